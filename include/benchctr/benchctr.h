@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+/* All of libbenchctr. Build with `pkg-config --cflags --libs benchctr`. */
+#ifndef BENCHCTR_BENCHCTR_H
+#define BENCHCTR_BENCHCTR_H
+
+#include <benchctr/baseline.h>
+#include <benchctr/common.h>
+#include <benchctr/counter.h>
+#include <benchctr/dump.h>
+#include <benchctr/gauge.h>
+#include <benchctr/init.h>
+#include <benchctr/snapshot.h>
+#include <benchctr/stub.h>
+
+#endif

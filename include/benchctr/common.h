@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Conventions that every part follows.
+ *
+ * A call that can fail returns a negative errno, and bctr_last_error() then
+ * names the cause.
+ *
+ * A struct that starts with `size` may grow in later versions: set that field
+ * to its sizeof. A NULL or wholly zeroed option struct means the defaults.
+ */
+#ifndef BENCHCTR_COMMON_H
+#define BENCHCTR_COMMON_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define BCTR_VERSION_MAJOR 0
+#define BCTR_VERSION_MINOR 1
+#define BCTR_VERSION_PATCH 0
+
+#define BCTR_API __attribute__((__visibility__("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Names a counter. 0 is a sink: valid everywhere, and never reported. */
+typedef uint32_t bctr_id;
+
+/* The version of the library that is running, such as "0.1.0". */
+BCTR_API const char *bctr_version(void);
+
+/* Why this thread's last failed call failed. Good until its next failure. */
+BCTR_API const char *bctr_last_error(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

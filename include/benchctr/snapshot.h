@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Snapshots: all counters and gauges at one time, as an object.
+ *
+ * Any number of threads may use one through const pointers. The pointers that
+ * it hands out are good until it is changed or freed.
+ */
+#ifndef BENCHCTR_SNAPSHOT_H
+#define BENCHCTR_SNAPSHOT_H
+
+#include <benchctr/common.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct bctr_snapshot;
+
+enum bctr_reason {
+	BCTR_REASON_REQUEST,
+	BCTR_REASON_SIGNAL,
+	BCTR_REASON_INTERVAL,
+	BCTR_REASON_WINDOW,
+	BCTR_REASON_EXIT
+};
+
+struct bctr_snapshot_info {
+	size_t size;
+	uint64_t seq; /* a dumper numbers its dumps from 1 */
+	uint64_t time_ms; /* since 1970 */
+	uint64_t elapsed_ns; /* since the library's first use, or the fork */
+	uint64_t interval_ns; /* the time that the deltas cover */
+	const char *window; /* NULL unless this is a window */
+	enum bctr_reason reason;
+	int32_t pid;
+};
+
+/* The fallback block took part, so the count may be low. */
+#define BCTR_COUNTER_INEXACT 0x1u
+
+struct bctr_counter {
+	size_t size;
+	const char *group;
+	const char *name;
+	uint64_t total;
+	uint64_t delta; /* equals the total until something is subtracted */
+	uint64_t static_count; /* the sum of the constants emitted in stubs */
+	uint32_t flags; /* BCTR_COUNTER_* */
+	bctr_id id; /* 0 in a snapshot that was built from data */
+};
+
+struct bctr_gauge {
+	size_t size;
+	const char *group;
+	const char *name;
+	int64_t value;
+};
+
+#define BCTR_THREAD_INFO_EXITED 0x1u
+
+/*
+ * Two entries have tid 0: "(exited)" pools threads that ended some time ago,
+ * and "(unattached)" is the fallback block. With them, threads sum to totals.
+ */
+struct bctr_thread_info {
+	size_t size;
+	const char *name;
+	int32_t tid;
+	uint32_t flags; /* BCTR_THREAD_INFO_* */
+};
+
+/* Keep each thread's share as well. */
+#define BCTR_SNAPSHOT_THREADS 0x1u
+
+struct bctr_snapshot_options {
+	size_t size;
+	const char *filter; /* as for bctr_snapshot_filter() */
+	uint32_t flags; /* BCTR_SNAPSHOT_* */
+	uint32_t reserved;
+};
+
+/* Here and below, *snapshot is NULL after an error. */
+BCTR_API int bctr_snapshot_take(const struct bctr_snapshot_options *options,
+				struct bctr_snapshot **snapshot);
+BCTR_API int bctr_snapshot_copy(const struct bctr_snapshot *original,
+				struct bctr_snapshot **snapshot);
+BCTR_API void bctr_snapshot_free(struct bctr_snapshot *snapshot);
+
+BCTR_API const struct bctr_snapshot_info *
+bctr_snapshot_get_info(const struct bctr_snapshot *snapshot);
+
+/* Each gives entry `index`, or NULL past the end. Counters are in id order. */
+BCTR_API const struct bctr_counter *
+bctr_snapshot_counter(const struct bctr_snapshot *snapshot, size_t index);
+BCTR_API const struct bctr_gauge *
+bctr_snapshot_gauge(const struct bctr_snapshot *snapshot, size_t index);
+
+/* A thread's share is a snapshot too, of its counters that are not zero. */
+BCTR_API const struct bctr_snapshot *
+bctr_snapshot_thread(const struct bctr_snapshot *snapshot, size_t index);
+
+/* NULL unless `share` is a thread's share. */
+BCTR_API const struct bctr_thread_info *
+bctr_snapshot_get_thread_info(const struct bctr_snapshot *share);
+
+/* NULL if there is no such counter. */
+BCTR_API const struct bctr_counter *
+bctr_snapshot_find(const struct bctr_snapshot *snapshot, const char *group,
+		   const char *name);
+
+/*
+ * Sets each delta to the growth since `earlier`. A counter that `earlier`
+ * lacks grew from 0, as did all of them if a fork lies in between.
+ */
+BCTR_API int bctr_snapshot_subtract(struct bctr_snapshot *snapshot,
+				    const struct bctr_snapshot *earlier);
+
+/*
+ * Keeps what a list of globs selects, such as "gc,jit/inline*,-*debug*". A
+ * glob is tried on "group/name" and on the group alone. One that starts with
+ * '-' removes its matches, wherever it stands in the list.
+ */
+BCTR_API int bctr_snapshot_filter(struct bctr_snapshot *snapshot,
+				  const char *filter);
+
+/*
+ * Building a snapshot from data. Strings are checked and copied, and a second
+ * counter of one name gives -EEXIST. A share belongs to its snapshot.
+ */
+BCTR_API int bctr_snapshot_new(const struct bctr_snapshot_info *info,
+			       struct bctr_snapshot **snapshot);
+BCTR_API int bctr_snapshot_add_counter(struct bctr_snapshot *snapshot,
+				       const struct bctr_counter *counter);
+BCTR_API int bctr_snapshot_add_gauge(struct bctr_snapshot *snapshot,
+				     const struct bctr_gauge *gauge);
+BCTR_API int bctr_snapshot_add_thread(struct bctr_snapshot *snapshot,
+				      const struct bctr_thread_info *thread,
+				      struct bctr_snapshot **share);
+
+enum bctr_format {
+	BCTR_FORMAT_DEFAULT, /* by the output's extension, else text */
+	BCTR_FORMAT_TEXT,
+	BCTR_FORMAT_CSV,
+	BCTR_FORMAT_JSON,
+	BCTR_FORMAT_PROMETHEUS,
+	BCTR_FORMAT_GRAAL
+};
+
+#define BCTR_ALL_ROWS 0xffffffffu
+
+/* Leave out the CSV header, to continue a file. */
+#define BCTR_WRITE_NO_HEADER 0x1u
+
+struct bctr_write_options {
+	size_t size;
+	enum bctr_format format;
+	uint32_t flags; /* BCTR_WRITE_* */
+	uint32_t max_rows; /* of each group in text; 0 for 40 */
+	uint32_t reserved;
+};
+
+/* Writes and flushes, on the calling thread. */
+BCTR_API int bctr_snapshot_write(const struct bctr_snapshot *snapshot,
+				 FILE *stream,
+				 const struct bctr_write_options *options);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
