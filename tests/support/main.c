@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: MIT
+/* Runs one program's tests, each in its own process and folder. */
+#include "support.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define TIMEOUT_SECONDS 120
+
+static char *scratch;
+
+static void enter_empty_folder(void)
+{
+	char folder[] = "XXXXXX";
+
+	ck_assert_int_eq(chdir(scratch), 0);
+	ck_assert_ptr_nonnull(mkdtemp(folder));
+	ck_assert_int_eq(chdir(folder), 0);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type,
+			struct FTW *walk)
+{
+	return remove(path);
+}
+
+static void forget_settings(void)
+{
+	for (char **entry = environ; *entry;) {
+		if (strncmp(*entry, "BENCHCTR_", 9) == 0 &&
+		    strncmp(*entry, "BENCHCTR_TEST_", 14) != 0)
+			unsetenv(strndupa(*entry, strcspn(*entry, "=")));
+		else
+			entry++;
+	}
+}
+
+int main(void)
+{
+	char folder[] = "scratch.XXXXXX";
+	Suite *suite = suite_create(program_invocation_short_name);
+	TCase *tests = tcase_create("all");
+	SRunner *runner = srunner_create(suite);
+	int failed;
+
+	if (!mkdtemp(folder)) {
+		perror(folder);
+		return EXIT_FAILURE;
+	}
+	scratch = realpath(folder, NULL);
+	forget_settings();
+
+	tcase_set_timeout(tests, TIMEOUT_SECONDS);
+	tcase_add_checked_fixture(tests, enter_empty_folder, NULL);
+	add_tests(tests);
+	suite_add_tcase(suite, tests);
+	srunner_set_fork_status(runner, CK_FORK);
+	srunner_run_all(runner, CK_ENV);
+	failed = srunner_ntests_failed(runner);
+	srunner_free(runner);
+
+	nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+	free(scratch);
+	return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
