@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What a target supplies. lib/stub/ checks a request, picks the scratch
+ * registers and decides where to save them; a target only writes the code.
+ */
+#ifndef ARCH_TARGET_H
+#define ARCH_TARGET_H
+
+#include "arch/code.h"
+
+#include <benchctr/stub.h>
+
+#define BIT(n) (1u << (n))
+
+/* What a stub may need a scratch register for. */
+enum role {
+	ROLE_BASE, /* unless the site has the base in a register */
+	ROLE_SUM, /* the slot's value, between its load and its store */
+	ROLE_VALUE, /* an increment that is neither immediate nor at hand */
+	ROLE_ADDRESS, /* a slot that is too far from the base */
+	N_ROLES
+};
+
+struct plan {
+	uint32_t site_flags;
+	uint8_t regs[N_ROLES];
+	uint8_t roles; /* a bit for each role that has a scratch register */
+
+	/* saved[i] is kept at save_reg + save_offset + 8 * i. */
+	uint8_t n_saved;
+	uint8_t saved[N_ROLES];
+	uint8_t save_reg;
+	bool on_stack; /* rather than in the host's slots */
+	uint32_t sp_drop; /* how far the stub has moved the stack pointer */
+	int32_t save_offset;
+};
+
+/* Where the caller's value of `reg` is saved, or -1 if it is still there. */
+static inline int saved_index(const struct plan *plan, unsigned int reg)
+{
+	for (int i = 0; i < plan->n_saved; i++)
+		if (plan->saved[i] == reg)
+			return i;
+	return -1;
+}
+
+static inline bool has_patchable_value(const struct bctr_incr *incr)
+{
+	return incr->flags &
+	       (BCTR_INCR_PATCH_VALUE32 | BCTR_INCR_PATCH_VALUE64);
+}
+
+struct target {
+	enum bctr_arch arch;
+	const char *name;
+
+	const char *const *reg_names;
+	unsigned int n_regs;
+	unsigned int sp;
+	uint32_t reserved_regs; /* never written, so never free */
+	const uint8_t *scratch_order; /* the other registers, the best first */
+	unsigned int n_scratch;
+	int32_t max_offset; /* of the base's field or TLS word, either way */
+
+	/* NULL unless this is the processor that the library runs on. */
+	char *(*thread_pointer)(void);
+
+	/* The roles that one increment needs, apart from ROLE_BASE. */
+	unsigned int (*needs)(const struct plan *plan,
+			      const struct bctr_incr *incr);
+	/* Fills in the plan's save area, if on_stack. False if out of reach. */
+	bool (*place_saves)(struct plan *plan);
+
+	void (*save)(struct code *code, const struct plan *plan);
+	void (*load_base)(struct code *code, const struct plan *plan,
+			  const struct bctr_site *site);
+	/* It must write the same length for any id or value that a patch
+	 * allows. */
+	void (*add)(struct code *code, const struct plan *plan,
+		    const struct bctr_incr *incr);
+	void (*restore)(struct code *code, const struct plan *plan);
+};
+
+/* NULL if there is none. */
+const struct target *bctr_target(enum bctr_arch arch);
+
+#endif

@@ -1,0 +1,80 @@
+AC_PREREQ([2.70])
+AC_INIT([benchctr], [0.1.0])
+AC_CONFIG_SRCDIR([lib/init.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AC_CANONICAL_HOST
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_CXX
+AM_PROG_AS
+AM_PROG_AR
+dnl The static library is PIC too, so that it can go into a plugin.
+LT_INIT([pic-only])
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([benchctr needs Linux])])
+AC_CHECK_SIZEOF([void *])
+AS_IF([test "$ac_cv_sizeof_void_p" != 8],
+	[AC_MSG_ERROR([benchctr needs a 64-bit processor])])
+AC_CHECK_FUNC([sigabbrev_np], [],
+	[AC_MSG_ERROR([benchctr needs glibc 2.32 or later])])
+PKG_CHECK_MODULES([URCU], [liburcu-bp >= 0.11], [],
+	[AC_MSG_ERROR([benchctr needs liburcu (Debian: liburcu-dev)])])
+
+AC_ARG_ENABLE([werror],
+	[AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+dnl BCTR_PART(name, CONDITIONAL, help, probe)
+dnl The probe sets $lacks if the part cannot be built. The part is then left
+dnl out, unless it was asked for by its flag.
+AC_DEFUN([BCTR_PART], [
+	AC_ARG_ENABLE([$1], [AS_HELP_STRING([--enable-$1],
+		[$3 @<:@default: if possible@:>@])])
+	lacks=
+	AS_IF([test "$enable_$1" = no], [lacks="--disable-$1 was given"], [$4])
+	AS_IF([test -n "$lacks" && test "$enable_$1" = yes],
+		[AC_MSG_ERROR([cannot build $3: $lacks])])
+	AS_IF([test -n "$lacks"], [left_out="$left_out
+  $3: $lacks"])
+	AM_CONDITIONAL([$2], [test -z "$lacks"])
+])
+
+dnl BCTR_CXX_HEADER(header, if found, if not)
+AC_DEFUN([BCTR_CXX_HEADER], [
+	AC_LANG_PUSH([C++])
+	AC_CHECK_HEADER([$1], [$2], [$3], [ ])
+	AC_LANG_POP([C++])
+])
+
+BCTR_PART([tests], [TESTS_ENABLED], [the tests], [
+	PKG_CHECK_MODULES([CHECK], [check >= 0.15 liburcu-memb], [],
+		[lacks="Check is missing (Debian: check)"])])
+
+BCTR_PART([scanner], [SCANNER], [the scanner example], [
+	AS_IF([test "$host_cpu" != x86_64], [lacks="it needs x86-64"],
+		[BCTR_CXX_HEADER([xbyak/xbyak.h], [],
+			[lacks="C++ or Xbyak is missing (Debian: g++ libxbyak-dev)"])])])
+
+BCTR_PART([bench], [BENCH], [the benchmark], [
+	AS_IF([test "$host_cpu" != x86_64], [lacks="it needs x86-64"], [
+		AC_CHECK_LIB([sde], [papi_sde_init], [have_papi_sde=yes])
+		PKG_CHECK_MODULES([TBB], [tbb], [have_tbb=yes], [:])
+		PKG_CHECK_MODULES([PROMETHEUS_CPP], [prometheus-cpp-core],
+			[have_prometheus_cpp=yes], [:])])])
+AM_CONDITIONAL([PAPI_SDE], [test "$have_papi_sde" = yes])
+AM_CONDITIONAL([TBB], [test "$have_tbb" = yes])
+AM_CONDITIONAL([PROMETHEUS_CPP], [test "$have_prometheus_cpp" = yes])
+
+AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
+AM_CONDITIONAL([NATIVE], [test "$cross_compiling" = no])
+
+AC_CONFIG_FILES([Makefile benchctr.pc:lib/benchctr.pc.in])
+AC_OUTPUT
+
+AS_IF([test -n "$left_out"], [AC_MSG_NOTICE([left out:$left_out])])

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: MIT
+/* The slow paths of <benchctr/inline.h>, and its copies for FFI callers. */
+#define BCTR_OUT_OF_LINE_
+
+#include "lib/core/block.h"
+#include "lib/core/thread.h"
+
+#include <errno.h>
+
+/* After a failed attach, so that not every count pays for another try. */
+#define COUNTS_BETWEEN_TRIES 4096
+static THREAD_LOCAL unsigned int counts_until_retry;
+
+/* Never inlined: it must see the thread pointer afresh on each call. */
+__attribute__((noinline)) uint64_t *bctr_base_slow_(void)
+{
+	if (is_fallback(bctr_tls_base_)) {
+		if (counts_until_retry)
+			counts_until_retry--;
+		else if (bctr_attach(false))
+			counts_until_retry = COUNTS_BETWEEN_TRIES;
+	}
+	return bctr_tls_base_;
+}
+
+void bctr_add_slow_(bctr_id id, uint64_t n)
+{
+	uint64_t *base = bctr_base_slow_();
+
+	/* Atomic, as this may be the fallback block. */
+	__atomic_fetch_add(&base[id], n, __ATOMIC_RELAXED);
+}
+
+bctr_id bctr_resolve_(const char *group, const char *name, int may_cache,
+		      bctr_id *cache)
+{
+	int saved_errno = errno;
+	bctr_id id;
+
+	/* Release: whoever counts with this id finds it registered. */
+	if (bctr_register(group, name, &id) != -ENOMEM && may_cache)
+		__atomic_store_n(cache, id, __ATOMIC_RELEASE);
+	errno = saved_errno;
+	return id;
+}
+
+uint64_t *bctr_base(void)
+{
+	return bctr_base_slow_();
+}
+
+void bctr_add_at(uint64_t *base, bctr_id id, uint64_t n)
+{
+	bctr_bump_(base + id, n);
+}
+
+void bctr_add(bctr_id id, uint64_t n)
+{
+	uint64_t *base = bctr_load_base_();
+
+	if (is_fallback(base))
+		bctr_add_slow_(id, n);
+	else
+		bctr_bump_(base + id, n);
+}
+
+void bctr_inc(bctr_id id)
+{
+	bctr_add(id, 1);
+}

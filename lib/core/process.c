@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: MIT
+/* What is settled once, at start-up. */
+#include "lib/core/process.h"
+#include "lib/core/error.h"
+#include "lib/core/name.h"
+#include "lib/core/pages.h"
+#include "lib/core/util.h"
+
+#include <benchctr/common.h>
+#include <string.h>
+#include <unistd.h>
+
+struct off_group {
+	struct off_group *next;
+	char name[];
+};
+
+struct process bctr_process;
+static struct off_group *off_groups;
+
+const char *bctr_version(void)
+{
+	return PACKAGE_VERSION;
+}
+
+void bctr_process_begin(void)
+{
+	bctr_process.pid = getpid();
+	bctr_process.start_ns = clock_ns(CLOCK_MONOTONIC);
+}
+
+static void copy_unescaped(char *to, struct span from)
+{
+	for (size_t i = 0; i < from.length; i++) {
+		if (from.start[i] == '\\' && i + 1 < from.length)
+			i++;
+		*to++ = from.start[i];
+	}
+}
+
+int bctr_switch_groups_off(const char *list)
+{
+	static struct arena arena;
+	struct span item;
+
+	while (bctr_next_item(&list, &item)) {
+		struct off_group *group = bctr_arena_alloc(
+			&arena, sizeof(*group) + item.length + 1);
+
+		if (!group)
+			return bctr_fail_memory("the groups to switch off");
+		copy_unescaped(group->name, item);
+		group->next = off_groups;
+		off_groups = group;
+	}
+	return 0;
+}
+
+bool bctr_group_is_off(const char *group)
+{
+	for (struct off_group *off = off_groups; off; off = off->next)
+		if (!strcmp(off->name, group))
+			return true;
+	return false;
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LIB_CORE_PROCESS_H
+#define LIB_CORE_PROCESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* Written at first use and in a forked child, when no one else can read it. */
+struct process {
+	size_t capacity;
+	uint64_t start_ns;
+	unsigned int forks; /* totals compare only between equal values */
+	pid_t pid;
+};
+
+extern struct process bctr_process;
+
+/* Only during start-up. Adds to the groups that earlier calls named. */
+int bctr_switch_groups_off(const char *list);
+bool bctr_group_is_off(const char *group);
+
+/* Sets the pid and the start time. */
+void bctr_process_begin(void);
+
+#endif

@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: MIT
+/* Attaching threads, and the spare blocks that later threads reuse. */
+#include "lib/core/thread.h"
+#include "lib/core/block.h"
+#include "lib/core/error.h"
+#include "lib/core/options.h"
+#include "lib/core/pages.h"
+#include "lib/core/process.h"
+#include "lib/core/view.h"
+#include "lib/init.h"
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+struct thread *_Atomic bctr_threads;
+static _Atomic size_t n_attached, n_exiting;
+static _Atomic uint64_t last_serial;
+
+/*
+ * Guards the next four, and additions to bctr_threads. Taken with signals
+ * blocked. It nests inside fold_lock, and nothing nests inside it.
+ */
+static pthread_mutex_t spare_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct thread *spare_with_block, *spare_without_block;
+static size_t n_spare_blocks;
+static struct arena arena;
+
+struct thread *bctr_this_thread(void)
+{
+	return header_of(bctr_tls_base_)->owner;
+}
+
+size_t bctr_threads_attached(void)
+{
+	return load_relaxed(&n_attached);
+}
+
+size_t bctr_threads_exiting(void)
+{
+	return load_relaxed(&n_exiting);
+}
+
+/* Expects spare_lock. */
+static struct thread *new_record(void)
+{
+	struct thread *thread = bctr_arena_alloc(&arena, sizeof(*thread));
+
+	if (thread) {
+		thread->next = load_relaxed(&bctr_threads);
+		store_release(&bctr_threads, thread);
+	}
+	return thread;
+}
+
+static struct thread *take_spare(void)
+{
+	struct thread *thread;
+
+	pthread_mutex_lock(&spare_lock);
+	if (spare_with_block) {
+		thread = spare_with_block;
+		spare_with_block = thread->link;
+		n_spare_blocks--;
+	} else if (spare_without_block) {
+		thread = spare_without_block;
+		spare_without_block = thread->link;
+	} else {
+		thread = new_record();
+	}
+	pthread_mutex_unlock(&spare_lock);
+	return thread;
+}
+
+/* Returns false if the record has a block, and enough of those are spare. */
+static bool put_spare(struct thread *thread)
+{
+	struct thread **list = thread->base ? &spare_with_block :
+					      &spare_without_block;
+	bool wanted;
+
+	pthread_mutex_lock(&spare_lock);
+	wanted = !thread->base || n_spare_blocks < FOLD_BATCH;
+	if (wanted) {
+		n_spare_blocks += thread->base != NULL;
+		thread->link = *list;
+		*list = thread;
+	}
+	pthread_mutex_unlock(&spare_lock);
+	return wanted;
+}
+
+static void drop_block(struct thread *thread)
+{
+	uint64_t *base = thread->base;
+
+	/* In this order, or a child forked now would unmap it again. */
+	thread->base = NULL;
+	if (base)
+		bctr_block_unmap(base);
+}
+
+static struct thread *take_record_with_block(void)
+{
+	struct thread *thread = take_spare();
+
+	if (!thread) {
+		bctr_explain("no memory for another thread");
+		return NULL;
+	}
+	if (!thread->base)
+		thread->base = bctr_block_map(thread);
+	if (thread->base)
+		return thread;
+	put_spare(thread);
+	return NULL;
+}
+
+/* Expects blocked signals: a handler that counts would attach a second time. */
+static int attach_new(bool excluded)
+{
+	struct thread *thread;
+
+	bctr_fold(FOLD_IF_DUE);
+	thread = take_record_with_block();
+	if (!thread) {
+		bctr_fold(FOLD_NOW);
+		thread = take_record_with_block();
+	}
+	if (!thread)
+		return -ENOMEM;
+	thread->excluded = excluded;
+	thread->tid = gettid();
+	thread->serial = atomic_fetch_add(&last_serial, 1) + 1;
+	store_relaxed(&thread->exiting, false);
+	atomic_fetch_add(&n_attached, 1);
+	/* Pairs with the acquires in view_counts() and collect_dead(). */
+	store_release(&thread->folded_in, NOT_FOLDED);
+	bctr_tls_base_ = thread->base;
+	/* Last, as it may call a malloc that counts. */
+	bctr_on_attach(thread);
+	return 0;
+}
+
+int bctr_attach(bool excluded)
+{
+	int saved_errno = errno;
+	sigset_t saved;
+	int err = 0;
+
+	bctr_first_use();
+	block_signals(&saved);
+	if (!bctr_this_thread())
+		err = attach_new(excluded);
+	restore_signals(&saved);
+	errno = saved_errno;
+	return err;
+}
+
+int bctr_thread_attach(void)
+{
+	return bctr_this_thread() ? 0 : bctr_attach(false);
+}
+
+int bctr_thread_attach_with(const struct bctr_thread_options *given)
+{
+	struct bctr_thread_options options;
+	bool excluded;
+	int err;
+
+	err = bctr_read_sized(&options, given, reserved, "thread options") ?:
+		      bctr_check_flags(options.flags, BCTR_THREAD_EXCLUDED,
+				       options.reserved, "thread options");
+	if (err)
+		return err;
+	excluded = options.flags & BCTR_THREAD_EXCLUDED;
+	err = bctr_attach(excluded);
+	if (!err && bctr_this_thread()->excluded != excluded)
+		return bctr_fail(EBUSY,
+				 "this thread is already attached, and is %s",
+				 excluded ? "in the totals" : "excluded");
+	return err;
+}
+
+void bctr_thread_exiting(void)
+{
+	struct thread *thread = bctr_this_thread();
+
+	if (!thread || load_relaxed(&thread->exiting))
+		return;
+	prctl(PR_GET_NAME, thread->last_name);
+	atomic_fetch_add(&n_exiting, 1);
+	/* Pairs with the acquire of whoever reads last_name. */
+	store_release(&thread->exiting, true);
+}
+
+/* Code runs on a thread even after its destructors: only the kernel knows. */
+bool bctr_thread_is_gone(const struct thread *thread)
+{
+	return tgkill(bctr_process.pid, thread->tid, 0) < 0 && errno == ESRCH;
+}
+
+void bctr_threads_recycle(struct thread *folded)
+{
+	sigset_t saved;
+
+	block_signals(&saved);
+	while (folded) {
+		struct thread *thread = folded;
+
+		folded = thread->link;
+		atomic_fetch_sub(&n_attached, 1);
+		atomic_fetch_sub(&n_exiting, load_relaxed(&thread->exiting));
+		bctr_block_clear(thread->base);
+		if (!put_spare(thread)) {
+			drop_block(thread);
+			put_spare(thread);
+		}
+	}
+	restore_signals(&saved);
+}
+
+/* Other threads may have been anywhere, so the lists are built anew. */
+void bctr_threads_after_fork(void)
+{
+	struct thread *self = bctr_this_thread();
+
+	spare_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	spare_with_block = spare_without_block = NULL;
+	n_spare_blocks = 0;
+	arena = (struct arena){ 0 };
+	for_each_thread(thread) {
+		if (thread == self)
+			continue;
+		store_relaxed(&thread->folded_in, 0);
+		drop_block(thread);
+		put_spare(thread);
+	}
+	store_relaxed(&n_attached, self != NULL);
+	store_relaxed(&n_exiting, self && load_relaxed(&self->exiting));
+	bctr_blocks_after_fork(self != NULL);
+	if (self) {
+		self->tid = gettid();
+		bctr_block_clear(self->base);
+	}
+}

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LIB_CORE_THREAD_H
+#define LIB_CORE_THREAD_H
+
+#include "lib/core/util.h"
+
+#include <sys/types.h>
+
+#define THREAD_NAME_SIZE 16
+#define NOT_FOLDED UINT64_MAX
+
+/*
+ * One attached thread. Records are reused but never freed, so the list of all
+ * of them can be walked without a lock. The plain fields of one that a reader
+ * counts in (see view.h) stay put until that reader leaves.
+ */
+struct thread {
+	/* The first generation whose pool of exited threads holds its counts.
+	 */
+	_Atomic uint64_t folded_in;
+	uint64_t *base; /* NULL in a spare record without a block */
+	struct thread *next;
+	bool excluded;
+	atomic_bool exiting;
+	pid_t tid;
+	uint64_t serial; /* tids are reused; this is not */
+	struct thread *link; /* in a list of spare or of folded records */
+	char last_name[THREAD_NAME_SIZE]; /* set before `exiting` */
+};
+
+extern struct thread *_Atomic bctr_threads;
+
+/* The acquire pairs with the release in new_record(). */
+#define for_each_thread(thread)                                                \
+	for (struct thread * (thread) = load_acquire(&bctr_threads); (thread); \
+	     (thread) = (thread)->next)
+
+/* NULL on the fallback block. */
+struct thread *bctr_this_thread(void);
+
+/* Attaches, with errno kept. */
+int bctr_attach(bool excluded);
+
+/* Marks the calling thread, which may still count afterwards. */
+void bctr_thread_exiting(void);
+
+bool bctr_thread_is_gone(const struct thread *thread);
+
+/* How many threads are attached and not folded, and how many are exiting. */
+size_t bctr_threads_attached(void);
+size_t bctr_threads_exiting(void);
+
+/* Takes back a list of folded records that no reader can see any more. */
+void bctr_threads_recycle(struct thread *folded);
+
+void bctr_threads_after_fork(void);
+
+#endif

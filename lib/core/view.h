@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LIB_CORE_VIEW_H
+#define LIB_CORE_VIEW_H
+
+#include "lib/core/thread.h"
+
+#include <benchctr/common.h>
+
+#define FOLD_BATCH 256
+
+/* What readers sum: the pool of exited threads, and every block outside it. */
+struct view {
+	uint64_t generation;
+	uint64_t *pool;
+	size_t pool_slots; /* the rest are 0 */
+};
+
+/* A read section. Nothing in it may wait, or call malloc: fork waits for it. */
+const struct view *bctr_view_enter(void);
+void bctr_view_leave(void);
+
+static inline bool view_counts(const struct view *view, struct thread *thread)
+{
+	/* Pairs with the release in attach_new(). */
+	return load_acquire(&thread->folded_in) > view->generation &&
+	       !thread->excluded;
+}
+
+/* Sets totals[0, n) to the view's sums, without the fallback block. */
+void bctr_view_sum(const struct view *view, uint64_t *totals, size_t n);
+
+enum fold_mode {
+	FOLD_IF_DUE, /* one batch, if enough threads have ended; never waits */
+	FOLD_NOW, /* one batch, however small; never waits */
+	FOLD_BACKLOG, /* all that is due; may wait for a grace period */
+};
+
+/* Moves ended threads into the pool, so that their blocks can be reused. */
+void bctr_fold(enum fold_mode mode);
+
+void bctr_view_after_fork(void);
+
+#endif

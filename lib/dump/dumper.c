@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: MIT
+/* Starting dumpers, releasing them, and what a fork makes of them. */
+#include "lib/dump/dumper.h"
+#include "lib/core/options.h"
+#include "lib/init.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct bctr_dumper bctr_dumpers[BCTR_MAX_DUMPERS];
+pthread_mutex_t bctr_dump_lock = PTHREAD_MUTEX_INITIALIZER;
+pthread_cond_t bctr_dump_answered = PTHREAD_COND_INITIALIZER;
+
+/* Under bctr_dump_lock. */
+static sigset_t mask_before_fork;
+
+int bctr_read_dump_options(struct bctr_dump_options *options,
+			   const struct bctr_dump_options *given)
+{
+	const uint32_t known = BCTR_DUMP_THREADS | BCTR_DUMP_CHILDREN |
+			       BCTR_DUMP_NO_LAST;
+	int err = bctr_read_sized(options, given, max_rows, "dump options") ?:
+			  bctr_check_flags(options->flags, known, 0,
+					   "dump options");
+
+	if (err)
+		return err;
+	if ((options->interval_ns && options->interval_ns < MIN_INTERVAL_NS) ||
+	    options->interval_ns > INT64_MAX)
+		return bctr_fail(EINVAL,
+				 "an interval of %" PRIu64
+				 " ns is not from 1 ms to 2^63 ns",
+				 options->interval_ns);
+	return bctr_check_filter(options->filter);
+}
+
+static void forget_history(struct bctr_dumper *dumper)
+{
+	while (dumper->windows)
+		bctr_dumper_pop_window(dumper);
+	dumper->windows_end = &dumper->windows;
+	bctr_snapshot_free(dumper->last);
+	dumper->last = NULL;
+	dumper->seq = 0;
+	dumper->error = 0;
+	dumper->answered = dumper->asked;
+	atomic_store(&dumper->pending, 0);
+}
+
+void bctr_dumper_release(struct bctr_dumper *dumper)
+{
+	atomic_store(&dumper->listening, false);
+	bctr_signal_release(dumper);
+	forget_history(dumper);
+	bctr_output_free(&dumper->output);
+	free(dumper->filter);
+	dumper->filter = NULL;
+	dumper->state = DUMPER_FREE;
+}
+
+/* Expects bctr_dump_lock. */
+static int set_up(struct bctr_dumper *dumper,
+		  const struct bctr_dump_options *options)
+{
+	int err = bctr_output_init(&dumper->output, options->output,
+				   options->format);
+
+	if (err)
+		return err;
+	dumper->options = *options;
+	dumper->options.output = dumper->options.filter = NULL;
+	dumper->filter = options->filter ? strdup(options->filter) : NULL;
+	if (options->filter && !dumper->filter)
+		return bctr_fail_memory("the filter");
+	/* Only once: a late handler may still be posting to it. */
+	if (!dumper->wake_is_ready)
+		sem_init(&dumper->wake, 0, 0);
+	dumper->wake_is_ready = true;
+	forget_history(dumper);
+	atomic_store(&dumper->listening, true);
+	return bctr_signal_claim(dumper) ?: bctr_dumper_spawn(dumper);
+}
+
+/* Expects bctr_dump_lock. */
+static int start_in_free_place(const struct bctr_dump_options *options,
+			       struct bctr_dumper **result)
+{
+	for_each_dumper(dumper) {
+		int err;
+
+		if (dumper->state != DUMPER_FREE)
+			continue;
+		err = set_up(dumper, options);
+		if (err)
+			bctr_dumper_release(dumper);
+		else if (result)
+			*result = dumper;
+		return err;
+	}
+	return bctr_fail(ENOSPC, "all %d dumpers are in use", BCTR_MAX_DUMPERS);
+}
+
+int bctr_dumper_start(const struct bctr_dump_options *given,
+		      struct bctr_dumper **result)
+{
+	struct bctr_dump_options options;
+	int err;
+
+	if (result)
+		*result = NULL;
+	bctr_first_use();
+	err = bctr_read_dump_options(&options, given) ?: bctr_on_dumper_start();
+	if (err)
+		return err;
+	pthread_mutex_lock(&bctr_dump_lock);
+	err = start_in_free_place(&options, result);
+	pthread_mutex_unlock(&bctr_dump_lock);
+	return err;
+}
+
+/* Signals wait too, or one sent to a newborn child would be forgotten. */
+void bctr_dumpers_lock(void)
+{
+	sigset_t saved;
+
+	lock_masked(&bctr_dump_lock, &saved);
+	mask_before_fork = saved;
+}
+
+void bctr_dumpers_unlock(void)
+{
+	sigset_t saved = mask_before_fork;
+
+	unlock_masked(&bctr_dump_lock, &saved);
+}
+
+/* The signal's handler stays either way: a signal to all must kill none. */
+static void carry_into_child(struct bctr_dumper *dumper)
+{
+	bool dumps = dumper->output.per_process ||
+		     dumper->options.flags & BCTR_DUMP_CHILDREN;
+
+	bctr_output_close(&dumper->output);
+	dumper->output.torn = false;
+	forget_history(dumper);
+	sem_init(&dumper->wake, 0, 0);
+	dumper->state = DUMPER_INHERITED;
+	if (dumps && bctr_dumper_spawn(dumper))
+		bctr_warn("no dumps from this child");
+	atomic_store(&dumper->listening, dumper->state == DUMPER_RUNNING);
+}
+
+void bctr_dumpers_after_fork(void)
+{
+	int saved_errno = errno;
+
+	bctr_dump_answered = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+	for_each_dumper(dumper) {
+		if (dumper->state == DUMPER_RUNNING)
+			carry_into_child(dumper);
+		else if (dumper->state != DUMPER_FREE &&
+			 dumper->state != DUMPER_INHERITED)
+			bctr_dumper_release(dumper);
+	}
+	bctr_dumpers_unlock();
+	errno = saved_errno;
+}

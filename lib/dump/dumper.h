@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LIB_DUMP_DUMPER_H
+#define LIB_DUMP_DUMPER_H
+
+#include "lib/core/error.h"
+#include "lib/dump/output.h"
+
+#include <benchctr/dump.h>
+#include <semaphore.h>
+
+#define MIN_INTERVAL_NS NS_PER_MS
+#define FIRST_DUMP_OPTIONS_SIZE \
+	(offsetof(struct bctr_dump_options, max_rows) + sizeof(uint32_t))
+
+enum dumper_state {
+	DUMPER_FREE,
+	DUMPER_RUNNING,
+	DUMPER_STOPPING,
+	DUMPER_FINISHED, /* its thread has no more to do */
+	DUMPER_ABANDONED, /* stalled, and left to release itself */
+	DUMPER_INHERITED, /* in a child that does not dump */
+};
+
+struct queued_window {
+	struct queued_window *next;
+	struct bctr_snapshot *snapshot;
+	size_t bytes;
+};
+
+struct bctr_dumper {
+	/* For signal handlers. */
+	_Atomic unsigned int pending; /* a bit per enum bctr_reason */
+	atomic_bool listening;
+	_Atomic int signal;
+	sem_t wake;
+
+	/* Constant while its thread runs. */
+	struct bctr_dump_options options;
+	char *filter;
+	pthread_t thread;
+	clockid_t cpu_clock;
+	bool wake_is_ready;
+
+	/* Its thread's own. */
+	struct output output;
+	uint64_t seq;
+
+	/* Under bctr_dump_lock. */
+	enum dumper_state state;
+	struct bctr_snapshot *last; /* the baseline: the latest dump written */
+	struct queued_window *windows, **windows_end;
+	size_t window_bytes;
+	uint64_t asked, answered; /* tickets of those who wait */
+	int error; /* of the latest dump */
+	char error_text[ERROR_TEXT_SIZE];
+};
+
+/* Static, so that a signal handler can never find one freed. */
+extern struct bctr_dumper bctr_dumpers[BCTR_MAX_DUMPERS];
+
+#define for_each_dumper(dumper)                            \
+	for (struct bctr_dumper * (dumper) = bctr_dumpers; \
+	     (dumper) < bctr_dumpers + BCTR_MAX_DUMPERS; (dumper)++)
+
+/* Never held across output or a snapshot. malloc nests inside it. */
+extern pthread_mutex_t bctr_dump_lock;
+extern pthread_cond_t bctr_dump_answered;
+
+int bctr_read_dump_options(struct bctr_dump_options *options,
+			   const struct bctr_dump_options *given);
+
+/* These expect bctr_dump_lock. */
+int bctr_dumper_spawn(struct bctr_dumper *dumper);
+void bctr_dumper_release(struct bctr_dumper *dumper);
+void bctr_dumper_pop_window(struct bctr_dumper *dumper);
+int bctr_signal_claim(struct bctr_dumper *dumper);
+void bctr_signal_release(struct bctr_dumper *dumper);
+
+bool bctr_signal_is_usable(int number);
+int bctr_check_signal_free(int number);
+
+void bctr_dumpers_lock(void);
+void bctr_dumpers_unlock(void);
+void bctr_dumpers_after_fork(void);
+void bctr_dumpers_at_exit(void);
+
+#endif

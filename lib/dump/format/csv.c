@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: MIT
+/* CSV as in RFC 4180. Each row says which dump it is from. */
+#include "lib/dump/format/format.h"
+
+#include <benchctr/counter.h>
+#include <string.h>
+
+static void put_text(FILE *out, const char *text)
+{
+	char guarded[BCTR_MAX_NAME + 2];
+
+	/* A spreadsheet would take it for a formula. */
+	if (text[0] && strchr("=+-@'", text[0])) {
+		stpcpy(stpcpy(guarded, "'"), text);
+		text = guarded;
+	}
+	/* Readers split on ';' in some locales, and may trim spaces. */
+	if (strpbrk(text, "\",; "))
+		bctr_put_quoted(out, text, "\"", '"');
+	else
+		fputs(text, out);
+	putc(',', out);
+}
+
+/* The columns up to `name`. */
+static void begin_row(FILE *out, const struct bctr_snapshot *snapshot,
+		      const struct bctr_thread_info *thread, const char *kind,
+		      const char *group, const char *name)
+{
+	const struct bctr_snapshot_info *info = &snapshot->info;
+
+	fprintf(out, "%" PRIu64 ",%s,", info->seq,
+		bctr_reason_name(info->reason));
+	put_text(out, info->window ?: "");
+	fprintf(out, "%d,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",", info->pid,
+		info->time_ms, info->elapsed_ns, info->interval_ns);
+	if (thread) {
+		fprintf(out, "thread_%s,%d,", kind, thread->tid);
+		put_text(out, thread->name);
+		fputs(thread->flags & BCTR_THREAD_INFO_EXITED ? "1," : "0,",
+		      out);
+	} else {
+		fprintf(out, "%s,,,,", kind);
+	}
+	put_text(out, group);
+	put_text(out, name);
+}
+
+static void put_counts(FILE *out, const struct bctr_snapshot *snapshot,
+		       const struct bctr_snapshot *part)
+{
+	const struct bctr_thread_info *thread =
+		bctr_snapshot_get_thread_info(part);
+
+	for (size_t i = 0; i < part->counters.n; i++) {
+		const struct bctr_counter *row = &part->counters.rows[i];
+
+		begin_row(out, snapshot, thread, "counter", row->group,
+			  row->name);
+		fprintf(out, ",%" PRIu64 ",%" PRIu64 ",", row->total,
+			row->delta);
+		if (!thread)
+			fprintf(out, "%" PRIu64, row->static_count);
+		fputs(row->flags & BCTR_COUNTER_INEXACT ? ",,inexact,\r\n" :
+							  ",,ok,\r\n",
+		      out);
+	}
+}
+
+static int write_csv(FILE *out, const struct bctr_snapshot *snapshot,
+		     const struct bctr_write_options *options)
+{
+	put_counts(out, snapshot, snapshot);
+	for (size_t i = 0; i < snapshot->n_gauges; i++) {
+		const struct bctr_gauge *gauge = &snapshot->gauges[i];
+
+		begin_row(out, snapshot, NULL, "gauge", gauge->group,
+			  gauge->name);
+		fprintf(out, ",,,,%" PRId64 ",ok,\r\n", gauge->value);
+	}
+	for (size_t i = 0; i < snapshot->n_shares; i++)
+		put_counts(out, snapshot, snapshot->shares[i]);
+	return 0;
+}
+
+const struct format bctr_csv_format = {
+	.name = "csv",
+	.extensions = { ".csv" },
+	.header = "seq,reason,window,pid,time_ms,elapsed_ns,interval_ns,"
+		  "kind,tid,thread,exited,group,name,label,"
+		  "total,delta,static,value,status,why\r\n",
+	.write = write_csv,
+};

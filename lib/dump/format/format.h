@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LIB_DUMP_FORMAT_FORMAT_H
+#define LIB_DUMP_FORMAT_FORMAT_H
+
+#include "lib/snapshot/snapshot.h"
+
+#include <inttypes.h>
+
+struct format {
+	const char *name;
+	const char *extensions[2];
+	const char *header; /* written once, at the start of a file */
+	bool replaces_file; /* it holds the present state, not a history */
+	/* The caller has locked the stream, and checks it for errors. */
+	int (*write)(FILE *out, const struct bctr_snapshot *snapshot,
+		     const struct bctr_write_options *options);
+};
+
+extern const struct format bctr_text_format, bctr_csv_format, bctr_json_format,
+	bctr_prometheus_format, bctr_graal_format;
+
+/* NULL, with the error explained, for an unknown id. `path` may be NULL. */
+const struct format *bctr_format_for(enum bctr_format id, const char *path);
+
+const char *bctr_reason_name(enum bctr_reason reason);
+
+/*
+ * Writes `text` in double quotes, with `escape` before each of `specials`.
+ * Names hold no control characters, so no format needs more than that.
+ */
+void bctr_put_quoted(FILE *out, const char *text, const char *specials,
+		     char escape);
+
+static inline void put_backslashed(FILE *out, const char *text)
+{
+	bctr_put_quoted(out, text, "\"\\", '\\');
+}
+
+#endif

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: MIT
+/* The rows that scripts for Graal's benchmark counters read. */
+#include "lib/dump/format/format.h"
+
+#include <string.h>
+
+static void put_field(FILE *out, const char *text)
+{
+	if (strchr(text, ';'))
+		put_backslashed(out, text);
+	else
+		fputs(text, out);
+	putc(';', out);
+}
+
+static void put_row(FILE *out, const char *category, const char *group,
+		    const char *name, uint64_t count)
+{
+	put_field(out, category);
+	put_field(out, group);
+	put_field(out, name);
+	fprintf(out, "%" PRIu64 "\n", count);
+}
+
+static int write_graal(FILE *out, const struct bctr_snapshot *snapshot,
+		       const struct bctr_write_options *options)
+{
+	const struct bctr_counter *rows = snapshot->counters.rows;
+
+	for (size_t i = 0; i < snapshot->counters.n; i++)
+		put_row(out, "static counters", rows[i].group, rows[i].name,
+			rows[i].static_count);
+	for (size_t i = 0; i < snapshot->counters.n; i++)
+		put_row(out, "dynamic counters", rows[i].group, rows[i].name,
+			rows[i].delta);
+	return 0;
+}
+
+const struct format bctr_graal_format = {
+	.name = "graal",
+	.write = write_graal,
+};

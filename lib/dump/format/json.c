@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: MIT
+/* JSON: one object, on one line, per dump. */
+#include "lib/dump/format/format.h"
+
+#define SCHEMA 1
+
+static void open_entry(FILE *out, size_t index, const char *group,
+		       const char *name)
+{
+	fputs(index ? ",{\"group\":" : "{\"group\":", out);
+	put_backslashed(out, group);
+	fputs(",\"name\":", out);
+	put_backslashed(out, name);
+}
+
+static void put_counts(FILE *out, const struct bctr_snapshot *snapshot)
+{
+	fputs("\"counters\":[", out);
+	for (size_t i = 0; i < snapshot->counters.n; i++) {
+		const struct bctr_counter *row = &snapshot->counters.rows[i];
+
+		open_entry(out, i, row->group, row->name);
+		fprintf(out, ",\"total\":%" PRIu64 ",\"delta\":%" PRIu64,
+			row->total, row->delta);
+		if (!snapshot->thread.name)
+			fprintf(out, ",\"static\":%" PRIu64, row->static_count);
+		if (row->flags & BCTR_COUNTER_INEXACT)
+			fputs(",\"inexact\":true", out);
+		putc('}', out);
+	}
+	fputs("],\"events\":[]", out);
+}
+
+static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot)
+{
+	fputs(",\"gauges\":[", out);
+	for (size_t i = 0; i < snapshot->n_gauges; i++) {
+		const struct bctr_gauge *gauge = &snapshot->gauges[i];
+
+		open_entry(out, i, gauge->group, gauge->name);
+		fprintf(out, ",\"value\":%" PRId64 "}", gauge->value);
+	}
+	putc(']', out);
+}
+
+static void put_threads(FILE *out, const struct bctr_snapshot *snapshot)
+{
+	fputs(",\"threads\":[", out);
+	for (size_t i = 0; i < snapshot->n_shares; i++) {
+		const struct bctr_snapshot *share = snapshot->shares[i];
+
+		fprintf(out, "%s{\"tid\":%d,\"name\":", i ? "," : "",
+			share->thread.tid);
+		put_backslashed(out, share->thread.name);
+		if (share->thread.flags & BCTR_THREAD_INFO_EXITED)
+			fputs(",\"exited\":true", out);
+		putc(',', out);
+		put_counts(out, share);
+		putc('}', out);
+	}
+	putc(']', out);
+}
+
+static int write_json(FILE *out, const struct bctr_snapshot *snapshot,
+		      const struct bctr_write_options *options)
+{
+	const struct bctr_snapshot_info *info = &snapshot->info;
+
+	fprintf(out, "{\"schema\":%d,\"seq\":%" PRIu64 ",\"reason\":\"%s\"",
+		SCHEMA, info->seq, bctr_reason_name(info->reason));
+	if (info->window) {
+		fputs(",\"window\":", out);
+		put_backslashed(out, info->window);
+	}
+	fprintf(out, ",\"pid\":%d,\"time_ms\":%" PRIu64, info->pid,
+		info->time_ms);
+	fprintf(out, ",\"elapsed_ns\":%" PRIu64 ",\"interval_ns\":%" PRIu64 ",",
+		info->elapsed_ns, info->interval_ns);
+	put_counts(out, snapshot);
+	if (snapshot->n_gauges)
+		put_gauges(out, snapshot);
+	if (snapshot->by_thread)
+		put_threads(out, snapshot);
+	fputs("}\n", out);
+	return 0;
+}
+
+const struct format bctr_json_format = {
+	.name = "json",
+	.extensions = { ".json", ".jsonl" },
+	.write = write_json,
+};

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Prometheus text exposition. Names go in labels and the HELP lines never
+ * vary, so that a collector can merge the files of many processes.
+ */
+#include "lib/dump/format/format.h"
+
+struct metric {
+	const char *name, *type, *help;
+	bool announced;
+};
+
+/* Up to the last label that all metrics have. */
+static void begin_sample(FILE *out, struct metric *metric,
+			 const struct bctr_snapshot *snapshot)
+{
+	if (!metric->announced)
+		fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", metric->name,
+			metric->help, metric->name, metric->type);
+	metric->announced = true;
+	fprintf(out, "%s{pid=\"%d\"", metric->name, snapshot->info.pid);
+	if (snapshot->thread.name) {
+		fprintf(out, ",tid=\"%d\",thread=", snapshot->thread.tid);
+		put_backslashed(out, snapshot->thread.name);
+	}
+}
+
+static void put_names(FILE *out, const char *group, const char *name)
+{
+	fputs(",group=", out);
+	put_backslashed(out, group);
+	fputs(",name=", out);
+	put_backslashed(out, name);
+}
+
+enum column {
+	TOTAL,
+	STATIC,
+	INEXACT
+};
+
+static void put_column(FILE *out, struct metric *metric,
+		       const struct bctr_snapshot *snapshot, enum column column)
+{
+	for (size_t i = 0; i < snapshot->counters.n; i++) {
+		const struct bctr_counter *row = &snapshot->counters.rows[i];
+		const uint64_t values[] = { [TOTAL] = row->total,
+					    [STATIC] = row->static_count,
+					    [INEXACT] = 1 };
+
+		if (column == INEXACT && !(row->flags & BCTR_COUNTER_INEXACT))
+			continue;
+		begin_sample(out, metric, snapshot);
+		put_names(out, row->group, row->name);
+		fprintf(out, "} %" PRIu64 "\n", values[column]);
+	}
+}
+
+static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot)
+{
+	struct metric metric = { "benchctr_value", "gauge",
+				 "A level, sampled at the time of the dump.",
+				 false };
+
+	for (size_t i = 0; i < snapshot->n_gauges; i++) {
+		const struct bctr_gauge *gauge = &snapshot->gauges[i];
+
+		begin_sample(out, &metric, snapshot);
+		put_names(out, gauge->group, gauge->name);
+		fprintf(out, "} %" PRId64 "\n", gauge->value);
+	}
+}
+
+static void put_threads(FILE *out, const struct bctr_snapshot *snapshot)
+{
+	struct metric metric = { "benchctr_thread_total", "counter",
+				 "One thread's share of benchctr_total.",
+				 false };
+
+	/* An exited thread's tid may be in use again, and samples must differ.
+	 */
+	for (size_t i = 0; i < snapshot->n_shares; i++)
+		if (!(snapshot->shares[i]->thread.flags &
+		      BCTR_THREAD_INFO_EXITED))
+			put_column(out, &metric, snapshot->shares[i], TOTAL);
+}
+
+static int write_prometheus(FILE *out, const struct bctr_snapshot *snapshot,
+			    const struct bctr_write_options *options)
+{
+	struct metric metrics[] = {
+		[TOTAL] = { "benchctr_total", "counter",
+			    "A counter's sum over all threads.", false },
+		[STATIC] = { "benchctr_static", "gauge",
+			     "The sum of the constants emitted for a counter.",
+			     false },
+		[INEXACT] = { "benchctr_inexact", "gauge",
+			      "1 if unattached threads counted, so the total may be low.",
+			      false },
+	};
+
+	for (enum column column = TOTAL; column <= INEXACT; column++)
+		put_column(out, &metrics[column], snapshot, column);
+	put_gauges(out, snapshot);
+	put_threads(out, snapshot);
+	return 0;
+}
+
+const struct format bctr_prometheus_format = {
+	.name = "prometheus",
+	.extensions = { ".prom" },
+	.replaces_file = true,
+	.write = write_prometheus,
+};

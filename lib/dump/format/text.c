@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: MIT
+/* Text for people. Names come last, so that any name leaves columns aligned. */
+#include "lib/core/error.h"
+#include "lib/dump/format/format.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_ROWS 40
+
+struct page {
+	FILE *out;
+	size_t max_rows;
+	double seconds; /* that the deltas cover */
+	bool by_delta; /* a window is about its deltas, not the totals */
+	int width; /* of a column of counts */
+	bool any_inexact;
+};
+
+static uint64_t weight(const struct page *page, const struct bctr_counter *row)
+{
+	return page->by_delta ? row->delta : row->total;
+}
+
+static int by_group_then_size(const void *left, const void *right, void *page)
+{
+	const struct bctr_counter *a = *(struct bctr_counter *const *)left;
+	const struct bctr_counter *b = *(struct bctr_counter *const *)right;
+	int order = a->group == b->group ? 0 : strcmp(a->group, b->group);
+
+	if (order)
+		return order;
+	if (weight(page, a) != weight(page, b))
+		return weight(page, a) > weight(page, b) ? -1 : 1;
+	return a < b ? -1 : 1;
+}
+
+/* The columns from `total` to `rate`. */
+static void put_amounts(const struct page *page, uint64_t total, uint64_t delta)
+{
+	static const char prefixes[] = " kMGTPEZYRQ";
+	const char *prefix = prefixes;
+	double rate;
+
+	fprintf(page->out, "%*" PRIu64 " %*" PRIu64, page->width, total,
+		page->width, delta);
+	if (page->seconds <= 0) {
+		fprintf(page->out, " %10s", "-");
+		return;
+	}
+	for (rate = delta / page->seconds; rate >= 999.95; rate /= 1000)
+		prefix++;
+	fprintf(page->out, " %6.1f %c/s", rate, *prefix);
+}
+
+static void put_numbers(const struct page *page, const struct bctr_counter *row,
+			double group_weight)
+{
+	put_amounts(page, row->total, row->delta);
+	if (group_weight > 0)
+		fprintf(page->out, " %5.1f%%",
+			100 * (weight(page, row) / group_weight));
+	else
+		fprintf(page->out, " %6s", "-");
+	if (row->static_count)
+		fprintf(page->out, " %7" PRIu64 "    ", row->static_count);
+	else
+		fprintf(page->out, " %7s    ", "");
+}
+
+static void put_group(struct page *page, struct bctr_counter *const *rows,
+		      size_t n)
+{
+	struct bctr_counter hidden = { 0 };
+	double group_weight = 0;
+
+	for (size_t i = 0; i < n; i++)
+		group_weight += weight(page, rows[i]);
+	fprintf(page->out, "%*s %*s %10s %6s %7s  %s\n", page->width, "total",
+		page->width, "delta", "rate", "share", "static",
+		rows[0]->group);
+	for (size_t i = 0; i < n; i++) {
+		bool inexact = rows[i]->flags & BCTR_COUNTER_INEXACT;
+
+		page->any_inexact |= inexact;
+		if (i < page->max_rows) {
+			put_numbers(page, rows[i], group_weight);
+			fprintf(page->out, "%s%s\n", rows[i]->name,
+				inexact ? " (inexact)" : "");
+			continue;
+		}
+		hidden.total += rows[i]->total;
+		hidden.delta += rows[i]->delta;
+		hidden.static_count += rows[i]->static_count;
+	}
+	if (n > page->max_rows) {
+		put_numbers(page, &hidden, group_weight);
+		fprintf(page->out, "(%zu more; BENCHCTR_ROWS=all shows them)\n",
+			n - page->max_rows);
+	}
+}
+
+static int put_counters(struct page *page, const struct table *table)
+{
+	const size_t size = sizeof(struct bctr_counter *);
+	struct bctr_counter **rows = calloc(table->n + 1, size);
+
+	if (!rows)
+		return bctr_fail_memory("sorting counters");
+	for (size_t i = 0; i < table->n; i++)
+		rows[i] = &table->rows[i];
+	qsort_r(rows, table->n, size, by_group_then_size, page);
+	for (size_t first = 0, end = 1; first < table->n; end++) {
+		if (end < table->n &&
+		    !strcmp(rows[end]->group, rows[first]->group))
+			continue;
+		put_group(page, rows + first, end - first);
+		first = end;
+	}
+	free(rows);
+	return 0;
+}
+
+static void put_gauges(const struct page *page,
+		       const struct bctr_snapshot *snapshot)
+{
+	if (snapshot->n_gauges)
+		fprintf(page->out, "%*s  gauges\n", page->width, "value");
+	for (size_t i = 0; i < snapshot->n_gauges; i++)
+		fprintf(page->out, "%*" PRId64 "    %s/%s\n", page->width,
+			snapshot->gauges[i].value, snapshot->gauges[i].group,
+			snapshot->gauges[i].name);
+}
+
+static int put_share(struct page *page, const struct bctr_snapshot *share)
+{
+	const struct bctr_thread_info *thread = &share->thread;
+
+	if (!share->counters.n)
+		return 0;
+	if (thread->tid)
+		fprintf(page->out, "thread %d \"%s\"%s\n", thread->tid,
+			thread->name,
+			thread->flags & BCTR_THREAD_INFO_EXITED ? ", exited" :
+								  "");
+	else
+		fprintf(page->out, "threads %s\n", thread->name);
+	return put_counters(page, &share->counters);
+}
+
+static int count_width(const struct table *table)
+{
+	uint64_t largest = 999999999;
+
+	for (size_t i = 0; i < table->n; i++)
+		largest |= table->rows[i].total | table->rows[i].delta;
+	return snprintf(NULL, 0, " %" PRIu64, largest);
+}
+
+static void put_heading(const struct page *page,
+			const struct bctr_snapshot_info *info)
+{
+	fputs("benchctr dump", page->out);
+	if (info->seq)
+		fprintf(page->out, " %" PRIu64, info->seq);
+	fprintf(page->out, " (%s", bctr_reason_name(info->reason));
+	if (info->window)
+		fprintf(page->out, " \"%s\"", info->window);
+	fprintf(page->out, ") of pid %d at %.3f s, deltas over %.3f s\n",
+		info->pid, (double)info->elapsed_ns / NS_PER_S, page->seconds);
+}
+
+static int write_text(FILE *out, const struct bctr_snapshot *snapshot,
+		      const struct bctr_write_options *options)
+{
+	struct page page = {
+		.out = out,
+		.max_rows = options->max_rows ?: DEFAULT_ROWS,
+		.seconds = (double)snapshot->info.interval_ns / NS_PER_S,
+		.by_delta = snapshot->info.window,
+		.width = count_width(&snapshot->counters),
+	};
+	int err;
+
+	put_heading(&page, &snapshot->info);
+	if (!snapshot->counters.n)
+		fputs("no counters are registered, or the filter selects none\n",
+		      out);
+	err = put_counters(&page, &snapshot->counters);
+	put_gauges(&page, snapshot);
+	for (size_t i = 0; !err && i < snapshot->n_shares; i++)
+		err = put_share(&page, snapshot->shares[i]);
+	if (page.any_inexact)
+		fputs("inexact counts may be low: a thread counted without a block of its own; see bctr_thread_attach()\n",
+		      out);
+	putc('\n', out);
+	return err;
+}
+
+const struct format bctr_text_format = {
+	.name = "text",
+	.write = write_text,
+};

@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Waiting for dumpers: flush, stop and exit. A dumper has stalled when its
+ * thread has used no CPU for a second. That tells a long dump or a slow reader
+ * from a blocked output, and catches a gauge that waits for the caller.
+ */
+#include "lib/core/process.h"
+#include "lib/dump/dumper.h"
+
+#include <unistd.h>
+
+#define STALL_NS NS_PER_S
+#define CHECK_NS (50 * NS_PER_MS)
+/* For one that is busy without end, such as a gauge that spins on a lock. */
+#define GIVE_UP_NS (30 * NS_PER_S)
+
+struct watch {
+	struct bctr_dumper *dumper;
+	uint64_t ticket;
+	uint64_t cpu_ns, progress_ns;
+	bool stalled;
+};
+
+struct waiter {
+	struct watch watches[BCTR_MAX_DUMPERS];
+	size_t n;
+};
+
+/* Here and below, bctr_dump_lock is expected. */
+static void ask(struct waiter *waiter, struct bctr_dumper *dumper)
+{
+	waiter->watches[waiter->n++] = (struct watch){
+		.dumper = dumper,
+		.ticket = ++dumper->asked,
+		.progress_ns = clock_ns(CLOCK_MONOTONIC),
+		/* A gauge has called us, on the dumper's own thread. */
+		.stalled = pthread_equal(dumper->thread, pthread_self()),
+	};
+	sem_post(&dumper->wake);
+}
+
+static bool is_answered(const struct watch *watch)
+{
+	return watch->dumper->answered >= watch->ticket;
+}
+
+static bool is_worth_waiting(struct watch *watch, uint64_t start_ns)
+{
+	uint64_t now = clock_ns(CLOCK_MONOTONIC), cpu_ns;
+
+	if (watch->stalled || is_answered(watch))
+		return false;
+	cpu_ns = clock_ns(watch->dumper->cpu_clock);
+	if (cpu_ns != watch->cpu_ns)
+		watch->progress_ns = now;
+	watch->cpu_ns = cpu_ns;
+	watch->stalled = now - watch->progress_ns >= STALL_NS ||
+			 now - start_ns >= GIVE_UP_NS;
+	return !watch->stalled;
+}
+
+static int outcome(const struct watch *watch)
+{
+	if (!is_answered(watch))
+		return bctr_fail(
+			ETIMEDOUT,
+			"a dump has stalled for a second, in its output or in a gauge");
+	if (watch->dumper->error)
+		bctr_explain("%s", watch->dumper->error_text);
+	return watch->dumper->error;
+}
+
+static int wait_for_answers(struct waiter *waiter)
+{
+	uint64_t start_ns = clock_ns(CLOCK_MONOTONIC);
+	int err = 0;
+
+	for (;;) {
+		struct timespec next_check =
+			to_timespec(clock_ns(CLOCK_MONOTONIC) + CHECK_NS);
+		bool waiting = false;
+
+		for (size_t i = 0; i < waiter->n; i++)
+			waiting |=
+				is_worth_waiting(&waiter->watches[i], start_ns);
+		if (!waiting)
+			break;
+		pthread_cond_clockwait(&bctr_dump_answered, &bctr_dump_lock,
+				       CLOCK_MONOTONIC, &next_check);
+	}
+	for (size_t i = 0; i < waiter->n; i++)
+		err = outcome(&waiter->watches[i]) ?: err;
+	return err;
+}
+
+int bctr_dump_flush(void)
+{
+	struct waiter waiter = { .n = 0 };
+	int cancel = forbid_cancel();
+	int err;
+
+	pthread_mutex_lock(&bctr_dump_lock);
+	for_each_dumper(dumper)
+		if (dumper->state == DUMPER_RUNNING)
+			ask(&waiter, dumper);
+	err = wait_for_answers(&waiter);
+	pthread_mutex_unlock(&bctr_dump_lock);
+	restore_cancel(cancel);
+	return err;
+}
+
+/* Drops the lock meanwhile, as a thread's last steps may call the host's free.
+ */
+static void end_thread(struct bctr_dumper *dumper)
+{
+	struct timespec limit =
+		to_timespec(clock_ns(CLOCK_REALTIME) + STALL_NS);
+	pthread_t thread = dumper->thread;
+
+	if (dumper->state != DUMPER_FINISHED) {
+		dumper->state = DUMPER_ABANDONED;
+		pthread_detach(thread);
+		return;
+	}
+	pthread_mutex_unlock(&bctr_dump_lock);
+	if (pthread_timedjoin_np(thread, NULL, &limit))
+		pthread_detach(thread);
+	pthread_mutex_lock(&bctr_dump_lock);
+}
+
+/* Stops one dumper, or all, and leaves them for the caller to release. */
+static int stop(struct waiter *waiter, const struct bctr_dumper *only)
+{
+	int err;
+
+	for_each_dumper(dumper) {
+		if ((only && dumper != only) || dumper->state != DUMPER_RUNNING)
+			continue;
+		dumper->state = DUMPER_STOPPING;
+		ask(waiter, dumper);
+	}
+	err = wait_for_answers(waiter);
+	for (size_t i = 0; i < waiter->n; i++)
+		end_thread(waiter->watches[i].dumper);
+	return err;
+}
+
+static int stop_and_release(struct bctr_dumper *only)
+{
+	struct waiter waiter = { .n = 0 };
+	int err;
+
+	if (only && only->state != DUMPER_RUNNING &&
+	    only->state != DUMPER_INHERITED)
+		return bctr_fail(EINVAL,
+				 "that dumper has been stopped already");
+	err = stop(&waiter, only);
+	for (size_t i = 0; i < waiter.n; i++) {
+		struct bctr_dumper *dumper = waiter.watches[i].dumper;
+
+		if (dumper->state == DUMPER_FINISHED)
+			bctr_dumper_release(dumper);
+		else if (dumper->state == DUMPER_ABANDONED)
+			bctr_signal_release(dumper);
+	}
+	for_each_dumper(dumper)
+		if ((!only || dumper == only) &&
+		    dumper->state == DUMPER_INHERITED)
+			bctr_dumper_release(dumper);
+	return err;
+}
+
+int bctr_dumper_stop(struct bctr_dumper *dumper)
+{
+	int cancel = forbid_cancel();
+	int err;
+
+	pthread_mutex_lock(&bctr_dump_lock);
+	err = stop_and_release(dumper);
+	pthread_mutex_unlock(&bctr_dump_lock);
+	restore_cancel(cancel);
+	return err;
+}
+
+/* Handlers stay installed, or a late signal would change the exit status. */
+void bctr_dumpers_at_exit(void)
+{
+	struct timespec limit =
+		to_timespec(clock_ns(CLOCK_REALTIME) + STALL_NS);
+	struct waiter waiter = { .n = 0 };
+	int err;
+
+	/*
+	 * A child of vfork() or clone() has run no hooks, and has no dump
+	 * threads. And exit() may come from a handler that interrupted us.
+	 */
+	if (getpid() != bctr_process.pid ||
+	    pthread_mutex_timedlock(&bctr_dump_lock, &limit))
+		return;
+	forbid_cancel();
+	err = stop(&waiter, NULL);
+	pthread_mutex_unlock(&bctr_dump_lock);
+	if (err == -ETIMEDOUT)
+		bctr_warn("no last dump");
+}

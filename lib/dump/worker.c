@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: MIT
+/* A dumper's thread. Each has its own, so a stalled output stalls no other. */
+#include "lib/dump/dumper.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+
+static int write_snapshot(struct bctr_dumper *dumper,
+			  struct bctr_snapshot *snapshot)
+{
+	const struct bctr_write_options options = {
+		.max_rows = dumper->options.max_rows,
+	};
+	char *text = NULL;
+	size_t length = 0;
+	FILE *memory = open_memstream(&text, &length);
+	bool failed;
+	int err;
+
+	if (!memory)
+		return bctr_fail_memory("a dump");
+	snapshot->info.seq = dumper->seq + 1;
+	failed = dumper->output.format->write(memory, snapshot, &options) ||
+		 ferror(memory);
+	if (fclose(memory) || failed || !text)
+		err = bctr_fail_memory("a dump");
+	else
+		err = bctr_output_write(&dumper->output, text, length);
+	free(text);
+	dumper->seq += !err;
+	return err;
+}
+
+/* Records the outcome, and warns once until the output has worked again. */
+static void report(struct bctr_dumper *dumper, int err)
+{
+	if (err && !dumper->error)
+		bctr_warn("dump failed");
+	pthread_mutex_lock(&bctr_dump_lock);
+	dumper->error = err;
+	if (err)
+		stpcpy(dumper->error_text, bctr_last_error());
+	pthread_mutex_unlock(&bctr_dump_lock);
+}
+
+/* After a failure the baseline stays, so the next dump holds these deltas. */
+static int dump_now(struct bctr_dumper *dumper, enum bctr_reason reason)
+{
+	const struct bctr_snapshot_options options = {
+		.size = sizeof(options),
+		.filter = dumper->filter,
+		.flags = dumper->options.flags & BCTR_DUMP_THREADS ?
+				 BCTR_SNAPSHOT_THREADS :
+				 0,
+	};
+	struct bctr_snapshot *snapshot;
+	int err = bctr_snapshot_take(&options, &snapshot);
+
+	if (!err && dumper->last)
+		err = bctr_snapshot_subtract(snapshot, dumper->last);
+	if (!err) {
+		snapshot->info.reason = reason;
+		err = write_snapshot(dumper, snapshot);
+	}
+	if (!err) {
+		struct bctr_snapshot *old = dumper->last;
+
+		pthread_mutex_lock(&bctr_dump_lock);
+		dumper->last = snapshot;
+		pthread_mutex_unlock(&bctr_dump_lock);
+		snapshot = old;
+	}
+	bctr_snapshot_free(snapshot);
+	report(dumper, err);
+	return err;
+}
+
+static int dump_window(struct bctr_dumper *dumper,
+		       struct bctr_snapshot *snapshot)
+{
+	int err;
+
+	/* Its totals may be older than those in the file, and must not dip. */
+	if (dumper->output.format->replaces_file)
+		return dump_now(dumper, BCTR_REASON_WINDOW);
+	err = write_snapshot(dumper, snapshot);
+	report(dumper, err);
+	return err;
+}
+
+/* Those queued so far. One that fails stays queued for the next time. */
+static void dump_windows(struct bctr_dumper *dumper)
+{
+	struct queued_window **end;
+
+	pthread_mutex_lock(&bctr_dump_lock);
+	end = dumper->windows_end;
+	for (bool more = dumper->windows; more;) {
+		struct queued_window *window = dumper->windows;
+		int err;
+
+		more = &window->next != end;
+		pthread_mutex_unlock(&bctr_dump_lock);
+		err = dump_window(dumper, window->snapshot);
+		pthread_mutex_lock(&bctr_dump_lock);
+		if (err)
+			break;
+		bctr_dumper_pop_window(dumper);
+	}
+	pthread_mutex_unlock(&bctr_dump_lock);
+}
+
+/* Ticks keep to their schedule, and those that a slow dump missed are dropped.
+ */
+static void dump_if_due(struct bctr_dumper *dumper, uint64_t *due_ns)
+{
+	uint64_t interval = dumper->options.interval_ns;
+
+	if (!interval || clock_ns(CLOCK_MONOTONIC) < *due_ns)
+		return;
+	dump_now(dumper, BCTR_REASON_INTERVAL);
+	*due_ns += (clock_ns(CLOCK_MONOTONIC) - *due_ns) / interval * interval +
+		   interval;
+}
+
+/* Does all that has been asked so far. Returns false when it has stopped. */
+static bool serve(struct bctr_dumper *dumper, uint64_t *due_ns)
+{
+	unsigned int pending;
+	uint64_t ticket;
+	bool stopping;
+
+	pthread_mutex_lock(&bctr_dump_lock);
+	ticket = dumper->asked;
+	stopping = dumper->state != DUMPER_RUNNING;
+	pthread_mutex_unlock(&bctr_dump_lock);
+
+	pending = atomic_exchange(&dumper->pending, 0);
+	dump_windows(dumper);
+	if (pending & 1u << BCTR_REASON_SIGNAL)
+		dump_now(dumper, BCTR_REASON_SIGNAL);
+	if (pending & 1u << BCTR_REASON_REQUEST)
+		dump_now(dumper, BCTR_REASON_REQUEST);
+	if (!stopping)
+		dump_if_due(dumper, due_ns);
+	else if (!(dumper->options.flags & BCTR_DUMP_NO_LAST))
+		dump_now(dumper, BCTR_REASON_EXIT);
+
+	pthread_mutex_lock(&bctr_dump_lock);
+	dumper->answered = stopping ? dumper->asked : ticket;
+	if (stopping && dumper->state == DUMPER_ABANDONED)
+		bctr_dumper_release(dumper);
+	else if (stopping)
+		dumper->state = DUMPER_FINISHED;
+	pthread_cond_broadcast(&bctr_dump_answered);
+	pthread_mutex_unlock(&bctr_dump_lock);
+	return !stopping;
+}
+
+static void *run(void *arg)
+{
+	struct bctr_dumper *dumper = arg;
+	uint64_t interval = dumper->options.interval_ns;
+	uint64_t due_ns = clock_ns(CLOCK_MONOTONIC) + interval;
+
+	prctl(PR_SET_NAME, "benchctr-dump");
+	if (dumper->options.signal) {
+		sigset_t ours;
+
+		/* The host may block it on all of its own threads. */
+		sigemptyset(&ours);
+		sigaddset(&ours, dumper->options.signal);
+		pthread_sigmask(SIG_UNBLOCK, &ours, NULL);
+	}
+	do {
+		struct timespec due = to_timespec(due_ns);
+
+		if (interval)
+			sem_clockwait(&dumper->wake, CLOCK_MONOTONIC, &due);
+		else
+			sem_wait(&dumper->wake);
+	} while (serve(dumper, &due_ns));
+	return NULL;
+}
+
+int bctr_dumper_spawn(struct bctr_dumper *dumper)
+{
+	sigset_t saved;
+	int err;
+
+	/* The thread inherits this mask, so the host's signals stay its own. */
+	block_signals(&saved);
+	err = pthread_create(&dumper->thread, NULL, run, dumper);
+	restore_signals(&saved);
+	if (err)
+		return bctr_fail(err, "cannot start the dump thread: %s",
+				 strerror(err));
+	pthread_getcpuclockid(dumper->thread, &dumper->cpu_clock);
+	dumper->state = DUMPER_RUNNING;
+	return 0;
+}

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: MIT
+/* Snapshots made from the caller's data, or from another snapshot. */
+#include "lib/core/error.h"
+#include "lib/core/name.h"
+#include "lib/core/options.h"
+#include "lib/snapshot/snapshot.h"
+
+#include <benchctr/counter.h>
+#include <string.h>
+
+static int set_info(struct bctr_snapshot *snapshot,
+		    const struct bctr_snapshot_info *info)
+{
+	snapshot->info = *info;
+	if (!info->window)
+		return 0;
+	snapshot->info.window = bctr_snapshot_keep(snapshot, info->window);
+	return snapshot->info.window ? 0 : -ENOMEM;
+}
+
+static int read_info(struct bctr_snapshot_info *info,
+		     const struct bctr_snapshot_info *given)
+{
+	int err = bctr_read_sized(info, given, pid, "snapshot info");
+
+	if (err)
+		return err;
+	if ((unsigned int)info->reason > BCTR_REASON_EXIT)
+		return bctr_fail(EINVAL, "%d is not a reason for a dump",
+				 (int)info->reason);
+	if (!info->window)
+		return 0;
+	return bctr_check_name(info->window, BCTR_MAX_NAME,
+			       "the window's name");
+}
+
+int bctr_snapshot_new(const struct bctr_snapshot_info *given,
+		      struct bctr_snapshot **result)
+{
+	struct bctr_snapshot *snapshot = NULL;
+	struct bctr_snapshot_info info;
+	int err = read_info(&info, given);
+
+	if (!err) {
+		snapshot = bctr_snapshot_alloc();
+		err = snapshot ? set_info(snapshot, &info) : -ENOMEM;
+	}
+	return bctr_snapshot_finish(snapshot, err, result);
+}
+
+static int already_there(const char *what, const char *group, const char *name)
+{
+	return bctr_fail(EEXIST,
+			 "the snapshot has the %s \"%.40s/%.60s\" already",
+			 what, group, name);
+}
+
+int bctr_snapshot_add_counter(struct bctr_snapshot *snapshot,
+			      const struct bctr_counter *given)
+{
+	struct bctr_counter row;
+	int err;
+
+	if (!snapshot)
+		return bctr_fail_null("the snapshot");
+	err = bctr_read_sized(&row, given, id, "counter");
+	if (!err)
+		err = bctr_check_flags(row.flags, BCTR_COUNTER_INEXACT, 0,
+				       "counter");
+	if (!err)
+		err = bctr_check_pair(row.group, row.name);
+	if (err)
+		return err;
+	if (bctr_snapshot_find(snapshot, row.group, row.name))
+		return already_there("counter", row.group, row.name);
+	row.id = 0;
+	snapshot->owns_names = true;
+	return bctr_snapshot_copy_row(snapshot, snapshot, &row) ? 0 : -ENOMEM;
+}
+
+int bctr_snapshot_add_gauge(struct bctr_snapshot *snapshot,
+			    const struct bctr_gauge *given)
+{
+	struct bctr_gauge gauge;
+	int err;
+
+	if (!snapshot)
+		return bctr_fail_null("the snapshot");
+	if (snapshot->thread.name)
+		return bctr_fail(EINVAL, "a thread's share holds no gauges");
+	err = bctr_read_sized(&gauge, given, value, "gauge") ?:
+		      bctr_check_pair(gauge.group, gauge.name);
+	if (err)
+		return err;
+	for (size_t i = 0; i < snapshot->n_gauges; i++)
+		if (!strcmp(snapshot->gauges[i].name, gauge.name) &&
+		    !strcmp(snapshot->gauges[i].group, gauge.group))
+			return already_there("gauge", gauge.group, gauge.name);
+	return bctr_snapshot_append_gauge(snapshot, &gauge);
+}
+
+int bctr_snapshot_add_thread(struct bctr_snapshot *snapshot,
+			     const struct bctr_thread_info *given,
+			     struct bctr_snapshot **share)
+{
+	struct bctr_thread_info info;
+	int err;
+
+	if (!snapshot || !share)
+		return bctr_fail_null(
+			"the snapshot, or the place for its share,");
+	*share = NULL;
+	if (snapshot->thread.name)
+		return bctr_fail(EINVAL, "a thread's share holds no threads");
+	err = bctr_read_sized(&info, given, flags, "thread info") ?:
+		      bctr_check_flags(info.flags, BCTR_THREAD_INFO_EXITED, 0,
+				       "thread info");
+	if (err)
+		return err;
+	/* The kernel allows a thread an empty name. */
+	info.name = info.name ?: "";
+	if (info.name[0])
+		err = bctr_check_name(info.name, BCTR_MAX_NAME,
+				      "the thread's name");
+	if (err)
+		return err;
+	*share = bctr_snapshot_new_share(snapshot, &info);
+	return *share ? 0 : -ENOMEM;
+}
+
+static int copy_contents(struct bctr_snapshot *to,
+			 const struct bctr_snapshot *from)
+{
+	int err = set_info(to, &from->info) ?:
+			  bctr_table_reserve(&to->counters, from->counters.n);
+
+	to->by_thread = from->by_thread;
+	to->taken = from->taken;
+	to->forks = from->forks;
+	to->serial = from->serial;
+	for (size_t i = 0; !err && i < from->counters.n; i++)
+		if (!bctr_snapshot_copy_row(to, from, &from->counters.rows[i]))
+			err = -ENOMEM;
+	for (size_t i = 0; !err && i < from->n_gauges; i++)
+		err = bctr_snapshot_append_gauge(to, &from->gauges[i]);
+	for (size_t i = 0; !err && i < from->n_shares; i++) {
+		struct bctr_snapshot *share =
+			bctr_snapshot_new_share(to, &from->shares[i]->thread);
+
+		err = share ? copy_contents(share, from->shares[i]) : -ENOMEM;
+	}
+	return err;
+}
+
+int bctr_snapshot_copy(const struct bctr_snapshot *original,
+		       struct bctr_snapshot **result)
+{
+	struct bctr_snapshot *copy;
+
+	if (!original)
+		return bctr_snapshot_finish(
+			NULL, bctr_fail_null("the snapshot"), result);
+	copy = bctr_snapshot_alloc();
+	return bctr_snapshot_finish(
+		copy, copy ? copy_contents(copy, original) : -ENOMEM, result);
+}

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The view by thread. Each slot is read once, for its thread and the total
+ * alike, so the shares add up exactly. A read section may not call malloc, so
+ * it fills arrays sized beforehand, and runs again if they were too short.
+ */
+#include "lib/core/block.h"
+#include "lib/core/error.h"
+#include "lib/core/name.h"
+#include "lib/core/view.h"
+#include "lib/snapshot/snapshot.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct cell {
+	bctr_id id;
+	uint64_t count;
+};
+
+struct seen_thread {
+	uint64_t serial; /* 0 for the pool */
+	pid_t tid;
+	bool exiting;
+	char name[THREAD_NAME_SIZE + 1];
+	size_t first_cell, n_cells;
+};
+
+/* Each n counts on past the room, and so tells how much was needed. */
+struct survey {
+	struct seen_thread *threads;
+	struct cell *cells;
+	size_t n_threads, thread_room;
+	size_t n_cells, cell_room;
+};
+
+static void survey_slots(struct survey *survey, struct seen_thread *seen,
+			 const uint64_t *base, size_t slots)
+{
+	seen->first_cell = survey->n_cells;
+	for (bctr_id id = 1; id < slots; id++) {
+		struct cell cell = { id, read_slot(base, id) };
+
+		if (cell.count && survey->n_cells++ < survey->cell_room)
+			survey->cells[survey->n_cells - 1] = cell;
+	}
+	seen->n_cells = survey->n_cells - seen->first_cell;
+	if (survey->n_threads++ < survey->thread_room)
+		survey->threads[survey->n_threads - 1] = *seen;
+}
+
+static void survey_view(struct survey *survey, size_t slots)
+{
+	const struct view *view = bctr_view_enter();
+	struct seen_thread pool = { .name = POOL_SHARE_NAME };
+
+	survey->n_threads = survey->n_cells = 0;
+	if (view->generation)
+		survey_slots(survey, &pool, view->pool,
+			     min_size(slots, view->pool_slots));
+	for_each_thread(thread) {
+		struct seen_thread seen = { 0 };
+
+		if (!view_counts(view, thread))
+			continue;
+		seen.serial = thread->serial;
+		seen.tid = thread->tid;
+		/* Pairs with the release in bctr_thread_exiting(). */
+		seen.exiting = load_acquire(&thread->exiting);
+		if (seen.exiting)
+			memcpy(seen.name, thread->last_name, THREAD_NAME_SIZE);
+		survey_slots(survey, &seen, thread->base, slots);
+	}
+	bctr_view_leave();
+}
+
+static int run_survey(struct survey *survey, size_t slots)
+{
+	survey->n_threads = bctr_threads_attached();
+	survey->n_cells = slots;
+	do {
+		free(survey->threads);
+		free(survey->cells);
+		survey->thread_room = 2 * survey->n_threads + 8;
+		survey->cell_room = 2 * survey->n_cells + 1024;
+		survey->threads =
+			calloc(survey->thread_room, sizeof(*survey->threads));
+		survey->cells =
+			calloc(survey->cell_room, sizeof(*survey->cells));
+		if (!survey->threads || !survey->cells)
+			return bctr_fail_memory("the view by thread");
+		survey_view(survey, slots);
+	} while (survey->n_threads > survey->thread_room ||
+		 survey->n_cells > survey->cell_room);
+	return 0;
+}
+
+/* Asked for now, since threads are often named after they start. */
+static void read_name(struct seen_thread *seen)
+{
+	char path[48];
+	ssize_t length;
+	int fd;
+
+	snprintf(path, sizeof(path), "/proc/self/task/%d/comm", seen->tid);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return;
+	length = read(fd, seen->name, THREAD_NAME_SIZE);
+	if (length > 0)
+		seen->name[length - 1] = '\0';
+	close(fd);
+}
+
+static int add_share(struct bctr_snapshot *snapshot, struct seen_thread *seen,
+		     const struct cell *cells)
+{
+	struct bctr_thread_info info = {
+		.name = seen->name,
+		.tid = seen->tid,
+		.flags = seen->exiting ? BCTR_THREAD_INFO_EXITED : 0,
+	};
+	struct bctr_snapshot *share;
+
+	if (seen->tid && !seen->exiting)
+		read_name(seen);
+	bctr_make_printable(seen->name);
+	share = bctr_snapshot_new_share(snapshot, &info);
+	if (!share || bctr_table_reserve(&share->counters, seen->n_cells))
+		return -ENOMEM;
+	share->serial = seen->serial;
+	share->counters.n = seen->n_cells;
+	for (size_t i = 0; i < seen->n_cells; i++) {
+		struct bctr_counter *sum =
+			&snapshot->counters.rows[cells[i].id - 1];
+		struct bctr_counter *row = &share->counters.rows[i];
+
+		bctr_fill_row(row, cells[i].id, cells[i].count);
+		row->static_count = 0;
+		sum->total = sum->delta += cells[i].count;
+	}
+	return 0;
+}
+
+static int by_serial(const void *left, const void *right)
+{
+	const struct seen_thread *a = left, *b = right;
+
+	return (a->serial > b->serial) - (a->serial < b->serial);
+}
+
+int bctr_snapshot_take_by_thread(struct bctr_snapshot *snapshot, size_t slots)
+{
+	struct survey survey = { 0 };
+	int err = run_survey(&survey, slots);
+
+	for (bctr_id id = 1; id < slots; id++)
+		bctr_fill_row(&snapshot->counters.rows[id - 1], id, 0);
+	if (!err)
+		qsort(survey.threads, survey.n_threads, sizeof(*survey.threads),
+		      by_serial);
+	for (size_t i = 0; !err && i < survey.n_threads; i++)
+		err = add_share(snapshot, &survey.threads[i],
+				survey.cells + survey.threads[i].first_cell);
+	free(survey.threads);
+	free(survey.cells);
+	return err;
+}

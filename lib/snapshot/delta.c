@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: MIT
+/* Arithmetic between snapshots. Only deltas and the interval ever change. */
+#include "lib/core/error.h"
+#include "lib/snapshot/snapshot.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum operation {
+	SUBTRACT_TOTALS,
+	ADD_DELTAS
+};
+
+static void combine_counters(struct bctr_snapshot *snapshot,
+			     const struct bctr_snapshot *earlier,
+			     enum operation operation)
+{
+	for (size_t i = 0; i < earlier->counters.n; i++) {
+		const struct bctr_counter *old = &earlier->counters.rows[i];
+		struct bctr_counter *row =
+			bctr_table_match(&snapshot->counters, old, i);
+
+		if (row)
+			row->delta += operation == ADD_DELTAS ? old->delta :
+								-old->total;
+	}
+}
+
+static int by_identity(const void *left, const void *right)
+{
+	const struct bctr_snapshot *a = *(struct bctr_snapshot *const *)left;
+	const struct bctr_snapshot *b = *(struct bctr_snapshot *const *)right;
+
+	if (a->serial != b->serial)
+		return a->serial < b->serial ? -1 : 1;
+	if (a->thread.tid != b->thread.tid)
+		return a->thread.tid < b->thread.tid ? -1 : 1;
+	return a->thread.tid ? 0 : strcmp(a->thread.name, b->thread.name);
+}
+
+static int combine(struct bctr_snapshot *snapshot,
+		   const struct bctr_snapshot *earlier,
+		   enum operation operation)
+{
+	static const struct bctr_snapshot pool = { .thread.name =
+							   POOL_SHARE_NAME };
+	const struct bctr_snapshot *pool_key = &pool;
+	const size_t size = sizeof(struct bctr_snapshot *);
+	const size_t n = snapshot->n_shares;
+	struct bctr_snapshot **sorted, **match;
+
+	combine_counters(snapshot, earlier, operation);
+	if (!n)
+		return 0;
+	sorted = calloc(n, size);
+	if (!sorted)
+		return bctr_fail_memory("matching threads");
+	qsort(memcpy(sorted, snapshot->shares, n * size), n, size, by_identity);
+	for (size_t i = 0; i < earlier->n_shares; i++) {
+		/* A thread that is no longer listed has moved into the pool. */
+		match = bsearch(&earlier->shares[i], sorted, n, size, by_identity) ?:
+				bsearch(&pool_key, sorted, n, size,
+					by_identity);
+		if (match)
+			combine_counters(*match, earlier->shares[i], operation);
+	}
+	free(sorted);
+	return 0;
+}
+
+static void set_interval(struct bctr_snapshot *snapshot, uint64_t interval_ns)
+{
+	snapshot->info.interval_ns = interval_ns;
+	for (size_t i = 0; i < snapshot->n_shares; i++)
+		snapshot->shares[i]->info.interval_ns = interval_ns;
+}
+
+static void reset_deltas(struct bctr_snapshot *snapshot, bool to_totals)
+{
+	struct bctr_counter *rows = snapshot->counters.rows;
+
+	snapshot->info.interval_ns = to_totals ? snapshot->info.elapsed_ns : 0;
+	for (size_t i = 0; i < snapshot->counters.n; i++)
+		rows[i].delta = to_totals ? rows[i].total : 0;
+	for (size_t i = 0; i < snapshot->n_shares; i++)
+		reset_deltas(snapshot->shares[i], to_totals);
+}
+
+void bctr_snapshot_zero_deltas(struct bctr_snapshot *snapshot)
+{
+	reset_deltas(snapshot, false);
+}
+
+int bctr_snapshot_add_deltas(struct bctr_snapshot *snapshot,
+			     const struct bctr_snapshot *earlier)
+{
+	set_interval(snapshot,
+		     snapshot->info.interval_ns + earlier->info.interval_ns);
+	return combine(snapshot, earlier, ADD_DELTAS);
+}
+
+int bctr_snapshot_subtract(struct bctr_snapshot *snapshot,
+			   const struct bctr_snapshot *earlier)
+{
+	if (!snapshot || !earlier)
+		return bctr_fail_null("a snapshot");
+	if (snapshot->taken && earlier->taken &&
+	    snapshot->forks > earlier->forks) {
+		reset_deltas(snapshot, true);
+		return 0;
+	}
+	if (snapshot->info.elapsed_ns < earlier->info.elapsed_ns)
+		return bctr_fail(
+			EINVAL,
+			"the snapshot to subtract is the later of the two");
+	if (snapshot->by_thread && !earlier->by_thread)
+		return bctr_fail(
+			EINVAL,
+			"the earlier snapshot lacks the view by thread");
+	reset_deltas(snapshot, true);
+	set_interval(snapshot,
+		     snapshot->info.elapsed_ns - earlier->info.elapsed_ns);
+	return combine(snapshot, earlier, SUBTRACT_TOTALS);
+}

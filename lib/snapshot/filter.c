@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: MIT
+/* Selecting counters and gauges by globs. */
+#include "lib/core/error.h"
+#include "lib/core/name.h"
+#include "lib/snapshot/snapshot.h"
+
+#include <benchctr/counter.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_FILTER_BYTES 65536
+
+/* The globs, each with its terminator, and then an empty one. */
+struct filter {
+	bool has_inclusions;
+	char globs[];
+};
+
+int bctr_check_filter(const char *filter)
+{
+	struct span item;
+
+	if (filter && strnlen(filter, MAX_FILTER_BYTES + 1) > MAX_FILTER_BYTES)
+		return bctr_fail(E2BIG, "the filter is longer than %d bytes",
+				 MAX_FILTER_BYTES);
+	while (bctr_next_item(&filter, &item))
+		if (item.length == 1 && item.start[0] == '-')
+			return bctr_fail(
+				EINVAL,
+				"a '-' in the filter has no glob after it; use a list such as gc/*,-gc/debug*");
+	return 0;
+}
+
+static struct filter *parse(const char *text)
+{
+	struct filter *filter = calloc(1, sizeof(*filter) + strlen(text) + 2);
+	struct span item;
+	char *end;
+
+	if (!filter)
+		return NULL;
+	for (end = filter->globs; bctr_next_item(&text, &item); end++) {
+		if (item.start[0] == '-') {
+			*end++ = '-';
+			item = bctr_trim(item.start + 1, item.length - 1);
+		} else {
+			filter->has_inclusions = true;
+		}
+		end = mempcpy(end, item.start, item.length);
+	}
+	return filter;
+}
+
+static bool selects(const struct filter *filter, const char *group,
+		    const char *name)
+{
+	char path[BCTR_MAX_GROUP + BCTR_MAX_NAME + 2];
+	bool selected = !filter->has_inclusions;
+
+	stpcpy(stpcpy(stpcpy(path, group), "/"), name);
+	for (const char *glob = filter->globs; *glob;
+	     glob += strlen(glob) + 1) {
+		bool excludes = *glob == '-';
+
+		if (fnmatch(glob + excludes, path, 0) &&
+		    fnmatch(glob + excludes, group, 0))
+			continue;
+		if (excludes)
+			return false;
+		selected = true;
+	}
+	return selected;
+}
+
+static void apply(const struct filter *filter, struct bctr_snapshot *snapshot)
+{
+	struct bctr_counter *rows = snapshot->counters.rows;
+	struct bctr_gauge *gauges = snapshot->gauges;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < snapshot->counters.n; i++)
+		if (selects(filter, rows[i].group, rows[i].name))
+			rows[kept++] = rows[i];
+	bctr_table_truncate(&snapshot->counters, kept);
+
+	kept = 0;
+	for (size_t i = 0; i < snapshot->n_gauges; i++)
+		if (selects(filter, gauges[i].group, gauges[i].name))
+			gauges[kept++] = gauges[i];
+	snapshot->n_gauges = kept;
+
+	for (size_t i = 0; i < snapshot->n_shares; i++)
+		apply(filter, snapshot->shares[i]);
+}
+
+int bctr_snapshot_filter(struct bctr_snapshot *snapshot, const char *text)
+{
+	int err = bctr_check_filter(text);
+	struct filter *filter;
+
+	if (!snapshot)
+		return bctr_fail_null("the snapshot");
+	if (err || !text)
+		return err;
+	filter = parse(text);
+	if (!filter)
+		return bctr_fail_memory("the filter");
+	apply(filter, snapshot);
+	free(filter);
+	return 0;
+}

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LIB_SNAPSHOT_SNAPSHOT_H
+#define LIB_SNAPSHOT_SNAPSHOT_H
+
+#include "lib/snapshot/table.h"
+
+#define POOL_SHARE_NAME "(exited)"
+#define FALLBACK_SHARE_NAME "(unattached)"
+
+struct bctr_snapshot {
+	struct bctr_snapshot_info info;
+	struct table counters;
+	struct bctr_gauge *gauges;
+	size_t n_gauges;
+	struct bctr_snapshot **shares;
+	size_t n_shares;
+	struct owned_string *strings;
+
+	bool by_thread;
+	bool taken; /* from this process: the registry owns its counter names */
+	bool owns_names; /* of some counters */
+	unsigned int forks; /* if taken: as in struct process */
+
+	/* Only in a thread's share: */
+	struct bctr_thread_info thread;
+	uint64_t serial; /* as in struct thread; 0 if built, or if tid is 0 */
+};
+
+/* These return NULL with the error explained. */
+struct bctr_snapshot *bctr_snapshot_alloc(void);
+const char *bctr_snapshot_keep(struct bctr_snapshot *snapshot,
+			       const char *text);
+struct bctr_snapshot *
+bctr_snapshot_new_share(struct bctr_snapshot *snapshot,
+			const struct bctr_thread_info *info);
+
+/* Copies the names if `from` owns them. */
+struct bctr_counter *bctr_snapshot_copy_row(struct bctr_snapshot *snapshot,
+					    const struct bctr_snapshot *from,
+					    const struct bctr_counter *row);
+
+int bctr_snapshot_append_gauge(struct bctr_snapshot *snapshot,
+			       const struct bctr_gauge *gauge);
+void bctr_snapshot_drop_shares(struct bctr_snapshot *snapshot);
+
+/* Hands `snapshot` to the caller, or frees it if there was an error. */
+int bctr_snapshot_finish(struct bctr_snapshot *snapshot, int err,
+			 struct bctr_snapshot **result);
+
+/* Fills in the counters and the shares of a new snapshot. */
+int bctr_snapshot_take_by_thread(struct bctr_snapshot *snapshot, size_t slots);
+
+/* A row of a registered counter that has counted `total`. */
+void bctr_fill_row(struct bctr_counter *row, bctr_id id, uint64_t total);
+
+/* Whether a fork has set all counts to zero since it was taken. */
+bool bctr_snapshot_is_stale(const struct bctr_snapshot *snapshot);
+
+void bctr_snapshot_zero_deltas(struct bctr_snapshot *snapshot);
+int bctr_snapshot_add_deltas(struct bctr_snapshot *snapshot,
+			     const struct bctr_snapshot *earlier);
+
+int bctr_read_snapshot_options(struct bctr_snapshot_options *options,
+			       const struct bctr_snapshot_options *given);
+int bctr_check_filter(const char *filter);
+
+#endif

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: MIT
+#include "lib/snapshot/table.h"
+#include "lib/core/error.h"
+#include "lib/core/name.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Open addressing, at most half full. A cell holds a position plus one. */
+struct row_index {
+	size_t mask;
+	size_t cells[];
+};
+
+void *bctr_grow(void *array, size_t n, size_t element_size)
+{
+	/* The room is always n rounded up to a power of two, or more. */
+	if (n & (n - 1))
+		return array;
+	return reallocarray(array, n ? 2 * n : 1, element_size);
+}
+
+int bctr_table_reserve(struct table *table, size_t room)
+{
+	struct bctr_counter *rows;
+
+	if (room <= table->room)
+		return 0;
+	rows = reallocarray(table->rows, room, sizeof(*rows));
+	if (!rows)
+		return bctr_fail_memory("a snapshot's counters");
+	table->rows = rows;
+	table->room = room;
+	return 0;
+}
+
+static bool is_named(const struct bctr_counter *row, const char *group,
+		     const char *name)
+{
+	return (row->name == name || !strcmp(row->name, name)) &&
+	       (row->group == group || !strcmp(row->group, group));
+}
+
+static size_t *find_cell(const struct table *table, struct row_index *index,
+			 const char *group, const char *name)
+{
+	uint64_t hash = bctr_hash_pair(PAIR_HASH_START, group, name);
+
+	for (size_t at = hash ^ hash >> 32;; at++) {
+		size_t *cell = &index->cells[at & index->mask];
+
+		if (!*cell || is_named(&table->rows[*cell - 1], group, name))
+			return cell;
+	}
+}
+
+static void index_row(const struct table *table, struct row_index *index,
+		      size_t position)
+{
+	const struct bctr_counter *row = &table->rows[position];
+
+	*find_cell(table, index, row->group, row->name) = position + 1;
+}
+
+static struct row_index *get_index(const struct table *table)
+{
+	struct row_index *_Atomic *place = &((struct table *)table)->index;
+	struct row_index *index = atomic_load(place), *winner = NULL;
+	size_t cells = 16;
+
+	if (index)
+		return index;
+	while (cells < 3 * table->n)
+		cells *= 2;
+	index = calloc(1, sizeof(*index) + cells * sizeof(index->cells[0]));
+	if (!index)
+		return NULL;
+	index->mask = cells - 1;
+	for (size_t i = 0; i < table->n; i++)
+		index_row(table, index, i);
+	if (atomic_compare_exchange_strong(place, &winner, index))
+		return index;
+	free(index);
+	return winner;
+}
+
+struct bctr_counter *bctr_table_find(const struct table *table,
+				     const char *group, const char *name)
+{
+	struct row_index *index = get_index(table);
+
+	if (index) {
+		size_t cell = *find_cell(table, index, group, name);
+
+		return cell ? &table->rows[cell - 1] : NULL;
+	}
+	/* Out of memory, a lookup is slow but still right. */
+	for (size_t i = 0; i < table->n; i++)
+		if (is_named(&table->rows[i], group, name))
+			return &table->rows[i];
+	return NULL;
+}
+
+struct bctr_counter *bctr_table_match(const struct table *table,
+				      const struct bctr_counter *other,
+				      size_t position)
+{
+	if (position < table->n &&
+	    is_named(&table->rows[position], other->group, other->name))
+		return &table->rows[position];
+	return bctr_table_find(table, other->group, other->name);
+}
+
+struct bctr_counter *bctr_table_append(struct table *table,
+				       const struct bctr_counter *row)
+{
+	struct row_index *index = load_relaxed(&table->index);
+
+	if (table->n == table->room &&
+	    bctr_table_reserve(table, 2 * table->n + 4))
+		return NULL;
+	table->rows[table->n++] = *row;
+	if (index && 2 * table->n <= index->mask)
+		index_row(table, index, table->n - 1);
+	else if (index)
+		bctr_table_truncate(table, table->n);
+	return &table->rows[table->n - 1];
+}
+
+void bctr_table_truncate(struct table *table, size_t n)
+{
+	table->n = n;
+	free(atomic_exchange(&table->index, NULL));
+}
+
+void bctr_table_free(struct table *table)
+{
+	bctr_table_truncate(table, 0);
+	free(table->rows);
+}

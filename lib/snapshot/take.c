@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: MIT
+/* Taking a snapshot of this process. */
+#include "lib/core/block.h"
+#include "lib/core/error.h"
+#include "lib/core/options.h"
+#include "lib/core/process.h"
+#include "lib/core/registry.h"
+#include "lib/core/view.h"
+#include "lib/init.h"
+#include "lib/snapshot/gauge.h"
+#include "lib/snapshot/snapshot.h"
+
+#include <stdlib.h>
+
+void bctr_fill_row(struct bctr_counter *row, bctr_id id, uint64_t total)
+{
+	struct counter *counter = bctr_counter(id);
+
+	row->size = sizeof(*row);
+	row->group = counter->group;
+	row->name = counter->name;
+	row->total = total;
+	row->delta = total;
+	row->static_count = load_relaxed(&counter->static_count);
+	row->flags = 0;
+	row->id = id;
+}
+
+static int take_totals(struct bctr_snapshot *snapshot, size_t slots)
+{
+	uint64_t *totals = malloc(slots * sizeof(*totals));
+
+	if (!totals)
+		return bctr_fail_memory("a snapshot's totals");
+	bctr_view_sum(bctr_view_enter(), totals, slots);
+	bctr_view_leave();
+	for (bctr_id id = 1; id < slots; id++)
+		bctr_fill_row(&snapshot->counters.rows[id - 1], id, totals[id]);
+	free(totals);
+	return 0;
+}
+
+/* Expects a row for every id, in order. */
+static int add_fallback(struct bctr_snapshot *snapshot)
+{
+	const struct bctr_thread_info info = { .name = FALLBACK_SHARE_NAME };
+	struct bctr_snapshot *share = NULL;
+
+	if (snapshot->by_thread) {
+		share = bctr_snapshot_new_share(snapshot, &info);
+		if (!share)
+			return -ENOMEM;
+	}
+	for (size_t i = 0; i < snapshot->counters.n; i++) {
+		struct bctr_counter *row = &snapshot->counters.rows[i];
+		struct bctr_counter part = *row;
+
+		part.total = part.delta = bctr_fallback_read(row->id);
+		if (!part.total)
+			continue;
+		row->total = row->delta += part.total;
+		row->flags = part.flags = BCTR_COUNTER_INEXACT;
+		part.static_count = 0;
+		if (share && !bctr_table_append(&share->counters, &part))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int take(struct bctr_snapshot *snapshot,
+		const struct bctr_snapshot_options *options)
+{
+	struct bctr_snapshot_info *info = &snapshot->info;
+	size_t slots = bctr_slots_in_use();
+	int err = bctr_table_reserve(&snapshot->counters, slots);
+
+	if (err)
+		return err;
+	info->pid = bctr_process.pid;
+	info->time_ms = clock_ns(CLOCK_REALTIME) / NS_PER_MS;
+	info->elapsed_ns = clock_ns(CLOCK_MONOTONIC) - bctr_process.start_ns;
+	info->interval_ns = info->elapsed_ns;
+	snapshot->taken = true;
+	snapshot->forks = bctr_process.forks;
+	snapshot->by_thread = options->flags & BCTR_SNAPSHOT_THREADS;
+	snapshot->counters.n = slots - 1;
+
+	err = snapshot->by_thread ?
+		      bctr_snapshot_take_by_thread(snapshot, slots) :
+		      take_totals(snapshot, slots);
+	if (!err && bctr_fallback_used(slots))
+		err = add_fallback(snapshot);
+	if (!err)
+		err = bctr_gauges_sample(snapshot);
+	return err ?: bctr_snapshot_filter(snapshot, options->filter);
+}
+
+bool bctr_snapshot_is_stale(const struct bctr_snapshot *snapshot)
+{
+	return snapshot->taken && snapshot->forks != bctr_process.forks;
+}
+
+int bctr_read_snapshot_options(struct bctr_snapshot_options *options,
+			       const struct bctr_snapshot_options *given)
+{
+	return bctr_read_sized(options, given, reserved, "snapshot options") ?:
+		       bctr_check_flags(options->flags, BCTR_SNAPSHOT_THREADS,
+					options->reserved, "snapshot options");
+}
+
+int bctr_snapshot_take(const struct bctr_snapshot_options *given,
+		       struct bctr_snapshot **result)
+{
+	struct bctr_snapshot_options options;
+	struct bctr_snapshot *snapshot = NULL;
+	int err = bctr_read_snapshot_options(&options, given);
+	int cancel = forbid_cancel();
+
+	if (!err) {
+		bctr_first_use();
+		snapshot = bctr_snapshot_alloc();
+		err = snapshot ? take(snapshot, &options) : -ENOMEM;
+	}
+	restore_cancel(cancel);
+	return bctr_snapshot_finish(snapshot, err, result);
+}

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: MIT
+/* Emitting stubs. Each is measured first, so an error writes no byte. */
+#include "lib/core/error.h"
+#include "lib/core/options.h"
+#include "lib/core/registry.h"
+#include "lib/stub/request.h"
+
+#include <string.h>
+
+void bctr_write_stub(struct code *code, const struct request *request,
+		     const struct plan *plan, struct bctr_patch *patches)
+{
+	const struct target *target = request->target;
+
+	if (plan->n_saved)
+		target->save(code, plan);
+	if (plan->roles & BIT(ROLE_BASE))
+		target->load_base(code, plan, &request->site);
+	for (size_t i = 0; i < request->n; i++) {
+		size_t start = code->length;
+
+		if (takes_code(&request->incr[i]))
+			target->add(code, plan, &request->incr[i]);
+		if (!patches)
+			continue;
+		patches[i].offset = start;
+		patches[i].length = code->length - start;
+		bctr_record_patch(&patches[i], target, plan, &request->incr[i]);
+	}
+	if (plan->n_saved)
+		target->restore(code, plan);
+}
+
+void bctr_count_static(const struct plan *plan, const struct bctr_incr *incr,
+		       int sign)
+{
+	if (incr->id && !(plan->site_flags & BCTR_SITE_NO_STATIC))
+		atomic_fetch_add(&bctr_counter(incr->id)->static_count,
+				 (uint64_t)incr->value * sign);
+}
+
+static void report(struct bctr_stub_info *given, struct bctr_stub_info *info,
+		   const struct plan *plan, size_t n_insns)
+{
+	if (!given)
+		return;
+	info->n_insns = n_insns;
+	info->stack_bytes = plan->sp_drop;
+	info->clobbered_regs = 0;
+	for (enum role role = 0; role < N_ROLES; role++)
+		if (plan->roles & BIT(role) &&
+		    saved_index(plan, plan->regs[role]) < 0)
+			info->clobbered_regs |= BIT(plan->regs[role]);
+	info->size = given->size ?:
+				   offsetof(struct bctr_stub_info, stack_bytes) +
+				     sizeof(info->stack_bytes);
+	memcpy(given, info, min_size(info->size, sizeof(*info)));
+}
+
+static int emit(void *buf, size_t cap, const struct request *request,
+		const struct plan *plan, struct bctr_stub_info *given)
+{
+	struct bctr_stub_info info;
+	struct code code = { 0 };
+	int err = bctr_read_sized(&info, given, stack_bytes, "stub info");
+
+	if (err)
+		return err;
+	bctr_write_stub(&code, request, plan, NULL);
+	report(given, &info, plan, code.n_insns);
+	if (buf && code.length > cap)
+		return bctr_fail(
+			ENOSPC,
+			"the stub takes %zu bytes, and the buffer has %zu",
+			code.length, cap);
+	if (info.insn_offsets && code.n_insns > info.max_insns)
+		return bctr_fail(
+			ENOSPC,
+			"the stub has %zu instructions, and max_insns is %u",
+			code.n_insns, info.max_insns);
+
+	code = (struct code){ .bytes = buf, .insn_offsets = info.insn_offsets };
+	bctr_write_stub(&code, request, plan, info.patches);
+	for (size_t i = 0; buf && i < request->n; i++)
+		bctr_count_static(plan, &request->incr[i], 1);
+	return code.length;
+}
+
+int bctr_emit_add(void *buf, size_t cap, const struct bctr_site *site,
+		  const struct bctr_incr *incr, size_t n,
+		  struct bctr_stub_info *info)
+{
+	struct request request = { 0 };
+	struct plan plan;
+	int err = bctr_request_read_site(&request, site);
+
+	err = err ?: bctr_request_read_incrs(&request, incr, n);
+	err = err ?: bctr_plan(&request, &plan);
+	return err ?: emit(buf, cap, &request, &plan, info);
+}
+
+int bctr_emit_load_base(void *buf, size_t cap, const struct bctr_site *site,
+			unsigned int reg, struct bctr_stub_info *info)
+{
+	const struct plan plan = { .roles = BIT(ROLE_BASE),
+				   .regs[ROLE_BASE] = reg };
+	struct request request = { 0 };
+	int err = bctr_request_read_site(&request, site);
+
+	err = err ?: bctr_check_writable_reg(request.target, reg, "reg");
+	return err ?: emit(buf, cap, &request, &plan, info);
+}

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Choosing scratch registers: free ones first, then ones that must be saved,
+ * and last those that hold an increment, which is then read back from where
+ * it was saved. That can itself take a register, so the choice is repeated
+ * until the needs stop growing.
+ */
+#include "lib/core/error.h"
+#include "lib/stub/request.h"
+
+static unsigned int roles_needed(const struct request *request,
+				 const struct plan *plan)
+{
+	unsigned int base =
+		request->site.base == BCTR_BASE_REG ? 0 : BIT(ROLE_BASE);
+	unsigned int roles = 0;
+
+	for (size_t i = 0; i < request->n; i++)
+		if (takes_code(&request->incr[i]))
+			roles |= base | request->target->needs(
+						plan, &request->incr[i]);
+	return roles;
+}
+
+/* Some register always remains: there are far more of them than roles. */
+static unsigned int pick(const struct request *request, uint32_t taken,
+			 uint32_t free_regs)
+{
+	const uint32_t choices[] = { free_regs, ~request->source_regs, ~0u };
+	const struct target *target = request->target;
+
+	for (const uint32_t *choice = choices;; choice++)
+		for (unsigned int i = 0; i < target->n_scratch; i++)
+			if (*choice & ~taken & BIT(target->scratch_order[i]))
+				return target->scratch_order[i];
+}
+
+static void assign(const struct request *request, struct plan *plan)
+{
+	const struct bctr_site *site = &request->site;
+	uint32_t free_regs = site->free_regs & ~request->source_regs;
+	uint32_t taken = 0;
+
+	if (site->base == BCTR_BASE_REG) {
+		plan->regs[ROLE_BASE] = site->base_reg;
+		taken |= BIT(site->base_reg);
+	}
+	if (!plan->on_stack)
+		taken |= BIT(site->save_reg);
+	plan->n_saved = 0;
+	for (enum role role = 0; role < N_ROLES; role++) {
+		if (!(plan->roles & BIT(role)))
+			continue;
+		plan->regs[role] = pick(request, taken, free_regs);
+		taken |= BIT(plan->regs[role]);
+		if (!(free_regs & BIT(plan->regs[role])))
+			plan->saved[plan->n_saved++] = plan->regs[role];
+	}
+}
+
+/* Returns false if the site does not allow it. */
+static bool try_plan(const struct request *request, struct plan *plan,
+		     bool on_stack)
+{
+	const struct bctr_site *site = &request->site;
+	unsigned int roles;
+
+	*plan = (struct plan){ .site_flags = site->flags,
+			       .on_stack = on_stack,
+			       .save_reg = site->save_reg,
+			       .save_offset = site->save_offset };
+	roles = roles_needed(request, plan);
+	do {
+		plan->roles |= roles;
+		assign(request, plan);
+		if (plan->n_saved && !request->target->place_saves(plan))
+			return false;
+		roles = roles_needed(request, plan);
+	} while (roles & ~plan->roles);
+
+	if (on_stack)
+		return !plan->n_saved || !(site->flags & BCTR_SITE_KEEP_SP);
+	return plan->n_saved <= site->save_slots;
+}
+
+static size_t length_of(const struct request *request, const struct plan *plan)
+{
+	struct code code = { 0 };
+
+	bctr_write_stub(&code, request, plan, NULL);
+	return code.length;
+}
+
+int bctr_plan(const struct request *request, struct plan *plan)
+{
+	bool stack_works = try_plan(request, plan, true);
+	struct plan in_slots;
+
+	if (request->site.save_slots && try_plan(request, &in_slots, false) &&
+	    (!stack_works ||
+	     length_of(request, &in_slots) <= length_of(request, plan))) {
+		*plan = in_slots;
+		return 0;
+	}
+	if (stack_works)
+		return 0;
+	return bctr_fail(
+		EINVAL,
+		"with BCTR_SITE_KEEP_SP the stub needs %u more free registers, or as many save slots within one instruction's reach",
+		plan->n_saved);
+}
