@@ -106,3 +106,145 @@ EXTRA_libbenchctr_la_DEPENDENCIES = lib/benchctr.map
 # Examples
 
 noinst_PROGRAMS = examples/minimal
+
+if SCANNER
+noinst_PROGRAMS += examples/scanner/scanner
+endif
+examples_scanner_scanner_SOURCES = \
+	examples/scanner/compile.cc \
+	examples/scanner/compile.h \
+	examples/scanner/main.cc \
+	examples/scanner/pattern.cc \
+	examples/scanner/pattern.h
+
+# The benchmark
+
+EXTRA_PROGRAMS = tests/bench/bench
+CLEANFILES = $(EXTRA_PROGRAMS)
+
+tests_bench_bench_SOURCES = \
+	tests/bench/c_api.c \
+	tests/bench/harness.c \
+	tests/bench/harness.h \
+	tests/bench/increments.c \
+	tests/bench/increments.h \
+	tests/bench/main.c \
+	tests/bench/plain.c \
+	tests/bench/sample.c \
+	tests/bench/sample.h \
+	tests/bench/sections.h \
+	tests/bench/stubs.c \
+	tests/bench/sums.c
+tests_bench_bench_CPPFLAGS = $(AM_CPPFLAGS)
+tests_bench_bench_LDADD = $(LDADD) -lm
+
+if PAPI_SDE
+tests_bench_bench_SOURCES += tests/bench/peer_papi.c
+tests_bench_bench_CPPFLAGS += -DHAVE_PAPI_SDE
+tests_bench_bench_LDADD += -lsde
+endif
+if TBB
+tests_bench_bench_SOURCES += tests/bench/peer_tbb.cc
+tests_bench_bench_CPPFLAGS += -DHAVE_TBB $(TBB_CFLAGS)
+tests_bench_bench_LDADD += $(TBB_LIBS)
+endif
+if PROMETHEUS_CPP
+tests_bench_bench_SOURCES += tests/bench/peer_prometheus.cc
+tests_bench_bench_CPPFLAGS += -DHAVE_PROMETHEUS_CPP $(PROMETHEUS_CPP_CFLAGS)
+tests_bench_bench_LDADD += $(PROMETHEUS_CPP_LIBS)
+endif
+
+.PHONY: bench
+if BENCH
+bench: tests/bench/bench
+	@tests/bench/bench $(SECTIONS)
+else
+bench:
+	@echo "configure left the benchmark out" >&2; exit 1
+endif
+
+# Tests
+
+TEST_EXTENSIONS = .py .sh
+PY_LOG_COMPILER = python3
+SH_LOG_COMPILER = bash
+EXTRA_DIST += tests/disassembly.py tests/formats.py tests/install.sh \
+	tests/outside.c tests/scanner.sh
+
+SUITE = tests/libsuite.la
+tests_libsuite_la_SOURCES = \
+	tests/support/main.c \
+	tests/support/process.c \
+	tests/support/process.h \
+	tests/support/support.c \
+	tests/support/support.h
+tests_libsuite_la_LIBADD = libbenchctr.la $(CHECK_LIBS)
+
+tests_counter_LDADD = $(SUITE)
+tests_dump_LDADD = $(SUITE)
+tests_environment_LDADD = $(SUITE)
+tests_fiber_LDADD = $(SUITE)
+tests_fork_LDADD = $(SUITE)
+tests_malloc_LDADD = $(SUITE)
+tests_output_LDADD = $(SUITE)
+tests_signal_LDADD = $(SUITE)
+tests_snapshot_LDADD = $(SUITE)
+tests_stub_api_LDADD = $(SUITE)
+tests_stub_run_LDADD = $(SUITE)
+tests_thread_exit_LDADD = $(SUITE)
+tests_threads_LDADD = $(SUITE)
+tests_urcu_LDADD = $(SUITE) $(URCU_LIBS)
+tests_write_LDADD = $(SUITE)
+
+tests_dlopen_CPPFLAGS = $(AM_CPPFLAGS) \
+	-DLIBRARY_PATH='"$(abs_builddir)/.libs/libbenchctr.so"'
+tests_dlopen_LDADD = $(CHECK_LIBS)
+EXTRA_tests_dlopen_DEPENDENCIES = libbenchctr.la
+
+tests_stub_run_SOURCES = \
+	tests/stub/machine.h \
+	tests/stub/run.c \
+	tests/stub/trial.c \
+	tests/stub/trial.h
+
+tests_listing_listing_SOURCES = \
+	tests/listing/listing.h \
+	tests/listing/main.c \
+	tests/listing/x86_64.c
+
+if TESTS_ENABLED
+AM_CPPFLAGS += $(CHECK_CFLAGS) $(URCU_CFLAGS)
+check_LTLIBRARIES = $(SUITE)
+check_PROGRAMS = $(SUITES) tests/formats_host tests/listing/listing
+TESTS = $(SUITES)
+
+SUITES = \
+	tests/counter \
+	tests/dump \
+	tests/environment \
+	tests/fiber \
+	tests/fork \
+	tests/malloc \
+	tests/output \
+	tests/signal \
+	tests/snapshot \
+	tests/stub/api \
+	tests/thread_exit \
+	tests/threads \
+	tests/urcu \
+	tests/write
+
+if SHARED
+SUITES += tests/dlopen
+endif
+if HOST_X86_64
+SUITES += tests/stub/run
+tests_stub_run_SOURCES += tests/stub/abi_x86_64.c tests/stub/machine_x86_64.S
+endif
+if NATIVE
+TESTS += tests/disassembly.py tests/formats.py
+endif
+if SCANNER
+TESTS += tests/scanner.sh
+endif
+endif

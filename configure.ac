@@ -5,7 +5,7 @@ AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_HEADERS([config.h])
 AC_CANONICAL_HOST
-AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([foreign no-define subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
@@ -71,6 +71,7 @@ AM_CONDITIONAL([PAPI_SDE], [test "$have_papi_sde" = yes])
 AM_CONDITIONAL([TBB], [test "$have_tbb" = yes])
 AM_CONDITIONAL([PROMETHEUS_CPP], [test "$have_prometheus_cpp" = yes])
 
+AM_CONDITIONAL([HOST_X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
 AM_CONDITIONAL([NATIVE], [test "$cross_compiling" = no])
 

@@ -194,9 +194,9 @@ void bctr_thread_exiting(void)
 }
 
 /* Code runs on a thread even after its destructors: only the kernel knows. */
-bool bctr_thread_is_gone(const struct thread *thread)
+bool bctr_thread_is_gone(pid_t tid)
 {
-	return tgkill(bctr_process.pid, thread->tid, 0) < 0 && errno == ESRCH;
+	return tgkill(bctr_process.pid, tid, 0) < 0 && errno == ESRCH;
 }
 
 void bctr_threads_recycle(struct thread *folded)

@@ -44,7 +44,7 @@ int bctr_attach(bool excluded);
 /* Marks the calling thread, which may still count afterwards. */
 void bctr_thread_exiting(void);
 
-bool bctr_thread_is_gone(const struct thread *thread);
+bool bctr_thread_is_gone(pid_t tid);
 
 /* How many threads are attached and not folded, and how many are exiting. */
 size_t bctr_threads_attached(void);

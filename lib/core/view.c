@@ -93,7 +93,7 @@ static struct thread *collect_dead(bool census)
 		if (load_acquire(&thread->folded_in) != NOT_FOLDED)
 			continue;
 		if ((!census && !load_relaxed(&thread->exiting)) ||
-		    !bctr_thread_is_gone(thread)) {
+		    !bctr_thread_is_gone(thread->tid)) {
 			n_alive++;
 			continue;
 		}

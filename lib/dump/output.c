@@ -197,9 +197,8 @@ static int append_file(struct output *output, const char *path,
 		err = open_output(output, path, O_WRONLY | O_APPEND);
 	if (err)
 		return err;
-	/* Processes that share the file agree on its header, and on its size.
-	 */
-	TEMP_FAILURE_RETRY(fcntl(output->fd, F_SETLKW, &whole));
+	/* Dumpers that share the file agree on its header, and on its size. */
+	TEMP_FAILURE_RETRY(fcntl(output->fd, F_OFD_SETLKW, &whole));
 	size = lseek(output->fd, 0, SEEK_END);
 	output->has_header = size > 0;
 	output->torn = size > 0 && pread(output->fd, &last, 1, size - 1) == 1 &&
@@ -207,6 +206,9 @@ static int append_file(struct output *output, const char *path,
 	err = write_stream(output, output->fd, text, length);
 	if (err && size >= 0)
 		TEMP_FAILURE_RETRY(ftruncate(output->fd, size));
+	/* Closing is not enough: a child may have inherited the descriptor. */
+	whole.l_type = F_UNLCK;
+	fcntl(output->fd, F_OFD_SETLK, &whole);
 	bctr_output_close(output);
 	return err;
 }

@@ -117,14 +117,13 @@ static void read_name(struct seen_thread *seen)
 static int add_share(struct bctr_snapshot *snapshot, struct seen_thread *seen,
 		     const struct cell *cells)
 {
-	struct bctr_thread_info info = {
-		.name = seen->name,
-		.tid = seen->tid,
-		.flags = seen->exiting ? BCTR_THREAD_INFO_EXITED : 0,
-	};
+	struct bctr_thread_info info = { .name = seen->name, .tid = seen->tid };
 	struct bctr_snapshot *share;
 
-	if (seen->tid && !seen->exiting)
+	/* One that first counted after its destructors was never marked. */
+	if (seen->exiting || (seen->tid && bctr_thread_is_gone(seen->tid)))
+		info.flags = BCTR_THREAD_INFO_EXITED;
+	else if (seen->tid)
 		read_name(seen);
 	bctr_make_printable(seen->name);
 	share = bctr_snapshot_new_share(snapshot, &info);

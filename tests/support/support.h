@@ -18,11 +18,11 @@
 /* Each program defines this; main() is shared. */
 void add_tests(TCase *tests);
 
-#define assert_ok(call)                                          \
-	do {                                                     \
-		int result_ = (call);                            \
-		ck_assert_msg(result_ == 0, "%s: %d, %s", #call, \
-			      result_, bctr_last_error());       \
+#define assert_ok(call)                                                   \
+	do {                                                              \
+		int result_ = (call);                                     \
+		ck_assert_msg(result_ == 0, "%s: %d, %s", #call, result_, \
+			      bctr_last_error());                         \
 	} while (0)
 
 #define assert_contains(text, part)                                         \

@@ -1,0 +1,98 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: MIT
+# What the scripts share. Each build has its own folder under build/.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+jobs=$(nproc)
+
+# shellcheck disable=SC2034
+BUILD_PACKAGES=(gcc libc6-dev make autoconf automake libtool pkg-config liburcu-dev)
+
+say() {
+	printf '== %s\n' "$*"
+}
+
+die() {
+	printf '%s: %s\n' "${0##*/}" "$*" >&2
+	exit 1
+}
+
+as_root() {
+	if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# Installs the Debian packages that are missing, and says so first.
+need_packages() {
+	local package missing=()
+	if ! command -v dpkg-query >/dev/null; then
+		say "This is not Debian. Install your system's equivalents of: $*"
+		return
+	fi
+	for package; do
+		[[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+			missing+=("$package")
+	done
+	((${#missing[@]})) || return 0
+	((EUID == 0)) || command -v sudo >/dev/null ||
+		die "as root, run: apt-get install ${missing[*]}"
+	say "Installing with apt-get: ${missing[*]}"
+	# One broken source must not stop us, if the others have the packages.
+	as_root apt-get update -qq || true
+	quietly as_root env DEBIAN_FRONTEND=noninteractive \
+		apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+	local output
+	output=$("$@" 2>&1) && return
+	printf '%s\n' "$output" >&2
+	die "failed: $*"
+}
+
+# apt-get with its own lists under build/, so that it needs no root.
+private_apt() {
+	local state=$root/build/apt/$1
+	local options=(-qq -o "Dir::State::lists=$state/lists" -o "Dir::Cache=$state"
+		-o "Dir::State::status=$state/status" -o "APT::Sandbox::User=$(id -un)"
+		-o "APT::Architecture=$1" -o "APT::Architectures=$1")
+	shift
+	if [[ ! -e $state/status ]]; then
+		mkdir -p "$state/lists/partial" "$state/archives/partial"
+		touch "$state/status"
+		apt-get "${options[@]}" update || true
+	fi
+	apt-get "${options[@]}" "$@"
+}
+
+# unpack_packages ARCH FOLDER PACKAGE...: unlike installing, starts no server.
+unpack_packages() {
+	local arch=$1 folder=$2 downloads deb
+	shift 2
+	downloads=$(mktemp -d)
+	(cd "$downloads" && quietly private_apt "$arch" download "$@")
+	mkdir -p "$folder"
+	for deb in "$downloads"/*.deb; do
+		dpkg -x "$deb" "$folder"
+	done
+	rm -r "$downloads"
+}
+
+# build NAME [CONFIGURE-ARGUMENT...]
+build() {
+	local folder=$root/build/$1 wanted
+	shift
+	[[ $root != *[[:space:]]* ]] ||
+		die "automake cannot build in a path with a space: $root"
+	[[ -x $root/configure ]] || quietly autoreconf -fi "$root"
+	say "Building in ${folder#"$root"/}"
+	# Configure again when the arguments or the installed packages change.
+	wanted="$* $(stat -c %Y /var/lib/dpkg/status 2>/dev/null || true)"
+	if [[ ! -e $folder/Makefile || $(cat "$folder/arguments" 2>&1) != "$wanted" ]]; then
+		rm -rf "$folder"
+		mkdir -p "$folder"
+		(cd "$folder" && quietly ../../configure "$@")
+		echo "$wanted" >"$folder/arguments"
+	fi
+	quietly make -C "$folder" -j"$jobs"
+}

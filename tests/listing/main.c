@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: MIT
+/*
+ * listing TARGET encoders: lines of "HEX <tab> intended instruction"
+ * listing TARGET forms:    lines of "HEX <tab> title <tab> boundaries"
+ */
+#include "listing.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define LISTED_SLOTS 5001
+
+static uint8_t bytes[512];
+static struct code code = { .bytes = bytes };
+struct code *const out = &code;
+
+static void put_hex(size_t length)
+{
+	for (size_t i = 0; i < length; i++)
+		printf("%02x", bytes[i]);
+	putchar('\t');
+}
+
+void intend(const char *format, ...)
+{
+	va_list args;
+
+	put_hex(code.length);
+	code.length = 0;
+	va_start(args, format);
+	vprintf(format, args);
+	va_end(args);
+	putchar('\n');
+}
+
+static int list_form(const struct listing *listing, const struct form *form)
+{
+	struct bctr_site site = form->site;
+	uint32_t offsets[64];
+	struct bctr_stub_info info = { sizeof(info), .insn_offsets = offsets,
+				       .max_insns = ARRAY_SIZE(offsets) };
+	int length;
+
+	site.size = sizeof(site);
+	site.arch = listing->arch;
+	if (site.base == BCTR_BASE_TLS) {
+		site.flags |= BCTR_SITE_TLS_OFFSET;
+		site.base_offset = listing->tls_offset;
+	}
+	length = bctr_emit_add(bytes, sizeof(bytes), &site, form->incr,
+			       ARRAY_SIZE(form->incr), &info);
+	if (length < 0)
+		return length;
+	put_hex(length);
+	printf("%s\t", form->title);
+	for (uint32_t i = 0; i < info.n_insns; i++)
+		printf("%u ", offsets[i]);
+	putchar('\n');
+	return 0;
+}
+
+static int list_forms(const struct listing *listing)
+{
+	int err = 0;
+
+	for (int i = 1; !err && i < LISTED_SLOTS; i++) {
+		char name[16];
+		bctr_id id;
+
+		snprintf(name, sizeof(name), "%d", i);
+		err = bctr_register("slot", name, &id);
+	}
+	for (const struct form *form = listing->forms; !err && form->title;
+	     form++)
+		err = list_form(listing, form);
+	if (err)
+		fprintf(stderr, "%s\n", bctr_last_error());
+	return err != 0;
+}
+
+int main(int argc, char **argv)
+{
+	static const struct listing *const listings[] = { &x86_64_listing,
+							  NULL };
+
+	for (size_t i = 0; argc == 3 && listings[i]; i++) {
+		if (strcmp(argv[1], listings[i]->name) != 0)
+			continue;
+		if (strcmp(argv[2], "forms") == 0)
+			return list_forms(listings[i]);
+		listings[i]->list_encoders();
+		return 0;
+	}
+	fputs("usage: listing TARGET encoders|forms\n", stderr);
+	return 2;
+}

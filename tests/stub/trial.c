@@ -1,0 +1,232 @@
+// SPDX-License-Identifier: MIT
+#include "trial.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#define STACK_MIDDLE 1024
+
+/* All the memory, apart from slots, that a stub is pointed at. */
+static struct memory {
+	uint8_t stack[2 * STACK_MIDDLE];
+	uint64_t thread_struct[16];
+	uint64_t save_area[16];
+} memory __attribute__((aligned(64))), expected;
+
+struct machine machine_before, machine_after;
+static uint64_t *base, *model;
+static size_t n_slots;
+
+/* Unlike Check's assertions, it costs nothing when it holds. */
+#define expect(trial, condition, format, ...)                            \
+	do {                                                             \
+		if (!(condition))                                        \
+			ck_abort_msg(format "; stub: %s", ##__VA_ARGS__, \
+				     hex(trial));                        \
+	} while (0)
+
+static const char *hex(const struct trial *trial)
+{
+	static char text[601];
+
+	for (int i = 0; i < trial->length && i < 300; i++)
+		snprintf(text + 2 * i, 3, "%02x", trial->code[i]);
+	return text;
+}
+
+unsigned int usable_reg(unsigned int n)
+{
+	for (unsigned int reg = 0;; reg = (reg + 1) % abi.n_regs)
+		if (!(abi.reserved >> reg & 1) && n-- == 0)
+			return reg;
+}
+
+void trials_begin(size_t slots)
+{
+	for (size_t i = 1; i < slots; i++) {
+		char name[24];
+		bctr_id id;
+
+		snprintf(name, sizeof(name), "%zu", i);
+		if (bctr_register("slot", name, &id) || id != i)
+			ck_abort_msg("id %zu: %s", i, bctr_last_error());
+	}
+	n_slots = slots;
+	model = calloc(slots, sizeof(*model));
+	base = bctr_base();
+}
+
+void trials_end(void)
+{
+	uint64_t *totals = calloc(n_slots, sizeof(*totals));
+
+	ck_assert_uint_eq(bctr_read_all(totals, n_slots), n_slots);
+	for (size_t id = 1; id < n_slots; id++)
+		if (totals[id] != model[id])
+			ck_abort_msg("a stray write to slot %zu", id);
+	free(totals);
+	free(model);
+}
+
+static void prepare(struct trial *trial)
+{
+	trial->site.size = sizeof(trial->site);
+	trial->info = (struct bctr_stub_info){ .size = sizeof(trial->info),
+					       .patches = trial->patches };
+}
+
+void trial_emit(struct trial *trial)
+{
+	int measured;
+
+	prepare(trial);
+	measured = bctr_emit_add(NULL, 0, &trial->site, trial->incr, trial->n,
+				 NULL);
+	trial->length = bctr_emit_add(trial->code, sizeof(trial->code),
+				      &trial->site, trial->incr, trial->n,
+				      &trial->info);
+	expect(trial, trial->length >= 0, "%s", bctr_last_error());
+	expect(trial, measured == trial->length, "measured %d", measured);
+}
+
+static void fill(void *bytes, size_t size, uint64_t *random)
+{
+	for (size_t at = 0; at < size; at += 8) {
+		uint64_t word = next_random(random);
+
+		memcpy((char *)bytes + at, &word, 8);
+	}
+}
+
+static uint8_t *pointed_at(unsigned int reg, int32_t offset)
+{
+	return (uint8_t *)&memory +
+	       (machine_before.regs[reg] + offset - (uintptr_t)&memory);
+}
+
+/* Returns the top of the stack. */
+static uint8_t *set_up_state(struct trial *trial)
+{
+	const struct bctr_site *site = &trial->site;
+	uint64_t *regs = machine_before.regs;
+	uint8_t *top = memory.stack + STACK_MIDDLE +
+		       next_random(&trial->random) % 2 * abi.stack_align;
+
+	fill(&machine_before, sizeof(machine_before), &trial->random);
+	fill(&memory, sizeof(memory), &trial->random);
+	machine_before.flags[0] &= abi.flag_bits;
+	if (site->save_slots)
+		regs[site->save_reg] =
+			(uintptr_t)&memory.save_area[4] - site->save_offset;
+	if (site->base == BCTR_BASE_FIELD)
+		regs[site->base_reg] =
+			(uintptr_t)memory.thread_struct - site->base_offset;
+	if (site->base == BCTR_BASE_REG)
+		regs[site->base_reg] = (uintptr_t)base;
+	regs[abi.sp] = (uintptr_t)top - abi.stack_bias;
+	if (site->base == BCTR_BASE_FIELD)
+		memcpy(pointed_at(site->base_reg, site->base_offset), &base,
+		       sizeof(base));
+	expected = memory;
+	return top;
+}
+
+static void execute(const struct trial *trial)
+{
+	expect(trial,
+	       !mprotect(machine_gap, MACHINE_GAP_SIZE, PROT_READ | PROT_WRITE),
+	       "mprotect");
+	memcpy(machine_gap, trial->code, trial->length);
+	machine_end_gap(trial->length);
+	expect(trial,
+	       !mprotect(machine_gap, MACHINE_GAP_SIZE, PROT_READ | PROT_EXEC),
+	       "mprotect");
+	machine_run();
+}
+
+static void check_registers(const struct trial *trial, uint32_t given_away)
+{
+	uint64_t changed = machine_before.flags[0] ^ machine_after.flags[0];
+	uint32_t clobbered = trial->info.clobbered_regs;
+
+	expect(trial, !(clobbered & ~given_away), "clobbers %#x", clobbered);
+	for (unsigned int reg = 0; reg < abi.n_regs; reg++)
+		expect(trial,
+		       clobbered >> reg & 1 || machine_before.regs[reg] ==
+						       machine_after.regs[reg],
+		       "register %u changed", reg);
+	/* Only x86-64, the one target with a red zone, may take the flags. */
+	if (!abi.red_zone || !(trial->site.flags & BCTR_SITE_FLAGS_DEAD))
+		expect(trial, !(changed & abi.flag_bits), "the flags changed");
+	expect(trial,
+	       !memcmp(machine_before.vectors, machine_after.vectors,
+		       abi.vector_bytes),
+	       "a vector register changed");
+}
+
+static void give_away(const uint8_t *from, size_t size)
+{
+	memcpy((uint8_t *)&expected + (from - (uint8_t *)&memory), from, size);
+}
+
+static void check_memory(const struct trial *trial, const uint8_t *top)
+{
+	const struct bctr_site *site = &trial->site;
+	size_t drop = trial->info.stack_bytes;
+	size_t kept = abi.window_area;
+
+	if (!(site->flags & BCTR_SITE_RED_ZONE_DEAD))
+		kept += abi.red_zone;
+	expect(trial, drop % abi.stack_align == 0, "a misaligned stack");
+	expect(trial, !drop || !(site->flags & BCTR_SITE_KEEP_SP), "sp moved");
+	/* Anything below the stub's own stack pointer is a signal handler's. */
+	if (drop > kept)
+		give_away(top - drop + abi.window_area, drop - kept);
+	if (site->save_slots)
+		give_away(pointed_at(site->save_reg, site->save_offset),
+			  8 * site->save_slots);
+	for (size_t at = 0; at < sizeof(memory); at++)
+		expect(trial,
+		       ((uint8_t *)&memory)[at] == ((uint8_t *)&expected)[at],
+		       "memory changed at %td from the top of the stack",
+		       (uint8_t *)&memory + at - top);
+}
+
+void trial_run(struct trial *trial)
+{
+	const uint8_t *top = set_up_state(trial);
+	const struct bctr_incr *incr, *end = trial->incr + trial->n;
+
+	for (incr = trial->incr; incr < end; incr++)
+		base[incr->id] = model[incr->id] =
+			trial->slots_start_at ?: next_random(&trial->random);
+	execute(trial);
+	for (incr = trial->incr; incr < end; incr++)
+		model[incr->id] += incr->from_reg ?
+					   machine_before.regs[incr->reg] :
+					   (uint64_t)incr->value;
+	for (incr = trial->incr; incr < end; incr++)
+		expect(trial, !incr->id || base[incr->id] == model[incr->id],
+		       "slot %u is %#" PRIx64 ", not %#" PRIx64, incr->id,
+		       base[incr->id], model[incr->id]);
+	check_registers(trial, trial->site.free_regs);
+	check_memory(trial, top);
+}
+
+void trial_load_base(struct trial *trial, unsigned int reg)
+{
+	const uint8_t *top;
+
+	prepare(trial);
+	trial->length = bctr_emit_load_base(trial->code, sizeof(trial->code),
+					    &trial->site, reg, &trial->info);
+	expect(trial, trial->length >= 0, "%s", bctr_last_error());
+	top = set_up_state(trial);
+	execute(trial);
+	expect(trial, machine_after.regs[reg] == (uintptr_t)base,
+	       "register %u is not the base", reg);
+	check_registers(trial, 1u << reg);
+	check_memory(trial, top);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+/* One stub, run on a random machine state and checked against a model. */
+#ifndef TESTS_STUB_TRIAL_H
+#define TESTS_STUB_TRIAL_H
+
+#include "../support/support.h"
+#include "machine.h"
+
+#define TRIAL_INCRS 40
+
+struct trial {
+	uint64_t random;
+	struct bctr_site site; /* the trial points its registers at memory */
+	struct bctr_incr incr[TRIAL_INCRS];
+	size_t n;
+	uint64_t slots_start_at; /* 0 for random values */
+
+	struct bctr_stub_info info;
+	struct bctr_patch patches[TRIAL_INCRS];
+	uint8_t code[TRIAL_INCRS * 64];
+	int length;
+};
+
+/* Registers counters so that every id below `slots` is in use. */
+void trials_begin(size_t slots);
+
+/* Checks that no slot has changed behind the trials' backs. */
+void trials_end(void);
+
+void trial_emit(struct trial *trial);
+
+/* Fails unless it counts right and changes only what the site gives away. */
+void trial_run(struct trial *trial);
+
+/* The same for a stub from bctr_emit_load_base(). */
+void trial_load_base(struct trial *trial, unsigned int reg);
+
+/* The n-th register that a site may give away. */
+unsigned int usable_reg(unsigned int n);
+
+#endif
