@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: MIT
+/* What one count costs, and what it is promised to cost. */
+#include "increments.h"
+#include "sections.h"
+
+#define SCALING_TARGET 1.1
+
+static const struct bench_row rows[] = {
+	{ &bare_add, 0, 0 },
+	{ &stub_base, 1.1, SCALING_TARGET },
+	{ &stub_tls, 1.8, SCALING_TARGET },
+	{ &stub_tls_live_flags, 0, SCALING_TARGET },
+	{ &stub_preserving, 5.5, SCALING_TARGET },
+	{ &stub_preserving_joined, 0, SCALING_TARGET },
+	{ &c_base, 1.1, SCALING_TARGET },
+	{ &c_inline, 3.0, SCALING_TARGET },
+	{ &c_count_macro, 0, SCALING_TARGET },
+	{ &c_exported, 0, SCALING_TARGET },
+	{ &atomic_add, 0, 0 },
+#ifdef HAVE_TBB
+	{ &peer_tbb, 0, 0 },
+#endif
+#ifdef HAVE_PROMETHEUS_CPP
+	{ &peer_prometheus, 0, 0 },
+#endif
+#ifdef HAVE_PAPI_SDE
+	{ &peer_papi, 0, 0 },
+#endif
+};
+
+void register_counters(void *state)
+{
+	struct counters *counters = state;
+
+	for (int i = 0; i < COUNTERS; i++) {
+		const char name[] = { (char)('0' + i), '\0' };
+
+		bench_check(bctr_register(counters->group, name,
+					  &counters->ids[i]));
+	}
+}
+
+bool verify_counters(void *state, uint64_t rounds)
+{
+	const struct counters *counters = state;
+
+	for (int i = 0; i < COUNTERS; i++) {
+		if (bctr_read(counters->ids[i]) != rounds)
+			return false;
+	}
+	return true;
+}
+
+void bench_increments(void)
+{
+	const struct bench_table table = {
+		.title =
+			"One increment, 8 counters a round. Last figure: CPU time on all cores over that on one.",
+		.rows = rows,
+		.n_rows = ARRAY_SIZE(rows),
+		.unit = "ns",
+		.ns_per_unit = 1,
+		.ops_per_round = COUNTERS,
+		.on_all_cores = true,
+	};
+
+	bench_run_table(&table);
+}

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: MIT
+/* Runs the sections that are named, or all of them. */
+#include "harness.h"
+#include "sections.h"
+
+#include <benchctr/benchctr.h>
+#include <string.h>
+
+static const struct section {
+	const char *name;
+	void (*run)(void);
+} sections[] = {
+	{ "increments", bench_increments },
+	{ "sums", bench_sums },
+};
+
+static void usage(FILE *stream)
+{
+	fputs("Usage: bench [SECTION]...\nSections:", stream);
+	for (size_t i = 0; i < ARRAY_SIZE(sections); i++)
+		fprintf(stream, " %s", sections[i].name);
+	fputc('\n', stream);
+}
+
+static bool is_named(const struct section *section, char **names)
+{
+	for (; *names; names++) {
+		if (!strcmp(*names, section->name))
+			return true;
+	}
+	return false;
+}
+
+static bool is_section(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(sections); i++) {
+		if (!strcmp(name, sections[i].name))
+			return true;
+	}
+	return false;
+}
+
+int main(int argc, char **argv)
+{
+	/* A dumper or a group switched off would change what is measured. */
+	const struct bctr_options options = {
+		.size = sizeof(options),
+		.flags = BCTR_INIT_NO_ENV,
+	};
+
+	for (int i = 1; i < argc; i++) {
+		if (!strcmp(argv[i], "-h") || !strcmp(argv[i], "--help")) {
+			usage(stdout);
+			return 0;
+		}
+		if (!is_section(argv[i])) {
+			fprintf(stderr, "bench: no section '%s'\n", argv[i]);
+			usage(stderr);
+			return 2;
+		}
+	}
+	bench_check(bctr_init(&options));
+	for (size_t i = 0; i < ARRAY_SIZE(sections); i++) {
+		if (argc == 1 || is_named(&sections[i], argv + 1))
+			sections[i].run();
+	}
+	return 0;
+}
