@@ -57,6 +57,7 @@ libbenchctr_la_SOURCES = \
 	lib/core/view.h \
 	lib/dump/dumper.c \
 	lib/dump/dumper.h \
+	lib/dump/fork.c \
 	lib/dump/format/csv.c \
 	lib/dump/format/format.c \
 	lib/dump/format/format.h \
@@ -64,6 +65,7 @@ libbenchctr_la_SOURCES = \
 	lib/dump/format/json.c \
 	lib/dump/format/prometheus.c \
 	lib/dump/format/text.c \
+	lib/dump/orphan.c \
 	lib/dump/output.c \
 	lib/dump/output.h \
 	lib/dump/settings.c \
@@ -136,12 +138,12 @@ tests_bench_bench_SOURCES = \
 	tests/bench/stubs.c \
 	tests/bench/sums.c
 tests_bench_bench_CPPFLAGS = $(AM_CPPFLAGS)
-tests_bench_bench_LDADD = $(LDADD) -lm
+tests_bench_bench_LDADD = $(LDADD)
 
 if PAPI_SDE
 tests_bench_bench_SOURCES += tests/bench/peer_papi.c
 tests_bench_bench_CPPFLAGS += -DHAVE_PAPI_SDE
-tests_bench_bench_LDADD += -lsde
+tests_bench_bench_LDADD += -lpapi -lsde
 endif
 if TBB
 tests_bench_bench_SOURCES += tests/bench/peer_tbb.cc
@@ -185,6 +187,7 @@ tests_dump_LDADD = $(SUITE)
 tests_environment_LDADD = $(SUITE)
 tests_fiber_LDADD = $(SUITE)
 tests_fork_LDADD = $(SUITE)
+tests_host_LDADD = $(SUITE)
 tests_malloc_LDADD = $(SUITE)
 tests_output_LDADD = $(SUITE)
 tests_signal_LDADD = $(SUITE)
@@ -224,6 +227,7 @@ SUITES = \
 	tests/environment \
 	tests/fiber \
 	tests/fork \
+	tests/host \
 	tests/malloc \
 	tests/output \
 	tests/signal \

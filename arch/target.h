@@ -58,8 +58,11 @@ struct target {
 	unsigned int n_regs;
 	unsigned int sp;
 	uint32_t reserved_regs; /* never written, so never free */
+	uint32_t unborrowed_regs; /* used only if free: unwinders read them */
 	const uint8_t *scratch_order; /* the other registers, the best first */
 	unsigned int n_scratch;
+	unsigned int
+		n_rotated; /* the first few, which stubs take turns to save */
 	int32_t max_offset; /* of the base's field or TLS word, either way */
 
 	/* NULL unless this is the processor that the library runs on. */

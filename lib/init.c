@@ -111,8 +111,8 @@ int bctr_init(const struct bctr_options *given)
 static THREAD_LOCAL bool holds_rcu_locks;
 
 /*
- * The core takes none of its own locks here, as a malloc that counts would
- * nest them inside its own. The child repairs what it finds instead.
+ * We take none of our own locks here: the host's hooks take its locks, inside
+ * which other threads may call us. The child repairs what it finds instead.
  */
 static void before_fork(void)
 {
@@ -141,6 +141,7 @@ static void after_fork_in_child(void)
 		bctr_view_after_fork();
 		bctr_threads_after_fork();
 		bctr_gauges_after_fork();
+		bctr_dumpers_after_fork();
 	}
 	restore_signals(&saved);
 	if (holds_rcu_locks)
@@ -168,8 +169,7 @@ int bctr_on_dumper_start(void)
 
 	hook_core_to_fork();
 	if (atomic_exchange(&hooked, true) ||
-	    !pthread_atfork(bctr_dumpers_lock, bctr_dumpers_unlock,
-			    bctr_dumpers_after_fork))
+	    !pthread_atfork(NULL, NULL, bctr_dumpers_resume))
 		return 0;
 	atomic_store(&hooked, false);
 	return bctr_fail_memory("the fork hooks");

@@ -46,7 +46,7 @@ need_packages() {
 quietly() {
 	local output
 	output=$("$@" 2>&1) && return
-	printf '%s\n' "$output" >&2
+	tail -n 150 <<<"$output" >&2
 	die "failed: $*"
 }
 

@@ -116,7 +116,7 @@ START_TEST(a_timer_brings_dumps)
 	count_words(5);
 	start_dumper(.output = OUT, .interval_ns = 10 * NS_PER_MS);
 	wait_for_text(OUT, "\n", 3);
-	assert_ok(bctr_dumper_stop(NULL));
+	assert_ok(bctr_dumper_stop_all());
 
 	assert_reason(nth_dump(OUT, 3), "interval");
 	assert_dumped(nth_dump(OUT, 1), "words", 5, 5);
@@ -216,7 +216,7 @@ START_TEST(windows_never_merge_and_keep_their_order)
 		assert_ok(bctr_window_end(window, NULL));
 	}
 	release_the_dump();
-	assert_ok(bctr_dumper_stop(NULL));
+	assert_ok(bctr_dumper_stop_all());
 
 	for (int i = 1; i <= WINDOWS; i++)
 		assert_dumped(nth_dump(OUT, 1 + i), "words", i * (i + 1) / 2,
@@ -294,7 +294,7 @@ START_TEST(one_dumper_too_many_is_refused)
 		start_dumper(.output = OUT);
 	assert_fails(bctr_dumper_start(DUMP_OPTIONS(.output = OUT), NULL),
 		     ENOSPC, "16");
-	assert_ok(bctr_dumper_stop(NULL));
+	assert_ok(bctr_dumper_stop_all());
 	assert_ok(bctr_dumper_start(DUMP_OPTIONS(.output = OUT), NULL));
 }
 END_TEST
@@ -395,7 +395,7 @@ START_TEST(the_default_is_text_on_stderr)
 	capture_stderr();
 	assert_ok(bctr_dumper_start(NULL, NULL));
 	count_words(6);
-	assert_ok(bctr_dumper_stop(NULL));
+	assert_ok(bctr_dumper_stop_all());
 	assert_contains(read_file(STDERR_LOG), "  words\n");
 	ck_assert_int_ge(fcntl(STDERR_FILENO, F_GETFD), 0);
 }
@@ -415,7 +415,7 @@ START_TEST(a_csv_file_has_one_header)
 	for (int run = 0; run < 2; run++) {
 		start_dumper(.output = "out.csv");
 		assert_ok(dump_now());
-		assert_ok(bctr_dumper_stop(NULL));
+		assert_ok(bctr_dumper_stop_all());
 	}
 	ck_assert_int_eq(strncmp(read_file("out.csv"), "seq,reason,", 11), 0);
 	ck_assert_uint_eq(count_matches(read_file("out.csv"), "seq,"), 1);
@@ -434,7 +434,7 @@ START_TEST(a_prometheus_file_is_always_whole)
 	length = strlen(read_file("out.prom"));
 	for (int i = 0; i < 3000; i++)
 		ck_assert_uint_eq(strlen(read_file("out.prom")), length);
-	assert_ok(bctr_dumper_stop(NULL));
+	assert_ok(bctr_dumper_stop_all());
 	ck_assert_uint_eq(count_files("."), 1);
 }
 END_TEST

@@ -264,7 +264,7 @@ START_TEST(a_child_does_not_dump_by_default)
 	run_child(try_every_trigger);
 
 	/* Nor did its triggers reach the parent's dumper. */
-	assert_ok(bctr_dumper_stop(NULL));
+	assert_ok(bctr_dumper_stop_all());
 	ck_assert_uint_eq(count_dumps(OUT), 1);
 	assert_dumped(last_dump(OUT), "words", 1000, 1000);
 }
@@ -323,7 +323,7 @@ END_TEST
 static void wait_for_own_timer(void)
 {
 	wait_for_text(path_with_pid("run-", getpid()), "\"interval\"", 2);
-	assert_ok(bctr_dumper_stop(NULL));
+	assert_ok(bctr_dumper_stop_all());
 }
 
 START_TEST(a_childs_timer_runs)
@@ -342,7 +342,7 @@ static void use_what_the_dump_was_using(void)
 	assert_ok(bctr_gauge_unregister("test", "hold"));
 	bctr_snapshot_free(snapshot_by_thread());
 	assert_ok(dump_now());
-	assert_ok(bctr_dumper_stop(NULL));
+	assert_ok(bctr_dumper_stop_all());
 }
 
 START_TEST(fork_in_the_middle_of_a_dump)
@@ -397,7 +397,7 @@ static void fork_under_load(const char *output, void (*run)(void))
 	join_thread(registrar);
 	join_thread(starter);
 
-	assert_ok(bctr_dumper_stop(NULL));
+	assert_ok(bctr_dumper_stop_all());
 	ck_assert_uint_eq(bctr_read(words), 1000 + started);
 }
 
@@ -422,7 +422,7 @@ static void start_threads_and_dump(void)
 	/* They get the blocks of the parent's threads, which must be clear. */
 	for (int i = 0; i < 10; i++)
 		run_thread(count_one_word, NULL);
-	assert_ok(bctr_dumper_stop(NULL));
+	assert_ok(bctr_dumper_stop_all());
 	ck_assert_uint_eq(
 		json_number(last_dump(path_with_pid("run-", getpid())),
 			    "total"),

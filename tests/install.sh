@@ -11,7 +11,7 @@ prefix=$work/prefix
 library=$prefix/lib/libbenchctr.so
 strict=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
 
-make -s -C "$1" install prefix="$prefix" >/dev/null
+make -s -C "$1" install prefix="$prefix" >"$work/log" 2>&1 || cat "$work/log"
 cd "$work"
 # The build was configured for another prefix.
 sed -i "s|^prefix=.*|prefix=$prefix|" "$prefix/lib/pkgconfig/benchctr.pc"

@@ -92,7 +92,7 @@ static void assert_exact(void)
 {
 	stop_counting();
 	/* A dump thread may be between the tally and the count. */
-	assert_ok(bctr_dumper_stop(NULL));
+	assert_ok(bctr_dumper_stop_all());
 	ck_assert_uint_gt(frees, 0);
 	ck_assert_uint_eq(bctr_read(must_register("heap", "frees")), frees);
 	ck_assert_uint_eq(bctr_read(must_register("heap", "allocations")),

@@ -157,7 +157,7 @@ START_TEST(a_failing_output_gives_its_error_and_one_line)
 	assert_dumped(nth_dump("good.json", 3), "words", 3, 1);
 	sigpending(&pending);
 	ck_assert(!sigismember(&pending, SIGPIPE));
-	ck_assert_int_eq(bctr_dumper_stop(NULL), -failures[_i].error);
+	ck_assert_int_eq(bctr_dumper_stop_all(), -failures[_i].error);
 }
 END_TEST
 
@@ -272,7 +272,7 @@ START_TEST(prometheus_replaces_only_regular_files)
 	reader = open_fifo_reader();
 	start_dumper(.output = FIFO, .format = BCTR_FORMAT_PROMETHEUS);
 	count_words(1);
-	assert_ok(bctr_dumper_stop(NULL));
+	assert_ok(bctr_dumper_stop_all());
 
 	ck_assert_int_eq(stat(FIFO, &status), 0);
 	ck_assert(S_ISFIFO(status.st_mode));
@@ -340,7 +340,7 @@ START_TEST(windows_pile_up_only_so_far_and_stop_gives_up)
 	ck_assert_int_eq(result, -ENOBUFS);
 	ck_assert_uint_eq(must_find(snapshot, "gc", "words")->delta, 7);
 	bctr_snapshot_free(snapshot);
-	ck_assert_int_eq(bctr_dumper_stop(NULL), -ETIMEDOUT);
+	ck_assert_int_eq(bctr_dumper_stop_all(), -ETIMEDOUT);
 }
 END_TEST
 

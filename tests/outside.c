@@ -11,7 +11,7 @@ int main(int argc, char **argv)
 		return 1;
 	bctr_inc(id);
 	bctr_add_at(bctr_base(), id, 10);
-	BCTR_COUNT("outside", "calls", 100 * argc);
+	BCTR_COUNT("outside", "calls", argc ? 100 : 0);
 	BCTR_COUNT("outside", argv[0], 1);
 	return 0;
 }

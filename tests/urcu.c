@@ -81,7 +81,7 @@ START_TEST(memb_readers_count_beside_a_writer_and_a_dumper)
 		run_thread(count_in_a_memb_section, NULL);
 	stop(writer);
 
-	assert_ok(bctr_dumper_stop(NULL));
+	assert_ok(bctr_dumper_stop_all());
 	ck_assert_uint_eq(json_number(last_dump(OUT), "total"), THREADS);
 }
 END_TEST

@@ -201,8 +201,8 @@ static const char *const reg_names[] = {
 
 /* r8 and up cost a byte to push, and r12 one in each address. */
 static const uint8_t scratch_order[] = {
-	X86_RAX, X86_RCX, X86_RDX, X86_RBX, X86_RSI, X86_RDI, X86_RBP, X86_R8,
-	X86_R9,	 X86_R10, X86_R11, X86_R14, X86_R15, X86_R13, X86_R12,
+	X86_RAX, X86_RCX, X86_RDX, X86_RBX, X86_RSI, X86_RDI, X86_R8,  X86_R9,
+	X86_RBP, X86_R10, X86_R11, X86_R14, X86_R15, X86_R13, X86_R12,
 };
 
 const struct target bctr_x86_64_target = {
@@ -212,7 +212,9 @@ const struct target bctr_x86_64_target = {
 	.n_regs = 16,
 	.sp = X86_RSP,
 	.reserved_regs = BIT(X86_RSP),
+	.unborrowed_regs = BIT(X86_RBP),
 	.scratch_order = scratch_order,
+	.n_rotated = 8,
 	.n_scratch = sizeof(scratch_order),
 	.max_offset = INT32_MAX - 4096,
 #ifdef __x86_64__

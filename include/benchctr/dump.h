@@ -50,10 +50,13 @@ BCTR_API int bctr_dumper_start(const struct bctr_dump_options *options,
 			       struct bctr_dumper **dumper);
 
 /*
- * Writes the last dump and ends the dumper; NULL ends all of them. Returns as
+ * Writes the last dump and ends the dumper; NULL does nothing. Returns as
  * bctr_dump_flush() does, and the handle is gone whatever it returns.
  */
 BCTR_API int bctr_dumper_stop(struct bctr_dumper *dumper);
+
+/* The same for all dumpers, that of the environment included. */
+BCTR_API int bctr_dumper_stop_all(void);
 
 /* Asks every dumper for a dump. Async-signal-safe, and keeps errno. */
 BCTR_API void bctr_dump_request(void);
@@ -74,7 +77,7 @@ BCTR_API int bctr_window_begin(const char *name, struct bctr_window **window);
  * Frees the window, and queues what all threads counted during it for every
  * dumper. `snapshot`, unless NULL, receives it too. It never waits for output:
  * a dumper that is 64 MiB behind misses the window, and the call gives
- * -ENOBUFS, with *snapshot still set.
+ * -ENOBUFS, with *snapshot still set. Gauges are sampled on the calling thread.
  */
 BCTR_API int bctr_window_end(struct bctr_window *window,
 			     struct bctr_snapshot **snapshot);

@@ -13,7 +13,9 @@ extern "C" {
 #endif
 
 #define BCTR_UNRESOLVED_ 0xffffffffu
-#define BCTR_IS_LITERAL_(text) (#text[0] == '"')
+#define BCTR_IS_LITERAL_(text)                                   \
+	((#text[0] == '"') & (#text[sizeof(#text) - 2] == '"') & \
+	 __builtin_constant_p(text))
 
 /* Set in the address of the fallback block's base, and in no other base. */
 #define BCTR_FALLBACK_BIT_ 8u
@@ -61,7 +63,7 @@ BCTR_INLINE_ void bctr_bump_(uint64_t *slot, uint64_t n)
 {
 #if defined(__x86_64__)
 	/* Compilers do not fuse an atomic load and store into one add. */
-	__asm__ __volatile__("add{q %1, %0| %0, %1}"
+	__asm__ __volatile__("add{q %1, %0| QWORD PTR %0, %1}"
 			     : "+m"(*slot)
 			     : "er"(n)
 			     : "cc");

@@ -31,6 +31,7 @@ struct bctr_snapshot_info {
 	uint64_t time_ms; /* since 1970 */
 	uint64_t elapsed_ns; /* since the library's first use, or the fork */
 	uint64_t interval_ns; /* the time that the deltas cover */
+	uint64_t refused; /* registrations that failed inside BCTR_COUNT */
 	const char *window; /* NULL unless this is a window */
 	enum bctr_reason reason;
 	int32_t pid;
@@ -72,6 +73,8 @@ struct bctr_thread_info {
 
 /* Keep each thread's share as well. */
 #define BCTR_SNAPSHOT_THREADS 0x1u
+/* Call no gauge, as when the caller holds a lock that one would take. */
+#define BCTR_SNAPSHOT_NO_GAUGES 0x2u
 
 struct bctr_snapshot_options {
 	size_t size;

@@ -38,7 +38,7 @@ void bctr_block_clear(uint64_t *base);
  * Adds slots [0, n) of each block to `totals`, while their owners may be
  * counting. It is fastest with SUM_WIDTH blocks a call.
  */
-#define SUM_WIDTH 8
+#define SUM_WIDTH 4
 void bctr_blocks_sum(uint64_t *totals, size_t n, const uint64_t *const *bases,
 		     size_t n_bases);
 

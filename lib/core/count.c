@@ -3,6 +3,7 @@
 #define BCTR_OUT_OF_LINE_
 
 #include "lib/core/block.h"
+#include "lib/core/process.h"
 #include "lib/core/thread.h"
 
 #include <errno.h>
@@ -36,9 +37,12 @@ bctr_id bctr_resolve_(const char *group, const char *name, int may_cache,
 {
 	int saved_errno = errno;
 	bctr_id id;
+	int err = bctr_register(group, name, &id);
 
+	if (err)
+		atomic_fetch_add(&bctr_refused_names, 1);
 	/* Release: whoever counts with this id finds it registered. */
-	if (bctr_register(group, name, &id) != -ENOMEM && may_cache)
+	if (err != -ENOMEM && may_cache)
 		__atomic_store_n(cache, id, __ATOMIC_RELEASE);
 	errno = saved_errno;
 	return id;

@@ -16,6 +16,7 @@ struct off_group {
 };
 
 struct process bctr_process;
+_Atomic uint64_t bctr_refused_names;
 static struct off_group *off_groups;
 
 const char *bctr_version(void)

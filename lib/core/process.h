@@ -15,6 +15,9 @@ struct process {
 	pid_t pid;
 };
 
+/* BCTR_COUNT cannot return an error, so dumps say how often it met one. */
+extern _Atomic uint64_t bctr_refused_names;
+
 extern struct process bctr_process;
 
 /* Only during start-up. Adds to the groups that earlier calls named. */

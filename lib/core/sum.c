@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+#define SLOTS_PER_LINE 8
+
 typedef uint64_t slot_pair __attribute__((vector_size(16), may_alias));
 
 static inline __attribute__((always_inline)) void
@@ -19,17 +21,30 @@ sum_pass(uint64_t *totals, size_t n, const uint64_t *const *bases, size_t width)
 
 	/* A copy can stay in registers across the stores. */
 	memcpy(from, bases, width * sizeof(from[0]));
-	for (id = 0; id + 2 <= n; id += 2) {
-		slot_pair sum;
+	for (id = 0; id + SLOTS_PER_LINE <= n; id += SLOTS_PER_LINE) {
+		slot_pair sums[SLOTS_PER_LINE / 2];
 
-		memcpy(&sum, totals + id, sizeof(sum));
-#pragma GCC unroll 8
-		for (size_t i = 0; i < width; i++)
-			sum += *(const volatile slot_pair *)(from[i] + id);
-		memcpy(totals + id, &sum, sizeof(sum));
+#pragma GCC unroll 4
+		for (size_t pair = 0; pair < SLOTS_PER_LINE / 2; pair++)
+			memcpy(&sums[pair], totals + id + 2 * pair,
+			       sizeof(sums[0]));
+#pragma GCC unroll 4
+		for (size_t i = 0; i < width; i++) {
+			const volatile slot_pair *line =
+				(const void *)(from[i] + id);
+
+#pragma GCC unroll 4
+			for (size_t pair = 0; pair < SLOTS_PER_LINE / 2; pair++)
+				sums[pair] += line[pair];
+		}
+#pragma GCC unroll 4
+		for (size_t pair = 0; pair < SLOTS_PER_LINE / 2; pair++)
+			memcpy(totals + id + 2 * pair, &sums[pair],
+			       sizeof(sums[0]));
 	}
-	for (size_t i = 0; id < n && i < width; i++)
-		totals[id] += read_slot(from[i], id);
+	for (; id < n; id++)
+		for (size_t i = 0; i < width; i++)
+			totals[id] += read_slot(from[i], id);
 }
 
 void bctr_blocks_sum(uint64_t *totals, size_t n, const uint64_t *const *bases,

@@ -25,6 +25,7 @@
 /* A fold copies the pool, so it waits for this many threads to share that. */
 #define FOLD_THRESHOLD 64
 #define POOL_STEP 8192
+#define FOLD_WAIT_NS (100 * NS_PER_MS)
 
 static struct view views[2];
 static struct view *_Atomic current = &views[0];
@@ -33,7 +34,7 @@ static _Atomic size_t readers;
 /* A thread that first counts after its destructors is found by a census. */
 static _Atomic size_t census_at = FOLD_THRESHOLD;
 
-/* Guards `folded` and writes to the views. Only ever tried, never awaited. */
+/* Guards `folded` and writes to the views. No one waits long for it. */
 static pthread_mutex_t fold_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct thread *folded; /* in the pool, but the old view may be in use */
 
@@ -179,12 +180,23 @@ static bool fold_is_due(enum fold_mode mode)
 	       bctr_threads_exiting() >= FOLD_THRESHOLD;
 }
 
+static bool take_fold_lock(enum fold_mode mode)
+{
+	struct timespec limit;
+
+	if (mode != FOLD_NOW)
+		return pthread_mutex_trylock(&fold_lock) == 0;
+	/* The fold under way may be about to free the block that we lack. */
+	limit = to_timespec(clock_ns(CLOCK_REALTIME) + FOLD_WAIT_NS);
+	return pthread_mutex_timedlock(&fold_lock, &limit) == 0;
+}
+
 void bctr_fold(enum fold_mode mode)
 {
 	int saved_errno = errno;
 	size_t batches = 1;
 
-	if (!fold_is_due(mode) || pthread_mutex_trylock(&fold_lock))
+	if (!fold_is_due(mode) || !take_fold_lock(mode))
 		return;
 	/* Bounded, or a stream of short threads could keep a reader here. */
 	if (mode == FOLD_BACKLOG)

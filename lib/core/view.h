@@ -31,7 +31,7 @@ void bctr_view_sum(const struct view *view, uint64_t *totals, size_t n);
 
 enum fold_mode {
 	FOLD_IF_DUE, /* one batch, if enough threads have ended; never waits */
-	FOLD_NOW, /* one batch, however small; never waits */
+	FOLD_NOW, /* one batch, however small, for an attach that failed */
 	FOLD_BACKLOG, /* all that is due; may wait for a grace period */
 };
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Starting dumpers, releasing them, and what a fork makes of them. */
+/* Starting dumpers, and releasing them. */
 #include "lib/dump/dumper.h"
 #include "lib/core/options.h"
 #include "lib/init.h"
@@ -10,9 +10,6 @@
 struct bctr_dumper bctr_dumpers[BCTR_MAX_DUMPERS];
 pthread_mutex_t bctr_dump_lock = PTHREAD_MUTEX_INITIALIZER;
 pthread_cond_t bctr_dump_answered = PTHREAD_COND_INITIALIZER;
-
-/* Under bctr_dump_lock. */
-static sigset_t mask_before_fork;
 
 int bctr_read_dump_options(struct bctr_dump_options *options,
 			   const struct bctr_dump_options *given)
@@ -34,7 +31,7 @@ int bctr_read_dump_options(struct bctr_dump_options *options,
 	return bctr_check_filter(options->filter);
 }
 
-static void forget_history(struct bctr_dumper *dumper)
+void bctr_dumper_forget_history(struct bctr_dumper *dumper)
 {
 	while (dumper->windows)
 		bctr_dumper_pop_window(dumper);
@@ -44,14 +41,13 @@ static void forget_history(struct bctr_dumper *dumper)
 	dumper->seq = 0;
 	dumper->error = 0;
 	dumper->answered = dumper->asked;
-	atomic_store(&dumper->pending, 0);
 }
 
 void bctr_dumper_release(struct bctr_dumper *dumper)
 {
 	atomic_store(&dumper->listening, false);
 	bctr_signal_release(dumper);
-	forget_history(dumper);
+	bctr_dumper_forget_history(dumper);
 	bctr_output_free(&dumper->output);
 	free(dumper->filter);
 	dumper->filter = NULL;
@@ -76,7 +72,8 @@ static int set_up(struct bctr_dumper *dumper,
 	if (!dumper->wake_is_ready)
 		sem_init(&dumper->wake, 0, 0);
 	dumper->wake_is_ready = true;
-	forget_history(dumper);
+	bctr_dumper_forget_history(dumper);
+	atomic_store(&dumper->pending, 0);
 	atomic_store(&dumper->listening, true);
 	return bctr_signal_claim(dumper) ?: bctr_dumper_spawn(dumper);
 }
@@ -116,52 +113,4 @@ int bctr_dumper_start(const struct bctr_dump_options *given,
 	err = start_in_free_place(&options, result);
 	pthread_mutex_unlock(&bctr_dump_lock);
 	return err;
-}
-
-/* Signals wait too, or one sent to a newborn child would be forgotten. */
-void bctr_dumpers_lock(void)
-{
-	sigset_t saved;
-
-	lock_masked(&bctr_dump_lock, &saved);
-	mask_before_fork = saved;
-}
-
-void bctr_dumpers_unlock(void)
-{
-	sigset_t saved = mask_before_fork;
-
-	unlock_masked(&bctr_dump_lock, &saved);
-}
-
-/* The signal's handler stays either way: a signal to all must kill none. */
-static void carry_into_child(struct bctr_dumper *dumper)
-{
-	bool dumps = dumper->output.per_process ||
-		     dumper->options.flags & BCTR_DUMP_CHILDREN;
-
-	bctr_output_close(&dumper->output);
-	dumper->output.torn = false;
-	forget_history(dumper);
-	sem_init(&dumper->wake, 0, 0);
-	dumper->state = DUMPER_INHERITED;
-	if (dumps && bctr_dumper_spawn(dumper))
-		bctr_warn("no dumps from this child");
-	atomic_store(&dumper->listening, dumper->state == DUMPER_RUNNING);
-}
-
-void bctr_dumpers_after_fork(void)
-{
-	int saved_errno = errno;
-
-	bctr_dump_answered = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-	for_each_dumper(dumper) {
-		if (dumper->state == DUMPER_RUNNING)
-			carry_into_child(dumper);
-		else if (dumper->state != DUMPER_FREE &&
-			 dumper->state != DUMPER_INHERITED)
-			bctr_dumper_release(dumper);
-	}
-	bctr_dumpers_unlock();
-	errno = saved_errno;
 }

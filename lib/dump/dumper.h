@@ -17,8 +17,8 @@ enum dumper_state {
 	DUMPER_RUNNING,
 	DUMPER_STOPPING,
 	DUMPER_FINISHED, /* its thread has no more to do */
-	DUMPER_ABANDONED, /* stalled, and left to release itself */
-	DUMPER_INHERITED, /* in a child that does not dump */
+	DUMPER_ABANDONED, /* no one waits for it, so it releases itself */
+	DUMPER_INHERITED, /* in a child, without a thread */
 };
 
 struct queued_window {
@@ -47,6 +47,7 @@ struct bctr_dumper {
 
 	/* Under bctr_dump_lock. */
 	enum dumper_state state;
+	bool resumes; /* if inherited: the child dumps too */
 	struct bctr_snapshot *last; /* the baseline: the latest dump written */
 	struct queued_window *windows, **windows_end;
 	size_t window_bytes;
@@ -72,16 +73,20 @@ int bctr_read_dump_options(struct bctr_dump_options *options,
 /* These expect bctr_dump_lock. */
 int bctr_dumper_spawn(struct bctr_dumper *dumper);
 void bctr_dumper_release(struct bctr_dumper *dumper);
+void bctr_dumper_forget_history(struct bctr_dumper *dumper);
 void bctr_dumper_pop_window(struct bctr_dumper *dumper);
 int bctr_signal_claim(struct bctr_dumper *dumper);
 void bctr_signal_release(struct bctr_dumper *dumper);
 
+/* On its own thread: ends the dumper if only dump threads are left. */
+void bctr_dumper_stop_if_orphaned(struct bctr_dumper *dumper);
+
 bool bctr_signal_is_usable(int number);
 int bctr_check_signal_free(int number);
 
-void bctr_dumpers_lock(void);
-void bctr_dumpers_unlock(void);
+/* In a child: the first calls no malloc, and the second starts threads. */
 void bctr_dumpers_after_fork(void);
+void bctr_dumpers_resume(void);
 void bctr_dumpers_at_exit(void);
 
 #endif

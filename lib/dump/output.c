@@ -22,10 +22,11 @@
 /* Opening these anew would give a second offset into the host's own file. */
 static int standard_fd(const char *name)
 {
-	if (!strcmp(name, "-") || !strcmp(name, "stdout") ||
+	if (!strcmp(name, "-") || !strcasecmp(name, "stdout") ||
 	    !strcmp(name, "/dev/stdout"))
 		return STDOUT_FILENO;
-	if (!name[0] || !strcmp(name, "stderr") || !strcmp(name, "/dev/stderr"))
+	if (!name[0] || !strcasecmp(name, "stderr") ||
+	    !strcmp(name, "/dev/stderr"))
 		return STDERR_FILENO;
 	return -1;
 }
@@ -91,6 +92,13 @@ int bctr_output_init(struct output *output, const char *given,
 	output->per_process = expand(name, path);
 	output->pattern = make_absolute(name);
 	return output->pattern ? 0 : bctr_fail_memory("the output's path");
+}
+
+const char *bctr_output_name(const struct output *output)
+{
+	return output->pattern				    ?:
+		       output->standard_fd == STDOUT_FILENO ? "stdout" :
+							      "stderr";
 }
 
 /* The host may have closed all descriptors, and reused this number. */
@@ -252,8 +260,7 @@ static int write_path(struct output *output, const char *path, const char *text,
 
 int bctr_output_write(struct output *output, const char *text, size_t length)
 {
-	const char *name = output->standard_fd == STDOUT_FILENO ? "stdout" :
-								  "stderr";
+	const char *name = bctr_output_name(output);
 	char path[PATH_MAX + 16];
 	int err;
 

@@ -24,6 +24,7 @@ struct output {
 
 int bctr_output_init(struct output *output, const char *name,
 		     enum bctr_format format);
+const char *bctr_output_name(const struct output *output);
 void bctr_output_close(struct output *output);
 void bctr_output_free(struct output *output);
 

@@ -64,7 +64,8 @@ static int outcome(const struct watch *watch)
 	if (!is_answered(watch))
 		return bctr_fail(
 			ETIMEDOUT,
-			"a dump has stalled for a second, in its output or in a gauge");
+			"a dump has stalled for a second, in a gauge or in its output, %s",
+			bctr_output_name(&watch->dumper->output));
 	if (watch->dumper->error)
 		bctr_explain("%s", watch->dumper->error_text);
 	return watch->dumper->error;
@@ -170,16 +171,39 @@ static int stop_and_release(struct bctr_dumper *only)
 	return err;
 }
 
-int bctr_dumper_stop(struct bctr_dumper *dumper)
+static int lock_and_stop(struct bctr_dumper *only)
 {
 	int cancel = forbid_cancel();
 	int err;
 
 	pthread_mutex_lock(&bctr_dump_lock);
-	err = stop_and_release(dumper);
+	err = stop_and_release(only);
 	pthread_mutex_unlock(&bctr_dump_lock);
 	restore_cancel(cancel);
 	return err;
+}
+
+int bctr_dumper_stop(struct bctr_dumper *dumper)
+{
+	return dumper ? lock_and_stop(dumper) : 0;
+}
+
+int bctr_dumper_stop_all(void)
+{
+	return lock_and_stop(NULL);
+}
+
+/* exit() is about to do this anyway, and a dump must not split a line. */
+static void flush_shared_stdout(void)
+{
+	for_each_dumper(dumper) {
+		if (dumper->state == DUMPER_RUNNING &&
+		    dumper->output.standard_fd == STDOUT_FILENO &&
+		    ftrylockfile(stdout) == 0) {
+			fflush(stdout);
+			funlockfile(stdout);
+		}
+	}
 }
 
 /* Handlers stay installed, or a late signal would change the exit status. */
@@ -198,6 +222,7 @@ void bctr_dumpers_at_exit(void)
 	    pthread_mutex_timedlock(&bctr_dump_lock, &limit))
 		return;
 	forbid_cancel();
+	flush_shared_stdout();
 	err = stop(&waiter, NULL);
 	pthread_mutex_unlock(&bctr_dump_lock);
 	if (err == -ETIMEDOUT)

@@ -158,28 +158,40 @@ static bool serve(struct bctr_dumper *dumper, uint64_t *due_ns)
 	return !stopping;
 }
 
+static void unblock_own_signals(const struct bctr_dumper *dumper)
+{
+	/* A gauge may fault on purpose, as at a collector's read barrier. */
+	static const int faults[] = { SIGSEGV, SIGBUS,	SIGFPE,
+				      SIGILL,  SIGTRAP, SIGSYS };
+	sigset_t ours;
+
+	sigemptyset(&ours);
+	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)
+		sigaddset(&ours, faults[i]);
+	/* The host may block this one on all of its own threads. */
+	if (dumper->options.signal)
+		sigaddset(&ours, dumper->options.signal);
+	pthread_sigmask(SIG_UNBLOCK, &ours, NULL);
+}
+
 static void *run(void *arg)
 {
 	struct bctr_dumper *dumper = arg;
 	uint64_t interval = dumper->options.interval_ns;
 	uint64_t due_ns = clock_ns(CLOCK_MONOTONIC) + interval;
+	uint64_t look_ns = clock_ns(CLOCK_MONOTONIC) + NS_PER_S;
 
 	prctl(PR_SET_NAME, "benchctr-dump");
-	if (dumper->options.signal) {
-		sigset_t ours;
-
-		/* The host may block it on all of its own threads. */
-		sigemptyset(&ours);
-		sigaddset(&ours, dumper->options.signal);
-		pthread_sigmask(SIG_UNBLOCK, &ours, NULL);
-	}
+	unblock_own_signals(dumper);
 	do {
-		struct timespec due = to_timespec(due_ns);
+		struct timespec until = to_timespec(
+			interval && due_ns < look_ns ? due_ns : look_ns);
 
-		if (interval)
-			sem_clockwait(&dumper->wake, CLOCK_MONOTONIC, &due);
-		else
-			sem_wait(&dumper->wake);
+		sem_clockwait(&dumper->wake, CLOCK_MONOTONIC, &until);
+		if (clock_ns(CLOCK_MONOTONIC) >= look_ns) {
+			bctr_dumper_stop_if_orphaned(dumper);
+			look_ns = clock_ns(CLOCK_MONOTONIC) + NS_PER_S;
+		}
 	} while (serve(dumper, &due_ns));
 	return NULL;
 }

@@ -20,10 +20,19 @@ static void replace(struct bctr_snapshot **place, struct bctr_snapshot *with)
 	*place = with;
 }
 
+static int take(const struct bctr_baseline *baseline, uint32_t more_flags,
+		struct bctr_snapshot **result)
+{
+	struct bctr_snapshot_options options = baseline->options;
+
+	options.flags |= more_flags;
+	return bctr_snapshot_take(&options, result);
+}
+
 static int start_stretch(struct bctr_baseline *baseline)
 {
 	struct bctr_snapshot *now;
-	int err = bctr_snapshot_take(&baseline->options, &now);
+	int err = take(baseline, BCTR_SNAPSHOT_NO_GAUGES, &now);
 
 	if (!err)
 		replace(&baseline->start, now);
@@ -69,11 +78,11 @@ void bctr_baseline_free(struct bctr_baseline *baseline)
 	free(baseline);
 }
 
-int bctr_baseline_snapshot(const struct bctr_baseline *baseline,
-			   struct bctr_snapshot **result)
+static int measure(const struct bctr_baseline *baseline, uint32_t more_flags,
+		   struct bctr_snapshot **result)
 {
 	struct bctr_snapshot *now = NULL;
-	int err = baseline ? bctr_snapshot_take(&baseline->options, &now) :
+	int err = baseline ? take(baseline, more_flags, &now) :
 			     bctr_fail_null("the baseline");
 
 	if (err)
@@ -86,6 +95,12 @@ int bctr_baseline_snapshot(const struct bctr_baseline *baseline,
 	    !bctr_snapshot_is_stale(baseline->banked))
 		err = bctr_snapshot_add_deltas(now, baseline->banked);
 	return bctr_snapshot_finish(now, err, result);
+}
+
+int bctr_baseline_snapshot(const struct bctr_baseline *baseline,
+			   struct bctr_snapshot **result)
+{
+	return measure(baseline, 0, result);
 }
 
 int bctr_baseline_reset(struct bctr_baseline *baseline)
@@ -103,7 +118,7 @@ int bctr_baseline_reset(struct bctr_baseline *baseline)
 int bctr_baseline_pause(struct bctr_baseline *baseline)
 {
 	struct bctr_snapshot *so_far;
-	int err = bctr_baseline_snapshot(baseline, &so_far);
+	int err = measure(baseline, BCTR_SNAPSHOT_NO_GAUGES, &so_far);
 
 	if (!err) {
 		replace(&baseline->banked, so_far);

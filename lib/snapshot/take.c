@@ -77,6 +77,7 @@ static int take(struct bctr_snapshot *snapshot,
 	if (err)
 		return err;
 	info->pid = bctr_process.pid;
+	info->refused = load_relaxed(&bctr_refused_names);
 	info->time_ms = clock_ns(CLOCK_REALTIME) / NS_PER_MS;
 	info->elapsed_ns = clock_ns(CLOCK_MONOTONIC) - bctr_process.start_ns;
 	info->interval_ns = info->elapsed_ns;
@@ -90,7 +91,7 @@ static int take(struct bctr_snapshot *snapshot,
 		      take_totals(snapshot, slots);
 	if (!err && bctr_fallback_used(slots))
 		err = add_fallback(snapshot);
-	if (!err)
+	if (!err && !(options->flags & BCTR_SNAPSHOT_NO_GAUGES))
 		err = bctr_gauges_sample(snapshot);
 	return err ?: bctr_snapshot_filter(snapshot, options->filter);
 }
@@ -104,7 +105,9 @@ int bctr_read_snapshot_options(struct bctr_snapshot_options *options,
 			       const struct bctr_snapshot_options *given)
 {
 	return bctr_read_sized(options, given, reserved, "snapshot options") ?:
-		       bctr_check_flags(options->flags, BCTR_SNAPSHOT_THREADS,
+		       bctr_check_flags(options->flags,
+					BCTR_SNAPSHOT_THREADS |
+						BCTR_SNAPSHOT_NO_GAUGES,
 					options->reserved, "snapshot options");
 }
 

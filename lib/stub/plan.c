@@ -22,17 +22,33 @@ static unsigned int roles_needed(const struct request *request,
 	return roles;
 }
 
+/*
+ * A saved register makes a round trip through memory, and the next stub to save
+ * it waits for that. So stubs of neighbouring counters start at different ones.
+ */
+static unsigned int nth_to_borrow(const struct request *request, unsigned int n)
+{
+	unsigned int cheap = request->target->n_rotated;
+
+	if (n < cheap)
+		n = (n + 2 * (request->first_id + cheap - 1)) % cheap;
+	return request->target->scratch_order[n];
+}
+
 /* Some register always remains: there are far more of them than roles. */
 static unsigned int pick(const struct request *request, uint32_t taken,
 			 uint32_t free_regs)
 {
-	const uint32_t choices[] = { free_regs, ~request->source_regs, ~0u };
 	const struct target *target = request->target;
 
-	for (const uint32_t *choice = choices;; choice++)
+	for (unsigned int i = 0; i < target->n_scratch; i++)
+		if (free_regs & ~taken & BIT(target->scratch_order[i]))
+			return target->scratch_order[i];
+	taken |= target->unborrowed_regs;
+	for (uint32_t avoid = taken | request->source_regs;; avoid = taken)
 		for (unsigned int i = 0; i < target->n_scratch; i++)
-			if (*choice & ~taken & BIT(target->scratch_order[i]))
-				return target->scratch_order[i];
+			if (!(avoid & BIT(nth_to_borrow(request, i))))
+				return nth_to_borrow(request, i);
 }
 
 static void assign(const struct request *request, struct plan *plan)
@@ -106,6 +122,6 @@ int bctr_plan(const struct request *request, struct plan *plan)
 		return 0;
 	return bctr_fail(
 		EINVAL,
-		"with BCTR_SITE_KEEP_SP the stub needs %u more free registers, or as many save slots within one instruction's reach",
-		plan->n_saved);
+		"with BCTR_SITE_KEEP_SP the stub needs %u more free registers, or that many save slots within one instruction's reach; save_slots is %u",
+		plan->n_saved, request->site.save_slots);
 }

@@ -198,7 +198,11 @@ int bctr_request_read_incrs(struct request *request,
 		if (err)
 			return bctr_fail(-err, "increment %zu: %s", i,
 					 bctr_last_error());
-		if (incr[i].from_reg && takes_code(&incr[i]))
+		if (!takes_code(&incr[i]))
+			continue;
+		if (request->n_coded++ == 0)
+			request->first_id = incr[i].id;
+		if (incr[i].from_reg)
 			request->source_regs |= BIT(incr[i].reg);
 	}
 	request->incr = incr;

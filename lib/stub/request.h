@@ -10,6 +10,8 @@ struct request {
 	struct bctr_site site; /* for a TLS base, with base_offset filled in */
 	const struct bctr_incr *incr;
 	size_t n;
+	size_t n_coded; /* increments that take code */
+	bctr_id first_id; /* among those */
 	uint32_t source_regs; /* that increments are read from */
 };
 

@@ -77,6 +77,8 @@ static int write_json(FILE *out, const struct bctr_snapshot *snapshot,
 	fprintf(out, ",\"elapsed_ns\":%" PRIu64 ",\"interval_ns\":%" PRIu64 ",",
 		info->elapsed_ns, info->interval_ns);
 	put_counts(out, snapshot);
+	if (info->refused)
+		fprintf(out, ",\"refused\":%" PRIu64, info->refused);
 	if (snapshot->n_gauges)
 		put_gauges(out, snapshot);
 	if (snapshot->by_thread)

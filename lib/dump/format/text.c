@@ -193,6 +193,11 @@ static int write_text(FILE *out, const struct bctr_snapshot *snapshot,
 	if (page.any_inexact)
 		fputs("inexact counts may be low: a thread counted without a block of its own; see bctr_thread_attach()\n",
 		      out);
+	if (snapshot->info.refused)
+		fprintf(out,
+			"BCTR_COUNT could not register a counter %" PRIu64
+			" time(s): its name is bad, or the registry is full\n",
+			snapshot->info.refused);
 	putc('\n', out);
 	return err;
 }

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Dumpers in a forked child. The signal's handler stays even if the child does
+ * not dump: a signal sent to all of a program's processes must kill none.
+ */
+#include "lib/dump/dumper.h"
+
+/* What a vanished thread may have been changing is dropped, never freed. */
+static void drop_unsettled(struct bctr_dumper *dumper)
+{
+	dumper->windows = NULL;
+	dumper->window_bytes = 0;
+	dumper->last = NULL;
+	if (dumper->state == DUMPER_RUNNING ||
+	    dumper->state == DUMPER_INHERITED)
+		return;
+	dumper->filter = NULL;
+	dumper->output = (struct output){ .fd = -1 };
+	dumper->state = DUMPER_FREE;
+	atomic_store(&dumper->listening, false);
+}
+
+void bctr_dumpers_after_fork(void)
+{
+	bool unsettled = pthread_mutex_trylock(&bctr_dump_lock) != 0;
+
+	bctr_dump_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	bctr_dump_answered = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+	for_each_dumper(dumper) {
+		if (unsettled)
+			drop_unsettled(dumper);
+		if (dumper->wake_is_ready)
+			sem_init(&dumper->wake, 0, 0);
+		atomic_store(&dumper->pending, 0);
+		if (dumper->state == DUMPER_FREE)
+			continue;
+		bctr_output_close(&dumper->output);
+		dumper->output.torn = false;
+		dumper->resumes = dumper->state == DUMPER_RUNNING &&
+				  (dumper->output.per_process ||
+				   dumper->options.flags & BCTR_DUMP_CHILDREN);
+		dumper->state = DUMPER_INHERITED;
+	}
+}
+
+void bctr_dumpers_resume(void)
+{
+	int saved_errno = errno;
+
+	pthread_mutex_lock(&bctr_dump_lock);
+	for_each_dumper(dumper) {
+		if (dumper->state != DUMPER_INHERITED)
+			continue;
+		bctr_dumper_forget_history(dumper);
+		if (dumper->resumes && bctr_dumper_spawn(dumper))
+			bctr_warn("no dumps from this child");
+	}
+	pthread_mutex_unlock(&bctr_dump_lock);
+	errno = saved_errno;
+}
