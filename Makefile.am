@@ -28,7 +28,11 @@ pkgconfig_DATA = benchctr.pc
 lib_LTLIBRARIES = libbenchctr.la
 
 libbenchctr_la_SOURCES = \
+	arch/aarch64/encode.h \
+	arch/aarch64/stub.c \
 	arch/code.h \
+	arch/sparc/encode.h \
+	arch/sparc/stub.c \
 	arch/target.h \
 	arch/targets.c \
 	arch/x86_64/encode.h \
@@ -91,6 +95,7 @@ libbenchctr_la_SOURCES = \
 	lib/snapshot/table.h \
 	lib/snapshot/take.c \
 	lib/stub/emit.c \
+	lib/stub/flush.c \
 	lib/stub/patch.c \
 	lib/stub/plan.c \
 	lib/stub/request.c \
@@ -170,8 +175,8 @@ endif
 TEST_EXTENSIONS = .py .sh
 PY_LOG_COMPILER = python3
 SH_LOG_COMPILER = bash
-EXTRA_DIST += tests/disassembly.py tests/formats.py tests/install.sh \
-	tests/outside.c tests/scanner.sh
+EXTRA_DIST += tests/cross.sh tests/disassembly.py tests/formats.py \
+	tests/install.sh tests/outside.c tests/scanner.sh
 
 SUITE = tests/libsuite.la
 tests_libsuite_la_SOURCES = \
@@ -193,6 +198,7 @@ tests_output_LDADD = $(SUITE)
 tests_signal_LDADD = $(SUITE)
 tests_snapshot_LDADD = $(SUITE)
 tests_stub_api_LDADD = $(SUITE)
+tests_stub_foreign_LDADD = $(SUITE)
 tests_stub_run_LDADD = $(SUITE)
 tests_thread_exit_LDADD = $(SUITE)
 tests_threads_LDADD = $(SUITE)
@@ -211,8 +217,10 @@ tests_stub_run_SOURCES = \
 	tests/stub/trial.h
 
 tests_listing_listing_SOURCES = \
+	tests/listing/aarch64.c \
 	tests/listing/listing.h \
 	tests/listing/main.c \
+	tests/listing/sparc.c \
 	tests/listing/x86_64.c
 
 if TESTS_ENABLED
@@ -220,6 +228,8 @@ AM_CPPFLAGS += $(CHECK_CFLAGS) $(URCU_CFLAGS)
 check_LTLIBRARIES = $(SUITE)
 check_PROGRAMS = $(SUITES) tests/formats_host tests/listing/listing
 TESTS = $(SUITES)
+# Programs, not wrapper scripts, so that an emulator can run them.
+AM_LDFLAGS = -no-install
 
 SUITES = \
 	tests/counter \
@@ -233,6 +243,7 @@ SUITES = \
 	tests/signal \
 	tests/snapshot \
 	tests/stub/api \
+	tests/stub/foreign \
 	tests/thread_exit \
 	tests/threads \
 	tests/urcu \
@@ -244,6 +255,14 @@ endif
 if HOST_X86_64
 SUITES += tests/stub/run
 tests_stub_run_SOURCES += tests/stub/abi_x86_64.c tests/stub/machine_x86_64.S
+endif
+if HOST_SPARC64
+SUITES += tests/stub/run
+tests_stub_run_SOURCES += tests/stub/abi_sparc.c tests/stub/machine_sparc.S
+endif
+if HOST_AARCH64
+SUITES += tests/stub/run
+tests_stub_run_SOURCES += tests/stub/abi_aarch64.c tests/stub/machine_aarch64.S
 endif
 if NATIVE
 TESTS += tests/disassembly.py tests/formats.py

@@ -26,6 +26,18 @@ AC_CHECK_FUNC([sigabbrev_np], [],
 PKG_CHECK_MODULES([URCU], [liburcu-bp >= 0.11], [],
 	[AC_MSG_ERROR([benchctr needs liburcu (Debian: liburcu-dev)])])
 
+dnl A static liburcu that is not PIC cannot go into a shared library.
+AS_IF([test "$enable_shared" = yes], [
+	AC_MSG_CHECKING([whether a shared library can link liburcu])
+	saved_flags=$CFLAGS saved_libs=$LIBS
+	CFLAGS="$CFLAGS -fPIC -shared -Wl,-z,text" LIBS="$URCU_LIBS $LIBS"
+	AC_LINK_IFELSE([AC_LANG_CALL([], [urcu_bp_read_lock])], [], [
+		enable_shared=no enable_static=yes
+		left_out="
+  the shared library: liburcu is only static, and not PIC"])
+	CFLAGS=$saved_flags LIBS=$saved_libs
+	AC_MSG_RESULT([$enable_shared])])
+
 AC_ARG_ENABLE([werror],
 	[AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
@@ -62,6 +74,7 @@ BCTR_PART([scanner], [SCANNER], [the scanner example], [
 			[lacks="C++ or Xbyak is missing (Debian: g++ libxbyak-dev)"])])])
 
 BCTR_PART([bench], [BENCH], [the benchmark], [
+	BCTR_CXX_HEADER([atomic], [], [lacks="C++ is missing (Debian: g++)"])
 	AS_IF([test "$host_cpu" != x86_64], [lacks="it needs x86-64"], [
 		AC_CHECK_LIB([sde], [papi_sde_init], [have_papi_sde=yes])
 		PKG_CHECK_MODULES([TBB], [tbb], [have_tbb=yes], [:])
@@ -72,6 +85,8 @@ AM_CONDITIONAL([TBB], [test "$have_tbb" = yes])
 AM_CONDITIONAL([PROMETHEUS_CPP], [test "$have_prometheus_cpp" = yes])
 
 AM_CONDITIONAL([HOST_X86_64], [test "$host_cpu" = x86_64])
+AM_CONDITIONAL([HOST_SPARC64], [test "$host_cpu" = sparc64])
+AM_CONDITIONAL([HOST_AARCH64], [test "$host_cpu" = aarch64])
 AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
 AM_CONDITIONAL([NATIVE], [test "$cross_compiling" = no])
 

@@ -24,6 +24,7 @@ enum role {
 struct plan {
 	uint32_t site_flags;
 	uint8_t regs[N_ROLES];
+	bool base_is_spare; /* it is ours, and only one increment uses it */
 	uint8_t roles; /* a bit for each role that has a scratch register */
 
 	/* saved[i] is kept at save_reg + save_offset + 8 * i. */
@@ -44,6 +45,11 @@ static inline int saved_index(const struct plan *plan, unsigned int reg)
 	return -1;
 }
 
+static inline enum role address_role(const struct plan *plan)
+{
+	return plan->base_is_spare ? ROLE_BASE : ROLE_ADDRESS;
+}
+
 static inline bool has_patchable_value(const struct bctr_incr *incr)
 {
 	return incr->flags &
@@ -57,6 +63,7 @@ struct target {
 	const char *const *reg_names;
 	unsigned int n_regs;
 	unsigned int sp;
+	uint32_t zero_regs; /* always read as 0 */
 	uint32_t reserved_regs; /* never written, so never free */
 	uint32_t unborrowed_regs; /* used only if free: unwinders read them */
 	const uint8_t *scratch_order; /* the other registers, the best first */
@@ -64,13 +71,20 @@ struct target {
 	unsigned int
 		n_rotated; /* the first few, which stubs take turns to save */
 	int32_t max_offset; /* of the base's field or TLS word, either way */
+	int32_t lowest_sp_offset; /* below it, the kernel may write at any time
+				   */
 
 	/* NULL unless this is the processor that the library runs on. */
 	char *(*thread_pointer)(void);
+	/* NULL if the compiler's own flush is right. */
+	void (*flush_icache)(char *start, char *end);
 
 	/* The roles that one increment needs, apart from ROLE_BASE. */
 	unsigned int (*needs)(const struct plan *plan,
 			      const struct bctr_incr *incr);
+	/* Whether loading the base into `reg` takes ROLE_SUM too. May be NULL.
+	 */
+	bool (*base_needs_sum)(const struct bctr_site *site, unsigned int reg);
 	/* Fills in the plan's save area, if on_stack. False if out of reach. */
 	bool (*place_saves)(struct plan *plan);
 

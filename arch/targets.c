@@ -2,7 +2,12 @@
 #include "arch/target.h"
 
 /* A line per folder of arch/. */
-#define TARGETS(X) X(x86_64)
+/* clang-format off */
+#define TARGETS(X) \
+	X(x86_64) \
+	X(sparc) \
+	X(aarch64)
+/* clang-format on */
 
 #define DECLARE(folder) extern const struct target bctr_##folder##_target;
 #define ADDRESS(folder) &bctr_##folder##_target,

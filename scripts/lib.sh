@@ -50,13 +50,17 @@ quietly() {
 	die "failed: $*"
 }
 
-# apt-get with its own lists under build/, so that it needs no root.
+# private_apt ARCH[/NAME] ARGUMENT...: apt-get with its own lists under build/,
+# and its own sources.list if one is there. It needs no root.
 private_apt() {
 	local state=$root/build/apt/$1
 	local options=(-qq -o "Dir::State::lists=$state/lists" -o "Dir::Cache=$state"
 		-o "Dir::State::status=$state/status" -o "APT::Sandbox::User=$(id -un)"
-		-o "APT::Architecture=$1" -o "APT::Architectures=$1")
+		-o "APT::Architecture=${1%/*}" -o "APT::Architectures=${1%/*}")
 	shift
+	if [[ -e $state/sources.list ]]; then
+		options+=(-o "Dir::Etc::sourcelist=$state/sources.list" -o Dir::Etc::sourceparts=-)
+	fi
 	if [[ ! -e $state/status ]]; then
 		mkdir -p "$state/lists/partial" "$state/archives/partial"
 		touch "$state/status"

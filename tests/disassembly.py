@@ -19,6 +19,8 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parent.parent
 TARGETS = {
     "x86_64": ("x86-64.md", ["-m", "i386:x86-64", "-M", "intel"]),
+    "sparc64": ("sparc.md", ["-m", "sparc:v9", "-EB"]),
+    "aarch64": ("aarch64.md", ["-m", "aarch64"]),
 }
 SKIPPED = 77
 

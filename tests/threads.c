@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Totals while threads come and go, and at the limits of threads and memory. */
-#include "support/support.h"
+#include "support/process.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -166,11 +166,7 @@ static void run_crowd(unsigned int n)
 
 START_TEST(ten_thousand_threads_alive)
 {
-#ifdef __SANITIZE_ADDRESS__
-	const unsigned int n = 2000;
-#else
-	const unsigned int n = is_emulated() ? 1000 : 10000;
-#endif
+	const unsigned int n = is_emulated() || UNDER_ASAN ? 1000 : 10000;
 	long before_kib = process_status("VmSize");
 
 	work = must_register("g", "work");
@@ -182,22 +178,28 @@ START_TEST(ten_thousand_threads_alive)
 }
 END_TEST
 
+static rlim_t pretended_limit;
+
+/* qemu-user drops RLIMIT_AS, and ASan is far beyond any. Only they need this.
+ */
+int getrlimit(__rlimit_resource_t resource, struct rlimit *limit)
+{
+	if (resource != RLIMIT_AS || !pretended_limit)
+		return prlimit(0, resource, NULL, limit);
+	*limit = (struct rlimit){ pretended_limit, pretended_limit };
+	return 0;
+}
+
 START_TEST(blocks_take_an_eighth_of_the_address_space)
 {
 	const rlim_t eighth = 10 * 1024 * (BLOCK_KIB + 1);
 	const struct rlimit limit = { 8 * eighth, 8 * eighth };
-	struct rlimit now;
 
 	work = must_register("g", "work");
-	if (process_status("VmSize") > 300 * 1024 && !is_emulated()) {
-		report_skip("a sanitizer has reserved more than the limit");
-		return;
-	}
-	ck_assert_int_eq(setrlimit(RLIMIT_AS, &limit), 0);
-	if (getrlimit(RLIMIT_AS, &now) || now.rlim_cur != limit.rlim_cur) {
-		report_skip("the emulator ignores RLIMIT_AS");
-		return;
-	}
+	if (is_emulated() || UNDER_ASAN)
+		pretended_limit = limit.rlim_cur;
+	else
+		ck_assert_int_eq(setrlimit(RLIMIT_AS, &limit), 0);
 	/* C increments stay exact, even on the fallback block. */
 	run_crowd(25);
 	ck_assert_int_eq(refused, 15);

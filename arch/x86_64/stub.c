@@ -217,6 +217,7 @@ const struct target bctr_x86_64_target = {
 	.n_rotated = 8,
 	.n_scratch = sizeof(scratch_order),
 	.max_offset = INT32_MAX - 4096,
+	.lowest_sp_offset = -RED_ZONE,
 #ifdef __x86_64__
 	.thread_pointer = thread_pointer,
 #endif

@@ -54,6 +54,21 @@ BCTR_INLINE_ uint64_t *bctr_load_base_(void)
 			     : "=r"(base)
 			     : "r"(offset));
 	return base;
+#elif defined(__aarch64__)
+	uint64_t *base;
+	intptr_t offset;
+
+	__asm__("adrp %0, :gottprel:bctr_tls_base_\n\t"
+		"ldr %0, [%0, #:gottprel_lo12:bctr_tls_base_]"
+		: "=r"(offset));
+	__asm__ __volatile__("mrs %0, tpidr_el0\n\t"
+			     "ldr %0, [%0, %1]"
+			     : "=&r"(base)
+			     : "r"(offset));
+	return base;
+#elif defined(__sparc__)
+	/* The thread pointer is %g7, which the load itself names. */
+	return bctr_tls_base_;
 #else
 	return bctr_base_slow_();
 #endif

@@ -105,7 +105,7 @@ BCTR_API int bctr_emit_add(void *buf, size_t cap, const struct bctr_site *site,
 			   struct bctr_stub_info *info);
 
 /*
- * Likewise, a stub that loads the base into `reg` and changes nothing else.
+ * Likewise, a stub that loads the base into `reg` and keeps the flags.
  * Later sites can then say BCTR_BASE_REG.
  */
 BCTR_API int bctr_emit_load_base(void *buf, size_t cap,
@@ -120,6 +120,12 @@ BCTR_API int bctr_emit_load_base(void *buf, size_t cap,
 BCTR_API int bctr_patch_id(void *stub, struct bctr_patch *patch, bctr_id id);
 BCTR_API int bctr_patch_value(void *stub, struct bctr_patch *patch,
 			      int64_t value);
+
+/*
+ * Call this after writing or patching code, with the address that it will run
+ * at, and before any thread runs it.
+ */
+BCTR_API void bctr_flush_icache(void *code, size_t length);
 
 /* Where the base is kept, from the thread pointer. The same on all threads. */
 BCTR_API int bctr_tls_offset(int32_t *offset);

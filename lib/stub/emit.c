@@ -102,11 +102,11 @@ int bctr_emit_add(void *buf, size_t cap, const struct bctr_site *site,
 int bctr_emit_load_base(void *buf, size_t cap, const struct bctr_site *site,
 			unsigned int reg, struct bctr_stub_info *info)
 {
-	const struct plan plan = { .roles = BIT(ROLE_BASE),
-				   .regs[ROLE_BASE] = reg };
-	struct request request = { 0 };
+	struct request request = { .only_base = true, .base_dst = reg };
+	struct plan plan;
 	int err = bctr_request_read_site(&request, site);
 
 	err = err ?: bctr_check_writable_reg(request.target, reg, "reg");
+	err = err ?: bctr_plan(&request, &plan);
 	return err ?: emit(buf, cap, &request, &plan, info);
 }

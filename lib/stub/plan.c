@@ -13,12 +13,18 @@ static unsigned int roles_needed(const struct request *request,
 {
 	unsigned int base =
 		request->site.base == BCTR_BASE_REG ? 0 : BIT(ROLE_BASE);
+	const struct target *target = request->target;
 	unsigned int roles = 0;
+
+	if (request->only_base && target->base_needs_sum &&
+	    target->base_needs_sum(&request->site, request->base_dst))
+		return BIT(ROLE_BASE) | BIT(ROLE_SUM);
+	if (request->only_base)
+		return BIT(ROLE_BASE);
 
 	for (size_t i = 0; i < request->n; i++)
 		if (takes_code(&request->incr[i]))
-			roles |= base | request->target->needs(
-						plan, &request->incr[i]);
+			roles |= base | target->needs(plan, &request->incr[i]);
 	return roles;
 }
 
@@ -55,17 +61,20 @@ static void assign(const struct request *request, struct plan *plan)
 {
 	const struct bctr_site *site = &request->site;
 	uint32_t free_regs = site->free_regs & ~request->source_regs;
+	unsigned int roles = plan->roles;
 	uint32_t taken = 0;
 
-	if (site->base == BCTR_BASE_REG) {
-		plan->regs[ROLE_BASE] = site->base_reg;
-		taken |= BIT(site->base_reg);
+	if (request->only_base || site->base == BCTR_BASE_REG) {
+		plan->regs[ROLE_BASE] = request->only_base ? request->base_dst :
+							     site->base_reg;
+		taken |= BIT(plan->regs[ROLE_BASE]);
+		roles &= ~BIT(ROLE_BASE);
 	}
 	if (!plan->on_stack)
 		taken |= BIT(site->save_reg);
 	plan->n_saved = 0;
 	for (enum role role = 0; role < N_ROLES; role++) {
-		if (!(plan->roles & BIT(role)))
+		if (!(roles & BIT(role)))
 			continue;
 		plan->regs[role] = pick(request, taken, free_regs);
 		taken |= BIT(plan->regs[role]);
@@ -82,6 +91,8 @@ static bool try_plan(const struct request *request, struct plan *plan,
 	unsigned int roles;
 
 	*plan = (struct plan){ .site_flags = site->flags,
+			       .base_is_spare = site->base != BCTR_BASE_REG &&
+						request->n_coded == 1,
 			       .on_stack = on_stack,
 			       .save_reg = site->save_reg,
 			       .save_offset = site->save_offset };
@@ -94,6 +105,10 @@ static bool try_plan(const struct request *request, struct plan *plan,
 		roles = roles_needed(request, plan);
 	} while (roles & ~plan->roles);
 
+	/* Loading the base would lose the way back to the save slots. */
+	if (!on_stack && plan->n_saved && request->only_base &&
+	    request->base_dst == site->save_reg)
+		return false;
 	if (on_stack)
 		return !plan->n_saved || !(site->flags & BCTR_SITE_KEEP_SP);
 	return plan->n_saved <= site->save_slots;

@@ -67,6 +67,39 @@ static int check_offset(const struct target *target, int32_t offset,
 			 what, offset, target->max_offset, target->name);
 }
 
+/* Memory that the stub finds at reg + offset. */
+static int check_place(const struct target *target, unsigned int reg,
+		       int32_t offset, int32_t lowest_sp_offset,
+		       const char *what)
+{
+	int err = check_reg(target, reg, what) ?:
+			  check_offset(target, offset, what);
+
+	if (err)
+		return err;
+	if (target->zero_regs & BIT(reg))
+		return bctr_fail(EINVAL, "%s: %s is always 0", what,
+				 target->reg_names[reg]);
+	if (reg == target->sp && offset < lowest_sp_offset)
+		return bctr_fail(
+			EINVAL,
+			"%s: %s%+d may be overwritten at any time; the frame starts at %s%+d",
+			what, target->reg_names[reg], offset,
+			target->reg_names[reg], lowest_sp_offset);
+	return 0;
+}
+
+static int check_field_base(const struct target *target,
+			    const struct bctr_site *site)
+{
+	int32_t lowest = target->lowest_sp_offset;
+
+	if (lowest < 0 && site->flags & BCTR_SITE_RED_ZONE_DEAD)
+		lowest = 0;
+	return check_place(target, site->base_reg, site->base_offset, lowest,
+			   "base_reg + base_offset");
+}
+
 static int check_tls_base(const struct target *target, struct bctr_site *site)
 {
 	if (site->base_reg ||
@@ -75,9 +108,11 @@ static int check_tls_base(const struct target *target, struct bctr_site *site)
 			EINVAL,
 			"base_reg or base_offset is set, but the base is BCTR_BASE_TLS");
 	if (site->flags & BCTR_SITE_TLS_OFFSET)
-		return 0;
+		return check_offset(target, site->base_offset, "base_offset");
 	if (target->thread_pointer)
-		return bctr_tls_offset(&site->base_offset);
+		return bctr_tls_offset(&site->base_offset) ?:
+			       check_offset(target, site->base_offset,
+					    "the TLS offset");
 	return bctr_fail(
 		EINVAL,
 		"a TLS base for %s, which is not this processor, needs BCTR_SITE_TLS_OFFSET and base_offset",
@@ -96,7 +131,7 @@ static int check_base(const struct target *target, struct bctr_site *site)
 			EINVAL,
 			"BCTR_SITE_TLS_OFFSET is only for BCTR_BASE_TLS");
 	if (site->base == BCTR_BASE_FIELD)
-		return check_reg(target, site->base_reg, "base_reg");
+		return check_field_base(target, site);
 	if (site->base_offset)
 		return bctr_fail(
 			EINVAL,
@@ -126,8 +161,8 @@ static int check_save_slots(const struct target *target,
 		return bctr_fail(
 			EINVAL,
 			"the save slots overlap the field that holds the base");
-	return check_reg(target, site->save_reg, "save_reg") ?:
-		       check_offset(target, site->save_offset, "save_offset");
+	return check_place(target, site->save_reg, site->save_offset,
+			   target->lowest_sp_offset, "save_reg + save_offset");
 }
 
 int bctr_request_read_site(struct request *request,
@@ -145,9 +180,7 @@ int bctr_request_read_site(struct request *request,
 			err = bctr_check_writable_reg(request->target, reg,
 						      "free_regs");
 	err = err ?: check_base(request->target, site);
-	err = err   ?:
-		      check_offset(request->target, site->base_offset,
-				   "base_offset");
+
 	return err ?: check_save_slots(request->target, site);
 }
 

@@ -12,6 +12,8 @@ struct request {
 	size_t n;
 	size_t n_coded; /* increments that take code */
 	bctr_id first_id; /* among those */
+	bool only_base; /* for bctr_emit_load_base(), into base_dst */
+	uint8_t base_dst;
 	uint32_t source_regs; /* that increments are read from */
 };
 

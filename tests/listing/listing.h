@@ -32,6 +32,6 @@ struct listing {
 	const struct form *forms; /* ends with a NULL title */
 };
 
-extern const struct listing x86_64_listing;
+extern const struct listing x86_64_listing, sparc_listing, aarch64_listing;
 
 #endif

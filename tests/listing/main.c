@@ -81,8 +81,9 @@ static int list_forms(const struct listing *listing)
 
 int main(int argc, char **argv)
 {
-	static const struct listing *const listings[] = { &x86_64_listing,
-							  NULL };
+	static const struct listing *const listings[] = {
+		&x86_64_listing, &sparc_listing, &aarch64_listing, NULL
+	};
 
 	for (size_t i = 0; argc == 3 && listings[i]; i++) {
 		if (strcmp(argv[1], listings[i]->name) != 0)

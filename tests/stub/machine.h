@@ -23,7 +23,7 @@ struct machine {
 struct abi {
 	unsigned int n_regs, sp;
 	uint32_t reserved; /* never free */
-	uint32_t fixed; /* not set by machine_run(), which reports them */
+
 	uint64_t flag_bits; /* in flags[0] */
 	size_t vector_bytes;
 	size_t stack_bias, stack_align, red_zone;
@@ -33,8 +33,11 @@ struct abi {
 extern const struct abi abi;
 extern struct machine machine_before, machine_after;
 
-/* Loads machine_before, runs the gap, and stores machine_after. */
-void machine_run(void);
+/*
+ * Loads machine_before, runs the gap, and stores machine_after. Registers that
+ * it cannot load, it stores in machine_before too.
+ */
+void machine_run(struct machine *before, struct machine *after);
 extern uint8_t machine_gap[MACHINE_GAP_SIZE];
 
 /* Ends the code in the gap, after `length` bytes, with a jump to its end. */

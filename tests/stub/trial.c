@@ -143,7 +143,8 @@ static void execute(const struct trial *trial)
 	expect(trial,
 	       !mprotect(machine_gap, MACHINE_GAP_SIZE, PROT_READ | PROT_EXEC),
 	       "mprotect");
-	machine_run();
+	bctr_flush_icache(machine_gap, trial->length + 8);
+	machine_run(&machine_before, &machine_after);
 }
 
 static void check_registers(const struct trial *trial, uint32_t given_away)
@@ -184,6 +185,11 @@ static void check_memory(const struct trial *trial, const uint8_t *top)
 	/* Anything below the stub's own stack pointer is a signal handler's. */
 	if (drop > kept)
 		give_away(top - drop + abi.window_area, drop - kept);
+	/* A real processor spills its register window at any interrupt. */
+	if (!getenv("BENCHCTR_TEST_EMULATED")) {
+		give_away(top, abi.window_area);
+		give_away(top - drop, abi.window_area);
+	}
 	if (site->save_slots)
 		give_away(pointed_at(site->save_reg, site->save_offset),
 			  8 * site->save_slots);
@@ -227,6 +233,6 @@ void trial_load_base(struct trial *trial, unsigned int reg)
 	execute(trial);
 	expect(trial, machine_after.regs[reg] == (uintptr_t)base,
 	       "register %u is not the base", reg);
-	check_registers(trial, 1u << reg);
+	check_registers(trial, trial->site.free_regs | 1u << reg);
 	check_memory(trial, top);
 }

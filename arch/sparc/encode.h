@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: MIT */
+/* SPARC V9 encoders. As in its assembly language, the destination is last. */
+#ifndef ARCH_SPARC_ENCODE_H
+#define ARCH_SPARC_ENCODE_H
+
+#include "arch/code.h"
+
+enum sparc_reg {
+	SPARC_G0,
+	SPARC_G1,
+	SPARC_G2,
+	SPARC_G3,
+	SPARC_G4,
+	SPARC_G5,
+	SPARC_G6,
+	SPARC_G7,
+	SPARC_O0 = 8,
+	SPARC_SP = 14,
+	SPARC_O7 = 15,
+	SPARC_L0 = 16,
+	SPARC_I0 = 24,
+	SPARC_FP = 30,
+	SPARC_I7 = 31,
+};
+
+/* A frame starts at %sp + SPARC_STACK_BIAS, with its window's save area. */
+#define SPARC_STACK_BIAS 2047
+#define SPARC_WINDOW_AREA 128
+
+/* Format 3: the op field is in bits 7 and 6 here, and op3 below it. */
+enum sparc_op {
+	SPARC_ADD = 0x80,
+	SPARC_OR = 0x82,
+	SPARC_XOR = 0x83,
+	SPARC_SUB = 0x84,
+	SPARC_SLL = 0xa5,
+	SPARC_LDX = 0xcb,
+	SPARC_STX = 0xce,
+};
+
+static inline void sparc_put(struct code *code, uint32_t insn)
+{
+	begin_insn(code);
+	for (int shift = 24; shift >= 0; shift -= 8)
+		put_byte(code, insn >> shift);
+}
+
+static inline bool sparc_fits_imm(int64_t value)
+{
+	return fits_signed(value, 13);
+}
+
+/* op rs1, rs2, rd; or ldx [rs1 + rs2], rd; or stx rd, [rs1 + rs2] */
+static inline void sparc_op(struct code *code, enum sparc_op op,
+			    unsigned int rs1, unsigned int rs2, unsigned int rd)
+{
+	sparc_put(code, (uint32_t)op >> 6 << 30 | rd << 25 | (op & 0x3f) << 19 |
+				rs1 << 14 | rs2);
+}
+
+/* The same, with an immediate in place of rs2. */
+static inline void sparc_op_imm(struct code *code, enum sparc_op op,
+				unsigned int rs1, int32_t value,
+				unsigned int rd)
+{
+	sparc_op(code, op, rs1, 1 << 13 | (value & 0x1fff), rd);
+}
+
+/* sllx rs1, count, rd */
+static inline void sparc_sllx(struct code *code, unsigned int rs1,
+			      unsigned int count, unsigned int rd)
+{
+	sparc_op_imm(code, SPARC_SLL, rs1, 1 << 12 | count, rd);
+}
+
+/* sethi %hi(value), rd, which clears the upper half and the low 10 bits */
+static inline void sparc_sethi(struct code *code, uint32_t value,
+			       unsigned int rd)
+{
+	sparc_put(code, rd << 25 | 4 << 22 | value >> 10);
+}
+
+static inline bool sparc_fits_set33(int64_t value)
+{
+	return fits_signed(value, 33);
+}
+
+/* Sets rd to a signed value of 33 bits; with `fixed`, always in two steps. */
+static inline void sparc_set33(struct code *code, int64_t value,
+			       unsigned int rd, bool fixed)
+{
+	/* An xor with a negative immediate inverts all that sethi has set. */
+	int32_t low = (value & 0x3ff) - (value < 0 ? 0x400 : 0);
+
+	if (!fixed && sparc_fits_imm(value)) {
+		sparc_op_imm(code, SPARC_OR, SPARC_G0, value, rd);
+		return;
+	}
+	sparc_sethi(code, value < 0 ? ~value : value, rd);
+	if (fixed || low)
+		sparc_op_imm(code, SPARC_XOR, rd, low, rd);
+}
+
+/* Sets rd to any value; with `fixed`, always in six steps. */
+static inline void sparc_set(struct code *code, int64_t value, unsigned int rd,
+			     unsigned int temporary, bool fixed)
+{
+	if (!fixed && sparc_fits_set33(value)) {
+		sparc_set33(code, value, rd, false);
+		return;
+	}
+	sparc_set33(code, value >> 32, rd, fixed);
+	sparc_sllx(code, rd, 32, rd);
+	if (!fixed && (uint32_t)value < 4096) {
+		if ((uint32_t)value)
+			sparc_op_imm(code, SPARC_OR, rd, value, rd);
+		return;
+	}
+	sparc_set33(code, (uint32_t)value, temporary, fixed);
+	sparc_op(code, SPARC_OR, rd, temporary, rd);
+}
+
+#endif

@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: MIT
+# Sysroots for the other targets, kept in build/sysroot/CPU. Needs lib.sh.
+# shellcheck disable=SC2154
+
+# shellcheck disable=SC2034
+CROSS_PACKAGES=(qemu-user dpkg-dev gcc-sparc64-linux-gnu libc6-dev-sparc64-cross
+	gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
+
+# Debian's packages, where it has binaries, and how to build its sources.
+ARM64_PACKAGES=(liburcu-dev liburcu8 check libsubunit-dev libsubunit0)
+SPARC_SOURCES=(liburcu check)
+
+# Under qemu, a system call cannot write to a page that also holds code, and a
+# SPARC PLT is code beside the data. This flag moves the data to the next page.
+sparc_data_flag() {
+	local script=$root/build/sysroot/page-before-data.ld
+	echo 'SECTIONS { . = ALIGN(8192); } INSERT BEFORE .data;' >"$script"
+	echo "-Wl,-T,$script"
+}
+
+# cross_build_autotools CONFIGURE-ARGUMENT...
+cross_build_autotools() {
+	autoreconf -fi &&
+		./configure --host=sparc64-linux-gnu --prefix=/usr "$@"
+}
+
+cross_build_liburcu() {
+	cross_build_autotools LDFLAGS="$(sparc_data_flag)" &&
+		make -j"$jobs" -C src &&
+		make -C include install DESTDIR="$1" &&
+		make -C src install DESTDIR="$1"
+}
+
+cross_build_check() {
+	cross_build_autotools --disable-subunit --disable-build-docs --disable-shared --with-pic &&
+		make -j"$jobs" -C lib && make -j"$jobs" -C src install DESTDIR="$1" &&
+		make install-pcdataDATA DESTDIR="$1" &&
+		ln -sf libcheck.a "$1/usr/lib/libcheck_pic.a"
+}
+
+fill_sparc64() {
+	local sources=$root/build/sysroot/sources package native
+	native=$(dpkg --print-architecture)
+	# Source packages come from the mirror that this system already uses.
+	mkdir -p "$root/build/apt/$native/source"
+	# shellcheck disable=SC2016
+	private_apt "$native" indextargets 'Origin: Debian' 'Identifier: Packages' \
+		--format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' |
+		sort -u >"$root/build/apt/$native/source/sources.list"
+	for package in "${SPARC_SOURCES[@]}"; do
+		rm -rf "$sources"
+		mkdir "$sources"
+		(
+			cd "$sources" || exit
+			quietly private_apt "$native/source" source "$package"
+			cd ./*/ && quietly "cross_build_$package" "$1"
+		)
+	done
+	rm -rf "$sources"
+	# They name /usr/lib, which would be this machine's.
+	find "$1" -name '*.la' -delete
+}
+
+fill_aarch64() {
+	unpack_packages arm64 "$1" "${ARM64_PACKAGES[@]}"
+}
+
+# Makes the sysroot for a CPU, unless this very script has made it already.
+make_sysroot() {
+	local sysroot=$root/build/sysroot/$1
+	cmp -s "${BASH_SOURCE[0]}" "$sysroot/recipe" && return
+	say "Making the $1 sysroot from Debian's packages"
+	rm -rf "$sysroot"
+	mkdir -p "$sysroot"
+	"fill_$1" "$sysroot"
+	cp "${BASH_SOURCE[0]}" "$sysroot/recipe"
+}
+
+# cross_arguments CPU SYSROOT: sets `libdir`, and `cross` for configure.
+cross_arguments() {
+	local flags=
+	libdir=$(dirname "$(find "$2" -name liburcu-bp.a)")
+	[[ $1 == sparc64 ]] && flags=$(sparc_data_flag)
+	cross=(--host="$1-linux-gnu" --build="$(gcc -dumpmachine)"
+		PKG_CONFIG_LIBDIR="$libdir/pkgconfig"
+		PKG_CONFIG="env PKG_CONFIG_SYSROOT_DIR=$2 pkg-config"
+		CPPFLAGS="-I$2/usr/include"
+		LDFLAGS="-L$libdir -Wl,-rpath-link,$libdir $flags")
+}
