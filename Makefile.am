@@ -18,6 +18,7 @@ pkginclude_HEADERS = \
 	include/benchctr/common.h \
 	include/benchctr/counter.h \
 	include/benchctr/dump.h \
+	include/benchctr/event.h \
 	include/benchctr/gauge.h \
 	include/benchctr/init.h \
 	include/benchctr/inline.h \
@@ -69,6 +70,8 @@ libbenchctr_la_SOURCES = \
 	lib/dump/format/json.c \
 	lib/dump/format/prometheus.c \
 	lib/dump/format/text.c \
+	lib/dump/format/text.h \
+	lib/dump/format/text_events.c \
 	lib/dump/orphan.c \
 	lib/dump/output.c \
 	lib/dump/output.h \
@@ -82,10 +85,25 @@ libbenchctr_la_SOURCES = \
 	lib/environment.h \
 	lib/init.c \
 	lib/init.h \
+	lib/pmu/direct.c \
+	lib/pmu/direct.h \
+	lib/pmu/event.h \
+	lib/pmu/generic.c \
+	lib/pmu/group.c \
+	lib/pmu/group.h \
+	lib/pmu/list.c \
+	lib/pmu/parse.c \
+	lib/pmu/pmu.h \
+	lib/pmu/probe.c \
+	lib/pmu/region.c \
+	lib/pmu/set.c \
+	lib/pmu/thread_events.c \
+	lib/pmu/total.c \
 	lib/snapshot/baseline.c \
 	lib/snapshot/build.c \
 	lib/snapshot/by_thread.c \
 	lib/snapshot/delta.c \
+	lib/snapshot/events.c \
 	lib/snapshot/filter.c \
 	lib/snapshot/gauge.c \
 	lib/snapshot/gauge.h \
@@ -101,9 +119,15 @@ libbenchctr_la_SOURCES = \
 	lib/stub/request.c \
 	lib/stub/request.h
 
+if LIBPFM
+libbenchctr_la_SOURCES += lib/pmu/libpfm.c
+else
+libbenchctr_la_SOURCES += lib/pmu/no_libpfm.c
+endif
+
 libbenchctr_la_CPPFLAGS = $(AM_CPPFLAGS) -include config.h $(URCU_CFLAGS)
 libbenchctr_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
-libbenchctr_la_LIBADD = $(URCU_LIBS)
+libbenchctr_la_LIBADD = $(URCU_LIBS) $(PFM_LIBS)
 # nodelete: threads run our destructor at their exit, even after dlclose().
 # now: a signal handler's first count must not enter the dynamic linker.
 libbenchctr_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,now \

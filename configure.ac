@@ -26,6 +26,17 @@ AC_CHECK_FUNC([sigabbrev_np], [],
 PKG_CHECK_MODULES([URCU], [liburcu-bp >= 0.11], [],
 	[AC_MSG_ERROR([benchctr needs liburcu (Debian: liburcu-dev)])])
 
+AC_ARG_WITH([libpfm], [AS_HELP_STRING([--without-libpfm],
+	[know only the generic events of perf, and raw codes])])
+AS_IF([test "$with_libpfm" != no],
+	[AC_CHECK_LIB([pfm], [pfm_get_os_event_encoding], [PFM_LIBS=-lpfm])])
+AS_IF([test -z "$PFM_LIBS" && test "$with_libpfm" = yes],
+	[AC_MSG_ERROR([libpfm4 is missing (Debian: libpfm4-dev)])])
+AS_IF([test -z "$PFM_LIBS"], [left_out="
+  the names of the processor's own events: they need libpfm4 (Debian: libpfm4-dev)"])
+AC_SUBST([PFM_LIBS])
+AM_CONDITIONAL([LIBPFM], [test -n "$PFM_LIBS"])
+
 dnl A static liburcu that is not PIC cannot go into a shared library.
 AS_IF([test "$enable_shared" = yes], [
 	AC_MSG_CHECKING([whether a shared library can link liburcu])
@@ -33,7 +44,7 @@ AS_IF([test "$enable_shared" = yes], [
 	CFLAGS="$CFLAGS -fPIC -shared -Wl,-z,text" LIBS="$URCU_LIBS $LIBS"
 	AC_LINK_IFELSE([AC_LANG_CALL([], [urcu_bp_read_lock])], [], [
 		enable_shared=no enable_static=yes
-		left_out="
+		left_out="$left_out
   the shared library: liburcu is only static, and not PIC"])
 	CFLAGS=$saved_flags LIBS=$saved_libs
 	AC_MSG_RESULT([$enable_shared])])

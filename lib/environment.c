@@ -5,6 +5,7 @@
 #include "lib/core/process.h"
 #include "lib/dump/dumper.h"
 #include "lib/dump/settings.h"
+#include "lib/pmu/pmu.h"
 
 #include <benchctr/init.h>
 #include <stdio.h>
@@ -42,7 +43,12 @@ void bctr_environment_apply_limits(void)
 void bctr_environment_start_dumper(void)
 {
 	struct bctr_dump_options options = { .size = sizeof(options) };
-	bool wanted = false;
+	const char *events = get_variable("BENCHCTR_EVENTS");
+	bool wanted = events;
+
+	/* What the machine lacks is no mistake, and the dumps explain it. */
+	if (events && bctr_pmu_add(events, true))
+		bctr_warn("BENCHCTR_EVENTS");
 
 	for (const struct setting *setting = bctr_dump_settings; setting->name;
 	     setting++) {

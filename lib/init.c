@@ -15,6 +15,7 @@
 #include "lib/core/view.h"
 #include "lib/dump/dumper.h"
 #include "lib/environment.h"
+#include "lib/pmu/pmu.h"
 #include "lib/snapshot/gauge.h"
 
 #include <benchctr/init.h>
@@ -38,6 +39,17 @@ void bctr_on_attach(struct thread *thread)
 	/* Without the destructor, a census finds the thread later. */
 	if (have_exit_key)
 		pthread_setspecific(exit_key, thread);
+	bctr_pmu_open(thread);
+}
+
+void bctr_on_fold(struct thread *dead, uint64_t generation)
+{
+	bctr_pmu_fold(dead, generation);
+}
+
+void bctr_on_recycle(struct thread *thread)
+{
+	bctr_pmu_close(thread);
 }
 
 /* Expects start_lock. */
@@ -140,6 +152,7 @@ static void after_fork_in_child(void)
 		bctr_registry_after_fork();
 		bctr_view_after_fork();
 		bctr_threads_after_fork();
+		bctr_pmu_after_fork();
 		bctr_gauges_after_fork();
 		bctr_dumpers_after_fork();
 	}

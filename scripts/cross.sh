@@ -8,8 +8,9 @@ CROSS_PACKAGES=(qemu-user dpkg-dev gcc-sparc64-linux-gnu libc6-dev-sparc64-cross
 	gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 
 # Debian's packages, where it has binaries, and how to build its sources.
-ARM64_PACKAGES=(liburcu-dev liburcu8 check libsubunit-dev libsubunit0)
-SPARC_SOURCES=(liburcu check)
+ARM64_PACKAGES=(liburcu-dev liburcu8 check libsubunit-dev libsubunit0
+	libpfm4-dev libpfm4)
+SPARC_SOURCES=(liburcu check libpfm4)
 
 # Under qemu, a system call cannot write to a page that also holds code, and a
 # SPARC PLT is code beside the data. This flag moves the data to the next page.
@@ -37,6 +38,13 @@ cross_build_check() {
 		make -j"$jobs" -C lib && make -j"$jobs" -C src install DESTDIR="$1" &&
 		make install-pcdataDATA DESTDIR="$1" &&
 		ln -sf libcheck.a "$1/usr/lib/libcheck_pic.a"
+}
+
+cross_build_libpfm4() {
+	local settings=(ARCH=sparc CC=sparc64-linux-gnu-gcc AR=sparc64-linux-gnu-ar
+		LDCONFIG=true PREFIX=/usr DESTDIR="$1" LDFLAGS="$(sparc_data_flag)")
+	make -j"$jobs" -C lib "${settings[@]}" && make -C lib install "${settings[@]}" &&
+		make -C include install "${settings[@]}"
 }
 
 fill_sparc64() {

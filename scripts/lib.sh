@@ -6,7 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jobs=$(nproc)
 
 # shellcheck disable=SC2034
-BUILD_PACKAGES=(gcc libc6-dev make autoconf automake libtool pkg-config liburcu-dev)
+BUILD_PACKAGES=(gcc libc6-dev make autoconf automake libtool pkg-config
+	liburcu-dev libpfm4-dev)
 
 say() {
 	printf '== %s\n' "$*"

@@ -190,6 +190,37 @@ static char *thread_pointer(void)
 {
 	return __builtin_thread_pointer();
 }
+
+/* The cycle counter has the number after the last event counter. */
+#define CYCLE_COUNTER 31
+#define READ_CASE(n)                                                          \
+	case n:                                                               \
+		__asm__ volatile("mrs %0, pmevcntr" #n "_el0" : "=r"(count)); \
+		break;
+#define READ_TEN(tens)                                                   \
+	READ_CASE(tens##0)                                               \
+	READ_CASE(tens##1) READ_CASE(tens##2) READ_CASE(tens##3)         \
+		READ_CASE(tens##4) READ_CASE(tens##5) READ_CASE(tens##6) \
+			READ_CASE(tens##7) READ_CASE(tens##8)            \
+				READ_CASE(tens##9)
+
+/* Each counter is a system register, which the instruction itself names. */
+static uint64_t read_counter(unsigned int counter)
+{
+	uint64_t count = 0;
+
+	__asm__ volatile("isb" : : : "memory");
+	switch (counter) {
+		READ_TEN()
+		READ_TEN(1)
+		READ_TEN(2)
+		READ_CASE(30)
+	case CYCLE_COUNTER:
+		__asm__ volatile("mrs %0, pmccntr_el0" : "=r"(count));
+		break;
+	}
+	return count;
+}
 #endif
 
 static const char *const reg_names[] = {
@@ -217,6 +248,8 @@ const struct target bctr_aarch64_target = {
 	.max_offset = (1 << 24) - 4096,
 #ifdef __aarch64__
 	.thread_pointer = thread_pointer,
+	.read_counter = read_counter,
+	.direct_read_config1 = 1 << 1, /* "rdpmc" in the PMU's sysfs format */
 #endif
 	.needs = needs,
 	.place_saves = place_saves,

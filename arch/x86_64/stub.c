@@ -192,6 +192,18 @@ static char *thread_pointer(void)
 	__asm__("mov %%fs:0, %0" : "=r"(pointer));
 	return pointer;
 }
+
+static uint64_t read_counter(unsigned int counter)
+{
+	uint32_t low, high;
+
+	/* rdpmc does not wait for the instructions before it. */
+	__asm__ volatile("lfence; rdpmc"
+			 : "=a"(low), "=d"(high)
+			 : "c"(counter)
+			 : "memory");
+	return (uint64_t)high << 32 | low;
+}
 #endif
 
 static const char *const reg_names[] = {
@@ -220,6 +232,7 @@ const struct target bctr_x86_64_target = {
 	.lowest_sp_offset = -RED_ZONE,
 #ifdef __x86_64__
 	.thread_pointer = thread_pointer,
+	.read_counter = read_counter,
 #endif
 	.needs = needs,
 	.place_saves = place_saves,

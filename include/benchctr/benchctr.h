@@ -7,6 +7,7 @@
 #include <benchctr/common.h>
 #include <benchctr/counter.h>
 #include <benchctr/dump.h>
+#include <benchctr/event.h>
 #include <benchctr/gauge.h>
 #include <benchctr/init.h>
 #include <benchctr/snapshot.h>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Snapshots: all counters and gauges at one time, as an object.
+ * Snapshots: all counters, gauges and events at one time, as an object.
  *
  * Any number of threads may use one through const pointers. The pointers that
  * it hands out are good until it is changed or freed.
@@ -8,7 +8,7 @@
 #ifndef BENCHCTR_SNAPSHOT_H
 #define BENCHCTR_SNAPSHOT_H
 
-#include <benchctr/common.h>
+#include <benchctr/event.h>
 #include <stdio.h>
 
 #ifdef __cplusplus
@@ -98,8 +98,11 @@ BCTR_API const struct bctr_counter *
 bctr_snapshot_counter(const struct bctr_snapshot *snapshot, size_t index);
 BCTR_API const struct bctr_gauge *
 bctr_snapshot_gauge(const struct bctr_snapshot *snapshot, size_t index);
+BCTR_API const struct bctr_event *
+bctr_snapshot_event(const struct bctr_snapshot *snapshot, size_t index);
 
-/* A thread's share is a snapshot too, of its counters that are not zero. */
+/* A thread's share is a snapshot too: its events, and counters that are not 0.
+ */
 BCTR_API const struct bctr_snapshot *
 bctr_snapshot_thread(const struct bctr_snapshot *snapshot, size_t index);
 
@@ -107,7 +110,10 @@ bctr_snapshot_thread(const struct bctr_snapshot *snapshot, size_t index);
 BCTR_API const struct bctr_thread_info *
 bctr_snapshot_get_thread_info(const struct bctr_snapshot *share);
 
-/* NULL if there is no such counter. */
+/* NULL if there is no such event, or counter. */
+BCTR_API const struct bctr_event *
+bctr_snapshot_find_event(const struct bctr_snapshot *snapshot,
+			 const char *name);
 BCTR_API const struct bctr_counter *
 bctr_snapshot_find(const struct bctr_snapshot *snapshot, const char *group,
 		   const char *name);
@@ -122,7 +128,7 @@ BCTR_API int bctr_snapshot_subtract(struct bctr_snapshot *snapshot,
 /*
  * Keeps what a list of globs selects, such as "gc,jit/inline*,-*debug*". A
  * glob is tried on "group/name" and on the group alone. One that starts with
- * '-' removes its matches, wherever it stands in the list.
+ * '-' removes its matches, wherever it stands in the list. Events always stay.
  */
 BCTR_API int bctr_snapshot_filter(struct bctr_snapshot *snapshot,
 				  const char *filter);
@@ -137,6 +143,8 @@ BCTR_API int bctr_snapshot_add_counter(struct bctr_snapshot *snapshot,
 				       const struct bctr_counter *counter);
 BCTR_API int bctr_snapshot_add_gauge(struct bctr_snapshot *snapshot,
 				     const struct bctr_gauge *gauge);
+BCTR_API int bctr_snapshot_add_event(struct bctr_snapshot *snapshot,
+				     const struct bctr_event *event);
 BCTR_API int bctr_snapshot_add_thread(struct bctr_snapshot *snapshot,
 				      const struct bctr_thread_info *thread,
 				      struct bctr_snapshot **share);

@@ -80,16 +80,11 @@ void bctr_block_clear(uint64_t *base)
  */
 uint64_t bctr_fallback_read(bctr_id id)
 {
-	_Atomic uint64_t *peak = &bctr_counter(id)->fallback_peak;
 	uint64_t now = read_slot(fallback.slots, id);
-	uint64_t seen = load_relaxed(peak);
 
-	while (now > seen) {
+	if (now && !atomic_load(&fallback_seen))
 		atomic_store(&fallback_seen, true);
-		if (atomic_compare_exchange_weak(peak, &seen, now))
-			return now;
-	}
-	return seen;
+	return raise_to(&bctr_counter(id)->fallback_peak, now);
 }
 
 bool bctr_fallback_used(size_t n)

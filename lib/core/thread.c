@@ -210,6 +210,7 @@ void bctr_threads_recycle(struct thread *folded)
 		folded = thread->link;
 		atomic_fetch_sub(&n_attached, 1);
 		atomic_fetch_sub(&n_exiting, load_relaxed(&thread->exiting));
+		bctr_on_recycle(thread);
 		bctr_block_clear(thread->base);
 		if (!put_spare(thread)) {
 			drop_block(thread);

@@ -24,6 +24,7 @@ struct thread {
 	atomic_bool exiting;
 	pid_t tid;
 	uint64_t serial; /* tids are reused; this is not */
+	struct thread_events *_Atomic events; /* lib/pmu/ owns it */
 	struct thread *link; /* in a list of spare or of folded records */
 	char last_name[THREAD_NAME_SIZE]; /* set before `exiting` */
 };

@@ -29,6 +29,17 @@ static inline size_t min_size(size_t a, size_t b)
 	return a < b ? a : b;
 }
 
+/* Raises *peak to at least `value`, and returns it. */
+static inline uint64_t raise_to(_Atomic uint64_t *peak, uint64_t value)
+{
+	uint64_t seen = load_relaxed(peak);
+
+	while (value > seen)
+		if (atomic_compare_exchange_weak(peak, &seen, value))
+			return value;
+	return seen;
+}
+
 static inline size_t round_up(size_t size, size_t unit)
 {
 	return (size + unit - 1) / unit * unit;

@@ -17,6 +17,7 @@
 #include "lib/core/block.h"
 #include "lib/core/pages.h"
 #include "lib/core/registry.h"
+#include "lib/init.h"
 
 #include <errno.h>
 #include <string.h>
@@ -142,6 +143,7 @@ static bool publish(struct thread *dead)
 			bctr_blocks_sum(next->pool, slots, &base, 1);
 		store_relaxed(&thread->folded_in, next->generation);
 	}
+	bctr_on_fold(dead, next->generation);
 	/* Orders the pool and the marks before bctr_view_enter()'s load. */
 	atomic_store(&current, next);
 	folded = dead;

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define MAX_QUEUED_BYTES (64u << 20)
+#define BYTES_PER_NAMED_ROW 160 /* a guess, with its strings */
 
 struct bctr_window {
 	struct bctr_baseline *baseline;
@@ -56,9 +57,10 @@ int bctr_window_begin(const char *name, struct bctr_window **result)
 
 static size_t bytes_held(const struct bctr_snapshot *snapshot)
 {
-	size_t bytes = sizeof(*snapshot) +
-		       snapshot->counters.room * sizeof(struct bctr_counter) +
-		       snapshot->n_gauges * 4 * sizeof(struct bctr_gauge);
+	size_t bytes =
+		sizeof(*snapshot) +
+		snapshot->counters.room * sizeof(struct bctr_counter) +
+		(snapshot->n_gauges + snapshot->n_events) * BYTES_PER_NAMED_ROW;
 
 	for (size_t i = 0; i < snapshot->n_shares; i++)
 		bytes += bytes_held(snapshot->shares[i]);

@@ -143,6 +143,8 @@ static int copy_contents(struct bctr_snapshot *to,
 			err = -ENOMEM;
 	for (size_t i = 0; !err && i < from->n_gauges; i++)
 		err = bctr_snapshot_append_gauge(to, &from->gauges[i]);
+	for (size_t i = 0; !err && i < from->n_events; i++)
+		err = bctr_snapshot_append_event(to, &from->events[i]);
 	for (size_t i = 0; !err && i < from->n_shares; i++) {
 		struct bctr_snapshot *share =
 			bctr_snapshot_new_share(to, &from->shares[i]->thread);

@@ -7,7 +7,7 @@
 #include "lib/core/block.h"
 #include "lib/core/error.h"
 #include "lib/core/name.h"
-#include "lib/core/view.h"
+#include "lib/pmu/pmu.h"
 #include "lib/snapshot/snapshot.h"
 
 #include <fcntl.h>
@@ -26,18 +26,23 @@ struct seen_thread {
 	bool exiting;
 	char name[THREAD_NAME_SIZE + 1];
 	size_t first_cell, n_cells;
+	struct event_sum *sums; /* one for each event */
 };
 
 /* Each n counts on past the room, and so tells how much was needed. */
 struct survey {
 	struct seen_thread *threads;
 	struct cell *cells;
+	struct event_sum *sums;
+	size_t n_events;
 	size_t n_threads, thread_room;
 	size_t n_cells, cell_room;
 };
 
-static void survey_slots(struct survey *survey, struct seen_thread *seen,
-			 const uint64_t *base, size_t slots)
+/* Returns where its events go, or NULL if there was no room for it. */
+static struct event_sum *survey_slots(struct survey *survey,
+				      struct seen_thread *seen,
+				      const uint64_t *base, size_t slots)
 {
 	seen->first_cell = survey->n_cells;
 	for (bctr_id id = 1; id < slots; id++) {
@@ -47,8 +52,11 @@ static void survey_slots(struct survey *survey, struct seen_thread *seen,
 			survey->cells[survey->n_cells - 1] = cell;
 	}
 	seen->n_cells = survey->n_cells - seen->first_cell;
-	if (survey->n_threads++ < survey->thread_room)
-		survey->threads[survey->n_threads - 1] = *seen;
+	if (survey->n_threads++ >= survey->thread_room)
+		return NULL;
+	seen->sums = survey->sums + (survey->n_threads - 1) * survey->n_events;
+	survey->threads[survey->n_threads - 1] = *seen;
+	return seen->sums;
 }
 
 static void survey_view(struct survey *survey, size_t slots)
@@ -57,9 +65,9 @@ static void survey_view(struct survey *survey, size_t slots)
 	struct seen_thread pool = { .name = POOL_SHARE_NAME };
 
 	survey->n_threads = survey->n_cells = 0;
-	if (view->generation)
-		survey_slots(survey, &pool, view->pool,
-			     min_size(slots, view->pool_slots));
+	if (view->generation && survey_slots(survey, &pool, view->pool,
+					     min_size(slots, view->pool_slots)))
+		bctr_pmu_read_pool(view, pool.sums, survey->n_events);
 	for_each_thread(thread) {
 		struct seen_thread seen = { 0 };
 
@@ -71,25 +79,37 @@ static void survey_view(struct survey *survey, size_t slots)
 		seen.exiting = load_acquire(&thread->exiting);
 		if (seen.exiting)
 			memcpy(seen.name, thread->last_name, THREAD_NAME_SIZE);
-		survey_slots(survey, &seen, thread->base, slots);
+		if (survey_slots(survey, &seen, thread->base, slots))
+			bctr_pmu_read_thread(thread, seen.sums,
+					     survey->n_events);
 	}
 	bctr_view_leave();
+}
+
+static void free_survey(struct survey *survey)
+{
+	free(survey->threads);
+	free(survey->cells);
+	free(survey->sums);
 }
 
 static int run_survey(struct survey *survey, size_t slots)
 {
 	survey->n_threads = bctr_threads_attached();
 	survey->n_cells = slots;
+	survey->n_events = events_in_use();
 	do {
-		free(survey->threads);
-		free(survey->cells);
+		free_survey(survey);
 		survey->thread_room = 2 * survey->n_threads + 8;
 		survey->cell_room = 2 * survey->n_cells + 1024;
 		survey->threads =
 			calloc(survey->thread_room, sizeof(*survey->threads));
 		survey->cells =
 			calloc(survey->cell_room, sizeof(*survey->cells));
-		if (!survey->threads || !survey->cells)
+		survey->sums =
+			calloc(survey->thread_room * survey->n_events + 1,
+			       sizeof(*survey->sums));
+		if (!survey->threads || !survey->cells || !survey->sums)
 			return bctr_fail_memory("the view by thread");
 		survey_view(survey, slots);
 	} while (survey->n_threads > survey->thread_room ||
@@ -115,8 +135,9 @@ static void read_name(struct seen_thread *seen)
 }
 
 static int add_share(struct bctr_snapshot *snapshot, struct seen_thread *seen,
-		     const struct cell *cells)
+		     const struct survey *survey)
 {
+	const struct cell *cells = survey->cells + seen->first_cell;
 	struct bctr_thread_info info = { .name = seen->name, .tid = seen->tid };
 	struct bctr_snapshot *share;
 
@@ -140,7 +161,7 @@ static int add_share(struct bctr_snapshot *snapshot, struct seen_thread *seen,
 		row->static_count = 0;
 		sum->total = sum->delta += cells[i].count;
 	}
-	return 0;
+	return bctr_snapshot_append_sums(share, seen->sums, survey->n_events);
 }
 
 static int by_serial(const void *left, const void *right)
@@ -152,6 +173,7 @@ static int by_serial(const void *left, const void *right)
 
 int bctr_snapshot_take_by_thread(struct bctr_snapshot *snapshot, size_t slots)
 {
+	struct event_sum sums[BCTR_MAX_EVENTS] = { 0 };
 	struct survey survey = { 0 };
 	int err = run_survey(&survey, slots);
 
@@ -160,10 +182,14 @@ int bctr_snapshot_take_by_thread(struct bctr_snapshot *snapshot, size_t slots)
 	if (!err)
 		qsort(survey.threads, survey.n_threads, sizeof(*survey.threads),
 		      by_serial);
-	for (size_t i = 0; !err && i < survey.n_threads; i++)
-		err = add_share(snapshot, &survey.threads[i],
-				survey.cells + survey.threads[i].first_cell);
-	free(survey.threads);
-	free(survey.cells);
-	return err;
+	for (size_t i = 0; !err && i < survey.n_threads; i++) {
+		err = add_share(snapshot, &survey.threads[i], &survey);
+		for (size_t event = 0; event < survey.n_events; event++)
+			bctr_event_sum_add(&sums[event],
+					   &survey.threads[i].sums[event]);
+	}
+	free_survey(&survey);
+	return err   ?:
+		       bctr_snapshot_append_sums(snapshot, sums,
+						 survey.n_events);
 }

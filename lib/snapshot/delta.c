@@ -11,9 +11,28 @@ enum operation {
 	ADD_DELTAS
 };
 
-static void combine_counters(struct bctr_snapshot *snapshot,
-			     const struct bctr_snapshot *earlier,
-			     enum operation operation)
+static void combine_events(struct bctr_snapshot *snapshot,
+			   const struct bctr_snapshot *earlier,
+			   enum operation operation)
+{
+	for (size_t i = 0; i < snapshot->n_events; i++) {
+		struct bctr_event *event = &snapshot->events[i];
+		const struct bctr_event *old =
+			bctr_snapshot_find_event(earlier, event->name);
+
+		if (!old || old->status == BCTR_EVENT_UNAVAILABLE ||
+		    event->status == BCTR_EVENT_UNAVAILABLE)
+			continue;
+		if (operation == ADD_DELTAS)
+			event->delta += old->delta;
+		else
+			event->delta -= min_size(old->total, event->delta);
+	}
+}
+
+static void combine_counts(struct bctr_snapshot *snapshot,
+			   const struct bctr_snapshot *earlier,
+			   enum operation operation)
 {
 	for (size_t i = 0; i < earlier->counters.n; i++) {
 		const struct bctr_counter *old = &earlier->counters.rows[i];
@@ -24,6 +43,7 @@ static void combine_counters(struct bctr_snapshot *snapshot,
 			row->delta += operation == ADD_DELTAS ? old->delta :
 								-old->total;
 	}
+	combine_events(snapshot, earlier, operation);
 }
 
 static int by_identity(const void *left, const void *right)
@@ -49,7 +69,7 @@ static int combine(struct bctr_snapshot *snapshot,
 	const size_t n = snapshot->n_shares;
 	struct bctr_snapshot **sorted, **match;
 
-	combine_counters(snapshot, earlier, operation);
+	combine_counts(snapshot, earlier, operation);
 	if (!n)
 		return 0;
 	sorted = calloc(n, size);
@@ -62,7 +82,7 @@ static int combine(struct bctr_snapshot *snapshot,
 				bsearch(&pool_key, sorted, n, size,
 					by_identity);
 		if (match)
-			combine_counters(*match, earlier->shares[i], operation);
+			combine_counts(*match, earlier->shares[i], operation);
 	}
 	free(sorted);
 	return 0;
@@ -82,6 +102,9 @@ static void reset_deltas(struct bctr_snapshot *snapshot, bool to_totals)
 	snapshot->info.interval_ns = to_totals ? snapshot->info.elapsed_ns : 0;
 	for (size_t i = 0; i < snapshot->counters.n; i++)
 		rows[i].delta = to_totals ? rows[i].total : 0;
+	for (size_t i = 0; i < snapshot->n_events; i++)
+		snapshot->events[i].delta =
+			to_totals ? snapshot->events[i].total : 0;
 	for (size_t i = 0; i < snapshot->n_shares; i++)
 		reset_deltas(snapshot->shares[i], to_totals);
 }

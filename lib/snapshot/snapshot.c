@@ -120,6 +120,7 @@ void bctr_snapshot_free(struct bctr_snapshot *snapshot)
 	bctr_table_free(&snapshot->counters);
 	free(snapshot->shares);
 	free(snapshot->gauges);
+	free(snapshot->events);
 	free(snapshot);
 }
 

@@ -12,6 +12,8 @@ struct bctr_snapshot {
 	struct table counters;
 	struct bctr_gauge *gauges;
 	size_t n_gauges;
+	struct bctr_event *events;
+	size_t n_events;
 	struct bctr_snapshot **shares;
 	size_t n_shares;
 	struct owned_string *strings;
@@ -41,6 +43,14 @@ struct bctr_counter *bctr_snapshot_copy_row(struct bctr_snapshot *snapshot,
 
 int bctr_snapshot_append_gauge(struct bctr_snapshot *snapshot,
 			       const struct bctr_gauge *gauge);
+int bctr_snapshot_append_event(struct bctr_snapshot *snapshot,
+			       const struct bctr_event *event);
+
+/* The first n of the process's events. */
+struct event_sum;
+int bctr_snapshot_append_sums(struct bctr_snapshot *snapshot,
+			      const struct event_sum *sums, size_t n);
+
 void bctr_snapshot_drop_shares(struct bctr_snapshot *snapshot);
 
 /* Hands `snapshot` to the caller, or frees it if there was an error. */

@@ -7,6 +7,7 @@
 #include "lib/core/registry.h"
 #include "lib/core/view.h"
 #include "lib/init.h"
+#include "lib/pmu/pmu.h"
 #include "lib/snapshot/gauge.h"
 #include "lib/snapshot/snapshot.h"
 
@@ -29,15 +30,23 @@ void bctr_fill_row(struct bctr_counter *row, bctr_id id, uint64_t total)
 static int take_totals(struct bctr_snapshot *snapshot, size_t slots)
 {
 	uint64_t *totals = malloc(slots * sizeof(*totals));
+	struct event_sum sums[BCTR_MAX_EVENTS] = { 0 };
+	size_t n_events = events_in_use();
+	const struct view *view;
 
 	if (!totals)
 		return bctr_fail_memory("a snapshot's totals");
-	bctr_view_sum(bctr_view_enter(), totals, slots);
+	view = bctr_view_enter();
+	bctr_view_sum(view, totals, slots);
+	bctr_pmu_read_pool(view, sums, n_events);
+	for_each_thread(thread)
+		if (n_events && view_counts(view, thread))
+			bctr_pmu_read_thread(thread, sums, n_events);
 	bctr_view_leave();
 	for (bctr_id id = 1; id < slots; id++)
 		bctr_fill_row(&snapshot->counters.rows[id - 1], id, totals[id]);
 	free(totals);
-	return 0;
+	return bctr_snapshot_append_sums(snapshot, sums, n_events);
 }
 
 /* Expects a row for every id, in order. */

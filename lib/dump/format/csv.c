@@ -5,7 +5,7 @@
 #include <benchctr/counter.h>
 #include <string.h>
 
-static void put_text(FILE *out, const char *text)
+static void put_last_text(FILE *out, const char *text)
 {
 	char guarded[BCTR_MAX_NAME + 2];
 
@@ -19,6 +19,11 @@ static void put_text(FILE *out, const char *text)
 		bctr_put_quoted(out, text, "\"", '"');
 	else
 		fputs(text, out);
+}
+
+static void put_text(FILE *out, const char *text)
+{
+	put_last_text(out, text);
 	putc(',', out);
 }
 
@@ -46,6 +51,18 @@ static void begin_row(FILE *out, const struct bctr_snapshot *snapshot,
 	put_text(out, name);
 }
 
+static void put_event(FILE *out, const struct bctr_event *event)
+{
+	if (event->status == BCTR_EVENT_UNAVAILABLE)
+		fputs(",,", out);
+	else
+		fprintf(out, ",%" PRIu64 ",%" PRIu64, event->total,
+			event->delta);
+	fprintf(out, ",,,%s,", bctr_status_name(event->status));
+	put_last_text(out, event->why ?: "");
+	fputs("\r\n", out);
+}
+
 static void put_counts(FILE *out, const struct bctr_snapshot *snapshot,
 		       const struct bctr_snapshot *part)
 {
@@ -64,6 +81,11 @@ static void put_counts(FILE *out, const struct bctr_snapshot *snapshot,
 		fputs(row->flags & BCTR_COUNTER_INEXACT ? ",,inexact,\r\n" :
 							  ",,ok,\r\n",
 		      out);
+	}
+	for (size_t i = 0; i < part->n_events; i++) {
+		begin_row(out, snapshot, thread, "event", "",
+			  part->events[i].name);
+		put_event(out, &part->events[i]);
 	}
 }
 

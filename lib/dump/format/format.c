@@ -52,6 +52,18 @@ const char *bctr_reason_name(enum bctr_reason reason)
 	return names[reason];
 }
 
+const char *bctr_status_name(enum bctr_event_status status)
+{
+	static const char *const names[] = {
+		[BCTR_EVENT_OK] = "ok",
+		[BCTR_EVENT_SCALED] = "scaled",
+		[BCTR_EVENT_PARTIAL] = "partial",
+		[BCTR_EVENT_UNAVAILABLE] = "unavailable",
+	};
+
+	return names[status];
+}
+
 void bctr_put_quoted(FILE *out, const char *text, const char *specials,
 		     char escape)
 {

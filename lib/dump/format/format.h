@@ -23,6 +23,7 @@ extern const struct format bctr_text_format, bctr_csv_format, bctr_json_format,
 const struct format *bctr_format_for(enum bctr_format id, const char *path);
 
 const char *bctr_reason_name(enum bctr_reason reason);
+const char *bctr_status_name(enum bctr_event_status status);
 
 /*
  * Writes `text` in double quotes, with `escape` before each of `specials`.

@@ -33,6 +33,11 @@ static int write_graal(FILE *out, const struct bctr_snapshot *snapshot,
 	for (size_t i = 0; i < snapshot->counters.n; i++)
 		put_row(out, "dynamic counters", rows[i].group, rows[i].name,
 			rows[i].delta);
+	for (size_t i = 0; i < snapshot->n_events; i++)
+		if (snapshot->events[i].status != BCTR_EVENT_UNAVAILABLE)
+			put_row(out, "dynamic counters", "events",
+				snapshot->events[i].name,
+				snapshot->events[i].delta);
 	return 0;
 }
 

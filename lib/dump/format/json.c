@@ -13,6 +13,21 @@ static void open_entry(FILE *out, size_t index, const char *group,
 	put_backslashed(out, name);
 }
 
+static void put_event(FILE *out, const struct bctr_event *event)
+{
+	fputs("{\"name\":", out);
+	put_backslashed(out, event->name);
+	fprintf(out, ",\"status\":\"%s\"", bctr_status_name(event->status));
+	if (event->status != BCTR_EVENT_UNAVAILABLE)
+		fprintf(out, ",\"total\":%" PRIu64 ",\"delta\":%" PRIu64,
+			event->total, event->delta);
+	if (event->why) {
+		fputs(",\"why\":", out);
+		put_backslashed(out, event->why);
+	}
+	putc('}', out);
+}
+
 static void put_counts(FILE *out, const struct bctr_snapshot *snapshot)
 {
 	fputs("\"counters\":[", out);
@@ -28,7 +43,12 @@ static void put_counts(FILE *out, const struct bctr_snapshot *snapshot)
 			fputs(",\"inexact\":true", out);
 		putc('}', out);
 	}
-	fputs("],\"events\":[]", out);
+	fputs("],\"events\":[", out);
+	for (size_t i = 0; i < snapshot->n_events; i++) {
+		fputs(i ? "," : "", out);
+		put_event(out, &snapshot->events[i]);
+	}
+	putc(']', out);
 }
 
 static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot)

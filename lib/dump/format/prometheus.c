@@ -71,23 +71,51 @@ static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot)
 	}
 }
 
+static void put_events(FILE *out, struct metric *metric,
+		       const struct bctr_snapshot *snapshot)
+{
+	for (size_t i = 0; i < snapshot->n_events; i++) {
+		const struct bctr_event *event = &snapshot->events[i];
+
+		if (event->status == BCTR_EVENT_UNAVAILABLE)
+			continue;
+		begin_sample(out, metric, snapshot);
+		fputs(",event=", out);
+		put_backslashed(out, event->name);
+		fprintf(out, ",status=\"%s\"} %" PRIu64 "\n",
+			bctr_status_name(event->status), event->total);
+	}
+}
+
+/* An exited thread's tid may be in use again, and samples must differ. */
+static bool is_listed(const struct bctr_snapshot *share)
+{
+	return !(share->thread.flags & BCTR_THREAD_INFO_EXITED);
+}
+
 static void put_threads(FILE *out, const struct bctr_snapshot *snapshot)
 {
-	struct metric metric = { "benchctr_thread_total", "counter",
-				 "One thread's share of benchctr_total.",
+	struct metric counters = { "benchctr_thread_total", "counter",
+				   "One thread's share of benchctr_total.",
+				   false };
+	struct metric events = { "benchctr_thread_event_total", "counter",
+				 "One thread's share of benchctr_event_total.",
 				 false };
 
-	/* An exited thread's tid may be in use again, and samples must differ.
-	 */
 	for (size_t i = 0; i < snapshot->n_shares; i++)
-		if (!(snapshot->shares[i]->thread.flags &
-		      BCTR_THREAD_INFO_EXITED))
-			put_column(out, &metric, snapshot->shares[i], TOTAL);
+		if (is_listed(snapshot->shares[i]))
+			put_column(out, &counters, snapshot->shares[i], TOTAL);
+	for (size_t i = 0; i < snapshot->n_shares; i++)
+		if (is_listed(snapshot->shares[i]))
+			put_events(out, &events, snapshot->shares[i]);
 }
 
 static int write_prometheus(FILE *out, const struct bctr_snapshot *snapshot,
 			    const struct bctr_write_options *options)
 {
+	struct metric events = { "benchctr_event_total", "counter",
+				 "A perf event's sum over attached threads.",
+				 false };
 	struct metric metrics[] = {
 		[TOTAL] = { "benchctr_total", "counter",
 			    "A counter's sum over all threads.", false },
@@ -102,6 +130,7 @@ static int write_prometheus(FILE *out, const struct bctr_snapshot *snapshot,
 	for (enum column column = TOTAL; column <= INEXACT; column++)
 		put_column(out, &metrics[column], snapshot, column);
 	put_gauges(out, snapshot);
+	put_events(out, &events, snapshot);
 	put_threads(out, snapshot);
 	return 0;
 }

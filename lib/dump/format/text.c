@@ -1,21 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* Text for people. Names come last, so that any name leaves columns aligned. */
+#include "lib/dump/format/text.h"
 #include "lib/core/error.h"
-#include "lib/dump/format/format.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define DEFAULT_ROWS 40
-
-struct page {
-	FILE *out;
-	size_t max_rows;
-	double seconds; /* that the deltas cover */
-	bool by_delta; /* a window is about its deltas, not the totals */
-	int width; /* of a column of counts */
-	bool any_inexact;
-};
 
 static uint64_t weight(const struct page *page, const struct bctr_counter *row)
 {
@@ -35,8 +26,8 @@ static int by_group_then_size(const void *left, const void *right, void *page)
 	return a < b ? -1 : 1;
 }
 
-/* The columns from `total` to `rate`. */
-static void put_amounts(const struct page *page, uint64_t total, uint64_t delta)
+void bctr_text_put_amounts(const struct page *page, uint64_t total,
+			   uint64_t delta)
 {
 	static const char prefixes[] = " kMGTPEZYRQ";
 	const char *prefix = prefixes;
@@ -56,7 +47,7 @@ static void put_amounts(const struct page *page, uint64_t total, uint64_t delta)
 static void put_numbers(const struct page *page, const struct bctr_counter *row,
 			double group_weight)
 {
-	put_amounts(page, row->total, row->delta);
+	bctr_text_put_amounts(page, row->total, row->delta);
 	if (group_weight > 0)
 		fprintf(page->out, " %5.1f%%",
 			100 * (weight(page, row) / group_weight));
@@ -135,8 +126,9 @@ static void put_gauges(const struct page *page,
 static int put_share(struct page *page, const struct bctr_snapshot *share)
 {
 	const struct bctr_thread_info *thread = &share->thread;
+	int err;
 
-	if (!share->counters.n)
+	if (!share->counters.n && !share->n_events)
 		return 0;
 	if (thread->tid)
 		fprintf(page->out, "thread %d \"%s\"%s\n", thread->tid,
@@ -145,12 +137,18 @@ static int put_share(struct page *page, const struct bctr_snapshot *share)
 								  "");
 	else
 		fprintf(page->out, "threads %s\n", thread->name);
-	return put_counters(page, &share->counters);
+	err = put_counters(page, &share->counters);
+	bctr_text_put_events(page, share);
+	return err;
 }
 
-static int count_width(const struct table *table)
+static int count_width(const struct bctr_snapshot *snapshot)
 {
+	const struct table *table = &snapshot->counters;
 	uint64_t largest = 999999999;
+
+	for (size_t i = 0; i < snapshot->n_events; i++)
+		largest |= snapshot->events[i].total;
 
 	for (size_t i = 0; i < table->n; i++)
 		largest |= table->rows[i].total | table->rows[i].delta;
@@ -178,16 +176,17 @@ static int write_text(FILE *out, const struct bctr_snapshot *snapshot,
 		.max_rows = options->max_rows ?: DEFAULT_ROWS,
 		.seconds = (double)snapshot->info.interval_ns / NS_PER_S,
 		.by_delta = snapshot->info.window,
-		.width = count_width(&snapshot->counters),
+		.width = count_width(snapshot),
 	};
 	int err;
 
 	put_heading(&page, &snapshot->info);
-	if (!snapshot->counters.n)
+	if (!snapshot->counters.n && !snapshot->n_events && !snapshot->n_gauges)
 		fputs("no counters are registered, or the filter selects none\n",
 		      out);
 	err = put_counters(&page, &snapshot->counters);
 	put_gauges(&page, snapshot);
+	bctr_text_put_events(&page, snapshot);
 	for (size_t i = 0; !err && i < snapshot->n_shares; i++)
 		err = put_share(&page, snapshot->shares[i]);
 	if (page.any_inexact)

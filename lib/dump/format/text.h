@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LIB_DUMP_FORMAT_TEXT_H
+#define LIB_DUMP_FORMAT_TEXT_H
+
+#include "lib/dump/format/format.h"
+
+struct page {
+	FILE *out;
+	size_t max_rows;
+	double seconds; /* that the deltas cover */
+	bool by_delta; /* a window is about its deltas, not the totals */
+	int width; /* of a column of counts */
+	bool any_inexact;
+};
+
+/* The columns from `total` to `rate`. */
+void bctr_text_put_amounts(const struct page *page, uint64_t total,
+			   uint64_t delta);
+void bctr_text_put_events(const struct page *page,
+			  const struct bctr_snapshot *snapshot);
+
+#endif

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: MIT
+#include "lib/pmu/group.h"
+#include "arch/target.h"
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* We take a quarter of RLIMIT_NOFILE at most. */
+#define DESCRIPTOR_SHARE 4
+
+static _Atomic size_t descriptors_held;
+
+static int open_one(const struct event_code *code, pid_t tid, int leader,
+		    enum open_mode mode, struct descriptor *descriptor)
+{
+	const struct target *host = bctr_target(BCTR_ARCH_HOST);
+	uint32_t levels = code->levels ?: ALL_LEVELS;
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = code->type,
+		.config = code->config,
+		.config1 = code->config1,
+		.config2 = code->config2,
+		.read_format = PERF_FORMAT_GROUP |
+			       PERF_FORMAT_TOTAL_TIME_ENABLED |
+			       PERF_FORMAT_TOTAL_TIME_RUNNING,
+		/* Members that join a running group miss counts. */
+		.disabled = leader < 0,
+		.exclude_user = !(levels & LEVEL_USER),
+		.exclude_kernel = !(levels & LEVEL_KERNEL),
+		.exclude_hv = !(levels & LEVEL_HYPERVISOR),
+	};
+
+	if (mode == OPEN_TO_READ_DIRECTLY && host && bctr_is_hardware(code))
+		attr.config1 |= host->direct_read_config1;
+	descriptor->fd = syscall(SYS_perf_event_open, &attr, tid, -1, leader,
+				 PERF_FLAG_FD_CLOEXEC);
+	if (descriptor->fd < 0)
+		return -errno;
+	if (ioctl(descriptor->fd, PERF_EVENT_IOC_ID, &descriptor->id) == 0)
+		return 0;
+	syscall(SYS_close, descriptor->fd);
+	return -EBADF;
+}
+
+static bool reserve_descriptor(enum open_mode mode)
+{
+	size_t held = atomic_fetch_add(&descriptors_held, 1) + 1;
+	struct rlimit limit;
+
+	if (mode == OPEN_TO_PROBE || getrlimit(RLIMIT_NOFILE, &limit) ||
+	    held <= limit.rlim_cur / DESCRIPTOR_SHARE)
+		return true;
+	atomic_fetch_sub(&descriptors_held, 1);
+	return false;
+}
+
+int bctr_group_open(const struct event *events, size_t n, pid_t tid,
+		    enum open_mode mode, struct descriptor *descriptors)
+{
+	size_t opened = 0;
+	int err = 0;
+
+	for (size_t i = 0; !err && i < n; i++) {
+		if (events[i].error)
+			continue;
+		if (!reserve_descriptor(mode)) {
+			err = -ESHARE;
+			break;
+		}
+		err = open_one(&events[i].code, tid,
+			       opened ? descriptors[0].fd : -1, mode,
+			       &descriptors[opened]);
+		if (err)
+			atomic_fetch_sub(&descriptors_held, 1);
+		else
+			opened++;
+	}
+	if (!err && opened && mode != OPEN_TO_PROBE &&
+	    ioctl(descriptors[0].fd, PERF_EVENT_IOC_ENABLE,
+		  PERF_IOC_FLAG_GROUP))
+		err = -errno;
+	if (err)
+		bctr_group_close(descriptors, opened);
+	return err ?: (int)opened;
+}
+
+bool bctr_descriptor_is_ours(const struct descriptor *descriptor)
+{
+	uint64_t id = 0;
+
+	return ioctl(descriptor->fd, PERF_EVENT_IOC_ID, &id) == 0 &&
+	       id == descriptor->id;
+}
+
+void bctr_group_close(const struct descriptor *descriptors, size_t n)
+{
+	for (size_t i = n; i-- > 0;)
+		if (bctr_descriptor_is_ours(&descriptors[i]))
+			syscall(SYS_close, descriptors[i].fd);
+	atomic_fetch_sub(&descriptors_held, n);
+}
+
+int bctr_group_read(const struct descriptor *leader, size_t n,
+		    struct group_reading *reading)
+{
+	size_t size =
+		offsetof(struct group_reading, counts) + n * sizeof(uint64_t);
+	long length = syscall(SYS_read, leader->fd, reading, size);
+
+	/* It is short if the host has closed a member. */
+	return length < 0 ? -errno : (size_t)length == size ? 0 : -EBADF;
+}

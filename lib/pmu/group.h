@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A group of perf descriptors on one thread. Nothing here calls malloc, or is
+ * a cancellation point. Failures are bare negative errnos.
+ */
+#ifndef LIB_PMU_GROUP_H
+#define LIB_PMU_GROUP_H
+
+#include "lib/pmu/event.h"
+
+#include <sys/types.h>
+
+struct descriptor {
+	int fd;
+	uint64_t id; /* the kernel's, to know it from a file of the host's */
+};
+
+/* As the kernel writes it. */
+struct group_reading {
+	uint64_t n, enabled_ns, running_ns;
+	uint64_t counts[BCTR_MAX_EVENTS];
+};
+
+enum open_mode {
+	OPEN_TO_COUNT,
+	OPEN_TO_READ_DIRECTLY,
+	OPEN_TO_PROBE
+};
+
+/* Past our share of RLIMIT_NOFILE, in contrast to the kernel's EMFILE. */
+#define ESHARE EDQUOT
+
+/*
+ * Opens those of the events that are available, all or none, into consecutive
+ * descriptors. Returns how many that is.
+ */
+int bctr_group_open(const struct event *events, size_t n, pid_t tid,
+		    enum open_mode mode, struct descriptor *descriptors);
+void bctr_group_close(const struct descriptor *descriptors, size_t n);
+
+/* False if the host has closed it, and perhaps reused the number. */
+bool bctr_descriptor_is_ours(const struct descriptor *descriptor);
+
+int bctr_group_read(const struct descriptor *leader, size_t n,
+		    struct group_reading *reading);
+
+/* The estimate for all of the time enabled. running_ns is not 0. */
+static inline uint64_t scale_count(uint64_t count, uint64_t enabled_ns,
+				   uint64_t running_ns)
+{
+	return running_ns >= enabled_ns ?
+		       count :
+		       (unsigned __int128)count * enabled_ns / running_ns;
+}
+
+#endif

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: MIT
+/* Regions: one thread's own group of events, read around pieces of code. */
+#include "lib/core/error.h"
+#include "lib/core/process.h"
+#include "lib/init.h"
+#include "lib/pmu/direct.h"
+
+#include <stdlib.h>
+
+struct bctr_region {
+	pthread_t owner;
+	unsigned int forks;
+	bool begun, was_direct, hybrid;
+	size_t n_events, n_open;
+	struct descriptor descriptors[BCTR_MAX_EVENTS];
+	struct direct_reader direct;
+	struct group_reading start;
+	struct bctr_event rows[BCTR_MAX_EVENTS];
+	struct event events[BCTR_MAX_EVENTS];
+};
+
+static bool is_all_hardware(const struct bctr_region *region)
+{
+	for (size_t i = 0; i < region->n_events; i++)
+		if (!region->events[i].error &&
+		    !bctr_is_hardware(&region->events[i].code))
+			return false;
+	return true;
+}
+
+/* Returns what bctr_group_open() does. */
+static int open_events(struct bctr_region *region)
+{
+	int opened = -1;
+
+	if (is_all_hardware(region))
+		opened = bctr_group_open(region->events, region->n_events, 0,
+					 OPEN_TO_READ_DIRECTLY,
+					 region->descriptors);
+	if (opened < 0)
+		return bctr_group_open(region->events, region->n_events, 0,
+				       OPEN_TO_COUNT, region->descriptors);
+	bctr_direct_open(&region->direct, region->descriptors, opened);
+	return opened;
+}
+
+static void set_status(struct bctr_event *row, const struct event *event,
+		       enum bctr_event_status status, const char *why)
+{
+	row->status = status;
+	row->why = why ?: event->why[0] ? event->why : NULL;
+}
+
+static int set_up(struct bctr_region *region, const char *list)
+{
+	int err = bctr_events_parse(list, region->events, &region->n_events);
+	int opened;
+
+	if (err)
+		return err;
+	if (!region->n_events)
+		return bctr_fail(EINVAL, "the list of events is empty");
+	bctr_group_probe(region->events, region->n_events);
+	region->owner = pthread_self();
+	region->forks = bctr_process.forks;
+	region->hybrid = bctr_cores_are_hybrid();
+	opened = open_events(region);
+	region->n_open = opened < 0 ? 0 : opened;
+	for (size_t i = 0; i < region->n_events; i++) {
+		struct event *event = &region->events[i];
+
+		if (opened < 0 && !event->error)
+			bctr_event_refuse(event, -opened, "%s",
+					  bctr_thread_failure(opened));
+		bctr_event_make_unique(region->events, i);
+		region->rows[i].size = sizeof(region->rows[i]);
+		region->rows[i].name = event->name;
+		set_status(&region->rows[i], event,
+			   event->error ? BCTR_EVENT_UNAVAILABLE :
+					  BCTR_EVENT_OK,
+			   NULL);
+	}
+	return 0;
+}
+
+int bctr_region_new(const char *list, struct bctr_region **result)
+{
+	int err, cancel;
+
+	if (!result)
+		return bctr_fail_null("the place for the region");
+	bctr_first_use();
+	*result = calloc(1, sizeof(**result));
+	if (!*result)
+		return bctr_fail_memory("a region");
+	cancel = forbid_cancel();
+	err = set_up(*result, list);
+	restore_cancel(cancel);
+	if (err) {
+		free(*result);
+		*result = NULL;
+	}
+	return err;
+}
+
+void bctr_region_free(struct bctr_region *region)
+{
+	if (!region)
+		return;
+	/* A child inherits the descriptors, but not the pages. */
+	if (region->forks == bctr_process.forks)
+		bctr_direct_close(&region->direct);
+	bctr_group_close(region->descriptors, region->n_open);
+	free(region);
+}
+
+static inline int read_events(struct bctr_region *region,
+			      struct group_reading *reading)
+{
+	int err;
+
+	if (!region)
+		return bctr_fail_null("the region");
+	if (!pthread_equal(region->owner, pthread_self()) ||
+	    region->forks != bctr_process.forks)
+		return bctr_fail(
+			EPERM, "a region is only for the thread that made it");
+	region->was_direct = region->direct.n &&
+			     bctr_direct_read(&region->direct, reading);
+	if (region->was_direct || !region->n_open)
+		return 0;
+	err = bctr_group_read(region->descriptors, region->n_open, reading);
+	return err ? bctr_fail(-err, "cannot read the region's events: %s",
+			       bctr_thread_failure(err)) :
+		     0;
+}
+
+int bctr_region_begin(struct bctr_region *region)
+{
+	int err = read_events(region, region ? &region->start : NULL);
+
+	if (!err)
+		region->begun = true;
+	return err;
+}
+
+static void record(struct bctr_region *region, size_t i, uint64_t count,
+		   uint64_t enabled_ns, uint64_t running_ns)
+{
+	const struct event *event = &region->events[i];
+	struct bctr_event *row = &region->rows[i];
+
+	if (running_ns == enabled_ns) {
+		set_status(row, event, BCTR_EVENT_OK, NULL);
+	} else if (!running_ns) {
+		set_status(row, event, BCTR_EVENT_UNAVAILABLE,
+			   region->hybrid ? WHY_HYBRID : WHY_NEVER_RAN);
+	} else if (region->hybrid) {
+		set_status(row, event, BCTR_EVENT_PARTIAL, WHY_HYBRID);
+	} else {
+		set_status(row, event, BCTR_EVENT_SCALED, WHY_SCALED);
+		count = scale_count(count, enabled_ns, running_ns);
+	}
+	row->delta = count;
+	row->total += count;
+}
+
+int bctr_region_end(struct bctr_region *region)
+{
+	const struct group_reading *start;
+	struct group_reading end;
+	int err = read_events(region, &end);
+
+	if (err)
+		return err;
+	if (!region->begun)
+		return bctr_fail(EINVAL, "the region has not begun");
+	region->begun = false;
+	start = &region->start;
+	for (size_t i = 0, member = 0; member < region->n_open; i++) {
+		if (region->events[i].error)
+			continue;
+		record(region, i, end.counts[member] - start->counts[member],
+		       end.enabled_ns - start->enabled_ns,
+		       end.running_ns - start->running_ns);
+		member++;
+	}
+	return 0;
+}
+
+const struct bctr_event *bctr_region_event(const struct bctr_region *region,
+					   size_t index)
+{
+	return region && index < region->n_events ? &region->rows[index] : NULL;
+}
+
+int bctr_region_is_direct(const struct bctr_region *region)
+{
+	return region && region->was_direct;
+}

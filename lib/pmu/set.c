@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: MIT
+/* Adding to the process's events. */
+#include "lib/core/error.h"
+#include "lib/init.h"
+#include "lib/pmu/pmu.h"
+
+#include <benchctr/counter.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct event_set bctr_event_set;
+
+/* Guards appending. Nothing nests inside it. */
+static pthread_mutex_t set_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void bctr_event_set_after_fork(void)
+{
+	set_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	bctr_native_after_fork();
+}
+
+static bool is_same_name(const struct event *kept, const struct event *asked)
+{
+	size_t length = strlen(asked->name);
+
+	return !strncmp(kept->name, asked->name, length) &&
+	       (!kept->name[length] || kept->name[length] == '#');
+}
+
+/* Whether the first `among` events of the set hold this very group. */
+static bool has_group(const struct event *group, size_t length, size_t among)
+{
+	const struct event *kept = bctr_event_set.events;
+
+	for (size_t at = 0, n; at < among; at += n) {
+		size_t same = 0;
+
+		n = bctr_group_length(kept + at, among - at);
+		while (n == length && same < n &&
+		       is_same_name(&kept[at + same], &group[same]))
+			same++;
+		if (same == length)
+			return true;
+	}
+	return false;
+}
+
+/* Expects set_lock. */
+static int append(const struct event *events, size_t n)
+{
+	size_t before = events_in_use(), end = before;
+
+	for (size_t at = 0, length; at < n; at += length) {
+		length = bctr_group_length(events + at, n - at);
+		if (has_group(events + at, length, before))
+			continue;
+		if (end + length > BCTR_MAX_EVENTS)
+			return bctr_fail(
+				E2BIG,
+				"from \"%.60s\" on, events are beyond the limit of %d",
+				events[at].name, BCTR_MAX_EVENTS);
+		for (size_t i = 0; i < length; i++) {
+			bctr_event_set.events[end] = events[at + i];
+			bctr_event_make_unique(bctr_event_set.events, end++);
+		}
+		atomic_store(&bctr_event_set.n, end);
+	}
+	return 0;
+}
+
+static void open_on_attached_threads(void)
+{
+	const struct view *view = bctr_view_enter();
+
+	/* Pairs with the fence in bctr_pmu_open(): one of us sees the other. */
+	atomic_thread_fence(memory_order_seq_cst);
+	for_each_thread(thread)
+		if (view_counts(view, thread) &&
+		    !load_relaxed(&thread->exiting))
+			bctr_pmu_open(thread);
+	bctr_view_leave();
+}
+
+static int add(const char *list, struct event *events, bool only_bad_names)
+{
+	size_t n;
+	int err = bctr_events_parse(list, events, &n);
+
+	for (size_t at = 0, length; at < n; at += length) {
+		length = bctr_group_length(events + at, n - at);
+		bctr_group_probe(events + at, length);
+	}
+	atomic_store(&bctr_event_set.hybrid, bctr_cores_are_hybrid());
+	pthread_mutex_lock(&set_lock);
+	err = append(events, n) ?: err;
+	pthread_mutex_unlock(&set_lock);
+	open_on_attached_threads();
+
+	for (size_t i = 0; !err && i < n; i++)
+		if (only_bad_names ? events[i].error == -EINVAL :
+				     events[i].error)
+			err = bctr_fail(-events[i].error, "%.50s: %s",
+					events[i].name, events[i].why);
+	return err;
+}
+
+int bctr_pmu_add(const char *list, bool only_bad_names)
+{
+	struct event *events = calloc(BCTR_MAX_EVENTS, sizeof(*events));
+	int cancel = forbid_cancel();
+	int err = events ? add(list, events, only_bad_names) :
+			   bctr_fail_memory("events");
+
+	free(events);
+	restore_cancel(cancel);
+	return err;
+}
+
+int bctr_events_add(const char *list)
+{
+	/* If this fails, the events still serve the other threads. */
+	bctr_thread_attach();
+	return bctr_pmu_add(list, false);
+}
