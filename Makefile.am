@@ -200,7 +200,7 @@ TEST_EXTENSIONS = .py .sh
 PY_LOG_COMPILER = python3
 SH_LOG_COMPILER = bash
 EXTRA_DIST += tests/cross.sh tests/disassembly.py tests/formats.py \
-	tests/install.sh tests/outside.c tests/scanner.sh
+	tests/install.sh tests/outside.c tests/perf_stat.sh tests/scanner.sh
 
 SUITE = tests/libsuite.la
 tests_libsuite_la_SOURCES = \
@@ -214,6 +214,7 @@ tests_libsuite_la_LIBADD = libbenchctr.la $(CHECK_LIBS)
 tests_counter_LDADD = $(SUITE)
 tests_dump_LDADD = $(SUITE)
 tests_environment_LDADD = $(SUITE)
+tests_events_LDADD = $(SUITE) $(PFM_LIBS)
 tests_fiber_LDADD = $(SUITE)
 tests_fork_LDADD = $(SUITE)
 tests_host_LDADD = $(SUITE)
@@ -228,6 +229,8 @@ tests_thread_exit_LDADD = $(SUITE)
 tests_threads_LDADD = $(SUITE)
 tests_urcu_LDADD = $(SUITE) $(URCU_LIBS)
 tests_write_LDADD = $(SUITE)
+
+tests_events_CPPFLAGS = $(AM_CPPFLAGS) -include config.h
 
 tests_dlopen_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DLIBRARY_PATH='"$(abs_builddir)/.libs/libbenchctr.so"'
@@ -259,6 +262,7 @@ SUITES = \
 	tests/counter \
 	tests/dump \
 	tests/environment \
+	tests/events \
 	tests/fiber \
 	tests/fork \
 	tests/host \
@@ -292,6 +296,6 @@ if NATIVE
 TESTS += tests/disassembly.py tests/formats.py
 endif
 if SCANNER
-TESTS += tests/scanner.sh
+TESTS += tests/perf_stat.sh tests/scanner.sh
 endif
 endif

@@ -29,7 +29,8 @@ PKG_CHECK_MODULES([URCU], [liburcu-bp >= 0.11], [],
 AC_ARG_WITH([libpfm], [AS_HELP_STRING([--without-libpfm],
 	[know only the generic events of perf, and raw codes])])
 AS_IF([test "$with_libpfm" != no],
-	[AC_CHECK_LIB([pfm], [pfm_get_os_event_encoding], [PFM_LIBS=-lpfm])])
+	[AC_CHECK_LIB([pfm], [pfm_get_os_event_encoding], [PFM_LIBS=-lpfm
+		AC_DEFINE([HAVE_LIBPFM], [1], [Define if libpfm4 is used.])])])
 AS_IF([test -z "$PFM_LIBS" && test "$with_libpfm" = yes],
 	[AC_MSG_ERROR([libpfm4 is missing (Debian: libpfm4-dev)])])
 AS_IF([test -z "$PFM_LIBS"], [left_out="

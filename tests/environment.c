@@ -113,6 +113,7 @@ static const struct setting starters[] = {
 	{ "BENCHCTR_INTERVAL", "0" },	 { "BENCHCTR_SIGNAL", "USR1" },
 	{ "BENCHCTR_FILTER", "gc" },	 { "BENCHCTR_THREADS", "1" },
 	{ "BENCHCTR_CHILDREN", "1" },	 { "BENCHCTR_ROWS", "10" },
+	{ "BENCHCTR_EVENTS", "cycles" },
 };
 
 START_TEST(any_dump_setting_brings_a_dump_at_exit)

@@ -124,6 +124,63 @@ START_TEST(each_format_byte_for_byte)
 }
 END_TEST
 
+static const char *const with_events[][2] = {
+	[BCTR_FORMAT_TEXT] = { "        300         150  150.0  /s         scaled    instructions:u  # 1.50 instructions per cycle\n"
+			       "        200         100  100.0  /s             ok    cycles:u\n"
+			       "          9           5    5.0  /s             ok    LLC-load-misses  # 12.50% of loads\n"
+			       "         90          40   40.0  /s             ok    LLC-loads\n"
+			       "          8           4    4.0  /s        partial    instructions\n"
+			       "          -           -          -    unavailable    cycles\n"
+			       "instructions:u: turns\n"
+			       "instructions, cycles: no, \"PMU\"\n",
+			       "0.0  /s    unavailable" },
+	[BCTR_FORMAT_CSV] = { "event,,,,,instructions,,8,4,,,partial,\"no, \"\"PMU\"\"\"\r\n"
+			      "0,request,,0,0,0,1000000000,event,,,,,cycles,,,,,,unavailable,\"no, \"\"PMU\"\"\"\r\n",
+			      "cycles,,0" },
+	[BCTR_FORMAT_JSON] = { "{\"name\":\"instructions\",\"status\":\"partial\",\"total\":8,\"delta\":4,\"why\":\"no, \\\"PMU\\\"\"},"
+			       "{\"name\":\"cycles\",\"status\":\"unavailable\",\"why\":\"no, \\\"PMU\\\"\"}]}",
+			       "\"total\":0" },
+	[BCTR_FORMAT_PROMETHEUS] = { "benchctr_event_total{pid=\"0\",event=\"instructions:u\",status=\"scaled\"} 300\n",
+				     "\"cycles\"" },
+	[BCTR_FORMAT_GRAAL] = { "dynamic counters;events;instructions:u;150\n",
+				";cycles;" },
+};
+
+START_TEST(events_show_and_an_unavailable_one_has_no_number)
+{
+	const struct bctr_event events[] = {
+		{ 0, "instructions:u", "turns", 300, 150,
+		  .status = BCTR_EVENT_SCALED },
+		{ 0, "cycles:u", .total = 200, .delta = 100 },
+		{ 0, "LLC-load-misses", .total = 9, .delta = 5 },
+		{ 0, "LLC-loads", .total = 90, .delta = 40 },
+		{ 0, "instructions", "no, \"PMU\"", 8, 4,
+		  .status = BCTR_EVENT_PARTIAL },
+		{ 0, "cycles", "no, \"PMU\"",
+		  .status = BCTR_EVENT_UNAVAILABLE },
+	};
+	const struct bctr_snapshot_info info = { sizeof(info),
+						 .interval_ns = 1000000000 };
+	const struct bctr_write_options options = { sizeof(options),
+						    .format = _i };
+	struct bctr_snapshot *snapshot;
+	FILE *file = fopen("out", "we");
+
+	assert_ok(bctr_snapshot_new(&info, &snapshot));
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		struct bctr_event event = events[i];
+
+		event.size = sizeof(event);
+		assert_ok(bctr_snapshot_add_event(snapshot, &event));
+	}
+	assert_ok(bctr_snapshot_write(snapshot, file, &options));
+	assert_contains(read_file("out"), with_events[_i][0]);
+	ck_assert_ptr_null(strstr(read_file("out"), with_events[_i][1]));
+	fclose(file);
+	bctr_snapshot_free(snapshot);
+}
+END_TEST
+
 START_TEST(write_reports_a_full_disk)
 {
 	struct bctr_snapshot *snapshot = sample();
@@ -168,6 +225,9 @@ void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, each_format_byte_for_byte, BCTR_FORMAT_TEXT,
 			    ARRAY_SIZE(expected));
+	tcase_add_loop_test(tests,
+			    events_show_and_an_unavailable_one_has_no_number,
+			    BCTR_FORMAT_TEXT, ARRAY_SIZE(with_events));
 	tcase_add_test(tests, write_reports_a_full_disk);
 	tcase_add_test(tests, built_snapshots_match_by_name);
 }

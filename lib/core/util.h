@@ -29,6 +29,11 @@ static inline size_t min_size(size_t a, size_t b)
 	return a < b ? a : b;
 }
 
+static inline uint64_t max_u64(uint64_t a, uint64_t b)
+{
+	return a > b ? a : b;
+}
+
 /* Raises *peak to at least `value`, and returns it. */
 static inline uint64_t raise_to(_Atomic uint64_t *peak, uint64_t value)
 {

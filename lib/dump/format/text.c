@@ -144,14 +144,14 @@ static int put_share(struct page *page, const struct bctr_snapshot *share)
 
 static int count_width(const struct bctr_snapshot *snapshot)
 {
-	const struct table *table = &snapshot->counters;
-	uint64_t largest = 999999999;
+	const struct bctr_counter *rows = snapshot->counters.rows;
+	uint64_t largest = 1000000000;
 
 	for (size_t i = 0; i < snapshot->n_events; i++)
-		largest |= snapshot->events[i].total;
-
-	for (size_t i = 0; i < table->n; i++)
-		largest |= table->rows[i].total | table->rows[i].delta;
+		largest = max_u64(largest, snapshot->events[i].total);
+	for (size_t i = 0; i < snapshot->counters.n; i++)
+		largest =
+			max_u64(largest, max_u64(rows[i].total, rows[i].delta));
 	return snprintf(NULL, 0, " %" PRIu64, largest);
 }
 
