@@ -22,6 +22,7 @@ pkginclude_HEADERS = \
 	include/benchctr/gauge.h \
 	include/benchctr/init.h \
 	include/benchctr/inline.h \
+	include/benchctr/safepoint.h \
 	include/benchctr/snapshot.h \
 	include/benchctr/stub.h
 
@@ -299,3 +300,9 @@ if SCANNER
 TESTS += tests/perf_stat.sh tests/scanner.sh
 endif
 endif
+
+include parts/flow.am
+include parts/jit.am
+include parts/lower.am
+include parts/jit_tests.am
+include parts/tools.am

@@ -102,6 +102,12 @@ AM_CONDITIONAL([HOST_AARCH64], [test "$host_cpu" = aarch64])
 AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
 AM_CONDITIONAL([NATIVE], [test "$cross_compiling" = no])
 
+m4_include([parts/flow.m4])
+m4_include([parts/jit.m4])
+m4_include([parts/lower.m4])
+m4_include([parts/jit_tests.m4])
+m4_include([parts/tools.m4])
+
 AC_CONFIG_FILES([Makefile benchctr.pc:lib/benchctr.pc.in])
 AC_OUTPUT
 

@@ -10,6 +10,7 @@
 #include <benchctr/event.h>
 #include <benchctr/gauge.h>
 #include <benchctr/init.h>
+#include <benchctr/safepoint.h>
 #include <benchctr/snapshot.h>
 #include <benchctr/stub.h>
 
