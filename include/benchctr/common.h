@@ -33,6 +33,9 @@ BCTR_API const char *bctr_version(void);
 /* Why this thread's last failed call failed. Good until its next failure. */
 BCTR_API const char *bctr_last_error(void);
 
+/* Sets that text, for a library on top of this one. It keeps 231 bytes. */
+BCTR_API void bctr_set_error(const char *text);
+
 #ifdef __cplusplus
 }
 #endif

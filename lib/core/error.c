@@ -34,6 +34,11 @@ void bctr_explain(const char *format, ...)
 	memcpy(last_error, text, strlen(text) + 1);
 }
 
+void bctr_set_error(const char *text)
+{
+	bctr_explain("%s", text ?: "");
+}
+
 /* Takes back a signal that our own failed write left pending. */
 static void discard_signal(int number, const sigset_t *pending_before)
 {
