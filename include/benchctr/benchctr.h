@@ -8,6 +8,7 @@
 #include <benchctr/counter.h>
 #include <benchctr/dump.h>
 #include <benchctr/event.h>
+#include <benchctr/flow.h>
 #include <benchctr/gauge.h>
 #include <benchctr/init.h>
 #include <benchctr/safepoint.h>
