@@ -30,12 +30,34 @@ enum sparc_reg {
 /* Format 3: the op field is in bits 7 and 6 here, and op3 below it. */
 enum sparc_op {
 	SPARC_ADD = 0x80,
+	SPARC_AND = 0x81,
 	SPARC_OR = 0x82,
 	SPARC_XOR = 0x83,
 	SPARC_SUB = 0x84,
+	SPARC_MULX = 0x89,
+	SPARC_UDIVX = 0x8d,
+	SPARC_ANDCC = 0x91,
+	SPARC_SUBCC = 0x94,
 	SPARC_SLL = 0xa5,
+	SPARC_SRL = 0xa6,
+	SPARC_SRA = 0xa7,
+	SPARC_SDIVX = 0xad,
+	SPARC_JMPL = 0xb8,
+	SPARC_SAVE = 0xbc,
+	SPARC_RESTORE = 0xbd,
+	SPARC_LDUW = 0xc0,
+	SPARC_LDUB = 0xc1,
+	SPARC_LDUH = 0xc2,
+	SPARC_STW = 0xc4,
+	SPARC_STB = 0xc5,
+	SPARC_STH = 0xc6,
+	SPARC_LDSW = 0xc8,
+	SPARC_LDSB = 0xc9,
+	SPARC_LDSH = 0xca,
 	SPARC_LDX = 0xcb,
 	SPARC_STX = 0xce,
+	SPARC_CAS = 0xfc,
+	SPARC_CASX = 0xfe,
 };
 
 static inline void sparc_put(struct code *code, uint32_t insn)
@@ -66,11 +88,44 @@ static inline void sparc_op_imm(struct code *code, enum sparc_op op,
 	sparc_op(code, op, rs1, 1 << 13 | (value & 0x1fff), rd);
 }
 
+/* sll|srl|sra rs1, rs2, rd, or their x forms if `wide` */
+static inline void sparc_shift(struct code *code, enum sparc_op op, bool wide,
+			       unsigned int rs1, unsigned int rs2,
+			       unsigned int rd)
+{
+	sparc_op(code, op, rs1, wide << 12 | rs2, rd);
+}
+
+/* The same by a constant, modulo the width. */
+static inline void sparc_shift_imm(struct code *code, enum sparc_op op,
+				   bool wide, unsigned int rs1,
+				   unsigned int count, unsigned int rd)
+{
+	sparc_op_imm(code, op, rs1, wide << 12 | (count & (wide ? 63 : 31)),
+		     rd);
+}
+
+/* cas|casx [rs1], rs2, rd: stores rd if it finds rs2; rd gets what it found */
+static inline void sparc_cas(struct code *code, bool wide, unsigned int rs1,
+			     unsigned int rs2, unsigned int rd)
+{
+	const unsigned int primary_space = 0x80;
+
+	sparc_op(code, wide ? SPARC_CASX : SPARC_CAS, rs1,
+		 primary_space << 5 | rs2, rd);
+}
+
+/* membar #StoreStore|#LoadStore|#StoreLoad|#LoadLoad */
+static inline void sparc_barrier(struct code *code)
+{
+	sparc_put(code, 0x8143e00f);
+}
+
 /* sllx rs1, count, rd */
 static inline void sparc_sllx(struct code *code, unsigned int rs1,
 			      unsigned int count, unsigned int rd)
 {
-	sparc_op_imm(code, SPARC_SLL, rs1, 1 << 12 | count, rd);
+	sparc_shift_imm(code, SPARC_SLL, true, rs1, count, rd);
 }
 
 /* sethi %hi(value), rd, which clears the upper half and the low 10 bits */

@@ -78,6 +78,7 @@ static void list_moves(unsigned int reg)
 
 static void list_encoders(void)
 {
+	list_aarch64_jit_encoders();
 	for (unsigned int reg = 0; reg < 31; reg++) {
 		list_moves(reg);
 		for (unsigned int other = 0; other < 32; other++) {

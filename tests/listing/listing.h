@@ -32,6 +32,8 @@ struct listing {
 	const struct form *forms; /* ends with a NULL title */
 };
 
+void list_aarch64_jit_encoders(void);
+
 extern const struct listing x86_64_listing, sparc_listing, aarch64_listing;
 
 #endif

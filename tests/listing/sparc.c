@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "arch/sparc/encode.h"
+#include "arch/sparc/encode_branch.h"
 #include "listing.h"
 
 #include <stdio.h>
@@ -20,10 +20,12 @@ static void list_format_3(unsigned int rs1, unsigned int rs2, unsigned int rd)
 	static const struct {
 		enum sparc_op op;
 		const char *name;
-	} ops[] = { { SPARC_ADD, "add" },
-		    { SPARC_OR, "or" },
-		    { SPARC_XOR, "xor" },
-		    { SPARC_SUB, "sub" } };
+	} ops[] = { { SPARC_ADD, "add" },     { SPARC_OR, "or" },
+		    { SPARC_XOR, "xor" },     { SPARC_SUB, "sub" },
+		    { SPARC_AND, "and" },     { SPARC_ANDCC, "andcc" },
+		    { SPARC_SUBCC, "subcc" }, { SPARC_MULX, "mulx" },
+		    { SPARC_UDIVX, "udivx" }, { SPARC_SDIVX, "sdivx" },
+		    { SPARC_SAVE, "save" },   { SPARC_RESTORE, "restore" } };
 
 	for (size_t i = 0; i < ARRAY_SIZE(ops); i++) {
 		int32_t value = edges[(i + rs1) % ARRAY_SIZE(edges)];
@@ -45,9 +47,98 @@ static void list_format_3(unsigned int rs1, unsigned int rs2, unsigned int rd)
 	intend("sllx %s, %u, %s", name(rs1), rs2 * 2 + 1, name(rd));
 }
 
+static void list_shifts(unsigned int rs1, unsigned int rs2, unsigned int rd)
+{
+	static const enum sparc_op ops[] = { SPARC_SLL, SPARC_SRL, SPARC_SRA };
+	static const char *const names[][2] = { { "sll", "sllx" },
+						{ "srl", "srlx" },
+						{ "sra", "srax" } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(ops); i++) {
+		for (int wide = 0; wide < 2; wide++) {
+			sparc_shift(out, ops[i], wide, rs1, rs2, rd);
+			intend("%s %s, %s, %s", names[i][wide], name(rs1),
+			       name(rs2), name(rd));
+			sparc_shift_imm(out, ops[i], wide, rs1, 32 + rs2, rd);
+			intend("%s %s, %u, %s", names[i][wide], name(rs1),
+			       32 * wide + rs2, name(rd));
+		}
+	}
+}
+
+static void list_accesses(unsigned int rs1, unsigned int rs2, unsigned int rd)
+{
+	static const struct {
+		enum sparc_op op;
+		const char *name;
+	} ops[] = { { SPARC_LDUB, "ldub" }, { SPARC_LDUH, "lduh" },
+		    { SPARC_LDUW, "ld" },   { SPARC_LDSB, "ldsb" },
+		    { SPARC_LDSH, "ldsh" }, { SPARC_LDSW, "ldsw" },
+		    { SPARC_STB, "stb" },   { SPARC_STH, "sth" },
+		    { SPARC_STW, "st" } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(ops); i++) {
+		sparc_op_imm(out, ops[i].op, rs1, -4096, rd);
+		if (ops[i].name[0] == 'l')
+			intend("%s [ %s + -4096 ], %s", ops[i].name, name(rs1),
+			       name(rd));
+		else
+			intend("%s %s, [ %s + -4096 ]", ops[i].name, name(rd),
+			       name(rs1));
+	}
+	sparc_cas(out, false, rs1, rs2, rd);
+	intend("cas [ %s ], %s, %s", name(rs1), name(rs2), name(rd));
+	sparc_cas(out, true, rs1, rs2, rd);
+	intend("casx [ %s ], %s, %s", name(rs1), name(rs2), name(rd));
+}
+
+/* These come first, as objdump shows a target from the start of the listing. */
+static void list_branches(void)
+{
+	static const char *const conds[] = {
+		[SPARC_E] = "e",     [SPARC_LE] = "le", [SPARC_L] = "l",
+		[SPARC_LEU] = "leu", [SPARC_LU] = "cs", [SPARC_NE] = "ne",
+		[SPARC_G] = "g",     [SPARC_GE] = "ge", [SPARC_GU] = "gu",
+		[SPARC_GEU] = "cc",
+	};
+	static const int32_t near[] = { -(1 << 20), 8, (1 << 20) - 4 },
+			     far[] = { -(1 << 23), 8, (1 << 23) - 4 };
+	int at = 0;
+
+	for (int i = 0; i < 3; i++) {
+		for (size_t cond = 0; cond < ARRAY_SIZE(conds); cond++) {
+			if (!conds[cond])
+				continue;
+			sparc_branch(out, cond, true, true, near[i]);
+			intend("b%s %%xcc, %d", conds[cond],
+			       4 * at++ + near[i]);
+			sparc_branch(out, cond, false, false, near[i]);
+			intend("b%s,pn %%icc, %d", conds[cond],
+			       4 * at++ + near[i]);
+		}
+		sparc_jump(out, far[i]);
+		intend("b,a %d", 4 * at++ + far[i]);
+		sparc_call(out, 128 * far[i]);
+		intend("call %d", 4 * at++ + 128 * far[i]);
+	}
+	sparc_op_imm(out, SPARC_JMPL, SPARC_I7, 8, SPARC_G0);
+	intend("ret");
+	sparc_op(out, SPARC_JMPL, SPARC_G1, SPARC_G0, SPARC_O7);
+	intend("call %%g1");
+	sparc_nop(out);
+	intend("nop");
+	sparc_trap(out);
+	intend("illtrap 0");
+	sparc_barrier(out);
+	intend("membar #StoreStore|#LoadStore|#StoreLoad|#LoadLoad");
+}
+
 static void list_encoders(void)
 {
+	list_branches();
 	for (unsigned int rd = 1; rd < 32; rd++) {
+		list_shifts(1 + (rd + 6) % 31, 1 + (rd + 18) % 31, rd);
+		list_accesses(1 + (rd + 6) % 31, 1 + (rd + 18) % 31, rd);
 		sparc_set33(out, 0xfffffc00, rd, false);
 		intend("sethi %%hi(0xfffffc00), %s", name(rd));
 		sparc_set33(out, -4096, rd, false);

@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: MIT */
+/* AArch64 branches. A distance is in bytes from the instruction's start. */
+#ifndef ARCH_AARCH64_ENCODE_BRANCH_H
+#define ARCH_AARCH64_ENCODE_BRANCH_H
+
+#include "arch/aarch64/encode.h"
+
+/* Bit 0 inverts a condition. */
+enum a64_cond {
+	A64_EQ,
+	A64_NE,
+	A64_HS,
+	A64_LO,
+	A64_HI = 8,
+	A64_LS,
+	A64_GE,
+	A64_LT,
+	A64_GT,
+	A64_LE
+};
+
+/* For b.cond, cbz, cbnz and adr: 1 MiB either way. */
+static inline bool a64_fits_near(int64_t distance)
+{
+	return fits_signed(distance, 21);
+}
+
+/* For b and bl: 128 MiB either way. */
+static inline bool a64_fits_far(int64_t distance)
+{
+	return fits_signed(distance, 28);
+}
+
+static inline uint32_t a64_near_field(int32_t distance)
+{
+	return ((uint32_t)distance >> 2 & 0x7ffff) << 5;
+}
+
+static inline void a64_b(struct code *code, int32_t distance)
+{
+	a64_put(code, 0x14000000 | ((uint32_t)distance >> 2 & 0x3ffffff));
+}
+
+static inline void a64_bl(struct code *code, int32_t distance)
+{
+	a64_put(code, 0x94000000 | ((uint32_t)distance >> 2 & 0x3ffffff));
+}
+
+static inline void a64_b_cond(struct code *code, enum a64_cond cond,
+			      int32_t distance)
+{
+	a64_put(code, 0x54000000 | a64_near_field(distance) | cond);
+}
+
+/* cbz reg for A64_EQ, or cbnz reg for A64_NE */
+static inline void a64_b_zero(struct code *code, enum a64_cond cond, bool wide,
+			      unsigned int reg, int32_t distance)
+{
+	a64_put(code, (uint32_t)wide << 31 | 0x34000000 | cond << 24 |
+			      a64_near_field(distance) | reg);
+}
+
+/* adr dst, . + distance, a multiple of 4 */
+static inline void a64_adr(struct code *code, unsigned int dst,
+			   int32_t distance)
+{
+	a64_put(code, 0x10000000 | a64_near_field(distance) | dst);
+}
+
+static inline void a64_blr(struct code *code, unsigned int reg)
+{
+	a64_put(code, 0xd63f0000 | reg << 5);
+}
+
+static inline void a64_ret(struct code *code)
+{
+	a64_put(code, 0xd65f03c0);
+}
+
+/* udf #0 */
+static inline void a64_trap(struct code *code)
+{
+	a64_put(code, 0);
+}
+
+#endif
