@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What the JIT's passes work on, and a target lowers: eBPF, decoded, and with
+ * three operands.
+ *
+ * An op that is not `wide` ignores the upper halves of its operands, and clears
+ * that of its result. No op changes a register other than `dst`, calls apart,
+ * and any of its registers may be the same. OP_FP is never a `dst`, but may be
+ * any source.
+ */
+#ifndef ARCH_OP_H
+#define ARCH_OP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define OP_FP 10 /* r10 */
+#define OP_N_REGS 11
+#define OP_IMM 11 /* as `b`: the operand is `imm` */
+#define OP_NONE 12 /* the op has no such operand */
+
+/*
+ * An `imm` that stands for `b` fits int32_t, and is sign extended, also where
+ * the op is unsigned or not wide. Only OP_MOV and calls have larger ones.
+ */
+enum op_kind {
+	OP_MOV, /* dst = b */
+
+	/* dst = a op b */
+	OP_ADD,
+	OP_SUB,
+	OP_MUL,
+	OP_AND,
+	OP_OR,
+	OP_XOR,
+	/* A register's count is taken modulo the width. An `imm` is below it.
+	 */
+	OP_SHL,
+	OP_SHR,
+	OP_SAR,
+	OP_ROL, /* only with LOWERS_ROTATE, and only by an `imm` */
+	/*
+	 * x / 0 is 0, and x % 0 is x. The lowest number / -1 is itself, and
+	 * % -1 is 0. Signed ones truncate. An `imm` is never 0, 1 or, where the
+	 * op is signed, -1.
+	 */
+	OP_UDIV,
+	OP_UMOD,
+	OP_SDIV,
+	OP_SMOD,
+
+	OP_NEG, /* dst = -a */
+	/* dst = the low `size` bytes of a, ... */
+	OP_ZEXT, /* zero extended: size 1, 2 or 4 */
+	OP_SEXT, /* sign extended to the width: size 1, 2 or, if wide, 4 */
+	OP_SWAP, /* reversed and zero extended: size 2, 4 or 8 */
+
+	/*
+	 * `size` bytes at a + offset, in the host's order; `offset` fits
+	 * int16_t. The address may be misaligned, unless `a` is OP_FP, which is
+	 * a multiple of 16, and `offset` a multiple of the size. With
+	 * LOWERS_INDEX, (index << scale) is added unless `index` is OP_NONE.
+	 */
+	OP_LOAD, /* into dst, zero extended */
+	OP_LOAD_SIGNED, /* into dst, sign extended to 64 bits: size 1, 2 or 4 */
+	OP_STORE, /* from b */
+
+	/*
+	 * On `size` bytes, 4 or 8, at a + offset, which is aligned. They are
+	 * sequentially consistent, and `b` is a register. `dst` gets the old
+	 * value, zero extended: it is b, or OP_NONE.
+	 */
+	OP_ATOMIC_ADD,
+	OP_ATOMIC_AND,
+	OP_ATOMIC_OR,
+	OP_ATOMIC_XOR,
+	OP_XCHG, /* dst is b */
+	OP_CMPXCHG, /* stores b if the old value equals r0; dst is r0 */
+
+	/*
+	 * Calls pass r1 to r5, and set r0. They keep r6 to r10, and leave r1 to
+	 * r5 undefined.
+	 */
+	OP_CALL_HELPER, /* the C function at the address `imm` */
+	/*
+	 * Sets run->callee to b, whose `imm` may have 64 bits, and calls
+	 * run->dispatch(r1, r2, r3, r4, r5, run). Then goes to run->leave if
+	 * run->status is not 0.
+	 */
+	OP_CALL_CHECKED,
+	/*
+	 * `imm` is the address of a table of `offset` bytes, which holds the
+	 * addresses of functions. If b - imm, unsigned, is below `offset`, and
+	 * b is a multiple of 8, it calls the function whose address is at b, as
+	 * OP_CALL would. Otherwise it is OP_CALL_CHECKED. `b` is a register.
+	 */
+	OP_CALL_INDIRECT,
+
+	OP_ENTER, /* a function's first op: makes its frame */
+	OP_RETURN, /* undoes that, and returns r0 */
+	OP_LEAVE, /* sets run->status to `imm`, and goes to run->leave */
+
+	/* These go to a label, and to lowering.branch(). */
+	OP_JUMP,
+	OP_BRANCH, /* if a `cond` b */
+	OP_CALL, /* the label is at a function's OP_ENTER */
+	OP_CHECK_STACK, /* if the stack pointer is below run->stack_limit */
+
+	/* The driver emits these itself. */
+	OP_NOP,
+	OP_LABEL,
+	OP_COUNT,
+	OP_POLL_TEST,
+	OP_POLL_BACK,
+	OP_POLL_SLOW,
+};
+
+/* Flipping the lowest bit negates one. */
+enum op_cond {
+	COND_EQ,
+	COND_NE,
+	COND_ULT,
+	COND_UGE,
+	COND_ULE,
+	COND_UGT,
+	COND_SLT,
+	COND_SGE,
+	COND_SLE,
+	COND_SGT,
+	COND_SET, /* a & b is not 0 */
+	COND_CLEAR,
+};
+
+struct op {
+	uint8_t kind; /* enum op_kind */
+	uint8_t dst, a, b; /* an eBPF register's number, OP_IMM or OP_NONE */
+	uint8_t index, scale;
+	uint8_t size;
+	uint8_t cond; /* enum op_cond */
+	bool wide;
+	int32_t offset;
+	int64_t imm;
+	uint32_t target; /* the driver's: a label, or a counter */
+	uint32_t insn; /* the instruction that it came from */
+};
+
+#endif
