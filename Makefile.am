@@ -31,14 +31,21 @@ lib_LTLIBRARIES = libbenchctr.la
 
 libbenchctr_la_SOURCES = \
 	arch/aarch64/encode.h \
+	arch/aarch64/poll.c \
 	arch/aarch64/stub.c \
+	arch/aarch64/trampoline.S \
 	arch/code.h \
+	arch/poll.h \
 	arch/sparc/encode.h \
+	arch/sparc/poll.c \
 	arch/sparc/stub.c \
+	arch/sparc/trampoline.S \
 	arch/target.h \
 	arch/targets.c \
 	arch/x86_64/encode.h \
+	arch/x86_64/poll.c \
 	arch/x86_64/stub.c \
+	arch/x86_64/trampoline.S \
 	lib/core/block.c \
 	lib/core/block.h \
 	lib/core/count.c \
@@ -100,6 +107,10 @@ libbenchctr_la_SOURCES = \
 	lib/pmu/set.c \
 	lib/pmu/thread_events.c \
 	lib/pmu/total.c \
+	lib/safepoint/futex.c \
+	lib/safepoint/managed.c \
+	lib/safepoint/request.c \
+	lib/safepoint/safepoint.h \
 	lib/snapshot/baseline.c \
 	lib/snapshot/build.c \
 	lib/snapshot/by_thread.c \
@@ -117,6 +128,7 @@ libbenchctr_la_SOURCES = \
 	lib/stub/flush.c \
 	lib/stub/patch.c \
 	lib/stub/plan.c \
+	lib/stub/poll.c \
 	lib/stub/request.c \
 	lib/stub/request.h
 

@@ -24,7 +24,7 @@ enum role {
 struct plan {
 	uint32_t site_flags;
 	uint8_t regs[N_ROLES];
-	bool base_is_spare; /* it is ours, and only one increment uses it */
+	bool base_is_spare; /* it is ours, and is used only once */
 	uint8_t roles; /* a bit for each role that has a scratch register */
 
 	/* saved[i] is kept at save_reg + save_offset + 8 * i. */
@@ -100,6 +100,8 @@ struct target {
 	void (*add)(struct code *code, const struct plan *plan,
 		    const struct bctr_incr *incr);
 	void (*restore)(struct code *code, const struct plan *plan);
+
+	const struct poll_ops *poll;
 };
 
 /* NULL if there is none. */

@@ -16,6 +16,7 @@
 #include "lib/dump/dumper.h"
 #include "lib/environment.h"
 #include "lib/pmu/pmu.h"
+#include "lib/safepoint/safepoint.h"
 #include "lib/snapshot/gauge.h"
 
 #include <benchctr/init.h>
@@ -31,6 +32,7 @@ static bool have_exit_key;
 /* The argument can be that of an earlier thread on the same stack. */
 static void on_thread_exit(void *unused)
 {
+	bctr_safepoint_thread_exit();
 	bctr_thread_exiting();
 }
 
@@ -153,6 +155,7 @@ static void after_fork_in_child(void)
 		bctr_view_after_fork();
 		bctr_threads_after_fork();
 		bctr_pmu_after_fork();
+		bctr_safepoint_after_fork();
 		bctr_gauges_after_fork();
 		bctr_dumpers_after_fork();
 	}

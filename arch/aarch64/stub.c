@@ -199,10 +199,10 @@ static char *thread_pointer(void)
 		break;
 #define READ_TEN(tens)                                                   \
 	READ_CASE(tens##0)                                               \
-	READ_CASE(tens##1) READ_CASE(tens##2) READ_CASE(tens##3)         \
-		READ_CASE(tens##4) READ_CASE(tens##5) READ_CASE(tens##6) \
-			READ_CASE(tens##7) READ_CASE(tens##8)            \
-				READ_CASE(tens##9)
+	READ_CASE(tens##1)                                               \
+	READ_CASE(tens##2) READ_CASE(tens##3) READ_CASE(tens##4)         \
+		READ_CASE(tens##5) READ_CASE(tens##6) READ_CASE(tens##7) \
+			READ_CASE(tens##8) READ_CASE(tens##9)
 
 /* Each counter is a system register, which the instruction itself names. */
 static uint64_t read_counter(unsigned int counter)
@@ -235,6 +235,8 @@ static const uint8_t scratch_order[] = {
 	15, 16, 17, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30,
 };
 
+extern const struct poll_ops bctr_aarch64_poll;
+
 const struct target bctr_aarch64_target = {
 	.arch = BCTR_ARCH_AARCH64,
 	.name = "AArch64",
@@ -257,4 +259,5 @@ const struct target bctr_aarch64_target = {
 	.load_base = load_base,
 	.add = add,
 	.restore = restore,
+	.poll = &bctr_aarch64_poll,
 };

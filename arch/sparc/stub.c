@@ -209,6 +209,8 @@ static const uint8_t scratch_order[] = {
 	18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 31,
 };
 
+extern const struct poll_ops bctr_sparc_poll;
+
 const struct target bctr_sparc_target = {
 	.arch = BCTR_ARCH_SPARC64,
 	.name = "SPARC V9",
@@ -236,4 +238,5 @@ const struct target bctr_sparc_target = {
 	.load_base = load_base,
 	.add = add,
 	.restore = restore,
+	.poll = &bctr_sparc_poll,
 };

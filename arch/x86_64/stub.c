@@ -217,6 +217,8 @@ static const uint8_t scratch_order[] = {
 	X86_RBP, X86_R10, X86_R11, X86_R14, X86_R15, X86_R13, X86_R12,
 };
 
+extern const struct poll_ops bctr_x86_64_poll;
+
 const struct target bctr_x86_64_target = {
 	.arch = BCTR_ARCH_X86_64,
 	.name = "x86-64",
@@ -240,4 +242,5 @@ const struct target bctr_x86_64_target = {
 	.load_base = load_base,
 	.add = add,
 	.restore = restore,
+	.poll = &bctr_x86_64_poll,
 };

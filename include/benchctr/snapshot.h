@@ -75,12 +75,14 @@ struct bctr_thread_info {
 #define BCTR_SNAPSHOT_THREADS 0x1u
 /* Call no gauge, as when the caller holds a lock that one would take. */
 #define BCTR_SNAPSHOT_NO_GAUGES 0x2u
+/* Stop the world while summing, so that managed threads are all at polls. */
+#define BCTR_SNAPSHOT_CONSISTENT 0x4u
 
 struct bctr_snapshot_options {
 	size_t size;
 	const char *filter; /* as for bctr_snapshot_filter() */
 	uint32_t flags; /* BCTR_SNAPSHOT_* */
-	uint32_t reserved;
+	uint32_t timeout_ms; /* of that stop; 0 for one second */
 };
 
 /* Here and below, *snapshot is NULL after an error. */

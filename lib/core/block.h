@@ -13,8 +13,10 @@
 #include <benchctr/counter.h>
 
 struct block_header {
-	uint64_t reserved[7];
+	uint64_t reserved[5];
 	struct thread *owner; /* NULL in the fallback block */
+	const void *trampoline; /* that a poll's slow path calls */
+	_Atomic uint64_t poll_word;
 };
 
 static inline struct block_header *header_of(uint64_t *base)

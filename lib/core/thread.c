@@ -9,6 +9,8 @@
 #include "lib/core/view.h"
 #include "lib/init.h"
 
+#include <fcntl.h>
+#include <stdio.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -197,6 +199,24 @@ void bctr_thread_exiting(void)
 bool bctr_thread_is_gone(pid_t tid)
 {
 	return tgkill(bctr_process.pid, tid, 0) < 0 && errno == ESRCH;
+}
+
+void bctr_read_thread_name(pid_t tid, char name[THREAD_NAME_SIZE + 1])
+{
+	int cancel = forbid_cancel();
+	char path[48];
+	int fd;
+
+	snprintf(path, sizeof(path), "/proc/self/task/%d/comm", tid);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd >= 0) {
+		ssize_t length = read(fd, name, THREAD_NAME_SIZE);
+
+		if (length > 0)
+			name[length - 1] = '\0';
+		close(fd);
+	}
+	restore_cancel(cancel);
 }
 
 void bctr_threads_recycle(struct thread *folded)

@@ -27,7 +27,12 @@ struct thread {
 	struct thread_events *_Atomic events; /* lib/pmu/ owns it */
 	struct thread *link; /* in a list of spare or of folded records */
 	char last_name[THREAD_NAME_SIZE]; /* set before `exiting` */
-};
+
+	/* lib/safepoint/ owns these. */
+	_Atomic uint32_t run_state;
+	unsigned int managed_depth, blocking_depth;
+	struct bctr_context *_Atomic context; /* while it is parked */
+} __attribute__((aligned(128))); /* each thread writes its run_state often */
 
 extern struct thread *_Atomic bctr_threads;
 
@@ -46,6 +51,9 @@ int bctr_attach(bool excluded);
 void bctr_thread_exiting(void);
 
 bool bctr_thread_is_gone(pid_t tid);
+
+/* Its name now, as the kernel has it. `name` is left alone if that fails. */
+void bctr_read_thread_name(pid_t tid, char name[THREAD_NAME_SIZE + 1]);
 
 /* How many threads are attached and not folded, and how many are exiting. */
 size_t bctr_threads_attached(void);

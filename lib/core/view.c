@@ -51,10 +51,15 @@ const struct view *bctr_view_enter(void)
 	return atomic_load(&current);
 }
 
-void bctr_view_leave(void)
+void bctr_view_leave_quickly(void)
 {
 	atomic_fetch_sub(&readers, 1);
 	urcu_bp_read_unlock();
+}
+
+void bctr_view_leave(void)
+{
+	bctr_view_leave_quickly();
 	bctr_fold(FOLD_BACKLOG);
 }
 

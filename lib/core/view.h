@@ -19,6 +19,9 @@ struct view {
 const struct view *bctr_view_enter(void);
 void bctr_view_leave(void);
 
+/* The same, but it leaves folding to others. */
+void bctr_view_leave_quickly(void);
+
 static inline bool view_counts(const struct view *view, struct thread *thread)
 {
 	/* Pairs with the release in attach_new(). */

@@ -10,10 +10,8 @@
 #include "lib/pmu/pmu.h"
 #include "lib/snapshot/snapshot.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct cell {
 	bctr_id id;
@@ -117,23 +115,6 @@ static int run_survey(struct survey *survey, size_t slots)
 	return 0;
 }
 
-/* Asked for now, since threads are often named after they start. */
-static void read_name(struct seen_thread *seen)
-{
-	char path[48];
-	ssize_t length;
-	int fd;
-
-	snprintf(path, sizeof(path), "/proc/self/task/%d/comm", seen->tid);
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return;
-	length = read(fd, seen->name, THREAD_NAME_SIZE);
-	if (length > 0)
-		seen->name[length - 1] = '\0';
-	close(fd);
-}
-
 static int add_share(struct bctr_snapshot *snapshot, struct seen_thread *seen,
 		     const struct survey *survey)
 {
@@ -145,7 +126,7 @@ static int add_share(struct bctr_snapshot *snapshot, struct seen_thread *seen,
 	if (seen->exiting || (seen->tid && bctr_thread_is_gone(seen->tid)))
 		info.flags = BCTR_THREAD_INFO_EXITED;
 	else if (seen->tid)
-		read_name(seen);
+		bctr_read_thread_name(seen->tid, seen->name);
 	bctr_make_printable(seen->name);
 	share = bctr_snapshot_new_share(snapshot, &info);
 	if (!share || bctr_table_reserve(&share->counters, seen->n_cells))

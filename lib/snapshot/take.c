@@ -11,6 +11,7 @@
 #include "lib/snapshot/gauge.h"
 #include "lib/snapshot/snapshot.h"
 
+#include <benchctr/safepoint.h>
 #include <stdlib.h>
 
 void bctr_fill_row(struct bctr_counter *row, bctr_id id, uint64_t total)
@@ -76,8 +77,8 @@ static int add_fallback(struct bctr_snapshot *snapshot)
 	return 0;
 }
 
-static int take(struct bctr_snapshot *snapshot,
-		const struct bctr_snapshot_options *options)
+static int take_counts(struct bctr_snapshot *snapshot,
+		       const struct bctr_snapshot_options *options)
 {
 	struct bctr_snapshot_info *info = &snapshot->info;
 	size_t slots = bctr_slots_in_use();
@@ -100,6 +101,24 @@ static int take(struct bctr_snapshot *snapshot,
 		      take_totals(snapshot, slots);
 	if (!err && bctr_fallback_used(slots))
 		err = add_fallback(snapshot);
+	return err;
+}
+
+static int take(struct bctr_snapshot *snapshot,
+		const struct bctr_snapshot_options *options)
+{
+	bool consistent = options->flags & BCTR_SNAPSHOT_CONSISTENT;
+	int err = consistent ?
+			  bctr_world_stop(options->timeout_ms * NS_PER_MS) :
+			  0;
+
+	if (err)
+		return err;
+	err = take_counts(snapshot, options);
+	/* Before the gauges, which may need a lock that a stopped thread holds.
+	 */
+	if (consistent)
+		bctr_world_resume();
 	if (!err && !(options->flags & BCTR_SNAPSHOT_NO_GAUGES))
 		err = bctr_gauges_sample(snapshot);
 	return err ?: bctr_snapshot_filter(snapshot, options->filter);
@@ -113,11 +132,12 @@ bool bctr_snapshot_is_stale(const struct bctr_snapshot *snapshot)
 int bctr_read_snapshot_options(struct bctr_snapshot_options *options,
 			       const struct bctr_snapshot_options *given)
 {
-	return bctr_read_sized(options, given, reserved, "snapshot options") ?:
-		       bctr_check_flags(options->flags,
-					BCTR_SNAPSHOT_THREADS |
-						BCTR_SNAPSHOT_NO_GAUGES,
-					options->reserved, "snapshot options");
+	const uint32_t known = BCTR_SNAPSHOT_THREADS | BCTR_SNAPSHOT_NO_GAUGES |
+			       BCTR_SNAPSHOT_CONSISTENT;
+
+	return bctr_read_sized(options, given, timeout_ms, "snapshot options") ?:
+		       bctr_check_flags(options->flags, known, 0,
+					"snapshot options");
 }
 
 int bctr_snapshot_take(const struct bctr_snapshot_options *given,

@@ -12,6 +12,10 @@ void bctr_write_stub(struct code *code, const struct request *request,
 {
 	const struct target *target = request->target;
 
+	if (request->poll) {
+		bctr_write_poll(code, request, plan);
+		return;
+	}
 	if (plan->n_saved)
 		target->save(code, plan);
 	if (plan->roles & BIT(ROLE_BASE))
@@ -57,8 +61,8 @@ static void report(struct bctr_stub_info *given, struct bctr_stub_info *info,
 	memcpy(given, info, min_size(info->size, sizeof(*info)));
 }
 
-static int emit(void *buf, size_t cap, const struct request *request,
-		const struct plan *plan, struct bctr_stub_info *given)
+int bctr_emit_planned(void *buf, size_t cap, const struct request *request,
+		      const struct plan *plan, struct bctr_stub_info *given)
 {
 	struct bctr_stub_info info;
 	struct code code = { 0 };
@@ -96,7 +100,7 @@ int bctr_emit_add(void *buf, size_t cap, const struct bctr_site *site,
 
 	err = err ?: bctr_request_read_incrs(&request, incr, n);
 	err = err ?: bctr_plan(&request, &plan);
-	return err ?: emit(buf, cap, &request, &plan, info);
+	return err ?: bctr_emit_planned(buf, cap, &request, &plan, info);
 }
 
 int bctr_emit_load_base(void *buf, size_t cap, const struct bctr_site *site,
@@ -108,5 +112,5 @@ int bctr_emit_load_base(void *buf, size_t cap, const struct bctr_site *site,
 
 	err = err ?: bctr_check_writable_reg(request.target, reg, "reg");
 	err = err ?: bctr_plan(&request, &plan);
-	return err ?: emit(buf, cap, &request, &plan, info);
+	return err ?: bctr_emit_planned(buf, cap, &request, &plan, info);
 }

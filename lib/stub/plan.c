@@ -8,23 +8,37 @@
 #include "lib/core/error.h"
 #include "lib/stub/request.h"
 
+static unsigned int roles_for_base(const struct request *request,
+				   const struct plan *plan)
+{
+	const struct target *target = request->target;
+
+	if (request->site.base == BCTR_BASE_REG && !request->only_base)
+		return 0;
+	if (target->base_needs_sum && plan->roles & BIT(ROLE_BASE) &&
+	    target->base_needs_sum(&request->site, plan->regs[ROLE_BASE]))
+		return BIT(ROLE_BASE) | BIT(ROLE_SUM);
+	return BIT(ROLE_BASE);
+}
+
 static unsigned int roles_needed(const struct request *request,
 				 const struct plan *plan)
 {
-	unsigned int base =
-		request->site.base == BCTR_BASE_REG ? 0 : BIT(ROLE_BASE);
-	const struct target *target = request->target;
-	unsigned int roles = 0;
+	const struct poll_ops *poll = request->target->poll;
+	unsigned int roles = 0, base = roles_for_base(request, plan);
 
-	if (request->only_base && target->base_needs_sum &&
-	    target->base_needs_sum(&request->site, request->base_dst))
-		return BIT(ROLE_BASE) | BIT(ROLE_SUM);
 	if (request->only_base)
-		return BIT(ROLE_BASE);
-
+		return base;
+	if (request->poll && request->poll->part == BCTR_POLL_SLOW)
+		return 0;
+	if (request->poll)
+		return base | (!poll->loads_word || poll->loads_word(plan) ?
+				       BIT(word_role(plan)) :
+				       0);
 	for (size_t i = 0; i < request->n; i++)
 		if (takes_code(&request->incr[i]))
-			roles |= base | target->needs(plan, &request->incr[i]);
+			roles |= base | request->target->needs(
+						plan, &request->incr[i]);
 	return roles;
 }
 
@@ -92,7 +106,7 @@ static bool try_plan(const struct request *request, struct plan *plan,
 
 	*plan = (struct plan){ .site_flags = site->flags,
 			       .base_is_spare = site->base != BCTR_BASE_REG &&
-						request->n_coded == 1,
+						request->n_coded <= 1,
 			       .on_stack = on_stack,
 			       .save_reg = site->save_reg,
 			       .save_offset = site->save_offset };

@@ -2,7 +2,7 @@
 #ifndef LIB_STUB_REQUEST_H
 #define LIB_STUB_REQUEST_H
 
-#include "arch/target.h"
+#include "arch/poll.h"
 
 /* A call for a stub, once it has been checked. */
 struct request {
@@ -12,6 +12,7 @@ struct request {
 	size_t n;
 	size_t n_coded; /* increments that take code */
 	bctr_id first_id; /* among those */
+	const struct bctr_poll_options *poll; /* for bctr_emit_poll() */
 	bool only_base; /* for bctr_emit_load_base(), into base_dst */
 	uint8_t base_dst;
 	uint32_t source_regs; /* that increments are read from */
@@ -40,6 +41,13 @@ int bctr_plan(const struct request *request, struct plan *plan);
 /* Writes or measures the whole stub. `patches` may be NULL. */
 void bctr_write_stub(struct code *code, const struct request *request,
 		     const struct plan *plan, struct bctr_patch *patches);
+
+void bctr_write_poll(struct code *code, const struct request *request,
+		     const struct plan *plan);
+
+/* Measures, checks the room, and writes. Returns the length. */
+int bctr_emit_planned(void *buf, size_t cap, const struct request *request,
+		      const struct plan *plan, struct bctr_stub_info *info);
 
 void bctr_record_patch(struct bctr_patch *patch, const struct target *target,
 		       const struct plan *plan, const struct bctr_incr *incr);

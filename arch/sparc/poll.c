@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: MIT
+/*
+ * SPARC V9 polls. The slow path keeps its window, so that the trampoline finds
+ * the registers where the site has them. It answers in %g1.
+ *
+ *	| %o7                   |
+ *	| %g1                   |
+ *	| argument area, 48     |
+ *	| window save area, 128 |  <- %sp + 2047
+ */
+#include "arch/poll.h"
+#include "arch/sparc/encode.h"
+
+#define FRAME 192
+#define SAVED_G1 (SPARC_STACK_BIAS + FRAME - 16)
+#define SAVED_O7 (SPARC_STACK_BIAS + FRAME - 8)
+#define OP_JMPL 0xb8
+
+static void fill_delay_slot(struct code *code)
+{
+	sparc_sethi(code, 0, SPARC_G0); /* nop */
+}
+
+/* brz,pt or brnz,pn, since requests are rare. */
+static void branch_on_reg(struct code *code, unsigned int reg, bool if_set,
+			  int64_t to)
+{
+	uint32_t words = (to - (int64_t)code->length) / 4 & 0xffff;
+
+	sparc_put(code, (if_set ? 5 : 1) << 25 | 3 << 22 | words >> 14 << 20 |
+				!if_set << 19 | reg << 14 | (words & 0x3fff));
+	fill_delay_slot(code);
+}
+
+/* ba,a, which has no delay slot. */
+static void jump(struct code *code, int64_t to, bool near)
+{
+	sparc_put(code,
+		  0x30800000 | ((to - (int64_t)code->length) / 4 & 0x3fffff));
+}
+
+static void test(struct code *code, const struct plan *plan, bool if_set,
+		 int64_t to, bool near)
+{
+	unsigned int word = plan->regs[word_role(plan)];
+
+	sparc_op_imm(code, SPARC_LDX, plan->regs[ROLE_BASE], BCTR_POLL_OFFSET,
+		     word);
+	branch_on_reg(code, word, if_set, to);
+}
+
+static void call(struct code *code, const struct target *target,
+		 const struct bctr_site *site)
+{
+	const struct plan plan = { .regs[ROLE_BASE] = SPARC_G1,
+				   .regs[ROLE_SUM] = SPARC_O7,
+				   .sp_drop = FRAME };
+
+	sparc_op_imm(code, SPARC_SUB, SPARC_SP, FRAME, SPARC_SP);
+	sparc_op_imm(code, SPARC_STX, SPARC_SP, SAVED_G1, SPARC_G1);
+	sparc_op_imm(code, SPARC_STX, SPARC_SP, SAVED_O7, SPARC_O7);
+	target->load_base(code, &plan, site);
+	sparc_op_imm(code, SPARC_LDX, SPARC_G1, TRAMPOLINE_OFFSET, SPARC_G1);
+	sparc_op(code, (enum sparc_op)OP_JMPL, SPARC_G1, SPARC_G0, SPARC_O7);
+	fill_delay_slot(code);
+}
+
+static void skip_unless_cancelled(struct code *code, int64_t to)
+{
+	branch_on_reg(code, SPARC_G1, false, to);
+}
+
+static void leave(struct code *code)
+{
+	sparc_op_imm(code, SPARC_LDX, SPARC_SP, SAVED_G1, SPARC_G1);
+	sparc_op_imm(code, SPARC_LDX, SPARC_SP, SAVED_O7, SPARC_O7);
+	sparc_op_imm(code, SPARC_ADD, SPARC_SP, FRAME, SPARC_SP);
+}
+
+#ifdef __sparc__
+extern const char bctr_trampoline[];
+
+static const void *trampoline(void)
+{
+	return bctr_trampoline;
+}
+#endif
+
+const struct poll_ops bctr_sparc_poll = {
+	.test_reach = 1 << 17,
+	.jump_reach = 1 << 23,
+	.insn_align = 4,
+	.test = test,
+	.jump = jump,
+	.call = call,
+	.skip_unless_cancelled = skip_unless_cancelled,
+	.leave = leave,
+#ifdef __sparc__
+	.trampoline = trampoline,
+#endif
+};

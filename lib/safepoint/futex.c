@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: MIT
+/* Waits that keep errno, and are no cancellation points. */
+#include "lib/safepoint/safepoint.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+void bctr_futex_wait(_Atomic uint32_t *word, uint32_t seen,
+		     uint64_t deadline_ns)
+{
+	struct timespec deadline = to_timespec(deadline_ns);
+	int saved_errno = errno;
+
+	syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, seen,
+		deadline_ns ? &deadline : NULL, NULL, FUTEX_BITSET_MATCH_ANY);
+	errno = saved_errno;
+}
+
+void bctr_futex_raise(_Atomic uint32_t *word)
+{
+	int saved_errno = errno;
+
+	atomic_fetch_add(word, 1);
+	syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+	errno = saved_errno;
+}

@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: MIT
+/* A managed thread's half of the protocol. */
+#define BCTR_OUT_OF_LINE_
+
+#include "arch/poll.h"
+#include "lib/core/block.h"
+#include "lib/core/error.h"
+#include "lib/safepoint/safepoint.h"
+
+_Static_assert(offsetof(struct block_header, poll_word) ==
+			       sizeof(struct block_header) + BCTR_POLL_OFFSET &&
+		       offsetof(struct block_header, trampoline) ==
+			       sizeof(struct block_header) + TRAMPOLINE_OFFSET,
+	       "emitted code knows these");
+
+struct requests bctr_requests;
+
+static bctr_context_fn poll_callback;
+static void *poll_callback_arg;
+
+void bctr_set_poll_callback(bctr_context_fn fn, void *arg)
+{
+	poll_callback = fn;
+	poll_callback_arg = arg;
+}
+
+static struct bctr_context context_of(struct thread *self, uint64_t *regs,
+				      uintptr_t pc)
+{
+	return (struct bctr_context){ sizeof(struct bctr_context), regs, pc,
+				      self->tid, 0 };
+}
+
+/* After a change that the requester may wait for. Pairs with await(). */
+static void announce(void)
+{
+	if (atomic_load(&bctr_requests.requester_sleeps))
+		bctr_futex_raise(&bctr_requests.arrivals);
+}
+
+static bool is_held(const struct thread *self)
+{
+	pid_t stopper = atomic_load(&bctr_requests.stopper);
+
+	return (stopper && stopper != self->tid) ||
+	       atomic_load(&bctr_requests.call) ==
+		       call_state(self->tid, CALL_BY_PROXY);
+}
+
+static void answer_call(struct thread *self, struct bctr_context *context)
+{
+	uint64_t asked = call_state(self->tid, CALL_ASKED);
+
+	if (atomic_load(&bctr_requests.call) != asked ||
+	    !atomic_compare_exchange_strong(&bctr_requests.call, &asked,
+					    call_state(self->tid,
+						       CALL_ON_TARGET)))
+		return;
+	bctr_requests.fn(context, bctr_requests.arg);
+	atomic_store(&bctr_requests.call, CALL_NONE);
+	announce();
+}
+
+static void park(struct thread *self, struct bctr_context *context)
+{
+	/* The change of state publishes it. */
+	atomic_store(&self->context, context);
+	atomic_fetch_or(&self->run_state, RUN_STOPPED);
+	announce();
+	for (;;) {
+		uint32_t seen = atomic_load(&bctr_requests.releases);
+
+		if (!is_held(self))
+			break;
+		bctr_futex_wait(&bctr_requests.releases, seen, 0);
+	}
+	atomic_fetch_and(&self->run_state, ~RUN_STOPPED);
+}
+
+/* Expects the state to say running. Returns when that is allowed. */
+static int serve(struct thread *self, struct bctr_context *context)
+{
+	for (;;) {
+		answer_call(self, context);
+		if (!is_held(self))
+			break;
+		park(self, context);
+	}
+	store_relaxed(&self->context, NULL);
+	if (!(atomic_load(&self->run_state) & RUN_CANCELLED))
+		return 0;
+	/* So that the next poll finds the cancel too. */
+	atomic_store(&header_of(self->base)->poll_word, 1);
+	return bctr_fail(ECANCELED, "the run was cancelled");
+}
+
+static int serve_from_c(struct thread *self)
+{
+	struct bctr_context context = context_of(self, NULL, 0);
+
+	return serve(self, &context);
+}
+
+long bctr_poll_serve(uint64_t *regs, uintptr_t pc)
+{
+	struct thread *self = bctr_this_thread();
+	int saved_errno = errno, err;
+	struct bctr_context context;
+
+	if (!self)
+		return 0;
+	atomic_store(&header_of(self->base)->poll_word, 0);
+	if (!is_running(self))
+		return 0;
+	context = context_of(self, regs, pc);
+	if (poll_callback)
+		poll_callback(&context, poll_callback_arg);
+	err = serve(self, &context);
+	errno = saved_errno;
+	return err != 0;
+}
+
+int bctr_poll_slow_(void)
+{
+	return bctr_poll_serve(NULL, 0) ? -ECANCELED : 0;
+}
+
+int bctr_poll_at(uint64_t *base)
+{
+	return load_relaxed(&header_of(base)->poll_word) ? bctr_poll_slow_() :
+							   0;
+}
+
+int bctr_poll(void)
+{
+	return bctr_poll_at(bctr_load_base_());
+}
+
+int bctr_managed_enter(void)
+{
+	int err = bctr_thread_attach();
+	struct thread *self = bctr_this_thread();
+	struct block_header *header;
+
+	if (err)
+		return err;
+	if (self->blocking_depth)
+		return bctr_fail(
+			EBUSY,
+			"end the blocking region before entering managed code again");
+	if (self->managed_depth++)
+		return 0;
+	header = header_of(self->base);
+	if (!header->trampoline && bctr_target(BCTR_ARCH_HOST))
+		header->trampoline =
+			bctr_target(BCTR_ARCH_HOST)->poll->trampoline();
+	store_relaxed(&header->poll_word, 0);
+	atomic_store(&self->run_state, RUN_MANAGED);
+	/* A cancel this early is for the first poll to report. */
+	serve_from_c(self);
+	return 0;
+}
+
+void bctr_managed_leave_all(void)
+{
+	struct thread *self = bctr_this_thread();
+
+	if (!self || !self->managed_depth)
+		return;
+	/* A call by proxy may count on this thread's frames. */
+
+	if (self->blocking_depth) {
+		self->blocking_depth = 1;
+		bctr_blocking_end();
+	}
+	self->managed_depth = 0;
+	atomic_store(&self->run_state, 0);
+	announce();
+}
+
+int bctr_managed_leave(void)
+{
+	struct thread *self = bctr_this_thread();
+
+	if (!self || !self->managed_depth)
+		return bctr_fail(EINVAL, "this thread is not in managed code");
+	if (self->blocking_depth)
+		return bctr_fail(
+			EBUSY,
+			"end the blocking region before leaving managed code");
+	if (self->managed_depth == 1)
+		bctr_managed_leave_all();
+	else
+		self->managed_depth--;
+	return 0;
+}
+
+void bctr_blocking_begin(void)
+{
+	struct thread *self = bctr_this_thread();
+
+	if (!self || !self->managed_depth || self->blocking_depth++)
+		return;
+	atomic_fetch_or(&self->run_state, RUN_STOPPED);
+	announce();
+}
+
+int bctr_blocking_end(void)
+{
+	struct thread *self = bctr_this_thread();
+	int saved_errno = errno, err;
+
+	if (!self || !self->blocking_depth || --self->blocking_depth)
+		return 0;
+	atomic_fetch_and(&self->run_state, ~RUN_STOPPED);
+	err = serve_from_c(self);
+	errno = saved_errno;
+	return err;
+}

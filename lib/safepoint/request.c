@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: MIT
+/* A requester's half of the protocol: stops, calls and cancels. */
+#include "lib/core/block.h"
+#include "lib/core/error.h"
+#include "lib/core/view.h"
+#include "lib/init.h"
+#include "lib/safepoint/safepoint.h"
+
+#include <unistd.h>
+
+/* A running thread arrives in far less; one that does not needs our core. */
+#define SPIN_NS 20000
+
+/* Held from a stop to its resume, and during a call. It guards the next three.
+ */
+static pthread_mutex_t turn_lock = PTHREAD_MUTEX_INITIALIZER;
+static uint64_t asked_ns, stopped_ns;
+static unsigned int stop_depth;
+
+/* How often this thread has taken turn_lock. */
+static THREAD_LOCAL unsigned short turns_held;
+static _Atomic pid_t turn_holder;
+
+static pid_t own_tid(void)
+{
+	return bctr_this_thread() ? bctr_this_thread()->tid : gettid();
+}
+
+static uint64_t deadline_after(uint64_t timeout_ns)
+{
+	return clock_ns(CLOCK_MONOTONIC) +
+	       min_size(timeout_ns ?: NS_PER_S, INT64_MAX / 2);
+}
+
+/* As a blocked thread, or two managed requesters would wait for each other. */
+static int take_turn(uint64_t deadline_ns)
+{
+	struct timespec deadline = to_timespec(deadline_ns);
+	int busy = 0;
+
+	bctr_first_use();
+	if (turns_held == UINT16_MAX)
+		return bctr_fail(EOVERFLOW, "stops are nested %d deep",
+				 UINT16_MAX);
+	if (!turns_held && pthread_mutex_trylock(&turn_lock)) {
+		bctr_blocking_begin();
+		busy = pthread_mutex_clocklock(&turn_lock, CLOCK_MONOTONIC,
+					       &deadline);
+		if (busy)
+			bctr_explain(
+				"thread %d did not end its own stop or call in time",
+				load_relaxed(&turn_holder));
+		bctr_blocking_end();
+	}
+	if (busy)
+		return -ETIMEDOUT;
+	store_relaxed(&turn_holder, own_tid());
+	turns_held++;
+	return 0;
+}
+
+static void end_turn(void)
+{
+	if (--turns_held == 0)
+		pthread_mutex_unlock(&turn_lock);
+}
+
+/* Returns false if the time runs out. The deadline may be 0 for none. */
+static bool await(bool (*is_done)(struct thread *), struct thread *thread,
+		  uint64_t deadline_ns)
+{
+	uint64_t spin_until = 0;
+	bool done;
+
+	while (!(done = is_done(thread))) {
+		uint32_t seen = atomic_load(&bctr_requests.arrivals);
+		uint64_t now = clock_ns(CLOCK_MONOTONIC);
+
+		spin_until = spin_until ?: now + SPIN_NS;
+		if (deadline_ns && now >= deadline_ns)
+			break;
+		if (now < spin_until)
+			continue;
+		/* Before the second look. Pairs with announce(). */
+		atomic_store(&bctr_requests.requester_sleeps, true);
+		if (!is_done(thread))
+			bctr_futex_wait(&bctr_requests.arrivals, seen,
+					deadline_ns);
+		atomic_store(&bctr_requests.requester_sleeps, false);
+	}
+	return done;
+}
+
+static int fail_late(pid_t tid)
+{
+	char name[THREAD_NAME_SIZE + 1] = "";
+
+	bctr_read_thread_name(tid, name);
+	return bctr_fail(
+		ETIMEDOUT,
+		"thread %d (\"%s\") did not reach a safepoint in time; it must poll, or be in a blocking region",
+		tid, name);
+}
+
+/* In a read section, which keeps the block of a managed thread mapped. */
+static void ring(struct thread *thread)
+{
+	atomic_store(&header_of(thread->base)->poll_word, 1);
+}
+
+static bool is_stopped(struct thread *thread)
+{
+	return thread == bctr_this_thread() || !is_running(thread);
+}
+
+static void release_world(void)
+{
+	atomic_store(&bctr_requests.stopper, 0);
+	bctr_futex_raise(&bctr_requests.releases);
+}
+
+static int stop_all(uint64_t deadline_ns)
+{
+	asked_ns = clock_ns(CLOCK_MONOTONIC);
+	atomic_store(&bctr_requests.stopper, own_tid());
+	bctr_view_enter();
+	for_each_thread(thread)
+		if (!is_stopped(thread))
+			ring(thread);
+	bctr_view_leave_quickly();
+	for_each_thread(thread) {
+		if (await(is_stopped, thread, deadline_ns))
+			continue;
+		release_world();
+		BCTR_COUNT("safepoint", "timeouts", 1);
+		return fail_late(thread->tid);
+	}
+	stopped_ns = clock_ns(CLOCK_MONOTONIC);
+	return 0;
+}
+
+int bctr_world_stop(uint64_t timeout_ns)
+{
+	uint64_t deadline_ns = deadline_after(timeout_ns);
+	int err = take_turn(deadline_ns);
+
+	if (err)
+		return err;
+	err = stop_depth ? 0 : stop_all(deadline_ns);
+	if (err)
+		end_turn();
+	else
+		stop_depth++;
+	return err;
+}
+
+int bctr_world_resume(void)
+{
+	if (!turns_held || !stop_depth)
+		return bctr_fail(EPERM,
+				 "this thread has not stopped the world");
+	if (--stop_depth == 0) {
+		uint64_t pause_ns = clock_ns(CLOCK_MONOTONIC) - stopped_ns;
+
+		release_world();
+		BCTR_COUNT("safepoint", "stops", 1);
+		BCTR_COUNT("safepoint", "time_to_safepoint_ns",
+			   stopped_ns - asked_ns);
+		BCTR_COUNT("safepoint", "stopped_ns", pause_ns);
+	}
+	end_turn();
+	return 0;
+}
+
+/* Sets these bits of a managed thread's state, and rings its doorbell. */
+static struct thread *notify(pid_t tid, uint32_t bits)
+{
+	struct thread *found = NULL;
+
+	bctr_view_enter();
+	for_each_thread(thread) {
+		uint32_t state = atomic_load(&thread->run_state);
+
+		/* Not once it has left, or its next run would be cancelled. */
+		while (!found && state && thread->tid == tid)
+			if (atomic_compare_exchange_weak(&thread->run_state,
+							 &state, state | bits))
+				found = thread;
+	}
+	if (found)
+		ring(found);
+	bctr_view_leave_quickly();
+	return found;
+}
+
+static int fail_unmanaged(pid_t tid)
+{
+	return bctr_fail(ESRCH, "thread %d is not in managed code", tid);
+}
+
+int bctr_thread_cancel(int32_t tid)
+{
+	bctr_first_use();
+	return notify(tid, RUN_CANCELLED) ? 0 : fail_unmanaged(tid);
+}
+
+static bool call_is_over(struct thread *thread)
+{
+	return atomic_load(&bctr_requests.call) == CALL_NONE;
+}
+
+static bool call_can_go_on(struct thread *thread)
+{
+	return (uint32_t)atomic_load(&bctr_requests.call) != CALL_ASKED ||
+	       is_stopped(thread);
+}
+
+static void call_by_proxy(struct thread *thread, pid_t tid)
+{
+	struct bctr_context blocked = { .size = sizeof(blocked), .tid = tid };
+
+	bctr_requests.fn(atomic_load(&thread->context) ?: &blocked,
+			 bctr_requests.arg);
+}
+
+/* Expects the turn, and the function to be in bctr_requests. */
+static int call(pid_t tid, uint64_t deadline_ns)
+{
+	uint64_t asked = call_state(tid, CALL_ASKED);
+	struct thread *thread;
+	bool in_time;
+	int err = 0;
+
+	atomic_store(&bctr_requests.call, asked);
+	thread = notify(tid, 0);
+	in_time = !thread || await(call_can_go_on, thread, deadline_ns);
+	if (!atomic_compare_exchange_strong(&bctr_requests.call, &asked,
+					    call_state(tid, CALL_BY_PROXY))) {
+		await(call_is_over, thread, 0);
+		return 0;
+	}
+	/* It had stopped after we asked, so it cannot run on unseen. */
+	if (!in_time)
+		err = fail_late(tid);
+	else if (!thread || !atomic_load(&thread->run_state) ||
+		 thread->tid != tid)
+		err = fail_unmanaged(tid);
+	else
+		call_by_proxy(thread, tid);
+	atomic_store(&bctr_requests.call, CALL_NONE);
+	bctr_futex_raise(&bctr_requests.releases);
+	return err;
+}
+
+int bctr_thread_call(int32_t tid, bctr_context_fn fn, void *arg,
+		     uint64_t timeout_ns)
+{
+	uint64_t deadline_ns = deadline_after(timeout_ns);
+	int err = fn ? take_turn(deadline_ns) : bctr_fail_null("the function");
+
+	if (err)
+		return err;
+	if (call_is_over(NULL)) {
+		bctr_requests.fn = fn;
+		bctr_requests.arg = arg;
+		err = call(tid, deadline_ns);
+	} else {
+		err = bctr_fail(EDEADLK,
+				"the function of one call cannot make another");
+	}
+	end_turn();
+	return err;
+}
+
+/* A thread that ends, or is cancelled, must not hold the others for ever. */
+void bctr_safepoint_thread_exit(void)
+{
+	while (turns_held && stop_depth)
+		bctr_world_resume();
+	bctr_managed_leave_all();
+}
+
+/* The child keeps a stop only if the thread that forked had made it. */
+void bctr_safepoint_after_fork(void)
+{
+	struct thread *self = bctr_this_thread();
+
+	for_each_thread(thread) {
+		if (thread == self)
+			continue;
+		atomic_store(&thread->run_state, 0);
+		atomic_store(&thread->context, NULL);
+		thread->managed_depth = thread->blocking_depth = 0;
+	}
+	turn_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	if (turns_held)
+		pthread_mutex_lock(&turn_lock);
+	else
+		stop_depth = 0;
+	atomic_store(&bctr_requests.stopper, stop_depth ? own_tid() : 0);
+	atomic_store(&bctr_requests.call, CALL_NONE);
+	atomic_store(&bctr_requests.requester_sleeps, false);
+}

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Why a stopped thread stays stopped. tests/safepoint/stop.pml checks this.
+ *
+ * A requester publishes its request, then reads each thread's state. A thread
+ * sets its state to running, then reads the requests. All four accesses are
+ * sequentially consistent, so one sees the other: either the thread serves the
+ * request before it runs any managed code, or the requester sets its poll word
+ * and waits. The word is only a doorbell. A thread clears it before it reads
+ * the requests, so one that comes later rings again.
+ */
+#ifndef LIB_SAFEPOINT_SAFEPOINT_H
+#define LIB_SAFEPOINT_SAFEPOINT_H
+
+#include "lib/core/thread.h"
+
+#include <benchctr/safepoint.h>
+
+/* Bits of a thread's run_state. Others only ever set RUN_CANCELLED. */
+enum {
+	RUN_MANAGED = 1,
+	RUN_STOPPED = 2,
+	RUN_CANCELLED = 4
+};
+
+enum call_phase {
+	CALL_NONE,
+	CALL_ASKED,
+	CALL_ON_TARGET,
+	CALL_BY_PROXY, /* the caller runs it, and the target must stay put */
+};
+
+/* One requester at a time writes these: the one whose turn it is. */
+struct requests {
+	_Atomic pid_t stopper; /* 0 while the world runs */
+	_Atomic uint64_t call; /* the target's tid above its phase */
+	bctr_context_fn fn;
+	void *arg;
+
+	/* Futexes. Stopped threads wait on the one, the requester on the other.
+	 */
+	_Atomic uint32_t releases, arrivals;
+	atomic_bool requester_sleeps;
+};
+
+extern struct requests bctr_requests;
+
+static inline uint64_t call_state(pid_t tid, enum call_phase phase)
+{
+	return (uint64_t)tid << 32 | phase;
+}
+
+static inline bool is_running(struct thread *thread)
+{
+	return (atomic_load(&thread->run_state) &
+		(RUN_MANAGED | RUN_STOPPED)) == RUN_MANAGED;
+}
+
+/* `deadline_ns` is on the monotonic clock, or 0 for none. */
+void bctr_futex_wait(_Atomic uint32_t *word, uint32_t seen,
+		     uint64_t deadline_ns);
+void bctr_futex_raise(_Atomic uint32_t *word);
+
+/* For the trampolines. Returns 1 if the run is cancelled, and else 0. */
+long bctr_poll_serve(uint64_t *regs, uintptr_t pc);
+
+void bctr_managed_leave_all(void);
+
+void bctr_safepoint_thread_exit(void);
+void bctr_safepoint_after_fork(void);
+
+#endif
