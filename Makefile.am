@@ -215,6 +215,8 @@ SH_LOG_COMPILER = bash
 EXTRA_DIST += tests/cross.sh tests/disassembly.py tests/formats.py \
 	tests/install.sh tests/outside.c tests/perf_stat.sh tests/scanner.sh
 
+EXTRA_DIST += tests/safepoint/model.sh tests/safepoint/stop.pml
+
 SUITE = tests/libsuite.la
 tests_libsuite_la_SOURCES = \
 	tests/support/main.c \
@@ -233,6 +235,7 @@ tests_fork_LDADD = $(SUITE)
 tests_host_LDADD = $(SUITE)
 tests_malloc_LDADD = $(SUITE)
 tests_output_LDADD = $(SUITE)
+tests_safepoint_stop_LDADD = $(SUITE)
 tests_signal_LDADD = $(SUITE)
 tests_snapshot_LDADD = $(SUITE)
 tests_stub_api_LDADD = $(SUITE)
@@ -281,6 +284,7 @@ SUITES = \
 	tests/host \
 	tests/malloc \
 	tests/output \
+	tests/safepoint/stop \
 	tests/signal \
 	tests/snapshot \
 	tests/stub/api \

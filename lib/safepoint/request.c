@@ -38,7 +38,9 @@ static int take_turn(uint64_t deadline_ns)
 	struct timespec deadline = to_timespec(deadline_ns);
 	int busy = 0;
 
-	bctr_first_use();
+	/* So that its exit ends its turn, and counting cannot attach in a stop.
+	 */
+	bctr_thread_attach();
 	if (turns_held == UINT16_MAX)
 		return bctr_fail(EOVERFLOW, "stops are nested %d deep",
 				 UINT16_MAX);

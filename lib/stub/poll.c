@@ -157,6 +157,9 @@ int bctr_emit_poll(void *buf, size_t cap, const struct bctr_site *site,
 
 	err = err ?: check_options(&poll);
 	err = err ?: bctr_request_read_site(&request, site);
+	/* The slow path loads the base again. */
+	if (!err && request.site.base == BCTR_BASE_FIELD)
+		request.site.free_regs &= ~BIT(request.site.base_reg);
 	err = err ?: bctr_plan(&request, &plan);
 	if (err)
 		return err;

@@ -34,7 +34,9 @@ void intend(const char *format, ...)
 	putchar('\n');
 }
 
-static int list_form(const struct listing *listing, const struct form *form)
+/* A poll if there are options for one, and else the form's increments. */
+static int list_form(const struct listing *listing, const struct form *form,
+		     const struct bctr_poll_options *poll)
 {
 	struct bctr_site site = form->site;
 	uint32_t offsets[64];
@@ -48,8 +50,10 @@ static int list_form(const struct listing *listing, const struct form *form)
 		site.flags |= BCTR_SITE_TLS_OFFSET;
 		site.base_offset = listing->tls_offset;
 	}
-	length = bctr_emit_add(bytes, sizeof(bytes), &site, form->incr,
-			       ARRAY_SIZE(form->incr), &info);
+	length = poll ? bctr_emit_poll(bytes, sizeof(bytes), &site, poll,
+				       &info) :
+			bctr_emit_add(bytes, sizeof(bytes), &site, form->incr,
+				      ARRAY_SIZE(form->incr), &info);
 	if (length < 0)
 		return length;
 	put_hex(length);
@@ -58,6 +62,34 @@ static int list_form(const struct listing *listing, const struct form *form)
 		printf("%u ", offsets[i]);
 	putchar('\n');
 	return 0;
+}
+
+/* At the site of the target's first form, and at one with no facts. */
+static int list_polls(const struct listing *listing)
+{
+	const struct bctr_site best = listing->forms[0].site;
+	const struct {
+		struct form form;
+		struct bctr_poll_options poll;
+	} polls[] = {
+		{ { "A poll's test, at the first site above", .site = best },
+		  { .part = BCTR_POLL_TEST, .branch_to = 0x400 } },
+		{ { "Its slow path, which may be cancelled", .site = best },
+		  { .part = BCTR_POLL_SLOW,
+		    .flags = BCTR_POLL_CANCELLABLE,
+		    .cancel_to = -0x400 } },
+		{ { .title = "A whole poll, with no facts" },
+		  { .part = BCTR_POLL_WHOLE } },
+	};
+	int err = 0;
+
+	for (size_t i = 0; !err && i < ARRAY_SIZE(polls); i++) {
+		struct bctr_poll_options poll = polls[i].poll;
+
+		poll.size = sizeof(poll);
+		err = list_form(listing, &polls[i].form, &poll);
+	}
+	return err;
 }
 
 static int list_forms(const struct listing *listing)
@@ -73,7 +105,8 @@ static int list_forms(const struct listing *listing)
 	}
 	for (const struct form *form = listing->forms; !err && form->title;
 	     form++)
-		err = list_form(listing, form);
+		err = list_form(listing, form, NULL);
+	err = err ?: list_polls(listing);
 	if (err)
 		fprintf(stderr, "%s\n", bctr_last_error());
 	return err != 0;

@@ -154,8 +154,51 @@ START_TEST(registers_of_the_abi_are_never_borrowed)
 }
 END_TEST
 
+static const struct {
+	enum bctr_arch arch;
+	struct bctr_poll_options poll;
+	int error;
+	const char *cause;
+} bad_polls[] = {
+	{ SPARC,
+	  { .part = BCTR_POLL_TEST, .branch_to = 1 << 17 },
+	  ERANGE,
+	  "set BCTR_POLL_FAR" },
+	{ ARM,
+	  { .part = BCTR_POLL_TEST, .branch_to = -(1 << 20) },
+	  ERANGE,
+	  "set BCTR_POLL_FAR" },
+	{ SPARC,
+	  { .flags = BCTR_POLL_CANCELLABLE, .cancel_to = 1 << 23 },
+	  ERANGE,
+	  "cancel_to" },
+	{ ARM,
+	  { .part = BCTR_POLL_TEST, .branch_to = 6 },
+	  EINVAL,
+	  "multiple of 4" },
+	{ ARM, { .branch_to = 8 }, EINVAL, "only for BCTR_POLL_TEST" },
+	{ ARM, { .cancel_to = 8 }, EINVAL, "needs BCTR_POLL_CANCELLABLE" },
+	{ ARM, { .flags = BCTR_POLL_INVERTED }, EINVAL, "not for this part" },
+	{ ARM, { .part = 3 }, EINVAL, "not a part" },
+};
+
+START_TEST(impossible_poll_is_named_and_gets_no_bytes)
+{
+	struct bctr_site site = { sizeof(site), bad_polls[_i].arch,
+				  .free_regs = 1 << 1, IN_REG };
+	struct bctr_poll_options poll = bad_polls[_i].poll;
+
+	poll.size = sizeof(poll);
+	assert_fails(bctr_emit_poll(code, sizeof(code), &site, &poll, NULL),
+		     bad_polls[_i].error, bad_polls[_i].cause);
+	ck_assert_uint_eq(code[0], 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+	tcase_add_loop_test(tests, impossible_poll_is_named_and_gets_no_bytes,
+			    0, ARRAY_SIZE(bad_polls));
 	tcase_add_test(tests, a_counter_is_three_instructions);
 	tcase_add_loop_test(tests, impossible_site_is_named_and_gets_no_bytes,
 			    0, ARRAY_SIZE(bad_sites));

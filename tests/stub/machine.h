@@ -40,6 +40,9 @@ extern struct machine machine_before, machine_after;
 void machine_run(struct machine *before, struct machine *after);
 extern uint8_t machine_gap[MACHINE_GAP_SIZE];
 
+/* Changes every register that a C function may change. */
+void machine_scramble(void);
+
 /* Ends the code in the gap, after `length` bytes, with a jump to its end. */
 void machine_end_gap(size_t length);
 

@@ -72,6 +72,20 @@ machine_gap:
 	.endr
 	ret
 
+	.globl	machine_scramble
+machine_scramble:
+	.irp	n, LOW, 18
+	mov	x\n, -1
+	.endr
+	.irp	n, KEPT_VECTORS
+	mov	v\n\().d[1], x0
+	.endr
+	.irp	n, 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, KEPT, 30, 31
+	dup	v\n\().2d, x0
+	.endr
+	cmp	x0, x0
+	ret
+
 	.bss
 	.balign	8
 host:	.skip	8 * 31

@@ -57,4 +57,15 @@ machine_gap:
 	ret
 	 restore
 
+	.globl	machine_scramble
+machine_scramble:
+	.irp	n, DOUBLES
+	ldd	[%sp + 2047], %f\n
+	.endr
+	.irp	n, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13
+	mov	-1, %r\n
+	.endr
+	retl
+	 wr	%g0, 0, %ccr
+
 	.section .note.GNU-stack, "", @progbits

@@ -221,6 +221,28 @@ START_TEST(random_base_loads)
 }
 END_TEST
 
+START_TEST(random_polls_keep_all_state_from_a_scrambling_callback)
+{
+	struct trial trial;
+
+	trials_begin(2);
+	for (uint64_t seed = 0; seed < RANDOM_TRIALS / 4; seed++) {
+		struct bctr_poll_options poll = { sizeof(poll),
+						  .part = seed % 3 };
+
+		trial = (struct trial){ .random = seed };
+		random_site(&trial);
+		poll.flags = next_random(&trial.random) &
+			     (poll.part == BCTR_POLL_TEST ?
+				      BCTR_POLL_INVERTED | BCTR_POLL_FAR :
+				      BCTR_POLL_CANCELLABLE);
+		trial_poll(&trial, poll, seed & 1,
+			   below(&trial.random, 3) == 0);
+	}
+	trials_end();
+}
+END_TEST
+
 /* Every combination of base, free registers, flags, red zone and save slots. */
 static void on_every_site(const struct bctr_incr *incr, size_t n,
 			  uint64_t slots_start_at)
@@ -346,6 +368,8 @@ void add_tests(TCase *tests)
 {
 	tcase_add_test(tests, random_stubs_on_random_states);
 	tcase_add_test(tests, random_base_loads);
+	tcase_add_test(tests,
+		       random_polls_keep_all_state_from_a_scrambling_callback);
 	tcase_add_test(tests, carry_past_32_bits);
 	tcase_add_test(tests, increment_in_the_would_be_scratch_register);
 	tcase_add_test(tests, increments_in_all_registers);

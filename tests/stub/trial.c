@@ -5,15 +5,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #define STACK_MIDDLE 1024
 
 /* All the memory, apart from slots, that a stub is pointed at. */
-static struct memory {
+static struct memory_image {
 	uint8_t stack[2 * STACK_MIDDLE];
 	uint64_t thread_struct[16];
 	uint64_t save_area[16];
-} memory __attribute__((aligned(64))), expected;
+} expected;
+
+/* A poll's slow path runs C code below the part of the stack that is checked.
+ */
+static struct {
+	uint8_t deep_stack[256 * 1024];
+	struct memory_image checked;
+} arena __attribute__((aligned(64)));
+
+#define memory (arena.checked)
 
 struct machine machine_before, machine_after;
 static uint64_t *base, *model;
@@ -234,5 +244,79 @@ void trial_load_base(struct trial *trial, unsigned int reg)
 	expect(trial, machine_after.regs[reg] == (uintptr_t)base,
 	       "register %u is not the base", reg);
 	check_registers(trial, trial->site.free_regs | 1u << reg);
+	check_memory(trial, top);
+}
+
+static unsigned int moved_reg, polls_served;
+
+/* As a moving collector would, it changes one register. */
+static void on_poll(struct bctr_context *context, void *arg)
+{
+	struct trial *trial = arg;
+
+	for (unsigned int reg = 0; reg < abi.n_regs; reg++)
+		expect(trial,
+		       trial->info.clobbered_regs >> reg & 1 ||
+			       context->regs[reg] == machine_before.regs[reg],
+		       "the context has register %u wrong", reg);
+	expect(trial,
+	       context->pc - (uintptr_t)machine_gap < (size_t)trial->length,
+	       "the context's pc is outside the stub");
+	context->regs[moved_reg] = machine_before.regs[moved_reg] =
+		next_random(&trial->random);
+	polls_served++;
+	machine_scramble();
+}
+
+/* The poll, then a count of slot 1 that its branches skip. */
+static void emit_poll(struct trial *trial, struct bctr_poll_options *poll)
+{
+	const struct bctr_incr marker = { .id = 1, .value = 1 };
+	int length = bctr_emit_poll(NULL, 0, &trial->site, poll, NULL);
+
+	expect(trial, length > 0, "%s", bctr_last_error());
+	trial->length = length + bctr_emit_add(trial->code + length, 64, NULL,
+					       &marker, 1, NULL);
+	if (poll->part == BCTR_POLL_TEST)
+		poll->branch_to = trial->length;
+	if (poll->flags & BCTR_POLL_CANCELLABLE)
+		poll->cancel_to = trial->length;
+	expect(trial,
+	       bctr_emit_poll(trial->code, length, &trial->site, poll,
+			      &trial->info) == length,
+	       "the targets changed the length");
+}
+
+void trial_poll(struct trial *trial, struct bctr_poll_options poll,
+		bool requested, bool cancelled)
+{
+	bool is_test = poll.part == BCTR_POLL_TEST;
+	bool branches = is_test ?
+				(requested || cancelled) !=
+					!!(poll.flags & BCTR_POLL_INVERTED) :
+				cancelled && poll.flags & BCTR_POLL_CANCELLABLE;
+	bool served = poll.part == BCTR_POLL_SLOW ||
+		      (!is_test && (requested || cancelled));
+	const uint8_t *top;
+
+	prepare(trial);
+	emit_poll(trial, &poll);
+	top = set_up_state(trial);
+	bctr_set_poll_callback(on_poll, trial);
+	moved_reg = usable_reg(next_random(&trial->random) % abi.n_regs);
+	polls_served = 0;
+	bctr_managed_enter();
+	base[BCTR_POLL_OFFSET / 8] = requested;
+	if (cancelled)
+		bctr_thread_cancel(gettid());
+	execute(trial);
+	bctr_managed_leave();
+
+	model[1] += !branches;
+	expect(trial, base[1] == model[1], "it went the wrong way");
+	expect(trial, polls_served == served, "served %u times", polls_served);
+	check_registers(trial, trial->site.free_regs);
+	/* The slow path and the marker use the stack whatever the site says. */
+	give_away(memory.stack, top - abi.red_zone - memory.stack);
 	check_memory(trial, top);
 }

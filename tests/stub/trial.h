@@ -35,6 +35,10 @@ void trial_run(struct trial *trial);
 /* The same for a stub from bctr_emit_load_base(). */
 void trial_load_base(struct trial *trial, unsigned int reg);
 
+/* The same for a poll, which must also go the right way. */
+void trial_poll(struct trial *trial, struct bctr_poll_options poll,
+		bool requested, bool cancelled);
+
 /* The n-th register that a site may give away. */
 unsigned int usable_reg(unsigned int n);
 
