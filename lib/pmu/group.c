@@ -30,6 +30,8 @@ static int open_one(const struct event_code *code, pid_t tid, int leader,
 			       PERF_FORMAT_TOTAL_TIME_RUNNING,
 		/* Members that join a running group miss counts. */
 		.disabled = leader < 0,
+		/* Or Arm's driver omits the leader in checking that all fit. */
+		.enable_on_exec = leader < 0 && mode == OPEN_TO_PROBE,
 		.exclude_user = !(levels & LEVEL_USER),
 		.exclude_kernel = !(levels & LEVEL_KERNEL),
 		.exclude_hv = !(levels & LEVEL_HYPERVISOR),
