@@ -12,6 +12,7 @@ static const struct section {
 } sections[] = {
 	{ "increments", bench_increments },
 	{ "sums", bench_sums },
+	{ "regions", bench_regions },
 };
 
 static void usage(FILE *stream)

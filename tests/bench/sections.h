@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Each section prints one table. A new one needs a line here and in main.c. */
+/* Each section prints its tables. A new one needs a line here and in main.c. */
 #ifndef BENCH_SECTIONS_H
 #define BENCH_SECTIONS_H
 
 void bench_increments(void);
 void bench_sums(void);
+void bench_regions(void);
 
 #endif
