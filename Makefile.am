@@ -161,6 +161,8 @@ tests_bench_bench_SOURCES = \
 	tests/bench/increments.h \
 	tests/bench/main.c \
 	tests/bench/plain.c \
+	tests/bench/regions.c \
+	tests/bench/regions.h \
 	tests/bench/sample.c \
 	tests/bench/sample.h \
 	tests/bench/sections.h \
@@ -170,7 +172,7 @@ tests_bench_bench_CPPFLAGS = $(AM_CPPFLAGS)
 tests_bench_bench_LDADD = $(LDADD)
 
 if PAPI_SDE
-tests_bench_bench_SOURCES += tests/bench/peer_papi.c
+tests_bench_bench_SOURCES += tests/bench/peer_papi.c tests/bench/peer_papi_read.c
 tests_bench_bench_CPPFLAGS += -DHAVE_PAPI_SDE
 tests_bench_bench_LDADD += -lpapi -lsde
 endif
@@ -243,6 +245,13 @@ tests_stub_run_SOURCES = \
 	tests/stub/trial.c \
 	tests/stub/trial.h
 
+GUEST_SUPPORT = tests/guest/guest.c tests/guest/guest.h
+tests_guest_exact_SOURCES = tests/guest/exact.c $(GUEST_SUPPORT)
+tests_guest_exact_LDADD = $(SUITE)
+tests_guest_status_SOURCES = tests/guest/status.c $(GUEST_SUPPORT)
+tests_guest_status_LDADD = $(SUITE)
+tests_guest_init_LDADD =
+
 tests_listing_listing_SOURCES = \
 	tests/listing/aarch64.c \
 	tests/listing/listing.h \
@@ -291,6 +300,8 @@ endif
 if HOST_AARCH64
 SUITES += tests/stub/run
 tests_stub_run_SOURCES += tests/stub/abi_aarch64.c tests/stub/machine_aarch64.S
+# Only scripts/guest.sh runs these.
+check_PROGRAMS += tests/guest/exact tests/guest/init tests/guest/status
 endif
 if NATIVE
 TESTS += tests/disassembly.py tests/formats.py
