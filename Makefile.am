@@ -97,7 +97,9 @@ libbenchctr_la_SOURCES = \
 	lib/pmu/probe.c \
 	lib/pmu/region.c \
 	lib/pmu/set.c \
+	lib/pmu/tally.c \
 	lib/pmu/thread_events.c \
+	lib/pmu/thread_events.h \
 	lib/pmu/total.c \
 	lib/snapshot/baseline.c \
 	lib/snapshot/build.c \
@@ -227,6 +229,7 @@ tests_snapshot_LDADD = $(SUITE)
 tests_stub_api_LDADD = $(SUITE)
 tests_stub_foreign_LDADD = $(SUITE)
 tests_stub_run_LDADD = $(SUITE)
+tests_tally_LDADD = $(SUITE)
 tests_thread_exit_LDADD = $(SUITE)
 tests_threads_LDADD = $(SUITE)
 tests_urcu_LDADD = $(SUITE) $(URCU_LIBS)
@@ -281,6 +284,7 @@ SUITES = \
 	tests/snapshot \
 	tests/stub/api \
 	tests/stub/foreign \
+	tests/tally \
 	tests/thread_exit \
 	tests/threads \
 	tests/urcu \

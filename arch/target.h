@@ -73,6 +73,9 @@ struct target {
 	int32_t max_offset; /* of the base's field or TLS word, either way */
 	int32_t lowest_sp_offset; /* below it, the kernel may write at any time
 				   */
+	uint32_t biased_regs; /* that point stack_bias below a window save area
+			       */
+	int32_t stack_bias;
 
 	/* NULL unless this is the processor that the library runs on. */
 	char *(*thread_pointer)(void);

@@ -310,6 +310,7 @@ static void limit_descriptors(rlim_t n)
 START_TEST(three_quarters_of_the_descriptors_stay_the_hosts)
 {
 	size_t before = count_files("/proc/self/fd");
+	struct bctr_region *region;
 	pthread_t threads[40];
 
 	if (perf_is_missing())
@@ -332,6 +333,29 @@ START_TEST(three_quarters_of_the_descriptors_stay_the_hosts)
 	for (size_t i = 0; i < ARRAY_SIZE(threads); i++)
 		join_thread(threads[i]);
 	ck_assert_uint_eq(bctr_read(1), 240);
+
+	/* The dead still hold the whole share, and a region takes it back. */
+	usleep(100000);
+	assert_ok(bctr_region_new("task-clock", &region));
+	ck_assert_int_eq(bctr_region_event(region, 0)->status, BCTR_EVENT_OK);
+	bctr_region_free(region);
+}
+END_TEST
+
+START_TEST(a_thread_that_went_without_is_tried_again)
+{
+	struct bctr_region *region;
+
+	if (perf_is_missing())
+		return;
+	limit_descriptors(16);
+	assert_ok(bctr_region_new("faults,faults,faults,faults", &region));
+	assert_fails(bctr_events_add("faults"), EMFILE, "a quarter");
+	bctr_region_free(region);
+	assert_status("faults", BCTR_EVENT_UNAVAILABLE, "a quarter");
+	touch_pages(PAGES);
+	assert_faults(read_event("faults").total, PAGES, 1);
+	assert_status("faults", BCTR_EVENT_PARTIAL, "a quarter");
 }
 END_TEST
 
@@ -354,6 +378,7 @@ END_TEST
 START_TEST(a_descriptor_that_the_host_took_over_is_left_alone)
 {
 	int ends[2], ours;
+	uint64_t before;
 	char byte;
 
 	if (perf_is_missing())
@@ -367,6 +392,12 @@ START_TEST(a_descriptor_that_the_host_took_over_is_left_alone)
 	dup2(ends[0], ours);
 	assert_status("task-clock", BCTR_EVENT_PARTIAL, "the host closed");
 	ck_assert_int_eq(read(ours, &byte, 1), 1);
+
+	before = read_event("task-clock").total;
+	assert_ok(bctr_events_add("task-clock"));
+	spin(NULL);
+	ck_assert_uint_gt(read_event("task-clock").total - before,
+			  30 * NS_PER_MS);
 }
 END_TEST
 
@@ -528,6 +559,22 @@ static void *begin_elsewhere(void *region)
 	return NULL;
 }
 
+static void *make_region(void *region)
+{
+	assert_ok(bctr_region_new("task-clock", region));
+	return NULL;
+}
+
+START_TEST(a_region_does_not_pass_to_the_next_thread)
+{
+	struct bctr_region *region;
+
+	run_thread(make_region, &region);
+	run_thread(begin_elsewhere, region);
+	bctr_region_free(region);
+}
+END_TEST
+
 START_TEST(a_region_counts_between_begin_and_end)
 {
 	size_t before = count_files("/proc/self/fd");
@@ -588,6 +635,7 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, a_child_counts_its_own_from_zero);
 	tcase_add_test(tests, short_threads_leave_few_descriptors_and_no_dip);
 	tcase_add_test(tests, three_quarters_of_the_descriptors_stay_the_hosts);
+	tcase_add_test(tests, a_thread_that_went_without_is_tried_again);
 	tcase_add_test(tests, no_descriptor_at_all);
 	tcase_add_test(tests,
 		       a_descriptor_that_the_host_took_over_is_left_alone);
@@ -602,5 +650,6 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, too_many_events_keep_the_first);
 	tcase_add_loop_test(tests, environment_warns_only_of_mistakes, 0, 2);
 	tcase_add_test(tests, a_region_counts_between_begin_and_end);
+	tcase_add_test(tests, a_region_does_not_pass_to_the_next_thread);
 	tcase_add_test(tests, the_list_says_which_events_open);
 }

@@ -225,6 +225,8 @@ const struct target bctr_sparc_target = {
 	.n_scratch = sizeof(scratch_order),
 	.max_offset = INT32_MAX - 4096,
 	.lowest_sp_offset = FRAME_START,
+	.biased_regs = BIT(SPARC_SP) | BIT(SPARC_FP),
+	.stack_bias = SPARC_STACK_BIAS,
 #ifdef __sparc__
 	.thread_pointer = thread_pointer,
 	.flush_icache = flush_icache,

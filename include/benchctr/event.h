@@ -41,7 +41,8 @@ struct bctr_event {
 
 /*
  * Counts these events from now on, on every attached thread, for snapshots and
- * dumps. It attaches the caller. What an earlier call added is not added again.
+ * dumps. It attaches the caller. What an earlier call added is not added again,
+ * but descriptors that the host has closed are opened anew.
  *
  * If some are unavailable it returns the first one's error, and keeps them all:
  * -EINVAL (not an event), -ENODEV (this machine cannot count it), -EACCES (the
@@ -80,8 +81,8 @@ BCTR_API int bctr_region_begin(struct bctr_region *region);
 BCTR_API int bctr_region_end(struct bctr_region *region);
 
 /*
- * Event `index` of the list, or NULL past its end. Its delta and status are of
- * the latest pass from begin to end, and its total is of all passes.
+ * Event `index` of the list, or NULL past its end. Its delta is of the latest
+ * pass from begin to end. Its total and status are of all passes so far.
  */
 BCTR_API const struct bctr_event *
 bctr_region_event(const struct bctr_region *region, size_t index);

@@ -99,11 +99,21 @@ bool bctr_descriptor_is_ours(const struct descriptor *descriptor)
 	       id == descriptor->id;
 }
 
-void bctr_group_close(const struct descriptor *descriptors, size_t n)
+void bctr_groups_after_fork(void)
+{
+	atomic_store(&descriptors_held, 0);
+}
+
+void bctr_group_close_inherited(const struct descriptor *descriptors, size_t n)
 {
 	for (size_t i = n; i-- > 0;)
 		if (bctr_descriptor_is_ours(&descriptors[i]))
 			syscall(SYS_close, descriptors[i].fd);
+}
+
+void bctr_group_close(const struct descriptor *descriptors, size_t n)
+{
+	bctr_group_close_inherited(descriptors, n);
 	atomic_fetch_sub(&descriptors_held, n);
 }
 
@@ -115,5 +125,7 @@ int bctr_group_read(const struct descriptor *leader, size_t n,
 	long length = syscall(SYS_read, leader->fd, reading, size);
 
 	/* It is short if the host has closed a member. */
-	return length < 0 ? -errno : (size_t)length == size ? 0 : -EBADF;
+	return length < 0				 ? -errno :
+	       (size_t)length == size && reading->n == n ? 0 :
+							   -EBADF;
 }

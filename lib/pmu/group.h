@@ -8,6 +8,7 @@
 
 #include "lib/pmu/event.h"
 
+#include <errno.h>
 #include <sys/types.h>
 
 struct descriptor {
@@ -30,6 +31,11 @@ enum open_mode {
 /* Past our share of RLIMIT_NOFILE, in contrast to the kernel's EMFILE. */
 #define ESHARE EDQUOT
 
+static inline bool lacks_descriptors(int error)
+{
+	return error == -ESHARE || error == -EMFILE || error == -ENFILE;
+}
+
 /*
  * Opens those of the events that are available, all or none, into consecutive
  * descriptors. Returns how many that is.
@@ -37,6 +43,10 @@ enum open_mode {
 int bctr_group_open(const struct event *events, size_t n, pid_t tid,
 		    enum open_mode mode, struct descriptor *descriptors);
 void bctr_group_close(const struct descriptor *descriptors, size_t n);
+
+/* In a child, what was open before the fork is outside our share. */
+void bctr_groups_after_fork(void);
+void bctr_group_close_inherited(const struct descriptor *descriptors, size_t n);
 
 /* False if the host has closed it, and perhaps reused the number. */
 bool bctr_descriptor_is_ours(const struct descriptor *descriptor);

@@ -33,8 +33,11 @@ static inline size_t events_in_use(void)
  * machine. */
 int bctr_pmu_add(const char *list, bool only_bad_names);
 
-/* Opens on the thread whatever is not open there yet. */
-void bctr_pmu_open(struct thread *thread);
+/* Opens on the thread whatever is not open there. Fails with a bare errno. */
+int bctr_pmu_open(struct thread *thread);
+
+/* Takes back the descriptors of threads that are gone. False if none can be. */
+bool bctr_pmu_close_dead(void);
 
 /* In a read section. Both add to the first n sums. */
 void bctr_pmu_read_thread(struct thread *thread, struct event_sum *sums,

@@ -51,7 +51,7 @@ const char *bctr_thread_failure(int error)
 	case ENFILE:
 		return "the process ran out of descriptors, and each event takes one per thread; raise `ulimit -n`";
 	case EBADF:
-		return "the host closed its descriptor; add events after closing descriptors";
+		return "the host closed its descriptor; call bctr_events_add() again after closing descriptors";
 	case EACCES:
 	case EPERM:
 		return "the kernel refused it for some threads; add events before they start, and keep the privileges that they need";
@@ -121,6 +121,11 @@ static void probe_alone(struct event *event)
 			"it only happens in the kernel, which its modifier leaves out; drop the modifier");
 		return;
 	}
+	if (code->levels && code->levels != ALL_LEVELS &&
+	    is_software(code, PERF_COUNT_SW_TASK_CLOCK,
+			PERF_COUNT_SW_CPU_CLOCK))
+		stpcpy(event->why,
+		       "the kernel ignores modifiers on a clock, so this is user and kernel time together");
 	err = try_open(event, 1);
 	if (err == -EACCES && !code->levels && !wants_kernel) {
 		code->levels = LEVEL_USER;

@@ -4,13 +4,18 @@
 #include "lib/core/process.h"
 #include "lib/init.h"
 #include "lib/pmu/direct.h"
+#include "lib/pmu/pmu.h"
 
 #include <stdlib.h>
 
+#define WHY_UNSCALED \
+	"it began to take turns with other events during a pass, which could not be scaled; ask for fewer"
+
 struct bctr_region {
-	pthread_t owner;
+	uint32_t owner;
+	int failure; /* of a read, after which there is no other */
 	unsigned int forks;
-	bool begun, was_direct, hybrid;
+	bool begun, began_direct, was_direct, hybrid;
 	size_t n_events, n_open;
 	struct descriptor descriptors[BCTR_MAX_EVENTS];
 	struct direct_reader direct;
@@ -18,6 +23,10 @@ struct bctr_region {
 	struct bctr_event rows[BCTR_MAX_EVENTS];
 	struct event events[BCTR_MAX_EVENTS];
 };
+
+/* Unlike a pthread_t, it is not handed on to a later thread. */
+static THREAD_LOCAL uint32_t own_number;
+static _Atomic uint32_t last_number;
 
 static bool is_all_hardware(const struct bctr_region *region)
 {
@@ -33,7 +42,8 @@ static int open_events(struct bctr_region *region)
 {
 	int opened = -1;
 
-	if (is_all_hardware(region))
+	/* After a move to another kind of core, a direct read could trap. */
+	if (is_all_hardware(region) && !region->hybrid)
 		opened = bctr_group_open(region->events, region->n_events, 0,
 					 OPEN_TO_READ_DIRECTLY,
 					 region->descriptors);
@@ -61,10 +71,12 @@ static int set_up(struct bctr_region *region, const char *list)
 	if (!region->n_events)
 		return bctr_fail(EINVAL, "the list of events is empty");
 	bctr_group_probe(region->events, region->n_events);
-	region->owner = pthread_self();
+	region->owner = own_number = own_number ?: ++last_number;
 	region->forks = bctr_process.forks;
 	region->hybrid = bctr_cores_are_hybrid();
 	opened = open_events(region);
+	if (lacks_descriptors(opened) && bctr_pmu_close_dead())
+		opened = open_events(region);
 	region->n_open = opened < 0 ? 0 : opened;
 	for (size_t i = 0; i < region->n_events; i++) {
 		struct event *event = &region->events[i];
@@ -108,9 +120,12 @@ void bctr_region_free(struct bctr_region *region)
 	if (!region)
 		return;
 	/* A child inherits the descriptors, but not the pages. */
-	if (region->forks == bctr_process.forks)
+	if (region->forks == bctr_process.forks) {
 		bctr_direct_close(&region->direct);
-	bctr_group_close(region->descriptors, region->n_open);
+		bctr_group_close(region->descriptors, region->n_open);
+	} else {
+		bctr_group_close_inherited(region->descriptors, region->n_open);
+	}
 	free(region);
 }
 
@@ -121,15 +136,17 @@ static inline int read_events(struct bctr_region *region,
 
 	if (!region)
 		return bctr_fail_null("the region");
-	if (!pthread_equal(region->owner, pthread_self()) ||
-	    region->forks != bctr_process.forks)
+	if (region->owner != own_number || region->forks != bctr_process.forks)
 		return bctr_fail(
 			EPERM, "a region is only for the thread that made it");
 	region->was_direct = region->direct.n &&
 			     bctr_direct_read(&region->direct, reading);
 	if (region->was_direct || !region->n_open)
 		return 0;
-	err = bctr_group_read(region->descriptors, region->n_open, reading);
+	err = region->failure = region->failure ?:
+					bctr_group_read(region->descriptors,
+							region->n_open,
+							reading);
 	return err ? bctr_fail(-err, "cannot read the region's events: %s",
 			       bctr_thread_failure(err)) :
 		     0;
@@ -139,9 +156,11 @@ int bctr_region_begin(struct bctr_region *region)
 {
 	int err = read_events(region, region ? &region->start : NULL);
 
-	if (!err)
-		region->begun = true;
-	return err;
+	if (err)
+		return err;
+	region->begun = true;
+	region->began_direct = region->was_direct;
+	return 0;
 }
 
 static void record(struct bctr_region *region, size_t i, uint64_t count,
@@ -150,19 +169,26 @@ static void record(struct bctr_region *region, size_t i, uint64_t count,
 	const struct event *event = &region->events[i];
 	struct bctr_event *row = &region->rows[i];
 
-	if (running_ns == enabled_ns) {
-		set_status(row, event, BCTR_EVENT_OK, NULL);
-	} else if (!running_ns) {
-		set_status(row, event, BCTR_EVENT_UNAVAILABLE,
-			   region->hybrid ? WHY_HYBRID : WHY_NEVER_RAN);
-	} else if (region->hybrid) {
-		set_status(row, event, BCTR_EVENT_PARTIAL, WHY_HYBRID);
-	} else {
-		set_status(row, event, BCTR_EVENT_SCALED, WHY_SCALED);
+	bool only_scaled = running_ns && !region->hybrid &&
+			   !region->began_direct;
+
+	if (running_ns < enabled_ns && only_scaled) {
 		count = scale_count(count, enabled_ns, running_ns);
+		if (row->status == BCTR_EVENT_OK)
+			set_status(row, event, BCTR_EVENT_SCALED, WHY_SCALED);
+	} else if (running_ns < enabled_ns) {
+		/* A direct read has no times of its own, so no scale is known.
+		 */
+		set_status(row, event, BCTR_EVENT_PARTIAL,
+			   region->hybrid ? WHY_HYBRID :
+			   running_ns	  ? WHY_UNSCALED :
+					    WHY_NEVER_RAN);
 	}
 	row->delta = count;
 	row->total += count;
+	if (row->status >= BCTR_EVENT_PARTIAL)
+		row->status = row->total ? BCTR_EVENT_PARTIAL :
+					   BCTR_EVENT_UNAVAILABLE;
 }
 
 int bctr_region_end(struct bctr_region *region)

@@ -2,6 +2,7 @@
 /* Adding to the process's events. */
 #include "lib/core/error.h"
 #include "lib/init.h"
+#include "lib/pmu/group.h"
 #include "lib/pmu/pmu.h"
 
 #include <benchctr/counter.h>
@@ -23,7 +24,9 @@ static bool is_same_name(const struct event *kept, const struct event *asked)
 {
 	size_t length = strlen(asked->name);
 
-	return !strncmp(kept->name, asked->name, length) &&
+	/* A lack of descriptors may have passed, so that one is tried anew. */
+	return kept->error != -EMFILE &&
+	       !strncmp(kept->name, asked->name, length) &&
 	       (!kept->name[length] || kept->name[length] == '#');
 }
 
@@ -68,23 +71,25 @@ static int append(const struct event *events, size_t n)
 	return 0;
 }
 
-static void open_on_attached_threads(void)
+static int open_on_attached_threads(void)
 {
 	const struct view *view = bctr_view_enter();
+	int err = 0;
 
 	/* Pairs with the fence in bctr_pmu_open(): one of us sees the other. */
 	atomic_thread_fence(memory_order_seq_cst);
 	for_each_thread(thread)
 		if (view_counts(view, thread) &&
 		    !load_relaxed(&thread->exiting))
-			bctr_pmu_open(thread);
+			err = bctr_pmu_open(thread) ?: err;
 	bctr_view_leave();
+	return err;
 }
 
 static int add(const char *list, struct event *events, bool only_bad_names)
 {
 	size_t n;
-	int err = bctr_events_parse(list, events, &n);
+	int failure, err = bctr_events_parse(list, events, &n);
 
 	for (size_t at = 0, length; at < n; at += length) {
 		length = bctr_group_length(events + at, n - at);
@@ -94,14 +99,17 @@ static int add(const char *list, struct event *events, bool only_bad_names)
 	pthread_mutex_lock(&set_lock);
 	err = append(events, n) ?: err;
 	pthread_mutex_unlock(&set_lock);
-	open_on_attached_threads();
+	failure = open_on_attached_threads();
 
 	for (size_t i = 0; !err && i < n; i++)
 		if (only_bad_names ? events[i].error == -EINVAL :
 				     events[i].error)
 			err = bctr_fail(-events[i].error, "%.50s: %s",
 					events[i].name, events[i].why);
-	return err;
+	if (err || !failure || only_bad_names)
+		return err;
+	return bctr_fail(lacks_descriptors(failure) ? EMFILE : -failure, "%s",
+			 bctr_thread_failure(failure));
 }
 
 int bctr_pmu_add(const char *list, bool only_bad_names)

@@ -1,167 +1,206 @@
 // SPDX-License-Identifier: MIT
 /*
- * One thread's descriptors. They live and die with its block: readers use them
- * inside a read section, and they close once a fold is out of all readers'
- * view.
- *
- * A thread opens its own when it attaches, and whoever adds events opens them
- * for threads that attached before. Where both try, a swap picks one.
+ * One thread's descriptors. It opens its own when it attaches, and whoever adds
+ * events opens them for threads that attached before. They close when its block
+ * is reused, or sooner if descriptors run short and the thread is gone.
  */
+#include "lib/pmu/thread_events.h"
 #include "lib/core/pages.h"
-#include "lib/pmu/group.h"
-#include "lib/pmu/pmu.h"
 
 #include <errno.h>
 
-/* A state above 0 is the number of descriptors, and one below is an errno. */
-#define UNOPENED 0
-#define OPENING (BCTR_MAX_EVENTS + 1)
-
-/* A group's state and descriptors are at the index of its first event. */
+/* Never freed. A group's descriptors start at the index of its first event. */
 struct thread_events {
-	_Atomic int states[BCTR_MAX_EVENTS];
+	/* Guards the rest, over perf's calls alone. Nothing nests inside it. */
+	pthread_mutex_t lock;
 	struct descriptor descriptors[BCTR_MAX_EVENTS];
-	_Atomic uint64_t peaks[BCTR_MAX_EVENTS]; /* an estimate must not dip */
+	struct tally tallies[BCTR_MAX_EVENTS];
+};
+
+/* A group of the process's events, on one thread. */
+struct group {
+	struct thread *thread;
+	const struct event *events;
+	struct descriptor *descriptors;
+	struct tally *tallies;
+	size_t length;
 };
 
 /* Guards the arena and the setting of thread->events. Nothing nests inside. */
 static pthread_mutex_t arena_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct arena arena;
 
-static struct thread_events *events_of(struct thread *thread)
-{
-	sigset_t saved;
-
-	if (!atomic_load(&thread->events)) {
-		lock_masked(&arena_lock, &saved);
-		if (!atomic_load(&thread->events))
-			atomic_store(
-				&thread->events,
-				bctr_arena_alloc(&arena,
-						 sizeof(struct thread_events)));
-		unlock_masked(&arena_lock, &saved);
-	}
-	return atomic_load(&thread->events);
-}
-
-static int open_group(struct thread *thread, size_t at, size_t length)
-{
-	const struct event *group = bctr_event_set.events + at;
-	struct descriptor *descriptors = thread->events->descriptors + at;
-	bool own = thread == bctr_this_thread();
-	int opened = bctr_group_open(group, length, thread->tid, OPEN_TO_COUNT,
-				     descriptors);
-
-	if (own && (opened == -ESHARE || opened == -EMFILE) &&
-	    bctr_threads_exiting()) {
-		bctr_fold(FOLD_NOW);
-		opened = bctr_group_open(group, length, thread->tid,
-					 OPEN_TO_COUNT, descriptors);
-	}
-	/* It ended before the events began, and its tid may be a stranger's. */
-	if (!own && bctr_thread_is_gone(thread->tid)) {
-		bctr_group_close(descriptors, opened > 0 ? opened : 0);
-		return UNOPENED;
-	}
-	return opened == -ESRCH ? UNOPENED : opened;
-}
-
-void bctr_pmu_open(struct thread *thread)
+static bool make_events(struct thread *thread)
 {
 	struct thread_events *events;
+	sigset_t saved;
+
+	if (atomic_load(&thread->events))
+		return true;
+	lock_masked(&arena_lock, &saved);
+	events = atomic_load(&thread->events);
+	if (!events && (events = bctr_arena_alloc(&arena, sizeof(*events)))) {
+		pthread_mutex_init(&events->lock, NULL);
+		atomic_store(&thread->events, events);
+	}
+	unlock_masked(&arena_lock, &saved);
+	return events;
+}
+
+/* Calls `act` on each group under the lock, and returns the first failure. */
+static int visit_groups(struct thread *thread, size_t n,
+			void (*act)(const struct group *),
+			struct event_sum *sums)
+{
+	struct thread_events *events = n ? atomic_load(&thread->events) : NULL;
+	struct group group = { .thread = thread };
+	int failure = 0;
+
+	if (!events)
+		return 0;
+	pthread_mutex_lock(&events->lock);
+	for (size_t at = 0; at < n; at += group.length) {
+		group.events = bctr_event_set.events + at;
+		group.descriptors = events->descriptors + at;
+		group.tallies = events->tallies + at;
+		group.length = bctr_group_length(group.events, n - at);
+		act(&group);
+		failure = failure ?: group.tallies->failure;
+	}
+	for (size_t i = 0; sums && i < n; i++)
+		bctr_event_sum_add(&sums[i], &events->tallies[i].sum);
+	pthread_mutex_unlock(&events->lock);
+	return failure;
+}
+
+static void close_group(const struct group *group)
+{
+	int n_open = group->tallies->n_open;
+
+	group->tallies->n_open = 0;
+	bctr_group_close(group->descriptors, n_open);
+}
+
+/* What it misses until it opens again is missing for good. */
+static void note_failure(const struct group *group)
+{
+	for (size_t i = 0; group->tallies->failure && i < group->length; i++)
+		group->tallies[i].sum.error = group->tallies->failure;
+}
+
+static void read_group(const struct group *group)
+{
+	struct tally *leader = group->tallies;
+	struct group_reading reading;
+	size_t member = 0;
+
+	if (!leader->n_open)
+		return;
+	leader->failure = bctr_descriptor_is_ours(group->descriptors) ?
+				  bctr_group_read(group->descriptors,
+						  leader->n_open, &reading) :
+				  -EBADF;
+	if (leader->failure) {
+		close_group(group);
+		return;
+	}
+	for (size_t i = 0; i < group->length; i++)
+		if (!group->events[i].error)
+			bctr_tally_update(&group->tallies[i],
+					  reading.counts[member++], &reading);
+}
+
+static void open_group(const struct group *group)
+{
+	struct thread *thread = group->thread;
+	bool own = thread == bctr_this_thread();
+	int opened;
+
+	if (group->tallies->n_open || (!own && load_relaxed(&thread->exiting)))
+		return;
+	opened = bctr_group_open(group->events, group->length, thread->tid,
+				 OPEN_TO_COUNT, group->descriptors);
+	group->tallies->n_open = opened < 0 ? 0 : opened;
+	/* It ended before the events began, and its tid may be a stranger's. */
+	if (opened == -ESRCH || (!own && bctr_thread_is_gone(thread->tid))) {
+		close_group(group);
+		return;
+	}
+	group->tallies->failure = opened < 0 ? opened : 0;
+	for (size_t i = 0; i < group->length; i++)
+		bctr_tally_restart(&group->tallies[i]);
+}
+
+/* Opens again what the host has closed. */
+static void renew_group(const struct group *group)
+{
+	read_group(group);
+	note_failure(group);
+	open_group(group);
+}
+
+static void read_or_retry(const struct group *group)
+{
+	read_group(group);
+	note_failure(group);
+	if (lacks_descriptors(group->tallies->failure))
+		open_group(group);
+}
+
+static void close_if_gone(const struct group *group)
+{
+	if (group->tallies->n_open && load_relaxed(&group->thread->exiting) &&
+	    bctr_thread_is_gone(group->thread->tid)) {
+		read_group(group);
+		close_group(group);
+	}
+}
+
+bool bctr_pmu_close_dead(void)
+{
+	if (!bctr_threads_exiting())
+		return false;
+	for_each_thread(thread)
+		if (load_relaxed(&thread->exiting))
+			visit_groups(thread, events_in_use(), close_if_gone,
+				     NULL);
+	return true;
+}
+
+int bctr_pmu_open(struct thread *thread)
+{
 	size_t n;
+	int err;
 
 	/* Between its attach and this load; see open_on_attached_threads(). */
 	atomic_thread_fence(memory_order_seq_cst);
 	n = events_in_use();
-	events = n && !thread->excluded ? events_of(thread) : NULL;
-	for (size_t at = 0, length; events && at < n; at += length) {
-		int expected = UNOPENED;
-
-		length = bctr_group_length(bctr_event_set.events + at, n - at);
-		if (atomic_compare_exchange_strong(&events->states[at],
-						   &expected, OPENING))
-			atomic_store(&events->states[at],
-				     open_group(thread, at, length));
-	}
-}
-
-static void add_count(struct event_sum *sum,
-		      const struct group_reading *reading, uint64_t count,
-		      _Atomic uint64_t *peak)
-{
-	bool took_turns = reading->running_ns < reading->enabled_ns;
-
-	sum->enabled_ns += reading->enabled_ns;
-	if (took_turns && load_relaxed(&bctr_event_set.hybrid)) {
-		/* Its rate on one kind of core says nothing of the other. */
-		sum->missed_cores = true;
-	} else if (took_turns) {
-		sum->scaled = true;
-		if (reading->running_ns)
-			count = scale_count(count, reading->enabled_ns,
-					    reading->running_ns);
-		else
-			sum->unseen_ns += reading->enabled_ns;
-	}
-	sum->counted |= reading->running_ns || !took_turns;
-	raise_to(peak, count);
-}
-
-static void read_group(struct thread_events *events, size_t at, size_t length,
-		       struct event_sum *sums)
-{
-	const struct descriptor *leader = &events->descriptors[at];
-	int state = atomic_load(&events->states[at]);
-	struct group_reading reading;
-	size_t member = 0;
-	int err = state;
-
-	if (state == UNOPENED || state == OPENING)
-		return;
-	if (state > 0)
-		err = bctr_descriptor_is_ours(leader) ?
-			      bctr_group_read(leader, state, &reading) :
-			      -EBADF;
-	for (size_t i = at; i < at + length; i++) {
-		uint64_t count;
-
-		if (bctr_event_set.events[i].error)
-			continue;
-		if (!err)
-			add_count(&sums[i], &reading, reading.counts[member++],
-				  &events->peaks[i]);
-		else
-			sums[i].error = err;
-		count = load_relaxed(&events->peaks[i]);
-		sums[i].count += count;
-		sums[i].counted |= count != 0;
-	}
+	if (!n || thread->excluded)
+		return 0;
+	if (!make_events(thread))
+		return -ENOMEM;
+	err = visit_groups(thread, n, renew_group, NULL);
+	if (lacks_descriptors(err) && bctr_pmu_close_dead())
+		err = visit_groups(thread, n, open_group, NULL);
+	return err;
 }
 
 void bctr_pmu_read_thread(struct thread *thread, struct event_sum *sums,
 			  size_t n)
 {
-	struct thread_events *events = atomic_load(&thread->events);
+	visit_groups(thread, n, read_or_retry, sums);
+}
 
-	for (size_t at = 0, length; events && at < n; at += length) {
-		length = bctr_group_length(bctr_event_set.events + at, n - at);
-		read_group(events, at, length, sums);
-	}
+static void forget_group(const struct group *group)
+{
+	close_group(group);
+	for (size_t i = 0; i < group->length; i++)
+		group->tallies[i] = (struct tally){ 0 };
 }
 
 void bctr_pmu_close(struct thread *thread)
 {
-	struct thread_events *events = atomic_load(&thread->events);
-	size_t n = events ? events_in_use() : 0;
-
-	for (size_t at = 0; at < n; at++) {
-		int state = atomic_exchange(&events->states[at], UNOPENED);
-
-		if (state > 0 && state != OPENING)
-			bctr_group_close(events->descriptors + at, state);
-		store_relaxed(&events->peaks[at], 0);
-	}
+	visit_groups(thread, events_in_use(), forget_group, NULL);
 }
 
 /* The descriptors that the child inherits go on counting the parent. */
@@ -169,8 +208,12 @@ void bctr_pmu_after_fork(void)
 {
 	arena_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	arena = (struct arena){ 0 };
-	for_each_thread(thread)
+	for_each_thread(thread) {
+		if (thread->events)
+			pthread_mutex_init(&thread->events->lock, NULL);
 		bctr_pmu_close(thread);
+	}
+	bctr_groups_after_fork();
 	bctr_totals_forget_parent();
 	bctr_event_set_after_fork();
 	if (bctr_this_thread())

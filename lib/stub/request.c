@@ -89,6 +89,26 @@ static int check_place(const struct target *target, unsigned int reg,
 	return 0;
 }
 
+/* SPARC's frames: a forgotten bias would trap, and a spill would overwrite. */
+static int check_biased(const struct target *target, unsigned int reg,
+			int32_t offset, uint32_t words, const char *what)
+{
+	if (!(target->biased_regs & BIT(reg)))
+		return 0;
+	if ((offset - target->stack_bias) % 8)
+		return bctr_fail(
+			EINVAL,
+			"%s: %s%+d is misaligned; offsets from %s include the stack bias of %d",
+			what, target->reg_names[reg], offset,
+			target->reg_names[reg], target->stack_bias);
+	if (offset < target->lowest_sp_offset &&
+	    offset + INT64_C(8) * words > target->stack_bias)
+		return bctr_fail(EINVAL,
+				 "%s: %s%+d reaches into a window save area",
+				 what, target->reg_names[reg], offset);
+	return 0;
+}
+
 static int check_field_base(const struct target *target,
 			    const struct bctr_site *site)
 {
@@ -96,8 +116,9 @@ static int check_field_base(const struct target *target,
 
 	if (lowest < 0 && site->flags & BCTR_SITE_RED_ZONE_DEAD)
 		lowest = 0;
-	return check_place(target, site->base_reg, site->base_offset, lowest,
-			   "base_reg + base_offset");
+	return check_place(target, site->base_reg, site->base_offset, lowest, "base_reg + base_offset") ?:
+		       check_biased(target, site->base_reg, site->base_offset,
+				    1, "base_reg + base_offset");
 }
 
 static int check_tls_base(const struct target *target, struct bctr_site *site)
@@ -107,6 +128,10 @@ static int check_tls_base(const struct target *target, struct bctr_site *site)
 		return bctr_fail(
 			EINVAL,
 			"base_reg or base_offset is set, but the base is BCTR_BASE_TLS");
+	if (site->base_offset % 8)
+		return bctr_fail(EINVAL,
+				 "the TLS offset %d is not a multiple of 8",
+				 site->base_offset);
 	if (site->flags & BCTR_SITE_TLS_OFFSET)
 		return check_offset(target, site->base_offset, "base_offset");
 	if (target->thread_pointer)
@@ -161,8 +186,9 @@ static int check_save_slots(const struct target *target,
 		return bctr_fail(
 			EINVAL,
 			"the save slots overlap the field that holds the base");
-	return check_place(target, site->save_reg, site->save_offset,
-			   target->lowest_sp_offset, "save_reg + save_offset");
+	return check_place(target, site->save_reg, site->save_offset, target->lowest_sp_offset, "save_reg + save_offset") ?:
+		       check_biased(target, site->save_reg, site->save_offset,
+				    site->save_slots, "save_reg + save_offset");
 }
 
 int bctr_request_read_site(struct request *request,

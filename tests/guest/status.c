@@ -95,8 +95,11 @@ START_TEST(a_region_that_takes_turns_is_scaled)
 	region = must_make_region("instructions:u");
 	assert_ok(bctr_events_add(repeated("instructions:u", TOO_MANY - 1)));
 	run_in_region(region, &loop, rounds);
-	assert_status(bctr_region_event(region, 0), BCTR_EVENT_SCALED,
+	/* A direct read has no times, so only the next pass can be scaled. */
+	assert_status(bctr_region_event(region, 0),
+		      _i ? BCTR_EVENT_PARTIAL : BCTR_EVENT_SCALED,
 		      "ask for fewer");
+	run_in_region(region, &loop, rounds);
 	ck_assert_double_lt(
 		error_of(bctr_region_event(region, 0)->delta, rounds), 0.05);
 	ck_assert(!bctr_region_is_direct(region));
