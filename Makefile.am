@@ -105,7 +105,9 @@ libbenchctr_la_SOURCES = \
 	lib/pmu/probe.c \
 	lib/pmu/region.c \
 	lib/pmu/set.c \
+	lib/pmu/tally.c \
 	lib/pmu/thread_events.c \
+	lib/pmu/thread_events.h \
 	lib/pmu/total.c \
 	lib/safepoint/futex.c \
 	lib/safepoint/managed.c \
@@ -174,6 +176,8 @@ tests_bench_bench_SOURCES = \
 	tests/bench/increments.h \
 	tests/bench/main.c \
 	tests/bench/plain.c \
+	tests/bench/regions.c \
+	tests/bench/regions.h \
 	tests/bench/sample.c \
 	tests/bench/sample.h \
 	tests/bench/sections.h \
@@ -183,7 +187,7 @@ tests_bench_bench_CPPFLAGS = $(AM_CPPFLAGS)
 tests_bench_bench_LDADD = $(LDADD)
 
 if PAPI_SDE
-tests_bench_bench_SOURCES += tests/bench/peer_papi.c
+tests_bench_bench_SOURCES += tests/bench/peer_papi.c tests/bench/peer_papi_read.c
 tests_bench_bench_CPPFLAGS += -DHAVE_PAPI_SDE
 tests_bench_bench_LDADD += -lpapi -lsde
 endif
@@ -241,6 +245,7 @@ tests_snapshot_LDADD = $(SUITE)
 tests_stub_api_LDADD = $(SUITE)
 tests_stub_foreign_LDADD = $(SUITE)
 tests_stub_run_LDADD = $(SUITE)
+tests_tally_LDADD = $(SUITE)
 tests_thread_exit_LDADD = $(SUITE)
 tests_threads_LDADD = $(SUITE)
 tests_urcu_LDADD = $(SUITE) $(URCU_LIBS)
@@ -258,6 +263,13 @@ tests_stub_run_SOURCES = \
 	tests/stub/run.c \
 	tests/stub/trial.c \
 	tests/stub/trial.h
+
+GUEST_SUPPORT = tests/guest/guest.c tests/guest/guest.h
+tests_guest_exact_SOURCES = tests/guest/exact.c $(GUEST_SUPPORT)
+tests_guest_exact_LDADD = $(SUITE)
+tests_guest_status_SOURCES = tests/guest/status.c $(GUEST_SUPPORT)
+tests_guest_status_LDADD = $(SUITE)
+tests_guest_init_LDADD =
 
 tests_listing_listing_SOURCES = \
 	tests/listing/aarch64.c \
@@ -289,6 +301,7 @@ SUITES = \
 	tests/snapshot \
 	tests/stub/api \
 	tests/stub/foreign \
+	tests/tally \
 	tests/thread_exit \
 	tests/threads \
 	tests/urcu \
@@ -308,6 +321,8 @@ endif
 if HOST_AARCH64
 SUITES += tests/stub/run
 tests_stub_run_SOURCES += tests/stub/abi_aarch64.c tests/stub/machine_aarch64.S
+# Only scripts/guest.sh runs these.
+check_PROGRAMS += tests/guest/exact tests/guest/init tests/guest/status
 endif
 if NATIVE
 TESTS += tests/disassembly.py tests/formats.py
