@@ -181,6 +181,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/sample.c \
 	tests/bench/sample.h \
 	tests/bench/sections.h \
+	tests/bench/stops.c \
 	tests/bench/stubs.c \
 	tests/bench/sums.c
 tests_bench_bench_CPPFLAGS = $(AM_CPPFLAGS)

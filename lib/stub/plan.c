@@ -50,8 +50,8 @@ static unsigned int nth_to_borrow(const struct request *request, unsigned int n)
 {
 	unsigned int cheap = request->target->n_rotated;
 
-	if (n < cheap)
-		n = (n + 2 * (request->first_id + cheap - 1)) % cheap;
+	if (n < cheap && request->first_id)
+		n = (n + 2 * (request->first_id - 1)) % cheap;
 	return request->target->scratch_order[n];
 }
 

@@ -303,7 +303,10 @@ void trial_poll(struct trial *trial, struct bctr_poll_options poll,
 	emit_poll(trial, &poll);
 	top = set_up_state(trial);
 	bctr_set_poll_callback(on_poll, trial);
-	moved_reg = usable_reg(next_random(&trial->random) % abi.n_regs);
+	do
+		moved_reg =
+			usable_reg(next_random(&trial->random) % abi.n_regs);
+	while (moved_reg == trial->site.save_reg);
 	polls_served = 0;
 	bctr_managed_enter();
 	base[BCTR_POLL_OFFSET / 8] = requested;
