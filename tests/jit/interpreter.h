@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/* The reference that the JIT is held to. It expects a valid program. */
+#ifndef TESTS_JIT_INTERPRETER_H
+#define TESTS_JIT_INTERPRETER_H
+
+#include "bytecode.h"
+
+/* The helpers that both sides know. They differ in their results too. */
+enum {
+	HELPER_PLAIN = 1000,
+	HELPER_SAFEPOINT = 1001
+};
+
+uint64_t plain_helper(uint64_t a, uint64_t b, uint64_t c, uint64_t d,
+		      uint64_t e);
+uint64_t safepoint_helper(uint64_t a, uint64_t b, uint64_t c, uint64_t d,
+			  uint64_t e);
+
+/* Runs from instruction 0 with `memory` in r1 and `size` in r2; returns r0. */
+uint64_t interpret(const struct bytecode *code, void *memory, size_t size);
+
+#endif
