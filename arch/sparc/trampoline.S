@@ -44,6 +44,8 @@ bctr_trampoline:
 	rd	%ccr, %l1
 	rd	%y, %l2
 	rd	%asi, %l3
+	/* Reserved, but glibc's string functions use it. */
+	mov	%g6, %l4
 	.irp	n, 0, 2, 3, 4, 5, 6, 7
 	stx	%g\n, [%sp + REGS + 8 * \n]
 	.endr
@@ -83,6 +85,7 @@ bctr_trampoline:
 	.irp	n, 2, 3, 4, 5
 	ldx	[%sp + REGS + 8 * \n], %g\n
 	.endr
+	mov	%l4, %g6
 	wr	%l3, 0, %asi
 	wr	%l2, 0, %y
 	wr	%l1, 0, %ccr
