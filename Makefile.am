@@ -30,13 +30,16 @@ lib_LTLIBRARIES = libbenchctr.la
 
 libbenchctr_la_SOURCES = \
 	arch/aarch64/encode.h \
+	arch/aarch64/host.h \
 	arch/aarch64/stub.c \
 	arch/code.h \
 	arch/sparc/encode.h \
+	arch/sparc/host.h \
 	arch/sparc/stub.c \
 	arch/target.h \
 	arch/targets.c \
 	arch/x86_64/encode.h \
+	arch/x86_64/host.h \
 	arch/x86_64/stub.c \
 	lib/core/block.c \
 	lib/core/block.h \

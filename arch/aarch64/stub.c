@@ -9,6 +9,7 @@
  *	| saved[0]       |  <- sp
  */
 #include "arch/aarch64/encode.h"
+#include "arch/aarch64/host.h"
 #include "arch/target.h"
 
 #include <benchctr/counter.h>
@@ -184,44 +185,6 @@ static void add(struct code *code, const struct plan *plan,
 	add_to_sum(code, plan, incr);
 	a64_transfer(code, A64_STORE, sum, at, offset, A64_OFFSET);
 }
-
-#ifdef __aarch64__
-static char *thread_pointer(void)
-{
-	return __builtin_thread_pointer();
-}
-
-/* The cycle counter has the number after the last event counter. */
-#define CYCLE_COUNTER 31
-#define READ_CASE(n)                                                          \
-	case n:                                                               \
-		__asm__ volatile("mrs %0, pmevcntr" #n "_el0" : "=r"(count)); \
-		break;
-#define READ_TEN(tens)                                                   \
-	READ_CASE(tens##0)                                               \
-	READ_CASE(tens##1) READ_CASE(tens##2) READ_CASE(tens##3)         \
-		READ_CASE(tens##4) READ_CASE(tens##5) READ_CASE(tens##6) \
-			READ_CASE(tens##7) READ_CASE(tens##8)            \
-				READ_CASE(tens##9)
-
-/* Each counter is a system register, which the instruction itself names. */
-static uint64_t read_counter(unsigned int counter)
-{
-	uint64_t count = 0;
-
-	__asm__ volatile("isb" : : : "memory");
-	switch (counter) {
-		READ_TEN()
-		READ_TEN(1)
-		READ_TEN(2)
-		READ_CASE(30)
-	case CYCLE_COUNTER:
-		__asm__ volatile("mrs %0, pmccntr_el0" : "=r"(count));
-		break;
-	}
-	return count;
-}
-#endif
 
 static const char *const reg_names[] = {
 	"x0",  "x1",  "x2",  "x3",  "x4",  "x5",  "x6",	 "x7",

@@ -11,6 +11,7 @@
  *	| window save area, 128     |  <- %sp + 2047
  */
 #include "arch/sparc/encode.h"
+#include "arch/sparc/host.h"
 #include "arch/target.h"
 
 #include <benchctr/counter.h>
@@ -178,24 +179,6 @@ static void add(struct code *code, const struct plan *plan,
 	}
 	sparc_op_imm(code, SPARC_STX, at, offset, sum);
 }
-
-#ifdef __sparc__
-static char *thread_pointer(void)
-{
-	char *pointer;
-
-	__asm__("mov %%g7, %0" : "=r"(pointer));
-	return pointer;
-}
-
-/* GCC's __builtin___clear_cache() is empty here. One flush covers 8 bytes. */
-static void flush_icache(char *start, char *end)
-{
-	__asm__ volatile("membar #StoreStore" : : : "memory");
-	for (char *at = start - (uintptr_t)start % 8; at < end; at += 8)
-		__asm__ volatile("flush %0" : : "r"(at) : "memory");
-}
-#endif
 
 static const char *const reg_names[] = {
 	"%g0", "%g1", "%g2", "%g3", "%g4", "%g5", "%g6", "%g7",

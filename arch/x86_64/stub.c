@@ -16,6 +16,7 @@
  */
 #include "arch/target.h"
 #include "arch/x86_64/encode.h"
+#include "arch/x86_64/host.h"
 
 #include <benchctr/counter.h>
 
@@ -183,28 +184,6 @@ static void add(struct code *code, const struct plan *plan,
 		x86_alu_mem_imm(code, X86_ADD, slot, incr.value,
 				has_patchable_value(&incr));
 }
-
-#ifdef __x86_64__
-static char *thread_pointer(void)
-{
-	char *pointer;
-
-	__asm__("mov %%fs:0, %0" : "=r"(pointer));
-	return pointer;
-}
-
-static uint64_t read_counter(unsigned int counter)
-{
-	uint32_t low, high;
-
-	/* rdpmc does not wait for the instructions before it. */
-	__asm__ volatile("lfence; rdpmc"
-			 : "=a"(low), "=d"(high)
-			 : "c"(counter)
-			 : "memory");
-	return (uint64_t)high << 32 | low;
-}
-#endif
 
 static const char *const reg_names[] = {
 	"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi",
