@@ -31,18 +31,21 @@ lib_LTLIBRARIES = libbenchctr.la
 
 libbenchctr_la_SOURCES = \
 	arch/aarch64/encode.h \
+	arch/aarch64/host.h \
 	arch/aarch64/poll.c \
 	arch/aarch64/stub.c \
 	arch/aarch64/trampoline.S \
 	arch/code.h \
 	arch/poll.h \
 	arch/sparc/encode.h \
+	arch/sparc/host.h \
 	arch/sparc/poll.c \
 	arch/sparc/stub.c \
 	arch/sparc/trampoline.S \
 	arch/target.h \
 	arch/targets.c \
 	arch/x86_64/encode.h \
+	arch/x86_64/host.h \
 	arch/x86_64/poll.c \
 	arch/x86_64/stub.c \
 	arch/x86_64/trampoline.S \
