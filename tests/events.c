@@ -102,6 +102,13 @@ static void *count_once(void *unused)
 	return NULL;
 }
 
+static void *touch_once(void *unused)
+{
+	bctr_thread_attach();
+	touch_pages(PAGES);
+	return NULL;
+}
+
 START_TEST(page_faults_are_the_pages_touched)
 {
 	const char *list = _i & 1 ? "{task-clock,page-faults}" : "page-faults";
@@ -132,10 +139,12 @@ START_TEST(page_faults_are_the_pages_touched)
 	assert_faults(alive, WORKERS * PAGES, WORKERS);
 	assert_faults(exited, alive, WORKERS);
 
-	/* And once they have been folded. */
+	/* And once they have been folded: a clamp would hide a loss until now.
+	 */
 	for (int i = 0; i < 100; i++)
 		run_thread(count_once, NULL);
-	assert_faults(read_event("page-faults").total, exited, 100);
+	run_thread(touch_once, NULL);
+	assert_faults(read_event("page-faults").total, exited + PAGES, 101);
 	assert_status("page-faults", BCTR_EVENT_OK, "");
 }
 END_TEST
