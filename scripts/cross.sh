@@ -5,12 +5,12 @@
 
 # shellcheck disable=SC2034
 CROSS_PACKAGES=(qemu-user dpkg-dev gcc-sparc64-linux-gnu libc6-dev-sparc64-cross
-	gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
+	gcc-aarch64-linux-gnu libc6-dev-arm64-cross autopoint bison flex)
 
 # Debian's packages, where it has binaries, and how to build its sources.
 ARM64_PACKAGES=(liburcu-dev liburcu8 check libsubunit-dev libsubunit0
-	libpfm4-dev libpfm4)
-SPARC_SOURCES=(liburcu check libpfm4)
+	libpfm4-dev libpfm4 libelf-dev libelf1 zlib1g-dev zlib1g)
+SPARC_SOURCES=(liburcu check libpfm4 zlib elfutils)
 
 # Under qemu, a system call cannot write to a page that also holds code, and a
 # SPARC PLT is code beside the data. This flag moves the data to the next page.
@@ -47,13 +47,32 @@ cross_build_libpfm4() {
 		make -C include install "${settings[@]}"
 }
 
+# Only libelf uses it, so it is static and goes inside that.
+cross_build_zlib() {
+	CHOST=sparc64-linux-gnu CFLAGS='-O1 -fPIC' ./configure --static --prefix=/usr &&
+		make -j"$jobs" install DESTDIR="$1"
+}
+
+# Only the shared libelf: `make install` would compile everything twice.
+cross_build_elfutils() {
+	cross_build_autotools --disable-debuginfod --disable-libdebuginfod --disable-nls \
+		--disable-demangler --without-bzlib --without-lzma --without-zstd \
+		--disable-dependency-tracking CFLAGS=-O1 CPPFLAGS="-I$1/usr/include" \
+		LDFLAGS="-L$1/usr/lib $(sparc_data_flag)" &&
+		make -j"$jobs" -C lib libeu.a && make -j"$jobs" -C libelf libelf.so &&
+		cp -P libelf/libelf.so libelf/libelf.so.1 "$1/usr/lib" &&
+		cp libelf/libelf.h libelf/gelf.h "$1/usr/include" &&
+		cp config/libelf.pc "$1/usr/lib/pkgconfig"
+}
+
 fill_sparc64() {
 	local sources=$root/build/sysroot/sources package native
 	native=$(dpkg --print-architecture)
-	# Source packages come from the mirror that this system already uses.
+	# Source packages come from the mirror that this system already uses. Its
+	# security archive is left out: not every mirror has the sources of that.
 	mkdir -p "$root/build/apt/$native/source"
 	# shellcheck disable=SC2016
-	private_apt "$native" indextargets 'Origin: Debian' 'Identifier: Packages' \
+	private_apt "$native" indextargets 'Label: Debian' 'Identifier: Packages' \
 		--format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' |
 		sort -u >"$root/build/apt/$native/source/sources.list"
 	for package in "${SPARC_SOURCES[@]}"; do
@@ -72,6 +91,9 @@ fill_sparc64() {
 
 fill_aarch64() {
 	unpack_packages arm64 "$1" "${ARM64_PACKAGES[@]}"
+	# Debian keeps the shared zlib in /lib, behind an absolute link.
+	mv "$1"/lib/*/libz.so.* "$1/usr/lib/aarch64-linux-gnu"
+	ln -sf libz.so.1 "$1/usr/lib/aarch64-linux-gnu/libz.so"
 }
 
 # Makes the sysroot for a CPU, unless this very script has made it already.
