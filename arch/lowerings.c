@@ -4,7 +4,9 @@
 /* A line per folder of arch/. */
 /* clang-format off */
 #define LOWERINGS(X) \
-	X(x86_64)
+	X(x86_64) \
+	X(sparc) \
+	X(aarch64)
 /* clang-format on */
 
 #define DECLARE(folder) extern const struct lowering bctr_##folder##_lowering;

@@ -67,6 +67,11 @@ static inline void a64_adr(struct code *code, unsigned int dst,
 	a64_put(code, 0x10000000 | a64_near_field(distance) | dst);
 }
 
+static inline void a64_br(struct code *code, unsigned int reg)
+{
+	a64_put(code, 0xd61f0000 | reg << 5);
+}
+
 static inline void a64_blr(struct code *code, unsigned int reg)
 {
 	a64_put(code, 0xd63f0000 | reg << 5);
@@ -75,6 +80,11 @@ static inline void a64_blr(struct code *code, unsigned int reg)
 static inline void a64_ret(struct code *code)
 {
 	a64_put(code, 0xd65f03c0);
+}
+
+static inline void a64_nop(struct code *code)
+{
+	a64_put(code, 0xd503201f);
 }
 
 /* udf #0 */

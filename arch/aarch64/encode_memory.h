@@ -52,11 +52,11 @@ static inline void a64_access_indexed(struct code *code, enum a64_access access,
 		       base);
 }
 
-/* ldxr reg, [base] */
-static inline void a64_ldxr(struct code *code, unsigned int bytes,
-			    unsigned int reg, unsigned int base)
+/* ldaxr reg, [base]: an acquire */
+static inline void a64_ldaxr(struct code *code, unsigned int bytes,
+			     unsigned int reg, unsigned int base)
 {
-	a64_put_access(code, bytes, 0x085f7c00, reg, base);
+	a64_put_access(code, bytes, 0x085ffc00, reg, base);
 }
 
 /* stlxr status, reg, [base]: a release; `status` differs from the other two */

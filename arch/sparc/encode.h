@@ -105,6 +105,35 @@ static inline void sparc_shift_imm(struct code *code, enum sparc_op op,
 		     rd);
 }
 
+/* For 1, 2, 4 or 8 bytes. */
+static inline enum sparc_op sparc_load_op(unsigned int bytes, bool is_signed)
+{
+	static const enum sparc_op ops[][4] = {
+		{ SPARC_LDUB, SPARC_LDUH, SPARC_LDUW, SPARC_LDX },
+		{ SPARC_LDSB, SPARC_LDSH, SPARC_LDSW, SPARC_LDX },
+	};
+
+	return ops[is_signed][__builtin_ctz(bytes)];
+}
+
+static inline enum sparc_op sparc_store_op(unsigned int bytes)
+{
+	static const enum sparc_op ops[] = { SPARC_STB, SPARC_STH, SPARC_STW,
+					     SPARC_STX };
+
+	return ops[__builtin_ctz(bytes)];
+}
+
+/* lduha|lduwa|ldxa [rs1] #ASI_P_L, rd: a little-endian load */
+static inline void sparc_load_little(struct code *code, unsigned int bytes,
+				     unsigned int rs1, unsigned int rd)
+{
+	const unsigned int alternate = 0x10, little_space = 0x88;
+
+	sparc_op(code, sparc_load_op(bytes, false) | alternate, rs1,
+		 little_space << 5, rd);
+}
+
 /* cas|casx [rs1], rs2, rd: stores rd if it finds rs2; rd gets what it found */
 static inline void sparc_cas(struct code *code, bool wide, unsigned int rs1,
 			     unsigned int rs2, unsigned int rd)

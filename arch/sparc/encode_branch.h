@@ -46,6 +46,16 @@ static inline void sparc_branch(struct code *code, enum sparc_cond cond,
 				((uint32_t)distance >> 2 & 0x7ffff));
 }
 
+/* bCOND,a %xcc: its delay slot runs only if it is taken */
+static inline void sparc_branch_annulled(struct code *code,
+					 enum sparc_cond cond, bool likely,
+					 int32_t distance)
+{
+	const unsigned int annul = 1 << 4; /* the bit above the condition */
+
+	sparc_branch(code, cond | annul, true, likely, distance);
+}
+
 /* b,a: it has no delay slot */
 static inline void sparc_jump(struct code *code, int32_t distance)
 {

@@ -59,6 +59,10 @@ static void list_branches(void)
 	}
 	a64_blr(out, 17);
 	intend("blr x17");
+	a64_br(out, 17);
+	intend("br x17");
+	a64_nop(out);
+	intend("nop");
 	a64_ret(out);
 	intend("ret");
 	a64_trap(out);
@@ -144,8 +148,8 @@ static void list_accesses(int log_bytes, unsigned int reg, unsigned int base)
 	}
 	if (bytes < 4)
 		return;
-	a64_ldxr(out, bytes, reg, base);
-	intend("ldxr %c%u, [x%u]", "wx"[bytes == 8], reg, base);
+	a64_ldaxr(out, bytes, reg, base);
+	intend("ldaxr %c%u, [x%u]", "wx"[bytes == 8], reg, base);
 	a64_stlxr(out, bytes, (reg + 1) % 31, reg, base);
 	intend("stlxr w%u, %c%u, [x%u]", (reg + 1) % 31, "wx"[bytes == 8], reg,
 	       base);

@@ -86,6 +86,12 @@ static void list_accesses(unsigned int rs1, unsigned int rs2, unsigned int rd)
 			intend("%s %s, [ %s + -4096 ]", ops[i].name, name(rd),
 			       name(rs1));
 	}
+	for (int i = 0; i < 3; i++) {
+		static const char *const loads[] = { "lduha", "lda", "ldxa" };
+
+		sparc_load_little(out, 2 << i, rs1, rd);
+		intend("%s [ %s ] #ASI_P_L, %s", loads[i], name(rs1), name(rd));
+	}
 	sparc_cas(out, false, rs1, rs2, rd);
 	intend("cas [ %s ], %s, %s", name(rs1), name(rs2), name(rd));
 	sparc_cas(out, true, rs1, rs2, rd);
@@ -116,6 +122,8 @@ static void list_branches(void)
 			intend("b%s,pn %%icc, %d", conds[cond],
 			       4 * at++ + near[i]);
 		}
+		sparc_branch_annulled(out, SPARC_E, true, near[i]);
+		intend("be,a %%xcc, %d", 4 * at++ + near[i]);
 		sparc_jump(out, far[i]);
 		intend("b,a %d", 4 * at++ + far[i]);
 		sparc_call(out, 128 * far[i]);
