@@ -54,6 +54,8 @@ struct frame {
 /* Ops that only a target that asks for them will see. */
 #define LOWERS_ROTATE 0x1u
 #define LOWERS_INDEX 0x2u
+/* An op that is not wide costs no more, so wide ones may be narrowed. */
+#define LOWERS_NARROW 0x4u
 
 /* A branch has this many forms. No code is longer than 1 GiB. */
 #define N_FORMS 3

@@ -102,7 +102,7 @@ enum op_kind {
 
 	/* These go to a label, and to lowering.branch(). */
 	OP_JUMP,
-	OP_BRANCH, /* if a `cond` b */
+	OP_BRANCH, /* if a `cond` b; `offset` is frame.size, to find OP_FP by */
 	OP_CALL, /* the label is at a function's OP_ENTER */
 	OP_CHECK_STACK, /* if the stack pointer is below run->stack_limit */
 
@@ -111,7 +111,6 @@ enum op_kind {
 	OP_LABEL,
 	OP_COUNT,
 	OP_POLL_TEST,
-	OP_POLL_BACK,
 	OP_POLL_SLOW,
 };
 

@@ -34,19 +34,24 @@ enum x86_reg {
 /* The operation's number, as in the reg field of opcodes 81 and 83. */
 enum x86_alu {
 	X86_ADD = 0,
-	X86_SUB = 5
+	X86_OR = 1,
+	X86_AND = 4,
+	X86_SUB = 5,
+	X86_XOR = 6,
+	X86_CMP = 7
 };
 
-/* [base + index + disp] */
+/* [base + (index << scale) + disp] */
 struct x86_mem {
 	uint8_t base, index;
 	bool wide; /* a 32-bit displacement, even where less would do */
 	int32_t disp;
+	uint8_t scale;
 };
 
 static inline struct x86_mem x86_at(unsigned int base, int32_t disp)
 {
-	return (struct x86_mem){ base, X86_NO_INDEX, false, disp };
+	return (struct x86_mem){ base, X86_NO_INDEX, false, disp, 0 };
 }
 
 static inline uint8_t x86_modrm(unsigned int mod, unsigned int reg,
@@ -55,22 +60,29 @@ static inline uint8_t x86_modrm(unsigned int mod, unsigned int reg,
 	return mod << 6 | (reg & 7) << 3 | (rm & 7);
 }
 
-static inline void x86_op_mem(struct code *code, uint8_t opcode,
-			      unsigned int reg, struct x86_mem mem)
+/* What follows the opcode: ModRM, SIB and displacement. */
+static inline void x86_put_address(struct code *code, unsigned int reg,
+				   struct x86_mem mem)
 {
 	bool sib = mem.index != X86_NO_INDEX || (mem.base & 7) == X86_RSP;
 	/* With mod 0, the numbers of rbp and r13 mean that there is no base. */
 	bool has_disp = mem.disp || (mem.base & 7) == X86_RBP;
 	unsigned int mod = mem.wide || !fits_signed(mem.disp, 8) ? 2 : has_disp;
 
+	put_byte(code, x86_modrm(mod, reg, sib ? X86_RSP : mem.base));
+	if (sib)
+		put_byte(code, x86_modrm(mem.scale, mem.index, mem.base));
+	put_le(code, mem.disp, mod == 2 ? 4 : mod);
+}
+
+static inline void x86_op_mem(struct code *code, uint8_t opcode,
+			      unsigned int reg, struct x86_mem mem)
+{
 	begin_insn(code);
 	put_byte(code, X86_REX_W | reg >> 3 << 2 | mem.index >> 3 << 1 |
 			       mem.base >> 3);
 	put_byte(code, opcode);
-	put_byte(code, x86_modrm(mod, reg, sib ? X86_RSP : mem.base));
-	if (sib)
-		put_byte(code, x86_modrm(0, mem.index, mem.base));
-	put_le(code, mem.disp, mod == 2 ? 4 : mod);
+	x86_put_address(code, reg, mem);
 }
 
 static inline void x86_op_reg(struct code *code, uint8_t opcode,

@@ -1,4 +1,238 @@
 // SPDX-License-Identifier: MIT
-#include "arch/lower.h"
+/* The x86-64 lowering: the gate, frames, calls and branches. */
+#include "arch/x86_64/lower.h"
 
-const struct lowering bctr_x86_64_lowering = { 0 };
+#define FIRST_SAVED 6
+#define LAST_SAVED 9
+
+const uint8_t bctr_x86_64_homes[OP_FP] = {
+	X86_RAX, X86_RDI, X86_RSI, X86_R9,  X86_R10,
+	X86_R8,	 X86_RBP, X86_R13, X86_R14, X86_R15,
+};
+
+static const uint8_t host_saved[] = { X86_RBP, X86_RBX, X86_R12,
+				      X86_R13, X86_R14, X86_R15 };
+
+#define IN_RUN(field) x86_at(REG_RUN, RUN_OFFSET(field))
+
+static void gate(struct code *code)
+{
+	for (size_t i = 0; i < sizeof(host_saved); i++)
+		x86_push(code, host_saved[i]);
+	x86_mov(code, REG_RUN, X86_RDI);
+	x86_store(code, IN_RUN(host), X86_RSP);
+	x86_load(code, X86_RSP, IN_RUN(stack_top));
+	x86_load(code, REG_BASE, IN_RUN(base));
+	for (int i = 0; i < 5; i++)
+		x86_load(code, home(1 + i),
+			 x86_at(REG_RUN, RUN_OFFSET(args) + 8 * i));
+	x86_alu(code, 4, X86_XOR, X86_RAX, X86_RAX);
+	x86_transfer_mem(code, X86_CALL, IN_RUN(entry));
+}
+
+static void leave(struct code *code)
+{
+	x86_load(code, X86_RSP, IN_RUN(host));
+	for (size_t i = sizeof(host_saved); i--;)
+		x86_pop(code, host_saved[i]);
+	x86_ret(code);
+}
+
+static bool saves(const struct frame *frame, unsigned int reg)
+{
+	return frame->written >> reg & 1;
+}
+
+/* How far rsp moves after the pushes. */
+static int32_t drop_of(const struct frame *frame)
+{
+	unsigned int words = 1; /* the return address */
+
+	if (!frame->calls && !frame->size)
+		return 0;
+	for (unsigned int reg = FIRST_SAVED; reg <= LAST_SAVED; reg++)
+		words += saves(frame, reg);
+	return frame->size + words % 2 * 8;
+}
+
+static void lower_enter(struct code *code, const struct frame *frame)
+{
+	for (unsigned int reg = FIRST_SAVED; reg <= LAST_SAVED; reg++)
+		if (saves(frame, reg))
+			x86_push(code, home(reg));
+	if (drop_of(frame))
+		x86_alu_imm(code, 8, X86_SUB, X86_RSP, drop_of(frame));
+}
+
+static void lower_return(struct code *code, const struct frame *frame)
+{
+	if (drop_of(frame))
+		x86_alu_imm(code, 8, X86_ADD, X86_RSP, drop_of(frame));
+	for (unsigned int reg = LAST_SAVED; reg >= FIRST_SAVED; reg--)
+		if (saves(frame, reg))
+			x86_pop(code, home(reg));
+	x86_ret(code);
+}
+
+/* r1, r2 and r5 are where C wants them already. */
+static void pass_arguments(struct code *code)
+{
+	x86_mov(code, X86_RDX, home(3));
+	x86_mov(code, X86_RCX, home(4));
+}
+
+static void call_checked(struct code *code, unsigned int callee)
+{
+	size_t fine;
+
+	x86_store(code, IN_RUN(callee), callee);
+	pass_arguments(code);
+	x86_mov(code, X86_R9, REG_RUN);
+	x86_transfer_mem(code, X86_CALL, IN_RUN(dispatch));
+	x86_alu_mem_imm(code, X86_CMP, IN_RUN(status), 0, false);
+	fine = x86_skip(code, X86_E);
+	x86_transfer_mem(code, X86_JMP, IN_RUN(leave));
+	x86_land(code, fine);
+}
+
+static void call_indirect(struct code *code, const struct op *op,
+			  unsigned int callee)
+{
+	size_t is_function, done;
+
+	/* Rotating takes a misaligned offset far out of range. */
+	x86_mov_imm(code, X86_RCX, -(uint64_t)op->imm);
+	x86_alu(code, 8, X86_ADD, X86_RCX, callee);
+	x86_shift(code, 8, X86_ROL, X86_RCX, 64 - 3);
+	x86_alu_imm(code, 8, X86_CMP, X86_RCX, op->offset / 8);
+	is_function = x86_skip(code, X86_B);
+	call_checked(code, callee);
+	done = x86_skip(code, X86_ALWAYS);
+	x86_land(code, is_function);
+	x86_transfer_mem(code, X86_CALL, x86_at(callee, 0));
+	x86_land(code, done);
+}
+
+static void lower_op(struct code *code, const struct frame *frame,
+		     const struct op *op)
+{
+	switch (op->kind) {
+	case OP_CALL_HELPER:
+		pass_arguments(code);
+		x86_mov_imm(code, X86_RAX, op->imm);
+		x86_transfer(code, X86_CALL, X86_RAX);
+		break;
+	case OP_CALL_CHECKED:
+		if (op->b == OP_IMM)
+			x86_mov_imm(code, X86_R11, op->imm);
+		call_checked(code, op->b == OP_IMM ?
+					   X86_R11 :
+					   source(code, frame, op->b, X86_R11));
+		break;
+	case OP_CALL_INDIRECT:
+		call_indirect(code, op, source(code, frame, op->b, X86_R11));
+		break;
+	case OP_ENTER:
+		lower_enter(code, frame);
+		break;
+	case OP_RETURN:
+		lower_return(code, frame);
+		break;
+	case OP_LEAVE:
+		x86_store_imm(code, 8, IN_RUN(status), op->imm);
+		x86_transfer_mem(code, X86_JMP, IN_RUN(leave));
+		break;
+	default:
+		if (op->kind <= OP_SWAP)
+			bctr_x86_64_lower_alu(code, frame, op);
+		else
+			bctr_x86_64_lower_access(code, frame, op);
+	}
+}
+
+static enum x86_cond compare(struct code *code, const struct op *op)
+{
+	static const uint8_t conds[] = {
+		[COND_EQ] = X86_E,   [COND_NE] = X86_NE,  [COND_ULT] = X86_B,
+		[COND_UGE] = X86_AE, [COND_ULE] = X86_BE, [COND_UGT] = X86_A,
+		[COND_SLT] = X86_L,  [COND_SGE] = X86_GE, [COND_SLE] = X86_LE,
+		[COND_SGT] = X86_G,  [COND_SET] = X86_NE, [COND_CLEAR] = X86_E,
+	};
+	/* A branch's `offset` is the size of its frame. */
+	const struct frame frame = { .size = op->offset };
+	unsigned int size = size_of(op),
+		     a = source(code, &frame, op->a, X86_R11);
+	bool tests = op->cond == COND_SET || op->cond == COND_CLEAR;
+
+	if (op->b != OP_IMM && tests)
+		x86_test(code, size, a, source(code, &frame, op->b, X86_RCX));
+	else if (op->b != OP_IMM)
+		x86_alu(code, size, X86_CMP, a,
+			source(code, &frame, op->b, X86_RCX));
+	else if (tests)
+		x86_test_imm(code, size, a, op->imm);
+	else if (op->imm)
+		x86_alu_imm(code, size, X86_CMP, a, op->imm);
+	else /* It sets the flags as a comparison with 0 does. */
+		x86_test(code, size, a, a);
+	return conds[op->cond];
+}
+
+static bool lower_branch(struct code *code, const struct op *op,
+			 unsigned int form, int64_t distance)
+{
+	int64_t to = (int64_t)code->length + distance;
+
+	switch (op->kind) {
+	case OP_CALL:
+		x86_call(code, to);
+		return true;
+	case OP_CHECK_STACK:
+		x86_alu_to_mem(code, 8, X86_CMP, IN_RUN(stack_limit), X86_RSP);
+		return x86_jump(code, X86_A, !form, to);
+	case OP_BRANCH:
+		return x86_jump(code, compare(code, op), !form, to);
+	default:
+		return x86_jump(code, X86_ALWAYS, !form, to);
+	}
+}
+
+static void pad(struct code *code, size_t length)
+{
+	for (; length > X86_MAX_NOP; length -= X86_MAX_NOP)
+		x86_nop(code, X86_MAX_NOP);
+	if (length)
+		x86_nop(code, length);
+}
+
+static void trap(struct code *code, size_t length)
+{
+	while (length--)
+		put_byte(code, X86_INT3);
+}
+
+static void describe_site(const struct frame *frame, struct bctr_site *site)
+{
+	site->arch = BCTR_ARCH_X86_64;
+	site->base = BCTR_BASE_REG;
+	site->base_reg = REG_BASE;
+	site->free_regs = 1u << X86_RCX | 1u << X86_RDX | 1u << X86_R11;
+	site->flags = BCTR_SITE_FLAGS_DEAD | BCTR_SITE_RED_ZONE_DEAD;
+}
+
+const struct lowering bctr_x86_64_lowering = {
+#ifdef __x86_64__
+	.is_host = true,
+#endif
+	.features = LOWERS_ROTATE | LOWERS_INDEX | LOWERS_NARROW,
+	.function_align = 32,
+	.loop_align = 64,
+	.gate = gate,
+	.leave = leave,
+	.op = lower_op,
+	.branch = lower_branch,
+	.pad = pad,
+	.trap = trap,
+	.site = describe_site,
+	.regs = bctr_x86_64_homes,
+};

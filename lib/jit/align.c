@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: MIT
+/* Picks the labels to align: functions, and the tops of innermost loops. */
+#include "lib/jit/unit.h"
+
+#include <stdlib.h>
+
+/* The jump that ends a poll's slow path goes back, but closes no loop. */
+static bool may_close_loop(const struct item *item)
+{
+	return item->op.kind == OP_BRANCH ||
+	       (item->op.kind == OP_JUMP && item[-1].op.kind != OP_POLL_SLOW);
+}
+
+int bctr_jit_align_loops(struct unit *unit)
+{
+	/* The item of each label so far. Item 0 is the top of no loop. */
+	uint32_t *item_of = calloc(unit->n_labels, sizeof(*item_of));
+	uint32_t last_top = 0;
+
+	if (!item_of)
+		return fail_memory(unit);
+	for (uint32_t i = 0; i < unit->n_items; i++) {
+		struct item *item = &unit->items[i];
+		uint32_t top;
+
+		if (item->op.kind == OP_LABEL) {
+			item_of[item->op.target] = i;
+			if (item->op.target < unit->n_functions)
+				item->alignment = ALIGN_FUNCTION;
+		}
+		if (!may_close_loop(item))
+			continue;
+		top = item_of[item->op.target];
+		if (top && top >= last_top) {
+			unit->items[top].alignment = ALIGN_LOOP;
+			unit->items[top].loop_end = i;
+			last_top = top;
+		}
+	}
+	free(item_of);
+	return 0;
+}

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: MIT
+/* Asks <benchctr/flow.h> where to poll, and keeps the answer for the host. */
+#include "lib/jit/unit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* `anywhere` stands for the callee of each call through a register. */
+static int add_calls(const struct unit *unit, struct bctr_graph *graph,
+		     uint32_t caller, uint32_t anywhere)
+{
+	const struct function *function = &unit->functions[caller];
+	int err = 0;
+
+	if (unit->insns[function->first].slot)
+		err = bctr_graph_add_edge(graph, anywhere, caller, 0);
+	for (uint32_t at = function->first; at < function->end && err >= 0;
+	     at++) {
+		const struct op *op = &unit->ops[at];
+
+		if (op->kind == OP_CALL)
+			err = bctr_graph_add_edge(graph, caller, op->target, 0);
+		else if (op->kind == OP_CALL_INDIRECT)
+			err = bctr_graph_add_edge(graph, caller, anywhere, 0);
+	}
+	return err;
+}
+
+int bctr_jit_find_recursion(struct unit *unit)
+{
+	uint32_t n = unit->n_functions;
+	uint8_t *can_recurse = calloc(n + 1, 1);
+	struct bctr_graph *graph = NULL;
+	int err = can_recurse ? bctr_graph_new(n + 1, &graph) :
+				fail_memory(unit);
+
+	for (uint32_t i = 0; i < n && err >= 0; i++)
+		err = add_calls(unit, graph, i, n);
+	if (err >= 0)
+		err = bctr_graph_find_recursive(graph, can_recurse);
+	for (uint32_t i = 0; i < n && err >= 0; i++)
+		unit->functions[i].can_recurse = can_recurse[i];
+	bctr_graph_free(graph);
+	free(can_recurse);
+	return err < 0 ? err : 0;
+}
+
+static bool is_covered(const struct unit *unit, const struct block *block)
+{
+	for (uint32_t at = block->first; at < block->end; at++)
+		if (unit->ops[at].kind == OP_CALL_CHECKED)
+			return true;
+	return false;
+}
+
+static void mark_polls(struct unit *unit, struct function *function,
+		       const struct bctr_placement *placement)
+{
+	struct bctr_program_info *info = &unit->program->info;
+	const struct bctr_placed_poll *first =
+		bctr_placement_poll(placement, 0);
+	uint32_t number = 0;
+
+	function->polls_on_entry = first &&
+				   first->position == BCTR_POLL_ON_ENTRY;
+	info->n_entry_polls += function->polls_on_entry;
+	info->n_polls += bctr_placement_poll_count(placement);
+
+	for (uint32_t i = 0; i < function->n_blocks; i++) {
+		for (int exit = 0; exit < N_EXITS; exit++) {
+			struct edge *edge = &function->blocks[i].exits[exit];
+
+			if (edge->to == NONE ||
+			    bctr_placement_poll_of_edge(placement, number++) ==
+				    NONE)
+				continue;
+			edge->is_polled = true;
+			function->blocks[edge->to].has_poll = true;
+			info->n_polled_edges++;
+		}
+	}
+}
+
+int bctr_jit_place_polls(struct unit *unit, struct function *function)
+{
+	struct bctr_placement_options options = {
+		.size = sizeof(options),
+		.strategy = unit->options.strategy,
+		.flags = function->can_recurse ? BCTR_PLACE_RECURSIVE : 0,
+	};
+	struct bctr_placement *placement;
+	struct bctr_graph *graph;
+	int err = bctr_jit_make_graph(function, &graph);
+
+	if (err)
+		return err;
+	for (uint32_t i = 0; i < function->n_blocks && !err; i++)
+		if (is_covered(unit, &function->blocks[i]))
+			err = bctr_graph_set_covered(graph, i);
+	if (!err)
+		err = bctr_placement_new(graph, &options, &placement);
+	bctr_graph_free(graph);
+	if (err)
+		return err;
+	mark_polls(unit, function, placement);
+	bctr_placement_free(placement);
+	return 0;
+}
+
+/* A name that the program owns, or NULL. */
+static const char *keep_name(struct unit *unit, const struct function *function)
+{
+	const char *symbol = unit->insns[function->first].symbol;
+	struct bctr_program *program = unit->program;
+	char made_up[sizeof("function_4294967295")];
+
+	snprintf(made_up, sizeof(made_up), "function_%u", function->first);
+	return program->function_names[program->n_function_names++] =
+		       strdup(symbol ? symbol : made_up);
+}
+
+static int list_edges(struct unit *unit, const struct function *function,
+		      struct bctr_polled_edge **next)
+{
+	const struct block *blocks = function->blocks;
+	const char *name = NULL;
+
+	for (uint32_t i = 0; i < function->n_blocks; i++) {
+		for (int exit = 0; exit < N_EXITS; exit++) {
+			const struct edge *edge = &blocks[i].exits[exit];
+			uint32_t last = blocks[i].end - 1;
+
+			if (!edge->is_polled)
+				continue;
+			if (!name)
+				name = keep_name(unit, function);
+			if (!name)
+				return fail_memory(unit);
+			*(*next)++ = (struct bctr_polled_edge){
+				name, last - unit->insns[last].is_second_half,
+				blocks[edge->to].first
+			};
+		}
+	}
+	return 0;
+}
+
+int bctr_jit_list_polled_edges(struct unit *unit)
+{
+	struct bctr_program *program = unit->program;
+	uint32_t n = program->info.n_polled_edges;
+	struct bctr_polled_edge *next;
+	int err = 0;
+
+	if (!n)
+		return 0;
+	next = program->polled_edges = calloc(n, sizeof(*next));
+	program->function_names =
+		calloc(min_size(n, unit->n_functions), sizeof(char *));
+	if (!next || !program->function_names)
+		return fail_memory(unit);
+	for (uint32_t i = 0; i < unit->n_functions && !err; i++)
+		err = list_edges(unit, &unit->functions[i], &next);
+	return err;
+}

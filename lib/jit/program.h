@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+/* What outlives a load. Nothing but `refs` changes after it. */
+#ifndef LIB_JIT_PROGRAM_H
+#define LIB_JIT_PROGRAM_H
+
+#include "arch/lower.h"
+
+#include <benchctr/jit.h>
+#include <stdatomic.h>
+
+/* The ids of helpers that have only a name lie above every number. */
+#define FIRST_NAMED_HELPER (UINT64_C(1) << 32)
+
+struct helper {
+	uint64_t id; /* what a program holds as its address */
+	bctr_helper_fn fn;
+	bool is_safepoint;
+};
+
+struct mapping {
+	uint8_t *start;
+	size_t length;
+};
+
+struct bctr_program {
+	atomic_size_t refs;
+	struct bctr_program_info info;
+	char *name; /* or NULL */
+
+	struct mapping code, data;
+	uint64_t (*gate)(struct run *run);
+	uintptr_t entry, leave;
+	size_t stack_size;
+
+	struct helper *helpers; /* in order of id */
+	size_t n_helpers;
+	/*
+	 * A program holds a function's address as that of its slot here. Data
+	 * can so be linked before there is code, and a bad address is caught.
+	 */
+	uintptr_t *table;
+	uint32_t n_slots;
+
+	struct bctr_polled_edge *polled_edges;
+	char **function_names; /* those that polled_edges point to */
+	uint32_t n_function_names;
+};
+
+/* error.c */
+
+/* Sets the text of bctr_last_error(), after the program's name if it has one.
+ */
+void bctr_jit_explain(const struct bctr_program *program, const char *format,
+		      ...) __attribute__((format(printf, 2, 3)));
+
+/* The value to return: -error, with the sentence that explains it. */
+#define jit_fail(program, error, ...) \
+	(bctr_jit_explain(program, __VA_ARGS__), -(error))
+
+/* helper.c. NULL if there is none. */
+const struct helper *bctr_jit_find_helper(const struct bctr_program *program,
+					  uint64_t id);
+
+/* memory.c. Those that can fail return a negative errno, and explain it. */
+
+size_t bctr_jit_page_size(void);
+/* Zeroed and writable. */
+int bctr_jit_map(struct mapping *mapping, size_t length);
+void bctr_jit_unmap(struct mapping *mapping);
+/* The first `length` bytes, which are whole pages, become read-only. */
+int bctr_jit_seal_data(struct mapping *mapping, size_t length);
+/* It becomes executable, and is never writable again. */
+int bctr_jit_seal_code(struct mapping *mapping);
+
+/* A stack with `size` bytes for frames at its end, and a reserve below them. */
+int bctr_jit_take_stack(struct mapping *stack, size_t size);
+void bctr_jit_return_stack(struct mapping *stack);
+
+#endif

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: MIT
+/* One run of a program, and the C that its code calls back. */
+#include "lib/jit/program.h"
+
+#include <benchctr/safepoint.h>
+#include <errno.h>
+#include <inttypes.h>
+
+struct program_run {
+	struct run run; /* first, as dispatch() is given only this */
+	const struct bctr_program *program;
+};
+
+/* Calls the helpers that are safepoints, or are not known until now. */
+static uint64_t dispatch(uint64_t r1, uint64_t r2, uint64_t r3, uint64_t r4,
+			 uint64_t r5, struct run *run)
+{
+	const struct helper *helper = bctr_jit_find_helper(
+		((struct program_run *)run)->program, run->callee);
+	uint64_t result;
+
+	if (!helper) {
+		run->status = -EFAULT;
+		return 0;
+	}
+	result = helper->fn(r1, r2, r3, r4, r5);
+	if (helper->is_safepoint)
+		run->status = bctr_poll_at(run->base);
+	return result;
+}
+
+static int explain_status(const struct bctr_program *program,
+			  const struct run *run)
+{
+	switch (run->status) {
+	case -EOVERFLOW:
+		return jit_fail(program, EOVERFLOW,
+				"the run is out of stack, which has %zu bytes",
+				program->stack_size);
+	case -EFAULT:
+		return jit_fail(program, EFAULT,
+				"a call through a register that holds %#" PRIx64
+				", which is no function or helper",
+				run->callee);
+	default:
+		return jit_fail(program, ECANCELED, "the run was cancelled");
+	}
+}
+
+static int run_on_stack(const struct bctr_program *program,
+			const struct mapping *stack, void *memory,
+			size_t length, uint64_t *result)
+{
+	uintptr_t top = (uintptr_t)stack->start + stack->length;
+	struct program_run state = {
+		.run = { .args = { (uintptr_t)memory, length },
+			 .entry = program->entry,
+			 .leave = program->leave,
+			 .stack_top = top,
+			 .stack_limit = top - program->stack_size,
+			 .dispatch = dispatch },
+		.program = program,
+	};
+	int err = bctr_managed_enter();
+	uint64_t r0;
+
+	if (err)
+		return err;
+	state.run.base = bctr_base();
+	r0 = program->gate(&state.run);
+	bctr_managed_leave();
+
+	if (state.run.status)
+		return explain_status(program, &state.run);
+	if (result)
+		*result = r0;
+	return 0;
+}
+
+int bctr_jit_run(struct bctr_program *program, void *memory, size_t length,
+		 uint64_t *result)
+{
+	struct mapping stack;
+	int err;
+
+	if (!program)
+		return jit_fail(NULL, EINVAL, "the program is NULL");
+	bctr_jit_ref(program);
+	err = bctr_jit_take_stack(&stack, program->stack_size);
+	if (!err) {
+		err = run_on_stack(program, &stack, memory, length, result);
+		bctr_jit_return_stack(&stack);
+	}
+	bctr_jit_free(program);
+	return err;
+}

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: MIT */
+/* A program while it is compiled, and the passes that compile.c runs on it. */
+#ifndef LIB_JIT_UNIT_H
+#define LIB_JIT_UNIT_H
+
+#include "lib/core/util.h"
+#include "lib/jit/insn.h"
+#include "lib/jit/program.h"
+
+#include <errno.h>
+
+#define NONE BCTR_FLOW_NONE
+
+enum exit {
+	EXIT_NEXT, /* it falls through */
+	EXIT_TAKEN, /* it jumps */
+	N_EXITS
+};
+
+struct edge {
+	uint32_t to; /* a block of the same function, or NONE */
+	bool is_polled;
+};
+
+/* Only its last op can be a jump, a branch or a return. */
+struct block {
+	uint32_t first, end; /* its ops */
+	struct edge exits[N_EXITS];
+	bool is_reachable;
+	bool has_poll; /* which the polled edges into it share */
+};
+
+struct function {
+	uint32_t first, end; /* its instructions, and so its ops */
+	struct block *blocks; /* in the order of their instructions */
+	uint32_t n_blocks;
+	struct frame frame;
+	bool can_recurse;
+	bool polls_on_entry;
+};
+
+enum alignment {
+	ALIGN_NONE,
+	ALIGN_FUNCTION,
+	ALIGN_LOOP,
+};
+
+/* An op in its final place. */
+struct item {
+	struct op op;
+	uint32_t offset, length; /* in bytes; a label's length is its padding */
+	uint32_t loop_end; /* with ALIGN_LOOP: the item that jumps back */
+	uint8_t alignment; /* of a label */
+	uint8_t form; /* of an op that goes to a label */
+};
+
+struct helper_name {
+	const char *name;
+	uint64_t id;
+};
+
+struct unit {
+	struct bctr_program *program;
+	struct bctr_jit_options options;
+	const struct lowering *lowering;
+	struct helper_name *helper_names; /* sorted */
+	size_t n_helper_names;
+	char *symbols; /* a copy of the names in the object */
+
+	struct insn *insns;
+	uint32_t n_insns;
+	uint32_t entry; /* an instruction */
+	struct function *functions;
+	uint32_t n_functions;
+
+	/* ops[i] began as insns[i]. Passes leave OP_NOP where they remove one.
+	 */
+	struct op *ops;
+	uint32_t *live; /* after each op: see liveness.c */
+
+	/* Labels are numbered from 0, and the first are those of functions. */
+	struct item *items;
+	size_t n_items, max_items;
+	uint32_t n_labels;
+};
+
+/* error.c */
+
+void bctr_jit_explain_insn(const struct unit *unit, uint32_t insn,
+			   const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+
+#define fail_at(unit, insn, error, ...) \
+	(bctr_jit_explain_insn(unit, insn, __VA_ARGS__), -(error))
+#define malformed(unit, insn, ...) fail_at(unit, insn, ENOEXEC, __VA_ARGS__)
+#define fail_memory(unit) \
+	jit_fail((unit)->program, ENOMEM, "no memory to compile the program")
+
+/* Loading */
+
+int bctr_jit_set_helpers(struct unit *unit);
+const struct helper *bctr_jit_helper_named(const struct unit *unit,
+					   const char *name);
+int bctr_jit_reserve_insns(struct unit *unit, size_t n);
+void bctr_jit_decode(struct insn *insns, const uint8_t *bytes, size_t n);
+int bctr_jit_read_array(struct unit *unit, const void *bytes, size_t length);
+int bctr_jit_read_elf(struct unit *unit, const void *bytes, size_t length);
+
+/* The passes over the whole program */
+
+int bctr_jit_compile(struct unit *unit);
+int bctr_jit_check_insns(struct unit *unit);
+int bctr_jit_find_functions(struct unit *unit);
+int bctr_jit_translate(struct unit *unit);
+int bctr_jit_find_recursion(struct unit *unit);
+int bctr_jit_list_polled_edges(struct unit *unit);
+int bctr_jit_align_loops(struct unit *unit);
+int bctr_jit_assemble(struct unit *unit);
+
+/* The passes over one function */
+
+int bctr_jit_size_frame(struct unit *unit, struct function *function);
+int bctr_jit_find_blocks(struct unit *unit, struct function *function);
+int bctr_jit_propagate(struct unit *unit, struct function *function);
+int bctr_jit_prune(struct unit *unit, struct function *function);
+int bctr_jit_fuse(struct unit *unit, struct function *function);
+int bctr_jit_place_polls(struct unit *unit, struct function *function);
+int bctr_jit_lay_out(struct unit *unit, struct function *function);
+
+/* The number of the function that holds an instruction. */
+uint32_t bctr_jit_function_at(const struct unit *unit, uint32_t insn);
+/* The function's blocks, with their exits as edges, in order. */
+int bctr_jit_make_graph(const struct function *function,
+			struct bctr_graph **graph);
+
+#endif
