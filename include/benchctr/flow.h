@@ -128,7 +128,8 @@ BCTR_API uint32_t bctr_loops_of_block(const struct bctr_loops *loops,
 enum bctr_strategy {
 	BCTR_STRATEGY_UNCOVERED, /* back edges of loops that can avoid a call */
 	BCTR_STRATEGY_NONE, /* no poll at all: such code may never stop */
-	BCTR_STRATEGY_BACK_EDGE, /* back edges from blocks that are not covered */
+	BCTR_STRATEGY_BACK_EDGE, /* back edges from blocks that are not covered
+				  */
 	BCTR_STRATEGY_PATH /* where the last chance of a call is given up */
 };
 
@@ -179,9 +180,8 @@ BCTR_API const struct bctr_placed_poll *
 bctr_placement_poll(const struct bctr_placement *placement, uint32_t poll);
 
 /* The number of the edge's poll, or BCTR_FLOW_NONE if it is not polled. */
-BCTR_API uint32_t
-bctr_placement_poll_of_edge(const struct bctr_placement *placement,
-			    uint32_t edge);
+BCTR_API uint32_t bctr_placement_poll_of_edge(
+	const struct bctr_placement *placement, uint32_t edge);
 
 /*
  * The one rule: without polled edges and covered blocks, the reachable graph
