@@ -12,6 +12,7 @@ static const struct section {
 } sections[] = {
 	{ "increments", bench_increments },
 	{ "sums", bench_sums },
+	{ "placement", bench_placement },
 	{ "stops", bench_stops },
 	{ "regions", bench_regions },
 };
