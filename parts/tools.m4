@@ -9,3 +9,6 @@ AS_IF([test -z "$CLANG"], [left_out="$left_out
   the examples as BPF objects: clang is missing (Debian: clang)"])
 AC_C_BIGENDIAN([BPF_TARGET=bpfeb], [BPF_TARGET=bpfel])
 AC_SUBST([BPF_TARGET])
+
+dnl The command looks for this beside its own folder.
+AC_CONFIG_LINKS([include/benchctr/bpf.h:include/benchctr/bpf.h])

@@ -11,6 +11,9 @@ static const struct section {
 	void (*run)(void);
 } sections[] = {
 	{ "increments", bench_increments },
+#ifdef HAVE_JIT
+	{ "jit", bench_jit },
+#endif
 	{ "sums", bench_sums },
 	{ "placement", bench_placement },
 	{ "stops", bench_stops },

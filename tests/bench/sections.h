@@ -4,6 +4,7 @@
 #define BENCH_SECTIONS_H
 
 void bench_increments(void);
+void bench_jit(void);
 void bench_sums(void);
 void bench_placement(void);
 void bench_stops(void);

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+/* Dump flags. Each takes the place of its BENCHCTR_* variable. */
+#ifndef TOOLS_DUMPS_H
+#define TOOLS_DUMPS_H
+
+#include "command.h"
+
+/* `flag` is without its dashes. Call this before the library's first use. */
+enum status set_dump_flag(const char *flag, const char *value);
+
+/* Arranges a last dump on standard error, unless dumps were asked for. */
+enum status dump_by_default(void);
+
+#endif

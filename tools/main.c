@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: MIT
+/* The benchctr command: picks a subcommand. */
+#include "command.h"
+
+#include <benchctr/common.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct command {
+	const char *name;
+	const char *summary;
+	enum status (*main)(int argc, char **argv);
+} commands[] = {
+	{ "run", "compile a C or eBPF program, run it, and dump its counters",
+	  command_run },
+};
+
+void report(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	flockfile(stderr);
+	fputs("benchctr: ", stderr);
+	vfprintf(stderr, format, args);
+	fputc('\n', stderr);
+	funlockfile(stderr);
+	va_end(args);
+}
+
+static void print_help(FILE *stream)
+{
+	fputs("Usage: benchctr COMMAND [OPTION]... [FILE]\n"
+	      "       benchctr --help | --version\n"
+	      "\n"
+	      "Commands, each with its own --help:\n",
+	      stream);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		fprintf(stream, "  %-8s%s\n", commands[i].name,
+			commands[i].summary);
+	fputs("\n"
+	      "Example:\n"
+	      "  benchctr run --mem-size 1M --threads 2 examples/bpf/sort.c\n",
+	      stream);
+}
+
+static enum status dispatch(int argc, char **argv)
+{
+	if (argc < 1) {
+		print_help(stderr);
+		return STATUS_USAGE;
+	}
+	if (!strcmp(argv[0], "--help") || !strcmp(argv[0], "-h")) {
+		print_help(stdout);
+		return STATUS_OK;
+	}
+	if (!strcmp(argv[0], "--version")) {
+		printf("benchctr %s\n", bctr_version());
+		return STATUS_OK;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (!strcmp(argv[0], commands[i].name))
+			return commands[i].main(argc, argv);
+	}
+	return fail_usage("no command '%s'; see benchctr --help", argv[0]);
+}
+
+int main(int argc, char **argv)
+{
+	enum status status = dispatch(argc - 1, argv + 1);
+
+	if (status != STATUS_OK)
+		return status;
+	if (fflush(stdout) || ferror(stdout))
+		return fail("cannot write to standard output");
+	return STATUS_OK;
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* Runs a program on several threads, until all are done or time is up. */
+#ifndef TOOLS_WORKERS_H
+#define TOOLS_WORKERS_H
+
+#include "command.h"
+
+#include <benchctr/jit.h>
+
+struct job {
+	struct bctr_program *program;
+	const char *memory; /* what each run starts with; NULL for zeros */
+	uint64_t memory_size;
+	uint64_t n_threads;
+	uint64_t n_repeats;
+	uint64_t timeout_ns; /* 0 for none */
+};
+
+/*
+ * Prints each thread's last result if all succeed, and else reports why not.
+ * If a thread cannot be stopped, it writes the last dump and exits instead.
+ */
+enum status run_job(const struct job *job);
+
+#endif
