@@ -88,7 +88,7 @@ START_TEST(wrong_kind_of_file)
 	assert_refused_with(ident[EI_CLASS], ELFCLASS32, ENOEXEC, "");
 	assert_refused_with(ident[EI_DATA],
 			    ELFDATA2LSB + ELFDATA2MSB - ident[EI_DATA], ENOEXEC,
-			    "endian");
+			    "byte order");
 	assert_refused_with(header()->e_machine, EM_X86_64, ENOEXEC, "machine");
 	assert_refused_with(header()->e_type, ET_EXEC, ENOEXEC, "");
 }

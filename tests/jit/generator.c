@@ -7,6 +7,7 @@
 #include "generator.h"
 
 #include "../support/support.h"
+#include "idioms.h"
 #include "interpreter.h"
 
 #define MAX_FUNCTIONS 4
@@ -77,6 +78,21 @@ static struct insn with_operands(struct generator *gen, struct insn form)
 	return form;
 }
 
+/* Adds a scaled register to an address, and stays in half of the memory. */
+static void put_index(struct generator *gen, int base, int bytes)
+{
+	int index = any_register(gen), scale = below(gen, 5);
+
+	if (index == base)
+		return;
+	put_imm(gen->code, ALU64 | AND, index,
+		((GENERATED_MEMORY / 2 - 1) & -bytes) >> scale);
+	put_imm(gen->code, ALU64 | LSH, index, scale);
+	put_reg(gen->code, ALU64 | ADD, base, index);
+	if (below(gen, 2))
+		set_registers(gen, index, index);
+}
+
 static void put_access(struct generator *gen)
 {
 	struct insn insn =
@@ -96,7 +112,10 @@ static void put_access(struct generator *gen)
 		put_store(gen->code, R10, SPARE_SLOT, base);
 		put_load(gen->code, base, R10, MEMORY_SLOT);
 		put_imm(gen->code, ALU64 | ADD, base,
-			(below(gen, GENERATED_MEMORY) & -bytes) - insn.offset);
+			(below(gen, GENERATED_MEMORY / 2) & -bytes) -
+				insn.offset);
+		if (below(gen, 2))
+			put_index(gen, base, bytes);
 	}
 	if (load)
 		insn.src = base;
@@ -151,6 +170,8 @@ static void put_statement(struct generator *gen)
 	else if (choice < 4)
 		set_registers(gen, reg, reg);
 	else if (choice < 12)
+		put_idiom(gen->code, &gen->random, gen->registers, gen->locals);
+	else if (choice < 19)
 		put_access(gen);
 	else
 		put_insn(gen->code,

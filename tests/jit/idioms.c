@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: MIT
+/*
+ * What clang emits for extensions, rotates and three-operand arithmetic. Chance
+ * alone would hardly ever put these instructions side by side.
+ */
+#include "idioms.h"
+
+#include "../support/support.h"
+
+#define MAX_LENGTH 8
+
+/* Each stands for a random register, and two may get the same one. */
+enum {
+	P,
+	Q,
+	S,
+	T,
+	NAMES
+};
+
+#define WITH(opcode, dst, imm) INSN((opcode) | K, dst, 0, 0, imm)
+#define BOTH(opcode, dst, src) INSN((opcode) | X, dst, src, 0, 0)
+#define COPY(dst, src) BOTH(ALU64 | MOV, dst, src)
+#define LOCAL(size, dst) INSN(LDX | MEM | (size), dst, R10, 0, 0)
+#define EXTEND(class, shift, reg, n) \
+	WITH((class) | LSH, reg, n), WITH((class) | (shift), reg, n)
+
+static const struct insn idioms[][MAX_LENGTH] = {
+	{ COPY(P, Q), EXTEND(ALU64, RSH, P, 32) },
+	{ COPY(P, Q), EXTEND(ALU64, ARSH, P, 32) },
+	{ EXTEND(ALU64, ARSH, P, 56) },
+	{ EXTEND(ALU64, RSH, P, 48) },
+	{ EXTEND(ALU, ARSH, P, 24) },
+	{ EXTEND(ALU, RSH, P, 16) },
+	{ LOCAL(W, P), EXTEND(ALU64, ARSH, P, 32) },
+	{ LOCAL(H, P), COPY(Q, P), EXTEND(ALU64, ARSH, Q, 48) },
+	{ LOCAL(B, P), EXTEND(ALU, ARSH, P, 24) },
+	{ EXTEND(ALU64, RSH, P, 32), WITH(ALU64 | RSH, P, 7) },
+	{ WITH(ALU | MOV, Q, -128), BOTH(ALU64 | AND, P, Q),
+	  WITH(ALU64 | RSH, P, 7) },
+	{ COPY(P, Q), WITH(ALU64 | AND, P, 0xff), BOTH(ALU | MOV, S, P) },
+	{ BOTH(ALU | ADD, P, Q), BOTH(ALU64 | XOR, P, S),
+	  EXTEND(ALU64, RSH, P, 32) },
+	{ COPY(P, Q), WITH(ALU64 | LSH, P, 13), WITH(ALU64 | RSH, Q, 51),
+	  BOTH(ALU64 | OR, Q, P) },
+	{ BOTH(ALU | MOV, P, S), WITH(ALU | RSH, P, 25), BOTH(ALU | MOV, Q, S),
+	  WITH(ALU | LSH, Q, 7), BOTH(ALU | OR, Q, P) },
+	{ COPY(P, S), EXTEND(ALU64, RSH, P, 32), WITH(ALU64 | RSH, P, 11),
+	  COPY(Q, S), WITH(ALU64 | LSH, Q, 21), BOTH(ALU64 | OR, Q, P),
+	  BOTH(ALU | MOV, Q, Q) },
+};
+
+static int below(uint64_t *random, int limit)
+{
+	return next_random(random) % limit;
+}
+
+static struct insn any_arithmetic(uint64_t *random)
+{
+	struct insn insn = alu_form(below(random, ALU_FORMS));
+
+	insn.dst = below(random, NAMES);
+	if (takes_src(insn))
+		insn.src = below(random, NAMES);
+	if (takes_imm(insn))
+		insn.imm = (int32_t)edge_values[below(random, EDGE_VALUES)];
+	return insn;
+}
+
+static void put_named(struct bytecode *code, struct insn insn, const int *regs)
+{
+	insn.dst = regs[insn.dst];
+	if (takes_src(insn) && insn.src != R10)
+		insn.src = regs[insn.src];
+	put_insn(code, insn);
+}
+
+/* Some operation on a copy, or on a constant in a register. */
+static void put_three_operands(struct bytecode *code, uint64_t *random,
+			       const int *regs)
+{
+	int class = below(random, 2) ? ALU : ALU64;
+
+	if (below(random, 2))
+		put_reg(code, class | MOV, regs[P], regs[Q]);
+	else
+		put_wide(code, regs[P],
+			 edge_values[below(random, EDGE_VALUES)]);
+	for (int left = 1 + below(random, 2); left; left--)
+		put_named(code, any_arithmetic(random), regs);
+}
+
+static void put_sequence(struct bytecode *code, uint64_t *random,
+			 const int *regs, int local)
+{
+	const struct insn *idiom = idioms[below(random, ARRAY_SIZE(idioms))];
+
+	for (int i = 0; i < MAX_LENGTH && idiom[i].opcode; i++) {
+		struct insn insn = idiom[i];
+
+		if (insn.src == R10)
+			insn.offset = local;
+		else if (!below(random, 12))
+			insn.opcode ^= ALU ^ ALU64;
+		else if (takes_imm(insn) && !below(random, 12))
+			insn.imm += below(random, 2) ? 1 : -1;
+		put_named(code, insn, regs);
+		if (!below(random, 8))
+			put_named(code, any_arithmetic(random), regs);
+	}
+}
+
+void put_idiom(struct bytecode *code, uint64_t *random, int registers,
+	       int local)
+{
+	int regs[NAMES];
+
+	for (int name = 0; name < NAMES; name++)
+		regs[name] = below(random, registers);
+	if (below(random, 3))
+		put_sequence(code, random, regs, local);
+	else
+		put_three_operands(code, random, regs);
+	/* Often an optimiser may act only if the temporary is dead. */
+	if (below(random, 2))
+		put_reg(code, ALU64 | MOV, regs[P], regs[T]);
+}
