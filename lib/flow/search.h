@@ -41,11 +41,16 @@ enum search_extent {
 int bctr_search_graph(const struct bctr_graph *graph, enum search_extent extent,
 		      struct scratch *scratch, struct search *search);
 
-#define for_each_arc(arc, search, node)                                       \
-	for (const struct arc *                                               \
-		     arc = (search)->arcs + (search)->first_arc[node],        \
-		    *end_ = (search)->arcs + (search)->first_arc[(node) + 1]; \
-	     (arc) < end_; (arc)++)
+static inline const struct arc *arcs_of(const struct search *search,
+					uint32_t node)
+{
+	return search->arcs + search->first_arc[node];
+}
+
+#define for_each_arc(name, search, node)                           \
+	for (const struct arc *(name) = arcs_of(search, node),     \
+			      *end_ = arcs_of(search, (node) + 1); \
+	     (name) < end_; (name)++)
 
 /* Did it go to a node that was on the search's stack? */
 static inline bool is_retreating(const struct search *search, uint32_t from,
