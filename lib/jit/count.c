@@ -53,7 +53,8 @@ static int mark_count(struct object *object, const struct record *record)
 
 	err = bctr_register(group, name, &insn->ref);
 	if (err)
-		return fail_at(unit, record->insn, -err, "%s",
+		return fail_at(unit, record->insn,
+			       err == -EINVAL ? ENOEXEC : -err, "%s",
 			       bctr_last_error());
 	insn->is_count = true;
 	insn->imm = record->constant;
