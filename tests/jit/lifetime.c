@@ -212,22 +212,23 @@ START_TEST(objects_leave_nothing_behind)
 }
 END_TEST
 
-static void *run_one(void *arg)
+static void *find_frame(void *frame)
 {
-	load_run_and_free(1);
+	struct bytecode code = BYTECODE(INSN(ST | MEM | DW, R10, 0, -8, 0),
+					INSN(STX | MEM | DW, R1, R10, 0, 0),
+					EXIT_INSN);
+
+	run_once(&code, frame, sizeof(char *));
+	assert_mode(*(char **)frame - 8, "rw-");
 	return NULL;
 }
 
-START_TEST(threads_leave_no_stack_behind)
+START_TEST(thread_leaves_no_stack_behind)
 {
-	struct footprint before;
+	char *frame;
 
-	for (int i = 0; i < 20; i++)
-		run_thread(run_one, NULL);
-	before = measure();
-	for (int i = 0; i < 100; i++)
-		run_thread(run_one, NULL);
-	assert_no_growth(before);
+	run_thread(find_frame, &frame);
+	assert_mode(frame - 8, "");
 }
 END_TEST
 
@@ -237,5 +238,5 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, each_reference_keeps_the_program);
 	tcase_add_test(tests, loads_beside_runs_leave_nothing_behind);
 	tcase_add_test(tests, objects_leave_nothing_behind);
-	tcase_add_test(tests, threads_leave_no_stack_behind);
+	tcase_add_test(tests, thread_leaves_no_stack_behind);
 }
