@@ -222,6 +222,11 @@ class Running(Case):
         self.prints(run("--entry", "other", program), 2)
         self.fails(run("--entry", "absent", program), 1, "absent")
 
+    @needs_clang
+    def test_c_as_windows_saves_it(self):
+        text = "\ufefflong entry(void)\r\n{\r\n\treturn 5;\r\n}\r\n"
+        self.prints(run("--entry", "entry", self.file("MY PROGRAM.C", text)), 5)
+
     @unittest.skipUnless("clang-19" in CLANGS, "clang 19 is missing")
     def test_signed_division_and_large_frames(self):
         body = "volatile int64_t a[999]; a[len] = -84; a[0] = -2; return a[len] / a[0];"

@@ -181,7 +181,7 @@ static enum status read_program(const struct request *request,
 
 	if (request->raw)
 		return read_file(path, code);
-	if (extension && !strcmp(extension, ".c"))
+	if (extension && !strcasecmp(extension, ".c"))
 		return compile_c(path, code);
 	if (read_file(path, code))
 		return STATUS_FAILED;
