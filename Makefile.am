@@ -62,6 +62,8 @@ libbenchctr_la_SOURCES = \
 	lib/core/pages.h \
 	lib/core/process.c \
 	lib/core/process.h \
+	lib/core/rcu.c \
+	lib/core/rcu.h \
 	lib/core/read.c \
 	lib/core/registry.c \
 	lib/core/registry.h \

@@ -11,6 +11,7 @@
 #include "lib/core/error.h"
 #include "lib/core/options.h"
 #include "lib/core/process.h"
+#include "lib/core/rcu.h"
 #include "lib/core/registry.h"
 #include "lib/core/view.h"
 #include "lib/dump/dumper.h"
@@ -20,12 +21,10 @@
 #include "lib/snapshot/gauge.h"
 
 #include <benchctr/init.h>
-#include <urcu/urcu-bp.h>
 
 /* Guards the first step. Nothing nests inside it. */
 static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool started;
-static atomic_bool rcu_fork_hooks;
 static pthread_key_t exit_key;
 static bool have_exit_key;
 
@@ -66,8 +65,8 @@ static int start_core(const struct bctr_options *options)
 	if (!(options->flags & BCTR_INIT_NO_ENV))
 		bctr_environment_apply_limits();
 	have_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
-	atomic_store(&rcu_fork_hooks,
-		     !(options->flags & BCTR_INIT_NO_RCU_FORK_HOOKS));
+	bctr_rcu_own_fork_hooks(
+		!(options->flags & BCTR_INIT_NO_RCU_FORK_HOOKS));
 	/* Pairs with the acquire in bctr_first_use(). */
 	store_release(&started, true);
 	return 0;
@@ -121,26 +120,10 @@ int bctr_init(const struct bctr_options *given)
 		"the library has started; call bctr_init() before any other use");
 }
 
-/* Another thread may start the library between the hooks of one fork. */
-static THREAD_LOCAL bool holds_rcu_locks;
-
 /*
- * We take none of our own locks here: the host's hooks take its locks, inside
- * which other threads may call us. The child repairs what it finds instead.
+ * We hold none of our own locks across a fork: the host's hooks take its locks,
+ * inside which other threads may call us. The child repairs what it finds.
  */
-static void before_fork(void)
-{
-	holds_rcu_locks = atomic_load(&rcu_fork_hooks);
-	if (holds_rcu_locks)
-		urcu_bp_before_fork();
-}
-
-static void after_fork_in_parent(void)
-{
-	if (holds_rcu_locks)
-		urcu_bp_after_fork_parent();
-}
-
 static void after_fork_in_child(void)
 {
 	int saved_errno = errno;
@@ -160,8 +143,7 @@ static void after_fork_in_child(void)
 		bctr_dumpers_after_fork();
 	}
 	restore_signals(&saved);
-	if (holds_rcu_locks)
-		urcu_bp_after_fork_child();
+	bctr_rcu_after_fork_in_child();
 	errno = saved_errno;
 }
 
@@ -174,7 +156,8 @@ __attribute__((constructor(101))) static void hook_core_to_fork(void)
 	static atomic_bool hooked;
 
 	if (!atomic_exchange(&hooked, true))
-		pthread_atfork(before_fork, after_fork_in_parent,
+		pthread_atfork(bctr_rcu_before_fork,
+			       bctr_rcu_after_fork_in_parent,
 			       after_fork_in_child);
 }
 

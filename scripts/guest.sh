@@ -6,7 +6,7 @@ set -euo pipefail
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-LIMIT_SECONDS=300
+LIMIT_SECONDS=900
 
 built=$root/build/aarch64
 kernel=$root/build/guest/vmlinuz

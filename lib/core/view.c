@@ -16,6 +16,7 @@
 #include "lib/core/view.h"
 #include "lib/core/block.h"
 #include "lib/core/pages.h"
+#include "lib/core/rcu.h"
 #include "lib/core/registry.h"
 #include "lib/init.h"
 
@@ -41,7 +42,7 @@ static struct thread *folded; /* in the pool, but the old view may be in use */
 
 const struct view *bctr_view_enter(void)
 {
-	urcu_bp_read_lock();
+	bctr_rcu_read_lock();
 	/*
 	 * Both are sequentially consistent, as are their partners in
 	 * publish() and reclaim(): a fold that sees no reader has a view that

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LIB_CORE_RCU_H
+#define LIB_CORE_RCU_H
+
+#include <stdbool.h>
+
+/* urcu_bp_read_lock(), with a first use that keeps out of a fork's way. */
+void bctr_rcu_read_lock(void);
+
+/* Whether we run liburcu's own fork hooks, or the host does. */
+void bctr_rcu_own_fork_hooks(bool ours);
+
+void bctr_rcu_before_fork(void);
+void bctr_rcu_after_fork_in_parent(void);
+void bctr_rcu_after_fork_in_child(void);
+
+#endif
