@@ -33,6 +33,7 @@ struct listing {
 };
 
 void list_aarch64_jit_encoders(void);
+void list_x86_64_jit_encoders(void);
 
 extern const struct listing x86_64_listing, sparc_listing, aarch64_listing;
 

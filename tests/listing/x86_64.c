@@ -60,6 +60,7 @@ static void list_register_forms(unsigned int reg)
 
 static void list_encoders(void)
 {
+	list_x86_64_jit_encoders();
 	for (unsigned int reg = 0; reg < 16; reg++) {
 		list_register_forms(reg);
 		for (unsigned int other = 0; other < 16; other++) {
