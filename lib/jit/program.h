@@ -8,8 +8,11 @@
 #include <benchctr/jit.h>
 #include <stdatomic.h>
 
-/* The ids of helpers that have only a name lie above every number. */
-#define FIRST_NAMED_HELPER (UINT64_C(1) << 32)
+/*
+ * The ids of helpers that have only a name lie far from any number or pointer,
+ * so that a call through a stray value fails instead of reaching one.
+ */
+#define FIRST_NAMED_HELPER UINT64_C(0xbc7e5a3100000000)
 
 struct helper {
 	uint64_t id; /* what a program holds as its address */

@@ -75,8 +75,9 @@ END_TEST
 
 START_TEST(call_through_a_bad_register_fails_the_run)
 {
-	static const uint64_t targets[] = { 0, 4, 0x8000000000000005, -1ULL,
-					    0x7fff00001000 };
+	static const uint64_t targets[] = { 0,		 4,
+					    0x100000005, 0x8000000000000005,
+					    -1ULL,	 0x7fff00001000 };
 	struct bytecode code = BYTECODE(INSN(LDX | MEM | DW, R3, R1, 0, 0),
 					INSN(JMP | CALL | X, R3, 0, 0, 0),
 					EXIT_INSN);
