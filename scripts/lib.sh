@@ -7,7 +7,7 @@ jobs=$(nproc)
 
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(gcc libc6-dev make autoconf automake libtool pkg-config
-	liburcu-dev libpfm4-dev)
+	liburcu-dev libpfm4-dev libelf-dev)
 
 say() {
 	printf '== %s\n' "$*"

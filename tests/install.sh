@@ -7,14 +7,13 @@ trap 'echo "install.sh: line $LINENO failed" >&2' ERR
 source=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-prefix=$work/prefix
+prefix=$work$(sed -n 's/^prefix=//p' "$1/benchctr.pc")
 library=$prefix/lib/libbenchctr.so
 strict=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
 
-make -s -C "$1" install prefix="$prefix" >"$work/log" 2>&1 || cat "$work/log"
+make -s -C "$1" install DESTDIR="$work" >"$work/log" 2>&1 || cat "$work/log"
 cd "$work"
-# The build was configured for another prefix.
-sed -i "s|^prefix=.*|prefix=$prefix|" "$prefix/lib/pkgconfig/benchctr.pc"
+sed -i "s|^prefix=.*|prefix=$prefix|" "$prefix"/lib/pkgconfig/*.pc
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig LD_LIBRARY_PATH=$prefix/lib
 read -ra cflags <<<"$(pkg-config --cflags benchctr)"
 read -ra shared <<<"$(pkg-config --libs benchctr)"
@@ -49,6 +48,15 @@ done
 # The README shows the smallest example whole, and disabled it needs no library.
 [[ $(<"$source/README.md") == *"$(tail -n +2 "$source/examples/minimal.c")"* ]]
 gcc -DBCTR_DISABLE "${cflags[@]}" "$source/examples/minimal.c" -o program
+
+# The JIT, for a host that embeds it.
+read -ra jit <<<"$(pkg-config --cflags --libs benchctr-jit)"
+gcc "$source/examples/embed.c" "${jit[@]}" -o embed
+./embed >shared.out
+read -ra jit <<<"$(pkg-config --static --cflags --libs benchctr-jit)"
+gcc -static "$source/examples/embed.c" "${jit[@]}" -o embed
+./embed | cmp - shared.out
+[[ -z $(nm -g --defined-only "$prefix/lib/libbenchctr-jit.a" | awk 'NF == 3 && $3 !~ /^bctr_/') ]]
 
 # The library exports what the headers declare, each with a version, and no more.
 diff <(echo '#include <benchctr/benchctr.h>' | gcc -E -P "${cflags[@]}" - | tr '\n' ' ' |

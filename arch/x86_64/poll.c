@@ -9,10 +9,10 @@
 #define RED_ZONE 128
 
 enum {
+	OP_TEST = 0x85,
 	OP_XCHG = 0x87,
 	OP_GROUP_5 = 0xff,
-	CALL_IN_GROUP_5 = 2,
-	CMP_IN_GROUP_1 = 7
+	CALL_IN_GROUP_5 = 2
 };
 enum {
 	JE_SHORT = 0x74,
@@ -61,9 +61,10 @@ static void test(struct code *code, const struct plan *plan, bool if_set,
 		branch(code, 0, JRCXZ, to, 1);
 		return;
 	}
-	/* cmp qword [word], 0; the next opcode after je is jne. */
-	x86_op_mem(code, 0x83, CMP_IN_GROUP_1, word);
-	put_byte(code, 0);
+	/* test [word], base: unlike a compare with 0, it fuses with the branch.
+	 */
+	x86_op_mem(code, OP_TEST, plan->regs[ROLE_BASE], word);
+	/* The next opcode after je is jne. */
 	if (near)
 		branch(code, 0, JE_SHORT + if_set, to, 1);
 	else

@@ -38,7 +38,7 @@ BCTR_API int bctr_blocking_end(void);
 BCTR_API int bctr_poll(void);
 BCTR_API int bctr_poll_at(uint64_t *base);
 
-/* From a base to its 64-bit poll word, which is 0 while nothing is asked. */
+/* From a base to its 64-bit poll word: all ones on a request, and else 0. */
 #define BCTR_POLL_OFFSET (-8)
 
 /*

@@ -19,7 +19,7 @@ struct bctr_region {
 	size_t n_events, n_open;
 	struct descriptor descriptors[BCTR_MAX_EVENTS];
 	struct direct_reader direct;
-	struct group_reading start;
+	struct group_reading start, end;
 	struct bctr_event rows[BCTR_MAX_EVENTS];
 	struct event events[BCTR_MAX_EVENTS];
 };
@@ -193,9 +193,8 @@ static void record(struct bctr_region *region, size_t i, uint64_t count,
 
 int bctr_region_end(struct bctr_region *region)
 {
-	const struct group_reading *start;
-	struct group_reading end;
-	int err = read_events(region, &end);
+	const struct group_reading *start, *end;
+	int err = read_events(region, region ? &region->end : NULL);
 
 	if (err)
 		return err;
@@ -203,12 +202,13 @@ int bctr_region_end(struct bctr_region *region)
 		return bctr_fail(EINVAL, "the region has not begun");
 	region->begun = false;
 	start = &region->start;
+	end = &region->end;
 	for (size_t i = 0, member = 0; member < region->n_open; i++) {
 		if (region->events[i].error)
 			continue;
-		record(region, i, end.counts[member] - start->counts[member],
-		       end.enabled_ns - start->enabled_ns,
-		       end.running_ns - start->running_ns);
+		record(region, i, end->counts[member] - start->counts[member],
+		       end->enabled_ns - start->enabled_ns,
+		       end->running_ns - start->running_ns);
 		member++;
 	}
 	return 0;

@@ -90,7 +90,7 @@ static int serve(struct thread *self, struct bctr_context *context)
 	if (!(atomic_load(&self->run_state) & RUN_CANCELLED))
 		return 0;
 	/* So that the next poll finds the cancel too. */
-	atomic_store(&header_of(self->base)->poll_word, 1);
+	atomic_store(&header_of(self->base)->poll_word, POLL_RUNG);
 	return bctr_fail(ECANCELED, "the run was cancelled");
 }
 

@@ -107,7 +107,7 @@ static int fail_late(pid_t tid)
 /* In a read section, which keeps the block of a managed thread mapped. */
 static void ring(struct thread *thread)
 {
-	atomic_store(&header_of(thread->base)->poll_word, 1);
+	atomic_store(&header_of(thread->base)->poll_word, POLL_RUNG);
 }
 
 static bool is_stopped(struct thread *thread)

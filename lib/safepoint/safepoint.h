@@ -16,6 +16,9 @@
 
 #include <benchctr/safepoint.h>
 
+/* All ones, so that a test against any register but a zero one sees it. */
+#define POLL_RUNG UINT64_MAX
+
 /* Bits of a thread's run_state. Others only ever set RUN_CANCELLED. */
 enum {
 	RUN_MANAGED = 1,

@@ -158,7 +158,7 @@ static void list_encoders(void)
 
 #define IN_L0 .base = BCTR_BASE_REG, .base_reg = SPARC_L0
 #define G1 .free_regs = 1 << SPARC_G1
-#define G1_G4 .free_regs = 1 << SPARC_G1 | 1 << SPARC_G4
+#define G1_G4 .free_regs = (1 << SPARC_G1 | 1 << SPARC_G4)
 #define ONE                           \
 	{                             \
 		{                     \

@@ -309,7 +309,7 @@ void trial_poll(struct trial *trial, struct bctr_poll_options poll,
 	while (moved_reg == trial->site.save_reg);
 	polls_served = 0;
 	bctr_managed_enter();
-	base[BCTR_POLL_OFFSET / 8] = requested;
+	base[BCTR_POLL_OFFSET / 8] = requested ? UINT64_MAX : 0;
 	if (cancelled)
 		bctr_thread_cancel(gettid());
 	execute(trial);

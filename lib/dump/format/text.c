@@ -39,8 +39,11 @@ void bctr_text_put_amounts(const struct page *page, uint64_t total,
 		fprintf(page->out, " %10s", "-");
 		return;
 	}
-	for (rate = delta / page->seconds; rate >= 999.95; rate /= 1000)
+	rate = delta / page->seconds;
+	while (rate >= 999.95) {
+		rate /= 1000;
 		prefix++;
+	}
 	fprintf(page->out, " %6.1f %c/s", rate, *prefix);
 }
 
