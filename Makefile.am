@@ -19,6 +19,7 @@ pkginclude_HEADERS = \
 	include/benchctr/counter.h \
 	include/benchctr/dump.h \
 	include/benchctr/event.h \
+	include/benchctr/flow.h \
 	include/benchctr/gauge.h \
 	include/benchctr/init.h \
 	include/benchctr/inline.h \
@@ -96,6 +97,24 @@ libbenchctr_la_SOURCES = \
 	lib/dump/worker.c \
 	lib/environment.c \
 	lib/environment.h \
+	lib/flow/analysis.h \
+	lib/flow/components.c \
+	lib/flow/dominators.c \
+	lib/flow/dot.c \
+	lib/flow/graph.c \
+	lib/flow/graph.h \
+	lib/flow/loops.c \
+	lib/flow/nesting.c \
+	lib/flow/path.c \
+	lib/flow/placement.c \
+	lib/flow/placement.h \
+	lib/flow/query.c \
+	lib/flow/scratch.c \
+	lib/flow/scratch.h \
+	lib/flow/search.c \
+	lib/flow/search.h \
+	lib/flow/strategy.c \
+	lib/flow/verify.c \
 	lib/init.c \
 	lib/init.h \
 	lib/pmu/direct.c \
@@ -154,6 +173,102 @@ libbenchctr_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,now \
 	-Wl,--version-script=$(srcdir)/lib/benchctr.map
 EXTRA_libbenchctr_la_DEPENDENCIES = lib/benchctr.map
 
+# The JIT
+
+EXTRA_DIST += lib/jit/benchctr-jit.map
+
+if JIT
+pkginclude_HEADERS += include/benchctr/bpf.h include/benchctr/jit.h
+pkgconfig_DATA += benchctr-jit.pc
+lib_LTLIBRARIES += libbenchctr-jit.la
+endif
+
+libbenchctr_jit_la_SOURCES = \
+	arch/aarch64/encode_alu.h \
+	arch/aarch64/encode_branch.h \
+	arch/aarch64/encode_memory.h \
+	arch/aarch64/lower.c \
+	arch/aarch64/lower.h \
+	arch/aarch64/lower_alu.c \
+	arch/aarch64/lower_branch.c \
+	arch/aarch64/lower_memory.c \
+	arch/lower.h \
+	arch/lowerings.c \
+	arch/op.h \
+	arch/sparc/encode_branch.h \
+	arch/sparc/lower.c \
+	arch/sparc/lower.h \
+	arch/sparc/lower_alu.c \
+	arch/sparc/lower_branch.c \
+	arch/sparc/lower_memory.c \
+	arch/x86_64/lower.c \
+	arch/x86_64/lower.h \
+	arch/x86_64/lower_access.c \
+	arch/x86_64/lower_alu.c \
+	arch/x86_64/sized.h \
+	lib/jit/align.c \
+	lib/jit/array.c \
+	lib/jit/assemble.c \
+	lib/jit/block.c \
+	lib/jit/check.c \
+	lib/jit/compile.c \
+	lib/jit/count.c \
+	lib/jit/effects.h \
+	lib/jit/elf.c \
+	lib/jit/error.c \
+	lib/jit/frame.c \
+	lib/jit/function.c \
+	lib/jit/fuse.c \
+	lib/jit/helper.c \
+	lib/jit/insn.h \
+	lib/jit/layout.c \
+	lib/jit/link.c \
+	lib/jit/liveness.c \
+	lib/jit/memory.c \
+	lib/jit/object.h \
+	lib/jit/poll.c \
+	lib/jit/program.c \
+	lib/jit/program.h \
+	lib/jit/propagate.c \
+	lib/jit/run.c \
+	lib/jit/symbol.c \
+	lib/jit/translate.c \
+	lib/jit/unit.h
+
+libbenchctr_jit_la_CPPFLAGS = $(AM_CPPFLAGS) $(ELF_CFLAGS)
+libbenchctr_jit_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
+libbenchctr_jit_la_LIBADD = libbenchctr.la $(ELF_LIBS)
+# nodelete: threads unmap their stacks at their exit, even after dlclose().
+libbenchctr_jit_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete \
+	-Wl,--version-script=$(srcdir)/lib/jit/benchctr-jit.map
+EXTRA_libbenchctr_jit_la_DEPENDENCIES = lib/jit/benchctr-jit.map
+
+# The command
+
+if JIT
+bin_PROGRAMS = tools/benchctr
+endif
+tools_benchctr_SOURCES = \
+	tools/clang.c \
+	tools/clang.h \
+	tools/command.h \
+	tools/dumps.c \
+	tools/dumps.h \
+	tools/fault.c \
+	tools/fault.h \
+	tools/file.c \
+	tools/file.h \
+	tools/main.c \
+	tools/run.c \
+	tools/values.c \
+	tools/values.h \
+	tools/workers.c \
+	tools/workers.h
+tools_benchctr_CPPFLAGS = $(AM_CPPFLAGS) -DINCLUDEDIR='"$(includedir)"'
+tools_benchctr_LDADD = libbenchctr-jit.la $(LDADD)
+# Not AM_LDFLAGS, which is for programs that are never installed.
+tools_benchctr_LDFLAGS =
+
 # Examples
 
 noinst_PROGRAMS = examples/minimal
@@ -168,10 +283,64 @@ examples_scanner_scanner_SOURCES = \
 	examples/scanner/pattern.cc \
 	examples/scanner/pattern.h
 
+# The examples for the JIT. From each NAME.c come:
+#   NAME.bpf.o     BPF in the host's byte order, for clang's default processor
+#   NAME.bpf19.o   the same from clang 19, with the newest instructions
+#   NAME.native.o  native code, whose entry is NAME_entry (see native/list.h)
+
+BPF_EXAMPLES = \
+	examples/bpf/bank.c \
+	examples/bpf/bfs.c \
+	examples/bpf/hashmap.c \
+	examples/bpf/json.c \
+	examples/bpf/lz.c \
+	examples/bpf/matmul.c \
+	examples/bpf/queens.c \
+	examples/bpf/sha256.c \
+	examples/bpf/sort.c \
+	examples/bpf/vm.c
+BPF_HEADERS_USED = examples/bpf/example.h include/benchctr/bpf.h
+EXTRA_DIST += $(BPF_EXAMPLES) examples/bpf/example.h
+
+BPF_FLAGS = -O2 -target $(BPF_TARGET) -ffreestanding -I$(srcdir)/include \
+	$(WARNINGS)
+NATIVE_OBJS = $(BPF_EXAMPLES:.c=.native.o)
+BPF_OBJS =
+if HAVE_CLANG
+BPF_OBJS += $(BPF_EXAMPLES:.c=.bpf.o)
+endif
+if HAVE_CLANG19
+BPF_OBJS += $(BPF_EXAMPLES:.c=.bpf19.o)
+endif
+check_DATA = $(BPF_OBJS)
+CLEANFILES = $(BPF_OBJS) $(NATIVE_OBJS)
+
+examples/bpf/%.bpf.o: examples/bpf/%.c $(BPF_HEADERS_USED)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(CLANG) $(BPF_FLAGS) -c -o $@ $<
+examples/bpf/%.bpf19.o: examples/bpf/%.c $(BPF_HEADERS_USED)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(CLANG19) $(BPF_FLAGS) -mcpu=v4 -c -o $@ $<
+examples/bpf/%.native.o: examples/bpf/%.c examples/bpf/example.h $(pkginclude_HEADERS)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CC)$(COMPILE) -Dentry=$*_entry -c -o $@ $<
+
+noinst_PROGRAMS += examples/bpf/native/native
+examples_bpf_native_native_SOURCES = \
+	examples/bpf/native/list.c \
+	examples/bpf/native/list.h \
+	examples/bpf/native/main.c
+examples_bpf_native_native_LDADD = $(NATIVE_OBJS) $(LDADD)
+
+if JIT
+noinst_PROGRAMS += examples/embed
+endif
+examples_embed_LDADD = libbenchctr-jit.la $(LDADD)
+
 # The benchmark
 
 EXTRA_PROGRAMS = tests/bench/bench
-CLEANFILES = $(EXTRA_PROGRAMS)
+CLEANFILES += $(EXTRA_PROGRAMS)
 
 tests_bench_bench_SOURCES = \
 	tests/bench/c_api.c \
@@ -180,6 +349,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/increments.c \
 	tests/bench/increments.h \
 	tests/bench/main.c \
+	tests/bench/placement.c \
 	tests/bench/plain.c \
 	tests/bench/regions.c \
 	tests/bench/regions.h \
@@ -188,7 +358,9 @@ tests_bench_bench_SOURCES = \
 	tests/bench/sections.h \
 	tests/bench/stops.c \
 	tests/bench/stubs.c \
-	tests/bench/sums.c
+	tests/bench/sums.c \
+	tests/flow/shapes.c \
+	tests/flow/shapes.h
 tests_bench_bench_CPPFLAGS = $(AM_CPPFLAGS)
 tests_bench_bench_LDADD = $(LDADD)
 
@@ -208,6 +380,36 @@ tests_bench_bench_CPPFLAGS += -DHAVE_PROMETHEUS_CPP $(PROMETHEUS_CPP_CFLAGS)
 tests_bench_bench_LDADD += $(PROMETHEUS_CPP_LIBS)
 endif
 
+# The examples in the benchmark: without counts, and compiled as `run` would.
+
+if HAVE_CLANG19
+BENCH_CLANG = $(CLANG19) -mcpu=v4
+else
+BENCH_CLANG = $(CLANG) -mcpu=v3
+endif
+BENCH_BPF_OBJS = $(BPF_EXAMPLES:.c=.bench.bpf.o)
+BENCH_NATIVE_OBJS = $(BPF_EXAMPLES:.c=.bench.native.o)
+CLEANFILES += $(BENCH_BPF_OBJS) $(BENCH_NATIVE_OBJS)
+
+examples/bpf/%.bench.bpf.o: examples/bpf/%.c $(BPF_HEADERS_USED)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(BENCH_CLANG) $(BPF_FLAGS) -DBCTR_DISABLE -c -o $@ $<
+examples/bpf/%.bench.native.o: examples/bpf/%.c $(BPF_HEADERS_USED)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CC)$(CC) -O2 -I$(srcdir)/include -DBCTR_DISABLE \
+		-Dentry=$*_entry -c -o $@ $<
+
+if JIT
+if HAVE_CLANG
+tests_bench_bench_SOURCES += examples/bpf/native/list.c tests/bench/jit.c
+tests_bench_bench_CPPFLAGS += -DHAVE_JIT \
+	-DEXAMPLES_FOLDER='"$(abs_builddir)/examples/bpf"' \
+	-DBPF_COMPILER='"$(BENCH_CLANG)"' -DNATIVE_COMPILER='"$(CC)"'
+tests_bench_bench_LDADD += $(BENCH_NATIVE_OBJS) libbenchctr-jit.la -lm
+EXTRA_tests_bench_bench_DEPENDENCIES = $(BENCH_BPF_OBJS)
+endif
+endif
+
 .PHONY: bench
 if BENCH
 bench: tests/bench/bench
@@ -222,10 +424,17 @@ endif
 TEST_EXTENSIONS = .py .sh
 PY_LOG_COMPILER = python3
 SH_LOG_COMPILER = bash
-EXTRA_DIST += tests/cross.sh tests/disassembly.py tests/formats.py \
-	tests/install.sh tests/outside.c tests/perf_stat.sh tests/scanner.sh
-
-EXTRA_DIST += tests/safepoint/model.sh tests/safepoint/stop.pml
+EXTRA_DIST += \
+	tests/command.py \
+	tests/cross.sh \
+	tests/disassembly.py \
+	tests/formats.py \
+	tests/install.sh \
+	tests/outside.c \
+	tests/perf_stat.sh \
+	tests/safepoint/model.sh \
+	tests/safepoint/stop.pml \
+	tests/scanner.sh
 
 SUITE = tests/libsuite.la
 tests_libsuite_la_SOURCES = \
@@ -270,6 +479,18 @@ tests_stub_run_SOURCES = \
 	tests/stub/trial.c \
 	tests/stub/trial.h
 
+EXTRA_DIST += tests/flow/poll_vectors.tsv
+FLOW_NAIVE = tests/flow/naive.c tests/flow/naive.h
+tests_flow_api_SOURCES = tests/flow/api.c $(FLOW_NAIVE)
+tests_flow_api_CPPFLAGS = $(AM_CPPFLAGS) \
+	-DVECTORS='"$(abs_srcdir)/tests/flow/poll_vectors.tsv"'
+tests_flow_api_LDADD = $(SUITE)
+tests_flow_large_SOURCES = tests/flow/large.c tests/flow/shapes.c \
+	tests/flow/shapes.h $(FLOW_NAIVE)
+tests_flow_large_LDADD = $(SUITE)
+tests_flow_random_SOURCES = tests/flow/random.c $(FLOW_NAIVE)
+tests_flow_random_LDADD = $(SUITE)
+
 GUEST_SUPPORT = tests/guest/guest.c tests/guest/guest.h
 tests_guest_exact_SOURCES = tests/guest/exact.c $(GUEST_SUPPORT)
 tests_guest_exact_LDADD = $(SUITE)
@@ -279,10 +500,12 @@ tests_guest_init_LDADD =
 
 tests_listing_listing_SOURCES = \
 	tests/listing/aarch64.c \
+	tests/listing/aarch64_jit.c \
 	tests/listing/listing.h \
 	tests/listing/main.c \
 	tests/listing/sparc.c \
-	tests/listing/x86_64.c
+	tests/listing/x86_64.c \
+	tests/listing/x86_64_jit.c
 
 if TESTS_ENABLED
 AM_CPPFLAGS += $(CHECK_CFLAGS) $(URCU_CFLAGS)
@@ -298,6 +521,9 @@ SUITES = \
 	tests/environment \
 	tests/events \
 	tests/fiber \
+	tests/flow/api \
+	tests/flow/large \
+	tests/flow/random \
 	tests/fork \
 	tests/host \
 	tests/malloc \
@@ -332,14 +558,89 @@ check_PROGRAMS += tests/guest/exact tests/guest/init tests/guest/status
 endif
 if NATIVE
 TESTS += tests/disassembly.py tests/formats.py
+if JIT
+TESTS += tests/command.py
+endif
 endif
 if SCANNER
 TESTS += tests/perf_stat.sh tests/scanner.sh
 endif
 endif
 
-include parts/flow.am
-include parts/jit.am
-include parts/lower.am
-include parts/jit_tests.am
-include parts/tools.am
+# Tests of the JIT
+
+JIT_SUITES = \
+	tests/jit/bad_objects \
+	tests/jit/calls \
+	tests/jit/endless \
+	tests/jit/instructions \
+	tests/jit/large \
+	tests/jit/lifetime \
+	tests/jit/objects \
+	tests/jit/random \
+	tests/jit/reach \
+	tests/jit/refusals \
+	tests/jit/rfc
+
+JIT_SUITE = tests/jit/libsuite.la
+tests_jit_libsuite_la_SOURCES = \
+	tests/jit/bytecode.c \
+	tests/jit/bytecode.h \
+	tests/jit/generator.c \
+	tests/jit/generator.h \
+	tests/jit/harness.c \
+	tests/jit/harness.h \
+	tests/jit/idioms.c \
+	tests/jit/idioms.h \
+	tests/jit/interpreter.c \
+	tests/jit/interpreter.h
+tests_jit_libsuite_la_CPPFLAGS = $(AM_CPPFLAGS) -DBUILD_DIR='"$(abs_builddir)"' \
+	-DCLANG='"$(CLANG)"' -DCLANG19='"$(CLANG19)"'
+tests_jit_libsuite_la_LIBADD = libbenchctr-jit.la $(SUITE)
+
+tests_jit_bad_objects_LDADD = $(JIT_SUITE)
+tests_jit_calls_LDADD = $(JIT_SUITE)
+tests_jit_endless_LDADD = $(JIT_SUITE)
+tests_jit_instructions_LDADD = $(JIT_SUITE)
+tests_jit_large_LDADD = $(JIT_SUITE)
+tests_jit_lifetime_LDADD = $(JIT_SUITE) -ldl
+tests_jit_objects_LDADD = $(NATIVE_OBJS) $(JIT_SUITE)
+tests_jit_random_LDADD = $(JIT_SUITE)
+tests_jit_refusals_LDADD = $(JIT_SUITE)
+tests_jit_rfc_LDADD = $(JIT_SUITE)
+
+# It calls the lowering, which the library hides.
+tests_jit_reach_LDADD = $(libbenchctr_jit_la_OBJECTS) $(SUITE) $(ELF_LIBS)
+EXTRA_tests_jit_reach_DEPENDENCIES = libbenchctr-jit.la
+
+tests_jit_objects_SOURCES = examples/bpf/native/list.c tests/jit/objects.c
+
+JIT_TEST_C = \
+	tests/jit/bpf/endless.c \
+	tests/jit/bpf/features.c \
+	tests/jit/bpf/huge.c
+JIT_TEST_OBJS =
+if HAVE_CLANG
+JIT_TEST_OBJS += $(JIT_TEST_C:.c=.bpf.o)
+endif
+if HAVE_CLANG19
+JIT_TEST_OBJS += $(JIT_TEST_C:.c=.bpf19.o)
+endif
+EXTRA_DIST += $(JIT_TEST_C)
+CLEANFILES += $(JIT_TEST_OBJS)
+EXTRA_tests_jit_libsuite_la_DEPENDENCIES = $(JIT_TEST_OBJS)
+EXTRA_tests_jit_objects_DEPENDENCIES = $(BPF_OBJS)
+
+tests/jit/bpf/%.bpf.o: tests/jit/bpf/%.c include/benchctr/bpf.h
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(CLANG) $(BPF_FLAGS) -c -o $@ $<
+tests/jit/bpf/%.bpf19.o: tests/jit/bpf/%.c include/benchctr/bpf.h
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(CLANG19) $(BPF_FLAGS) -mcpu=v4 -c -o $@ $<
+
+if TESTS_ENABLED
+if JIT
+check_LTLIBRARIES += $(JIT_SUITE)
+SUITES += $(JIT_SUITES)
+endif
+endif

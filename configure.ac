@@ -76,6 +76,25 @@ AC_DEFUN([BCTR_CXX_HEADER], [
 	AC_LANG_POP([C++])
 ])
 
+BCTR_PART([jit], [JIT], [the JIT], [
+	PKG_CHECK_MODULES([ELF], [libelf], [],
+		[lacks="libelf is missing (Debian: libelf-dev)"])])
+
+dnl The examples are built with two versions of clang, if both are there.
+AC_ARG_VAR([CLANG], [the clang that compiles C to BPF])
+AC_ARG_VAR([CLANG19], [the same, of version 19 or later])
+AC_CHECK_PROGS([CLANG], [clang clang-19])
+AC_CHECK_PROGS([CLANG19], [clang-19])
+AM_CONDITIONAL([HAVE_CLANG], [test -n "$CLANG"])
+AM_CONDITIONAL([HAVE_CLANG19], [test -n "$CLANG19"])
+AS_IF([test -z "$CLANG"], [left_out="$left_out
+  the examples as BPF objects: clang is missing (Debian: clang)"])
+AC_C_BIGENDIAN([BPF_TARGET=bpfeb], [BPF_TARGET=bpfel])
+AC_SUBST([BPF_TARGET])
+
+dnl The command looks for this beside its own folder.
+AC_CONFIG_LINKS([include/benchctr/bpf.h:include/benchctr/bpf.h])
+
 BCTR_PART([tests], [TESTS_ENABLED], [the tests], [
 	PKG_CHECK_MODULES([CHECK], [check >= 0.15 liburcu-memb], [],
 		[lacks="Check is missing (Debian: check)"])])
@@ -102,13 +121,8 @@ AM_CONDITIONAL([HOST_AARCH64], [test "$host_cpu" = aarch64])
 AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
 AM_CONDITIONAL([NATIVE], [test "$cross_compiling" = no])
 
-m4_include([parts/flow.m4])
-m4_include([parts/jit.m4])
-m4_include([parts/lower.m4])
-m4_include([parts/jit_tests.m4])
-m4_include([parts/tools.m4])
-
-AC_CONFIG_FILES([Makefile benchctr.pc:lib/benchctr.pc.in])
+AC_CONFIG_FILES([Makefile benchctr.pc:lib/benchctr.pc.in
+	benchctr-jit.pc:lib/jit/benchctr-jit.pc.in])
 AC_OUTPUT
 
 AS_IF([test -n "$left_out"], [AC_MSG_NOTICE([left out:$left_out])])

@@ -1,1 +1,0 @@
-dnl jit_tests
