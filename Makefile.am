@@ -233,7 +233,8 @@ libbenchctr_jit_la_SOURCES = \
 	lib/jit/run.c \
 	lib/jit/symbol.c \
 	lib/jit/translate.c \
-	lib/jit/unit.h
+	lib/jit/unit.h \
+	lib/jit/unroll.c
 
 libbenchctr_jit_la_CPPFLAGS = $(AM_CPPFLAGS) $(ELF_CFLAGS)
 libbenchctr_jit_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden

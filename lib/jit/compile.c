@@ -2,54 +2,52 @@
 /* The passes, in order. Each takes time about linear in what it is given. */
 #include "lib/jit/unit.h"
 
-static int compile_functions(struct unit *unit);
-
-/* clang-format off */
-static int (*const program_passes[])(struct unit *) = {
-	bctr_jit_check_insns,
-	bctr_jit_find_functions,
-	bctr_jit_translate,
-	bctr_jit_find_recursion,
-	compile_functions,
-	bctr_jit_list_polled_edges,
-	bctr_jit_align_loops,
-	bctr_jit_assemble,
+struct pass {
+	int (*on_program)(struct unit *);
+	int (*on_function)(struct unit *, struct function *);
 };
 
-static int (*const function_passes[])(struct unit *, struct function *) = {
-	bctr_jit_size_frame,
-	bctr_jit_find_blocks,
-
-	/* These keep the graph as it is. A round makes work for the next. */
-	bctr_jit_propagate,
-	bctr_jit_prune,
-	bctr_jit_fuse,
-	bctr_jit_propagate,
-	bctr_jit_prune,
-	bctr_jit_fuse,
-
-	bctr_jit_place_polls,
-	bctr_jit_lay_out,
-};
-/* clang-format on */
-
-static int compile_functions(struct unit *unit)
+static int run_pass(struct unit *unit, const struct pass *pass)
 {
 	int err = 0;
 
-	unit->n_labels = unit->n_functions;
+	if (pass->on_program)
+		return pass->on_program(unit);
 	for (uint32_t i = 0; i < unit->n_functions && !err; i++)
-		for (size_t pass = 0;
-		     pass < ARRAY_SIZE(function_passes) && !err; pass++)
-			err = function_passes[pass](unit, &unit->functions[i]);
+		err = pass->on_function(unit, &unit->functions[i]);
 	return err;
 }
 
 int bctr_jit_compile(struct unit *unit)
 {
+	static const struct pass passes[] = {
+		{ .on_program = bctr_jit_check_insns },
+		{ .on_program = bctr_jit_find_functions },
+		{ .on_program = bctr_jit_translate },
+		{ .on_program = bctr_jit_find_recursion },
+		{ .on_function = bctr_jit_size_frame },
+		{ .on_function = bctr_jit_find_blocks },
+
+		/* These keep the graph. A round makes work for the next. */
+		{ .on_function = bctr_jit_propagate },
+		{ .on_function = bctr_jit_prune },
+		{ .on_function = bctr_jit_fuse },
+		{ .on_function = bctr_jit_propagate },
+		{ .on_function = bctr_jit_prune },
+		{ .on_function = bctr_jit_fuse },
+
+		{ .on_function = bctr_jit_place_polls },
+		{ .on_program = bctr_jit_list_polled_edges },
+		{ .on_function = bctr_jit_unroll },
+		{ .on_function = bctr_jit_verify_polls },
+
+		{ .on_function = bctr_jit_lay_out },
+		{ .on_program = bctr_jit_align_loops },
+		{ .on_program = bctr_jit_assemble },
+	};
 	int err = 0;
 
-	for (size_t pass = 0; pass < ARRAY_SIZE(program_passes) && !err; pass++)
-		err = program_passes[pass](unit);
+	for (size_t i = 0; i < ARRAY_SIZE(passes) && !err; i++)
+		err = run_pass(unit, &passes[i]);
 	return err;
 }

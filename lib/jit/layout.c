@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * Puts a function's ops in their final order, with labels, polls and the code
- * that is seldom run. Blocks keep the order that the compiler gave them.
+ * that is seldom run. Blocks keep their order.
  *
  * A poll lies just before the block that its edges go to, so a back edge stays
  * one taken branch. Control that falls into the block passes the poll too, as
@@ -19,12 +19,15 @@
 /* Cold code is put down at least this often, to keep it in a poll's reach. */
 #define MAX_COLD_DISTANCE 2048 /* items */
 
+#define NEEDS_LABEL 0x1u /* something jumps to it */
+#define NEEDS_POLL 0x2u /* which the polled edges into it share */
+
 struct layout {
 	struct unit *unit;
 	const struct function *function;
 	uint32_t first_label; /* each block has two: its poll's, and its head's
 			       */
-	bool *is_used; /* for each block: something jumps to it */
+	uint8_t *needs; /* for each block: NEEDS_* */
 	size_t cold_from; /* the first item that lacks its cold code, or 0 */
 	bool has_failed; /* for want of memory */
 };
@@ -47,7 +50,7 @@ static uint32_t edge_label(const struct layout *layout, const struct edge *edge)
 
 static uint32_t new_labels(struct unit *unit, uint32_t n)
 {
-	unit->n_labels += n;
+	unit->n_labels = max_u64(unit->n_labels, unit->n_functions) + n;
 	return unit->n_labels - n;
 }
 
@@ -176,17 +179,19 @@ static void fall_into(struct layout *layout, uint32_t label)
 static void append_block(struct layout *layout, uint32_t number)
 {
 	const struct block *block = &layout->function->blocks[number];
+	const struct edge *next = &block->exits[EXIT_NEXT];
 	uint32_t head = head_label(layout, number);
+	bool has_poll = layout->needs[number] & NEEDS_POLL;
 
-	if (block->has_poll)
+	if (has_poll)
 		fall_into(layout, poll_label(layout, number));
 	fall_into(layout, head);
-	if (block->has_poll) {
+	if (has_poll) {
 		append_to(layout, OP_LABEL, poll_label(layout, number),
 			  block->first);
 		append_poll(layout, block->first);
 	}
-	if (layout->is_used[number])
+	if (layout->needs[number] & NEEDS_LABEL)
 		append_to(layout, OP_LABEL, head, block->first);
 
 	for (uint32_t at = block->first; at < block->end; at++) {
@@ -201,6 +206,9 @@ static void append_block(struct layout *layout, uint32_t number)
 		if (op.kind != OP_NOP)
 			append(layout, op);
 	}
+	if (next->to != NONE && next->to != number + 1)
+		append_to(layout, OP_JUMP, edge_label(layout, next),
+			  block->end - 1);
 }
 
 static void append_prologue(struct layout *layout)
@@ -217,7 +225,7 @@ static void append_prologue(struct layout *layout)
 		append_poll(layout, function->first);
 }
 
-/* Finds what the frame must hold, and which blocks need a label. */
+/* Finds what the frame must hold, and what each block needs. */
 static void survey(struct layout *layout, struct function *function)
 {
 	for (uint32_t i = 0; i < function->n_blocks; i++) {
@@ -225,8 +233,16 @@ static void survey(struct layout *layout, struct function *function)
 
 		if (!block->is_reachable)
 			continue;
-		if (block->exits[EXIT_TAKEN].to != NONE)
-			layout->is_used[block->exits[EXIT_TAKEN].to] = true;
+		for (int exit = 0; exit < N_EXITS; exit++) {
+			const struct edge *edge = &block->exits[exit];
+
+			if (edge->to == NONE)
+				continue;
+			if (edge->is_polled)
+				layout->needs[edge->to] |= NEEDS_POLL;
+			if (exit == EXIT_TAKEN || edge->to != i + 1)
+				layout->needs[edge->to] |= NEEDS_LABEL;
+		}
 		for (uint32_t at = block->first; at < block->end; at++) {
 			function->frame.written |=
 				regs_written(&layout->unit->ops[at]);
@@ -242,10 +258,10 @@ int bctr_jit_lay_out(struct unit *unit, struct function *function)
 		.unit = unit,
 		.function = function,
 		.first_label = new_labels(unit, 2 * function->n_blocks),
-		.is_used = calloc(function->n_blocks, sizeof(bool)),
+		.needs = calloc(function->n_blocks, 1),
 	};
 
-	if (!layout.is_used)
+	if (!layout.needs)
 		return fail_memory(unit);
 	survey(&layout, function);
 	append_prologue(&layout);
@@ -253,6 +269,6 @@ int bctr_jit_lay_out(struct unit *unit, struct function *function)
 		if (function->blocks[i].is_reachable)
 			append_block(&layout, i);
 	append_cold_code(&layout);
-	free(layout.is_used);
+	free(layout.needs);
 	return layout.has_failed ? fail_memory(unit) : 0;
 }

@@ -75,10 +75,25 @@ static void mark_polls(struct unit *unit, struct function *function,
 				    NONE)
 				continue;
 			edge->is_polled = true;
-			function->blocks[edge->to].has_poll = true;
 			info->n_polled_edges++;
 		}
 	}
+}
+
+static int make_covered_graph(const struct unit *unit,
+			      const struct function *function,
+			      struct bctr_graph **graph)
+{
+	int err = bctr_jit_make_graph(function, graph);
+
+	if (err)
+		return err;
+	for (uint32_t i = 0; i < function->n_blocks && !err; i++)
+		if (is_covered(unit, &function->blocks[i]))
+			err = bctr_graph_set_covered(*graph, i);
+	if (err)
+		bctr_graph_free(*graph);
+	return err;
 }
 
 int bctr_jit_place_polls(struct unit *unit, struct function *function)
@@ -90,21 +105,45 @@ int bctr_jit_place_polls(struct unit *unit, struct function *function)
 	};
 	struct bctr_placement *placement;
 	struct bctr_graph *graph;
-	int err = bctr_jit_make_graph(function, &graph);
+	int err = make_covered_graph(unit, function, &graph);
 
 	if (err)
 		return err;
-	for (uint32_t i = 0; i < function->n_blocks && !err; i++)
-		if (is_covered(unit, &function->blocks[i]))
-			err = bctr_graph_set_covered(graph, i);
-	if (!err)
-		err = bctr_placement_new(graph, &options, &placement);
+	err = bctr_placement_new(graph, &options, &placement);
 	bctr_graph_free(graph);
 	if (err)
 		return err;
 	mark_polls(unit, function, placement);
 	bctr_placement_free(placement);
 	return 0;
+}
+
+/* The passes since placement have changed the graph, and moved polls. */
+int bctr_jit_verify_polls(struct unit *unit, struct function *function)
+{
+	struct bctr_graph *graph;
+	uint32_t number = 0;
+	uint8_t *polled;
+	int err;
+
+	if (unit->options.strategy == BCTR_STRATEGY_NONE)
+		return 0;
+	err = make_covered_graph(unit, function, &graph);
+	if (err)
+		return err;
+	polled = calloc(function->n_blocks, N_EXITS);
+	for (uint32_t i = 0; i < function->n_blocks && polled; i++) {
+		const struct edge *exits = function->blocks[i].exits;
+
+		for (int exit = 0; exit < N_EXITS; exit++)
+			if (exits[exit].to != NONE)
+				polled[number++] = exits[exit].is_polled;
+	}
+	err = polled ? bctr_graph_verify_polls(graph, polled, NULL) :
+		       fail_memory(unit);
+	free(polled);
+	bctr_graph_free(graph);
+	return err;
 }
 
 /* A name that the program owns, or NULL. */

@@ -12,7 +12,7 @@
 #define NONE BCTR_FLOW_NONE
 
 enum exit {
-	EXIT_NEXT, /* it falls through */
+	EXIT_NEXT, /* it does not jump */
 	EXIT_TAKEN, /* it jumps */
 	N_EXITS
 };
@@ -22,17 +22,19 @@ struct edge {
 	bool is_polled;
 };
 
-/* Only its last op can be a jump, a branch or a return. */
+/*
+ * Only its last op can be a jump, a branch or a return. The copies that
+ * unrolling makes of it share its ops.
+ */
 struct block {
 	uint32_t first, end; /* its ops */
 	struct edge exits[N_EXITS];
 	bool is_reachable;
-	bool has_poll; /* which the polled edges into it share */
 };
 
 struct function {
 	uint32_t first, end; /* its instructions, and so its ops */
-	struct block *blocks; /* in the order of their instructions */
+	struct block *blocks; /* in the order of their code */
 	uint32_t n_blocks;
 	struct frame frame;
 	bool can_recurse;
@@ -77,6 +79,7 @@ struct unit {
 	 */
 	struct op *ops;
 	uint32_t *live; /* after each op: see liveness.c */
+	uint32_t n_added_ops; /* by unrolling */
 
 	/* Labels are numbered from 0, and the first are those of functions. */
 	struct item *items;
@@ -125,6 +128,8 @@ int bctr_jit_propagate(struct unit *unit, struct function *function);
 int bctr_jit_prune(struct unit *unit, struct function *function);
 int bctr_jit_fuse(struct unit *unit, struct function *function);
 int bctr_jit_place_polls(struct unit *unit, struct function *function);
+int bctr_jit_unroll(struct unit *unit, struct function *function);
+int bctr_jit_verify_polls(struct unit *unit, struct function *function);
 int bctr_jit_lay_out(struct unit *unit, struct function *function);
 
 /* The number of the function that holds an instruction. */

@@ -110,7 +110,58 @@ START_TEST(loops_nested_deeply)
 }
 END_TEST
 
-/* Nor as deep as the calls go. */
+/* Each loop is unrolled, and is left from each of its copies in turn. */
+START_TEST(loops_of_every_trip_count)
+{
+	struct bytecode code = { 0 };
+
+	put_imm(&code, ALU64 | MOV, R0, 1);
+	for (int trips = 1; trips < 40; trips++) {
+		size_t top, enter, skip;
+
+		put_imm(&code, ALU64 | MOV, R6, trips);
+		/* With the header in the middle, or at the top. */
+		enter = put_imm(&code, JMP | JA, 0, 0);
+		top = put_imm(&code, ALU64 | MUL, R0, 3);
+		aim(&code, enter, top + trips % 2);
+		skip = put_imm(&code, JMP | JSET, R6, 2);
+		put_reg(&code, ALU64 | ADD, R0, R6);
+		land(&code, skip);
+		put_imm(&code, ALU64 | SUB, R6, 1);
+		aim(&code, put_imm(&code, JMP | JNE, R6, 0), top);
+	}
+	put_exit(&code);
+	assert_agrees_on_zeros(&code, _i);
+}
+END_TEST
+
+static size_t code_size_of_small_loops(int n_loops)
+{
+	struct bytecode code = { 0 };
+	struct bctr_program *program;
+	size_t size;
+
+	for (int i = 0; i < n_loops; i++) {
+		size_t top = put_imm(&code, ALU64 | ADD, R0, 1);
+
+		aim(&code, put_reg(&code, JMP | JLT, R0, R2), top);
+	}
+	put_exit(&code);
+	program = must_load(&code, BCTR_STRATEGY_NONE);
+	size = bctr_jit_info(program)->code_size;
+	bctr_jit_free(program);
+	free_bytecode(&code);
+	return size;
+}
+
+START_TEST(unrolling_has_a_budget)
+{
+	ck_assert_uint_lt(code_size_of_small_loops(20000),
+			  5 * code_size_of_small_loops(1000));
+}
+END_TEST
+
+/* No pass may recurse as deep as the calls go. */
 START_TEST(long_chain_of_functions)
 {
 	enum {
@@ -135,5 +186,7 @@ void add_tests(TCase *tests)
 	tcase_add_loop_test(tests, jumps_of_every_length, 0, STRATEGIES);
 	tcase_add_test(tests, largest_program_runs_and_is_cancelled);
 	tcase_add_loop_test(tests, loops_nested_deeply, 0, STRATEGIES);
+	tcase_add_loop_test(tests, loops_of_every_trip_count, 0, STRATEGIES);
+	tcase_add_test(tests, unrolling_has_a_budget);
 	tcase_add_test(tests, long_chain_of_functions);
 }
