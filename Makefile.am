@@ -645,3 +645,8 @@ check_LTLIBRARIES += $(JIT_SUITE)
 SUITES += $(JIT_SUITES)
 endif
 endif
+include parts/families.am
+include parts/freq.am
+include parts/edges.am
+include parts/model.am
+include parts/gc.am

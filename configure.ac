@@ -121,6 +121,11 @@ AM_CONDITIONAL([HOST_AARCH64], [test "$host_cpu" = aarch64])
 AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
 AM_CONDITIONAL([NATIVE], [test "$cross_compiling" = no])
 
+m4_include([parts/families.m4])
+m4_include([parts/freq.m4])
+m4_include([parts/edges.m4])
+m4_include([parts/model.m4])
+m4_include([parts/gc.m4])
 AC_CONFIG_FILES([Makefile benchctr.pc:lib/benchctr.pc.in
 	benchctr-jit.pc:lib/jit/benchctr-jit.pc.in])
 AC_OUTPUT
