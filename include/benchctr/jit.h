@@ -37,6 +37,14 @@ struct bctr_helper {
 	uint32_t flags; /* BCTR_HELPER_* */
 };
 
+/* What the code counts of itself. <benchctr/profile.h> reads the counts. */
+enum bctr_profile_mode {
+	BCTR_PROFILE_NONE,
+	BCTR_PROFILE_BLOCKS, /* every block and edge, directly */
+	BCTR_PROFILE_EDGES, /* a few cold edges, from which the rest follow */
+	BCTR_PROFILE_BOTH /* the two side by side, to check one by the other */
+};
+
 /* Nothing that these point to is needed once the load has returned. */
 struct bctr_jit_options {
 	size_t size;
@@ -54,6 +62,8 @@ struct bctr_jit_options {
 	size_t stack_size;
 	enum bctr_strategy strategy;
 	uint32_t flags; /* none yet */
+	enum bctr_profile_mode profile;
+	uint32_t reserved;
 };
 
 struct bctr_program;
