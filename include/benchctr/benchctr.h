@@ -9,6 +9,7 @@
 #include <benchctr/dump.h>
 #include <benchctr/event.h>
 #include <benchctr/flow.h>
+#include <benchctr/frequency.h>
 #include <benchctr/gauge.h>
 #include <benchctr/init.h>
 #include <benchctr/safepoint.h>
