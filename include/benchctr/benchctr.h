@@ -8,6 +8,7 @@
 #include <benchctr/counter.h>
 #include <benchctr/dump.h>
 #include <benchctr/event.h>
+#include <benchctr/family.h>
 #include <benchctr/flow.h>
 #include <benchctr/frequency.h>
 #include <benchctr/gauge.h>
@@ -15,5 +16,6 @@
 #include <benchctr/safepoint.h>
 #include <benchctr/snapshot.h>
 #include <benchctr/stub.h>
+#include <benchctr/type_profile.h>
 
 #endif

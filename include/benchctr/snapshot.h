@@ -39,7 +39,18 @@ struct bctr_snapshot_info {
 
 /* The fallback block took part, so the count may be low. */
 #define BCTR_COUNTER_INEXACT 0x1u
+/* The cell of indices out of range, or of keys that found no row. */
+#define BCTR_COUNTER_OVERFLOW 0x2u
 
+/* What a counter is a cell of. */
+enum bctr_cell {
+	BCTR_CELL_NONE,
+	BCTR_CELL_FAMILY,
+	BCTR_CELL_HISTOGRAM,
+	BCTR_CELL_TYPE_PROFILE
+};
+
+/* A cell is in snapshots from the first one that finds it has counted. */
 struct bctr_counter {
 	size_t size;
 	const char *group;
@@ -49,6 +60,10 @@ struct bctr_counter {
 	uint64_t static_count; /* the sum of the constants emitted in stubs */
 	uint32_t flags; /* BCTR_COUNTER_* */
 	bctr_id id; /* 0 in a snapshot that was built from data */
+	const char *label; /* NULL unless it is a cell; unique in its family */
+	uint64_t key; /* a cell's index, lowest value or key; 0 if overflow */
+	enum bctr_cell cell; /* in data, a label alone means a family */
+	uint32_t reserved;
 };
 
 struct bctr_gauge {
@@ -73,7 +88,7 @@ struct bctr_thread_info {
 
 /* Keep each thread's share as well. */
 #define BCTR_SNAPSHOT_THREADS 0x1u
-/* Call no gauge, as when the caller holds a lock that one would take. */
+/* Call no gauge or label callback, as when holding a lock that they take. */
 #define BCTR_SNAPSHOT_NO_GAUGES 0x2u
 /* Stop the world while summing, so that managed threads are all at polls. */
 #define BCTR_SNAPSHOT_CONSISTENT 0x4u
@@ -119,6 +134,10 @@ bctr_snapshot_find_event(const struct bctr_snapshot *snapshot,
 BCTR_API const struct bctr_counter *
 bctr_snapshot_find(const struct bctr_snapshot *snapshot, const char *group,
 		   const char *name);
+/* Likewise a cell. A NULL label finds a plain counter. */
+BCTR_API const struct bctr_counter *
+bctr_snapshot_find_cell(const struct bctr_snapshot *snapshot, const char *group,
+			const char *name, const char *label);
 
 /*
  * Sets each delta to the growth since `earlier`. A counter that `earlier`
@@ -129,15 +148,16 @@ BCTR_API int bctr_snapshot_subtract(struct bctr_snapshot *snapshot,
 
 /*
  * Keeps what a list of globs selects, such as "gc,jit/inline*,-*debug*". A
- * glob is tried on "group/name" and on the group alone. One that starts with
- * '-' removes its matches, wherever it stands in the list. Events always stay.
+ * glob is tried on the group, on "group/name" and on a cell's
+ * "group/name/label". One that starts with '-' removes its matches, wherever it
+ * stands in the list. Events always stay.
  */
 BCTR_API int bctr_snapshot_filter(struct bctr_snapshot *snapshot,
 				  const char *filter);
 
 /*
  * Building a snapshot from data. Strings are checked and copied, and a second
- * counter of one name gives -EEXIST. A share belongs to its snapshot.
+ * counter of one name and label gives -EEXIST. A share belongs to its snapshot.
  */
 BCTR_API int bctr_snapshot_new(const struct bctr_snapshot_info *info,
 			       struct bctr_snapshot **snapshot);

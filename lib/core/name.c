@@ -96,6 +96,15 @@ uint64_t bctr_hash_pair(uint64_t hash, const char *group, const char *name)
 	return hash_string(hash_string(hash, group), name);
 }
 
+uint64_t bctr_hash_names(const char *group, const char *name, const char *label)
+{
+	uint64_t hash = bctr_hash_pair(PAIR_HASH_START, group, name);
+
+	if (label)
+		hash = hash_string(hash, label);
+	return hash ^ hash >> 32;
+}
+
 static bool is_blank(char c)
 {
 	return c == ' ' || (c >= '\t' && c <= '\r');

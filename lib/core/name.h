@@ -16,6 +16,10 @@ void bctr_make_printable(char *text);
 #define PAIR_HASH_START UINT64_C(0xcbf29ce484222325)
 uint64_t bctr_hash_pair(uint64_t hash, const char *group, const char *name);
 
+/* For hash tables of counters and cells. `label` may be NULL. */
+uint64_t bctr_hash_names(const char *group, const char *name,
+			 const char *label);
+
 struct span {
 	const char *start;
 	size_t length;

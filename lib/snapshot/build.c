@@ -55,6 +55,23 @@ static int already_there(const char *what, const char *group, const char *name)
 			 what, group, name);
 }
 
+static int check_cell(struct bctr_counter *row)
+{
+	if ((unsigned int)row->cell > BCTR_CELL_TYPE_PROFILE)
+		return bctr_fail(EINVAL, "%d is not a kind of cell",
+				 (int)row->cell);
+	if (!row->label) {
+		if (row->cell || row->key || row->flags & BCTR_COUNTER_OVERFLOW)
+			return bctr_fail(EINVAL, "a cell needs a label");
+		return 0;
+	}
+	row->cell = row->cell ?: BCTR_CELL_FAMILY;
+	if (row->cell == BCTR_CELL_HISTOGRAM && row->key & (row->key - 1))
+		return bctr_fail(EINVAL,
+				 "a bucket's key is 0 or a power of two");
+	return bctr_check_name(row->label, BCTR_MAX_NAME, "the label");
+}
+
 int bctr_snapshot_add_counter(struct bctr_snapshot *snapshot,
 			      const struct bctr_counter *given)
 {
@@ -65,14 +82,16 @@ int bctr_snapshot_add_counter(struct bctr_snapshot *snapshot,
 		return bctr_fail_null("the snapshot");
 	err = bctr_read_sized(&row, given, id, "counter");
 	if (!err)
-		err = bctr_check_flags(row.flags, BCTR_COUNTER_INEXACT, 0,
-				       "counter");
+		err = bctr_check_flags(
+			row.flags, BCTR_COUNTER_INEXACT | BCTR_COUNTER_OVERFLOW,
+			row.reserved, "counter");
 	if (!err)
-		err = bctr_check_pair(row.group, row.name);
+		err = bctr_check_pair(row.group, row.name) ?: check_cell(&row);
 	if (err)
 		return err;
-	if (bctr_snapshot_find(snapshot, row.group, row.name))
-		return already_there("counter", row.group, row.name);
+	if (bctr_table_find(&snapshot->counters, &row))
+		return already_there(row.label ? "same cell of" : "counter",
+				     row.group, row.name);
 	row.id = 0;
 	snapshot->owns_names = true;
 	return bctr_snapshot_copy_row(snapshot, snapshot, &row) ? 0 : -ENOMEM;

@@ -53,18 +53,22 @@ static struct filter *parse(const char *text)
 }
 
 static bool selects(const struct filter *filter, const char *group,
-		    const char *name)
+		    const char *name, const char *label)
 {
 	char path[BCTR_MAX_GROUP + BCTR_MAX_NAME + 2];
+	char cell_path[sizeof(path) + BCTR_MAX_NAME + 1];
 	bool selected = !filter->has_inclusions;
 
 	stpcpy(stpcpy(stpcpy(path, group), "/"), name);
+	if (label)
+		stpcpy(stpcpy(stpcpy(cell_path, path), "/"), label);
 	for (const char *glob = filter->globs; *glob;
 	     glob += strlen(glob) + 1) {
 		bool excludes = *glob == '-';
 
 		if (fnmatch(glob + excludes, path, 0) &&
-		    fnmatch(glob + excludes, group, 0))
+		    fnmatch(glob + excludes, group, 0) &&
+		    (!label || fnmatch(glob + excludes, cell_path, 0)))
 			continue;
 		if (excludes)
 			return false;
@@ -80,13 +84,13 @@ static void apply(const struct filter *filter, struct bctr_snapshot *snapshot)
 	size_t kept = 0;
 
 	for (size_t i = 0; i < snapshot->counters.n; i++)
-		if (selects(filter, rows[i].group, rows[i].name))
+		if (selects(filter, rows[i].group, rows[i].name, rows[i].label))
 			rows[kept++] = rows[i];
 	bctr_table_truncate(&snapshot->counters, kept);
 
 	kept = 0;
 	for (size_t i = 0; i < snapshot->n_gauges; i++)
-		if (selects(filter, gauges[i].group, gauges[i].name))
+		if (selects(filter, gauges[i].group, gauges[i].name, NULL))
 			gauges[kept++] = gauges[i];
 	snapshot->n_gauges = kept;
 

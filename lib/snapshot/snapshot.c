@@ -75,7 +75,9 @@ struct bctr_counter *bctr_snapshot_copy_row(struct bctr_snapshot *snapshot,
 		snapshot->owns_names = true;
 		copy.group = bctr_snapshot_keep(snapshot, row->group);
 		copy.name = bctr_snapshot_keep(snapshot, row->name);
-		if (!copy.group || !copy.name)
+		if (row->label)
+			copy.label = bctr_snapshot_keep(snapshot, row->label);
+		if (!copy.group || !copy.name || (row->label && !copy.label))
 			return NULL;
 	}
 	return bctr_table_append(&snapshot->counters, &copy);
@@ -173,10 +175,21 @@ bctr_snapshot_thread(const struct bctr_snapshot *snapshot, size_t index)
 }
 
 const struct bctr_counter *
+bctr_snapshot_find_cell(const struct bctr_snapshot *snapshot, const char *group,
+			const char *name, const char *label)
+{
+	const struct bctr_counter like = { .group = group,
+					   .name = name,
+					   .label = label };
+
+	if (!snapshot || !group || !name)
+		return NULL;
+	return bctr_table_find(&snapshot->counters, &like);
+}
+
+const struct bctr_counter *
 bctr_snapshot_find(const struct bctr_snapshot *snapshot, const char *group,
 		   const char *name)
 {
-	if (!snapshot || !group || !name)
-		return NULL;
-	return bctr_table_find(&snapshot->counters, group, name);
+	return bctr_snapshot_find_cell(snapshot, group, name, NULL);
 }

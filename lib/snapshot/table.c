@@ -34,22 +34,27 @@ int bctr_table_reserve(struct table *table, size_t room)
 	return 0;
 }
 
-static bool is_named(const struct bctr_counter *row, const char *group,
-		     const char *name)
+static bool same_text(const char *a, const char *b)
 {
-	return (row->name == name || !strcmp(row->name, name)) &&
-	       (row->group == group || !strcmp(row->group, group));
+	return a == b || (a && b && !strcmp(a, b));
+}
+
+static bool same_names(const struct bctr_counter *a,
+		       const struct bctr_counter *b)
+{
+	return same_text(a->label, b->label) && same_text(a->name, b->name) &&
+	       same_text(a->group, b->group);
 }
 
 static size_t *find_cell(const struct table *table, struct row_index *index,
-			 const char *group, const char *name)
+			 const struct bctr_counter *like)
 {
-	uint64_t hash = bctr_hash_pair(PAIR_HASH_START, group, name);
+	size_t at = bctr_hash_names(like->group, like->name, like->label);
 
-	for (size_t at = hash ^ hash >> 32;; at++) {
+	for (;; at++) {
 		size_t *cell = &index->cells[at & index->mask];
 
-		if (!*cell || is_named(&table->rows[*cell - 1], group, name))
+		if (!*cell || same_names(&table->rows[*cell - 1], like))
 			return cell;
 	}
 }
@@ -57,9 +62,7 @@ static size_t *find_cell(const struct table *table, struct row_index *index,
 static void index_row(const struct table *table, struct row_index *index,
 		      size_t position)
 {
-	const struct bctr_counter *row = &table->rows[position];
-
-	*find_cell(table, index, row->group, row->name) = position + 1;
+	*find_cell(table, index, &table->rows[position]) = position + 1;
 }
 
 static struct row_index *get_index(const struct table *table)
@@ -85,18 +88,18 @@ static struct row_index *get_index(const struct table *table)
 }
 
 struct bctr_counter *bctr_table_find(const struct table *table,
-				     const char *group, const char *name)
+				     const struct bctr_counter *like)
 {
 	struct row_index *index = get_index(table);
 
 	if (index) {
-		size_t cell = *find_cell(table, index, group, name);
+		size_t cell = *find_cell(table, index, like);
 
 		return cell ? &table->rows[cell - 1] : NULL;
 	}
 	/* Out of memory, a lookup is slow but still right. */
 	for (size_t i = 0; i < table->n; i++)
-		if (is_named(&table->rows[i], group, name))
+		if (same_names(&table->rows[i], like))
 			return &table->rows[i];
 	return NULL;
 }
@@ -105,10 +108,9 @@ struct bctr_counter *bctr_table_match(const struct table *table,
 				      const struct bctr_counter *other,
 				      size_t position)
 {
-	if (position < table->n &&
-	    is_named(&table->rows[position], other->group, other->name))
+	if (position < table->n && same_names(&table->rows[position], other))
 		return &table->rows[position];
-	return bctr_table_find(table, other->group, other->name);
+	return bctr_table_find(table, other);
 }
 
 struct bctr_counter *bctr_table_append(struct table *table,

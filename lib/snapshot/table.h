@@ -6,7 +6,7 @@
 
 #include <benchctr/snapshot.h>
 
-/* Counters in order, found by name. It does not own the names. */
+/* Counters in order, found by name and label. It does not own the names. */
 struct table {
 	struct bctr_counter *rows;
 	size_t n, room;
@@ -21,7 +21,7 @@ struct bctr_counter *bctr_table_append(struct table *table,
 
 /* Several threads may look up at once. */
 struct bctr_counter *bctr_table_find(const struct table *table,
-				     const char *group, const char *name);
+				     const struct bctr_counter *like);
 
 /* The row named like `other`, which is likely to be at `position`. */
 struct bctr_counter *bctr_table_match(const struct table *table,

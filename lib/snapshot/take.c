@@ -18,14 +18,15 @@ void bctr_fill_row(struct bctr_counter *row, bctr_id id, uint64_t total)
 {
 	struct counter *counter = bctr_counter(id);
 
-	row->size = sizeof(*row);
-	row->group = counter->group;
-	row->name = counter->name;
-	row->total = total;
-	row->delta = total;
-	row->static_count = load_relaxed(&counter->static_count);
-	row->flags = 0;
-	row->id = id;
+	*row = (struct bctr_counter){
+		.size = sizeof(*row),
+		.group = counter->group,
+		.name = counter->name,
+		.total = total,
+		.delta = total,
+		.static_count = load_relaxed(&counter->static_count),
+		.id = id,
+	};
 }
 
 static int take_totals(struct bctr_snapshot *snapshot, size_t slots)
