@@ -17,6 +17,7 @@
 #include "lib/dump/dumper.h"
 #include "lib/environment.h"
 #include "lib/pmu/pmu.h"
+#include "lib/profile/label.h"
 #include "lib/safepoint/safepoint.h"
 #include "lib/snapshot/gauge.h"
 
@@ -140,6 +141,7 @@ static void after_fork_in_child(void)
 		bctr_pmu_after_fork();
 		bctr_safepoint_after_fork();
 		bctr_gauges_after_fork();
+		bctr_labellers_after_fork();
 		bctr_dumpers_after_fork();
 	}
 	restore_signals(&saved);

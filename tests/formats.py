@@ -23,7 +23,7 @@ SKIPPED = 77
 
 CSV_HEADER = (
     "seq,reason,window,pid,time_ms,elapsed_ns,interval_ns,kind,tid,thread,exited,"
-    "group,name,label,total,delta,static,value,status,why"
+    "group,name,label,total,delta,static,value,status,why,cell,key"
 ).split(",")
 FORMULA_STARTS = tuple("=+-@'")
 

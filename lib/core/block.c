@@ -23,6 +23,7 @@ static struct {
 __attribute__((used))
 THREAD_LOCAL uint64_t *volatile bctr_tls_base_ = fallback.slots;
 
+static uint64_t shared_keys[BCTR_MAX_CAPACITY];
 static _Atomic size_t blocks_mapped;
 static atomic_bool fallback_seen;
 
@@ -55,6 +56,7 @@ uint64_t *bctr_block_map(struct thread *owner)
 		return NULL;
 	}
 	header->owner = owner;
+	header->keys = shared_keys;
 	return (uint64_t *)(header + 1);
 }
 
@@ -62,6 +64,13 @@ void bctr_block_unmap(uint64_t *base)
 {
 	bctr_unmap(header_of(base), block_size());
 	atomic_fetch_sub(&blocks_mapped, 1);
+}
+
+uint64_t *bctr_shared_keys(void)
+{
+	/* An initialiser would put the whole fallback block into the file. */
+	__atomic_store_n(&fallback.header.keys, shared_keys, __ATOMIC_RELAXED);
+	return shared_keys;
 }
 
 void bctr_block_clear(uint64_t *base)

@@ -13,7 +13,8 @@
 #include <benchctr/counter.h>
 
 struct block_header {
-	uint64_t reserved[5];
+	uint64_t reserved[4];
+	uint64_t *keys; /* bctr_shared_keys(), so that stubs hold no address */
 	struct thread *owner; /* NULL in the fallback block */
 	const void *trampoline; /* that a poll's slow path calls */
 	_Atomic uint64_t poll_word;
@@ -32,6 +33,9 @@ static inline bool is_fallback(const uint64_t *base)
 /* Returns the base, or NULL with the error explained. */
 uint64_t *bctr_block_map(struct thread *owner);
 void bctr_block_unmap(uint64_t *base);
+
+/* A word per id that all threads share: the keys of type profiles. */
+uint64_t *bctr_shared_keys(void);
 
 /* No one else may be using the block. */
 void bctr_block_clear(uint64_t *base);

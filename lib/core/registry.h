@@ -4,7 +4,15 @@
 
 #include "lib/core/util.h"
 
-#include <benchctr/common.h>
+#include <benchctr/snapshot.h>
+
+/* Counters with consecutive ids and one name, which differ by label. */
+struct family {
+	enum bctr_cell kind;
+	bctr_id first;
+	uint32_t n; /* the last cell is first + n */
+	struct labeller *_Atomic labellers; /* see lib/profile/labeller.c */
+};
 
 /* All that is known of a counter apart from its slots. It never moves. */
 struct counter {
@@ -12,6 +20,11 @@ struct counter {
 	const char *name;
 	_Atomic uint64_t static_count;
 	_Atomic uint64_t fallback_peak; /* see bctr_fallback_read() */
+
+	/* Only in a cell: */
+	struct family *family;
+	const char *_Atomic label; /* set once, often not before it counts */
+	atomic_bool has_counted; /* as far as snapshots have seen */
 };
 
 /* The highest id plus one. Scans of a block stop there. */
@@ -19,6 +32,17 @@ size_t bctr_slots_in_use(void);
 
 /* `id` is above 0 and below bctr_slots_in_use(). */
 struct counter *bctr_counter(bctr_id id);
+
+/* As bctr_register(), for n + 1 cells. NULL if the group is switched off. */
+int bctr_register_cells(const char *group, const char *name,
+			enum bctr_cell kind, uint32_t n,
+			struct family **family);
+
+/* Whether a cell of this cell's family has the label. */
+bool bctr_label_is_taken(bctr_id id, const char *label);
+
+/* Does nothing to a cell that has one. -EEXIST, unexplained, if it is taken. */
+int bctr_set_label(bctr_id id, const char *label);
 
 void bctr_registry_after_fork(void);
 

@@ -6,6 +6,7 @@
 #include "lib/init.h"
 #include "lib/safepoint/safepoint.h"
 
+#include <benchctr/family.h>
 #include <unistd.h>
 
 /* A running thread arrives in far less; one that does not needs our core. */
@@ -156,6 +157,18 @@ int bctr_world_stop(uint64_t timeout_ns)
 	return err;
 }
 
+/* Expects the turn, which guards the handle. */
+static void record_time_to_safepoint(uint64_t wait_ns)
+{
+	static struct bctr_histogram waits;
+
+	BCTR_COUNT("safepoint", "time_to_safepoint_ns", wait_ns);
+	if (!waits.cells.first)
+		bctr_histogram_register(
+			"safepoint", "stops_by_time_to_safepoint_ns", &waits);
+	bctr_histogram_add(&waits, wait_ns, 1);
+}
+
 int bctr_world_resume(void)
 {
 	if (!turns_held || !stop_depth)
@@ -166,8 +179,7 @@ int bctr_world_resume(void)
 
 		release_world();
 		BCTR_COUNT("safepoint", "stops", 1);
-		BCTR_COUNT("safepoint", "time_to_safepoint_ns",
-			   stopped_ns - asked_ns);
+		record_time_to_safepoint(stopped_ns - asked_ns);
 		BCTR_COUNT("safepoint", "stopped_ns", pause_ns);
 	}
 	end_turn();

@@ -30,6 +30,25 @@ static void combine_events(struct bctr_snapshot *snapshot,
 	}
 }
 
+/* Counters that were added as data have the id 0, and come last. */
+static int by_id(const void *left, const void *right)
+{
+	bctr_id a = ((const struct bctr_counter *)left)->id - 1;
+	bctr_id b = ((const struct bctr_counter *)right)->id - 1;
+
+	return (a > b) - (a < b);
+}
+
+static struct bctr_counter *match_row(const struct table *table,
+				      const struct bctr_counter *old,
+				      size_t position)
+{
+	/* A cell's label is a stand-in until its callback may be called. */
+	if (old->label && old->id && table->n && table->rows[0].id)
+		return bsearch(old, table->rows, table->n, sizeof(*old), by_id);
+	return bctr_table_match(table, old, position);
+}
+
 static void combine_counts(struct bctr_snapshot *snapshot,
 			   const struct bctr_snapshot *earlier,
 			   enum operation operation)
@@ -37,7 +56,7 @@ static void combine_counts(struct bctr_snapshot *snapshot,
 	for (size_t i = 0; i < earlier->counters.n; i++) {
 		const struct bctr_counter *old = &earlier->counters.rows[i];
 		struct bctr_counter *row =
-			bctr_table_match(&snapshot->counters, old, i);
+			match_row(&snapshot->counters, old, i);
 
 		if (row)
 			row->delta += operation == ADD_DELTAS ? old->delta :

@@ -63,6 +63,9 @@ int bctr_snapshot_take_by_thread(struct bctr_snapshot *snapshot, size_t slots);
 /* A row of a registered counter that has counted `total`. */
 void bctr_fill_row(struct bctr_counter *row, bctr_id id, uint64_t total);
 
+/* Labels the cells of a new snapshot, and drops those that never counted. */
+int bctr_snapshot_label_cells(struct bctr_snapshot *snapshot, bool may_call);
+
 /* Whether a fork has set all counts to zero since it was taken. */
 bool bctr_snapshot_is_stale(const struct bctr_snapshot *snapshot);
 

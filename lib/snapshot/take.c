@@ -109,6 +109,7 @@ static int take(struct bctr_snapshot *snapshot,
 		const struct bctr_snapshot_options *options)
 {
 	bool consistent = options->flags & BCTR_SNAPSHOT_CONSISTENT;
+	bool may_call = !(options->flags & BCTR_SNAPSHOT_NO_GAUGES);
 	int err = consistent ?
 			  bctr_world_stop(options->timeout_ms * NS_PER_MS) :
 			  0;
@@ -116,11 +117,11 @@ static int take(struct bctr_snapshot *snapshot,
 	if (err)
 		return err;
 	err = take_counts(snapshot, options);
-	/* Before the gauges, which may need a lock that a stopped thread holds.
-	 */
+	/* Before callbacks, which may need a stopped thread's lock. */
 	if (consistent)
 		bctr_world_resume();
-	if (!err && !(options->flags & BCTR_SNAPSHOT_NO_GAUGES))
+	err = err ?: bctr_snapshot_label_cells(snapshot, may_call);
+	if (!err && may_call)
 		err = bctr_gauges_sample(snapshot);
 	return err ?: bctr_snapshot_filter(snapshot, options->filter);
 }

@@ -5,7 +5,7 @@
 #include <benchctr/counter.h>
 #include <string.h>
 
-static void put_last_text(FILE *out, const char *text)
+static void put_text(FILE *out, const char *text)
 {
 	char guarded[BCTR_MAX_NAME + 2];
 
@@ -19,11 +19,6 @@ static void put_last_text(FILE *out, const char *text)
 		bctr_put_quoted(out, text, "\"", '"');
 	else
 		fputs(text, out);
-}
-
-static void put_text(FILE *out, const char *text)
-{
-	put_last_text(out, text);
 	putc(',', out);
 }
 
@@ -59,7 +54,22 @@ static void put_event(FILE *out, const struct bctr_event *event)
 		fprintf(out, ",%" PRIu64 ",%" PRIu64, event->total,
 			event->delta);
 	fprintf(out, ",,,%s,", bctr_status_name(event->status));
-	put_last_text(out, event->why ?: "");
+	put_text(out, event->why ?: "");
+	fputs(",\r\n", out);
+}
+
+static void put_counter(FILE *out, const struct bctr_counter *row,
+			bool has_static)
+{
+	put_text(out, row->label ?: "");
+	fprintf(out, "%" PRIu64 ",%" PRIu64 ",", row->total, row->delta);
+	if (has_static)
+		fprintf(out, "%" PRIu64, row->static_count);
+	fprintf(out, ",,%s,,%s,",
+		row->flags & BCTR_COUNTER_INEXACT ? "inexact" : "ok",
+		bctr_cell_name(row->cell));
+	if (has_key(row))
+		fprintf(out, "%" PRIu64, row->key);
 	fputs("\r\n", out);
 }
 
@@ -72,15 +82,11 @@ static void put_counts(FILE *out, const struct bctr_snapshot *snapshot,
 	for (size_t i = 0; i < part->counters.n; i++) {
 		const struct bctr_counter *row = &part->counters.rows[i];
 
+		if (!is_shown(row))
+			continue;
 		begin_row(out, snapshot, thread, "counter", row->group,
 			  row->name);
-		fprintf(out, ",%" PRIu64 ",%" PRIu64 ",", row->total,
-			row->delta);
-		if (!thread)
-			fprintf(out, "%" PRIu64, row->static_count);
-		fputs(row->flags & BCTR_COUNTER_INEXACT ? ",,inexact,\r\n" :
-							  ",,ok,\r\n",
-		      out);
+		put_counter(out, row, !thread);
 	}
 	for (size_t i = 0; i < part->n_events; i++) {
 		begin_row(out, snapshot, thread, "event", "",
@@ -98,7 +104,7 @@ static int write_csv(FILE *out, const struct bctr_snapshot *snapshot,
 
 		begin_row(out, snapshot, NULL, "gauge", gauge->group,
 			  gauge->name);
-		fprintf(out, ",,,,%" PRId64 ",ok,\r\n", gauge->value);
+		fprintf(out, ",,,,%" PRId64 ",ok,,,\r\n", gauge->value);
 	}
 	for (size_t i = 0; i < snapshot->n_shares; i++)
 		put_counts(out, snapshot, snapshot->shares[i]);
@@ -110,6 +116,6 @@ const struct format bctr_csv_format = {
 	.extensions = { ".csv" },
 	.header = "seq,reason,window,pid,time_ms,elapsed_ns,interval_ns,"
 		  "kind,tid,thread,exited,group,name,label,"
-		  "total,delta,static,value,status,why\r\n",
+		  "total,delta,static,value,status,why,cell,key\r\n",
 	.write = write_csv,
 };

@@ -64,6 +64,18 @@ const char *bctr_status_name(enum bctr_event_status status)
 	return names[status];
 }
 
+const char *bctr_cell_name(enum bctr_cell cell)
+{
+	static const char *const names[] = {
+		[BCTR_CELL_NONE] = "",
+		[BCTR_CELL_FAMILY] = "family",
+		[BCTR_CELL_HISTOGRAM] = "histogram",
+		[BCTR_CELL_TYPE_PROFILE] = "type_profile",
+	};
+
+	return names[cell];
+}
+
 void bctr_put_quoted(FILE *out, const char *text, const char *specials,
 		     char escape)
 {

@@ -24,6 +24,18 @@ const struct format *bctr_format_for(enum bctr_format id, const char *path);
 
 const char *bctr_reason_name(enum bctr_reason reason);
 const char *bctr_status_name(enum bctr_event_status status);
+const char *bctr_cell_name(enum bctr_cell cell);
+
+/* Dumps skip cells that are zero. */
+static inline bool is_shown(const struct bctr_counter *row)
+{
+	return !row->label || row->total || row->delta || row->static_count;
+}
+
+static inline bool has_key(const struct bctr_counter *row)
+{
+	return row->label && !(row->flags & BCTR_COUNTER_OVERFLOW);
+}
 
 /*
  * Writes `text` in double quotes, with `escape` before each of `specials`.

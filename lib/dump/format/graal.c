@@ -2,6 +2,7 @@
 /* The rows that scripts for Graal's benchmark counters read. */
 #include "lib/dump/format/format.h"
 
+#include <benchctr/counter.h>
 #include <string.h>
 
 static void put_field(FILE *out, const char *text)
@@ -22,17 +23,30 @@ static void put_row(FILE *out, const char *category, const char *group,
 	fprintf(out, "%" PRIu64 "\n", count);
 }
 
+/* There is no field for a label, so a cell is called NAME[LABEL]. */
+static void put_counter(FILE *out, const char *category,
+			const struct bctr_counter *row, uint64_t count)
+{
+	char cell[2 * BCTR_MAX_NAME + sizeof("[]")];
+
+	if (!is_shown(row))
+		return;
+	if (row->label)
+		snprintf(cell, sizeof(cell), "%s[%s]", row->name, row->label);
+	put_row(out, category, row->group, row->label ? cell : row->name,
+		count);
+}
+
 static int write_graal(FILE *out, const struct bctr_snapshot *snapshot,
 		       const struct bctr_write_options *options)
 {
 	const struct bctr_counter *rows = snapshot->counters.rows;
 
 	for (size_t i = 0; i < snapshot->counters.n; i++)
-		put_row(out, "static counters", rows[i].group, rows[i].name,
-			rows[i].static_count);
+		put_counter(out, "static counters", &rows[i],
+			    rows[i].static_count);
 	for (size_t i = 0; i < snapshot->counters.n; i++)
-		put_row(out, "dynamic counters", rows[i].group, rows[i].name,
-			rows[i].delta);
+		put_counter(out, "dynamic counters", &rows[i], rows[i].delta);
 	for (size_t i = 0; i < snapshot->n_events; i++)
 		if (snapshot->events[i].status != BCTR_EVENT_UNAVAILABLE)
 			put_row(out, "dynamic counters", "events",

@@ -13,6 +13,17 @@ static void open_entry(FILE *out, size_t index, const char *group,
 	put_backslashed(out, name);
 }
 
+static void put_cell(FILE *out, const struct bctr_counter *row)
+{
+	fputs(",\"label\":", out);
+	put_backslashed(out, row->label);
+	fprintf(out, ",\"cell\":\"%s\"", bctr_cell_name(row->cell));
+	if (has_key(row))
+		fprintf(out, ",\"key\":%" PRIu64, row->key);
+	else
+		fputs(",\"overflow\":true", out);
+}
+
 static void put_event(FILE *out, const struct bctr_event *event)
 {
 	fputs("{\"name\":", out);
@@ -31,10 +42,14 @@ static void put_event(FILE *out, const struct bctr_event *event)
 static void put_counts(FILE *out, const struct bctr_snapshot *snapshot)
 {
 	fputs("\"counters\":[", out);
-	for (size_t i = 0; i < snapshot->counters.n; i++) {
+	for (size_t i = 0, shown = 0; i < snapshot->counters.n; i++) {
 		const struct bctr_counter *row = &snapshot->counters.rows[i];
 
-		open_entry(out, i, row->group, row->name);
+		if (!is_shown(row))
+			continue;
+		open_entry(out, shown++, row->group, row->name);
+		if (row->label)
+			put_cell(out, row);
 		fprintf(out, ",\"total\":%" PRIu64 ",\"delta\":%" PRIu64,
 			row->total, row->delta);
 		if (!snapshot->thread.name)

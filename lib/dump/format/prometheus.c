@@ -48,10 +48,17 @@ static void put_column(FILE *out, struct metric *metric,
 					    [STATIC] = row->static_count,
 					    [INEXACT] = 1 };
 
+		if (!is_shown(row))
+			continue;
 		if (column == INEXACT && !(row->flags & BCTR_COUNTER_INEXACT))
 			continue;
 		begin_sample(out, metric, snapshot);
 		put_names(out, row->group, row->name);
+		if (row->label) {
+			fputs(",label=", out);
+			put_backslashed(out, row->label);
+			fprintf(out, ",cell=\"%s\"", bctr_cell_name(row->cell));
+		}
 		fprintf(out, "} %" PRIu64 "\n", values[column]);
 	}
 }

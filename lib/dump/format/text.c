@@ -13,14 +13,26 @@ static uint64_t weight(const struct page *page, const struct bctr_counter *row)
 	return page->by_delta ? row->delta : row->total;
 }
 
-static int by_group_then_size(const void *left, const void *right, void *page)
+/* A group's plain counters make one table, and each of its families another. */
+static int by_table(const struct bctr_counter *a, const struct bctr_counter *b)
+{
+	int order = a->group == b->group ? 0 : strcmp(a->group, b->group);
+
+	return order ?:
+		       strcmp(a->label ? a->name : "", b->label ? b->name : "") ?:
+		       (int)a->cell - (int)b->cell;
+}
+
+static int by_table_then_size(const void *left, const void *right, void *page)
 {
 	const struct bctr_counter *a = *(struct bctr_counter *const *)left;
 	const struct bctr_counter *b = *(struct bctr_counter *const *)right;
-	int order = a->group == b->group ? 0 : strcmp(a->group, b->group);
+	int order = by_table(a, b);
 
 	if (order)
 		return order;
+	if (a->cell == BCTR_CELL_HISTOGRAM && a->key != b->key)
+		return a->key < b->key ? -1 : 1;
 	if (weight(page, a) != weight(page, b))
 		return weight(page, a) > weight(page, b) ? -1 : 1;
 	return a < b ? -1 : 1;
@@ -62,7 +74,17 @@ static void put_numbers(const struct page *page, const struct bctr_counter *row,
 		fprintf(page->out, " %7s    ", "");
 }
 
-static void put_group(struct page *page, struct bctr_counter *const *rows,
+static void put_title(const struct page *page, const struct bctr_counter *row)
+{
+	fprintf(page->out, "%*s %*s %10s %6s %7s  %s", page->width, "total",
+		page->width, "delta", "rate", "share", "static", row->group);
+	if (row->label)
+		fprintf(page->out, "/%s (%s)", row->name,
+			bctr_cell_name(row->cell));
+	putc('\n', page->out);
+}
+
+static void put_table(struct page *page, struct bctr_counter *const *rows,
 		      size_t n)
 {
 	struct bctr_counter hidden = { 0 };
@@ -70,16 +92,15 @@ static void put_group(struct page *page, struct bctr_counter *const *rows,
 
 	for (size_t i = 0; i < n; i++)
 		group_weight += weight(page, rows[i]);
-	fprintf(page->out, "%*s %*s %10s %6s %7s  %s\n", page->width, "total",
-		page->width, "delta", "rate", "share", "static",
-		rows[0]->group);
+	put_title(page, rows[0]);
 	for (size_t i = 0; i < n; i++) {
 		bool inexact = rows[i]->flags & BCTR_COUNTER_INEXACT;
 
 		page->any_inexact |= inexact;
 		if (i < page->max_rows) {
 			put_numbers(page, rows[i], group_weight);
-			fprintf(page->out, "%s%s\n", rows[i]->name,
+			fprintf(page->out, "%s%s\n",
+				rows[i]->label ?: rows[i]->name,
 				inexact ? " (inexact)" : "");
 			continue;
 		}
@@ -98,17 +119,18 @@ static int put_counters(struct page *page, const struct table *table)
 {
 	const size_t size = sizeof(struct bctr_counter *);
 	struct bctr_counter **rows = calloc(table->n + 1, size);
+	size_t n = 0;
 
 	if (!rows)
 		return bctr_fail_memory("sorting counters");
 	for (size_t i = 0; i < table->n; i++)
-		rows[i] = &table->rows[i];
-	qsort_r(rows, table->n, size, by_group_then_size, page);
-	for (size_t first = 0, end = 1; first < table->n; end++) {
-		if (end < table->n &&
-		    !strcmp(rows[end]->group, rows[first]->group))
+		if (is_shown(&table->rows[i]))
+			rows[n++] = &table->rows[i];
+	qsort_r(rows, n, size, by_table_then_size, page);
+	for (size_t first = 0, end = 1; first < n; end++) {
+		if (end < n && !by_table(rows[end], rows[first]))
 			continue;
-		put_group(page, rows + first, end - first);
+		put_table(page, rows + first, end - first);
 		first = end;
 	}
 	free(rows);
