@@ -246,29 +246,77 @@ EXTRA_libbenchctr_jit_la_DEPENDENCIES = lib/jit/benchctr-jit.map
 
 # The command
 
-if JIT
 bin_PROGRAMS = tools/benchctr
-endif
 tools_benchctr_SOURCES = \
+	tools/command.h \
+	tools/file.c \
+	tools/file.h \
+	tools/main.c \
+	tools/values.c \
+	tools/values.h
+tools_benchctr_CPPFLAGS = $(AM_CPPFLAGS) -DINCLUDEDIR='"$(includedir)"' \
+	$(JSON_C_CFLAGS) $(MUPARSER_CFLAGS)
+tools_benchctr_LDADD =
+# Not AM_LDFLAGS, which is for programs that are never installed.
+tools_benchctr_LDFLAGS =
+
+if RUN
+tools_benchctr_SOURCES += \
 	tools/clang.c \
 	tools/clang.h \
-	tools/command.h \
 	tools/dumps.c \
 	tools/dumps.h \
 	tools/fault.c \
 	tools/fault.h \
-	tools/file.c \
-	tools/file.h \
-	tools/main.c \
 	tools/run.c \
-	tools/values.c \
-	tools/values.h \
 	tools/workers.c \
 	tools/workers.h
-tools_benchctr_CPPFLAGS = $(AM_CPPFLAGS) -DINCLUDEDIR='"$(includedir)"'
-tools_benchctr_LDADD = libbenchctr-jit.la $(LDADD)
-# Not AM_LDFLAGS, which is for programs that are never installed.
-tools_benchctr_LDFLAGS =
+tools_benchctr_LDADD += libbenchctr-jit.la
+endif
+
+# The reader of dumps, for any subcommand.
+if JSON_C
+tools_benchctr_SOURCES += \
+	tools/read/json.c \
+	tools/read/json.h \
+	tools/read/lines.c \
+	tools/read/lines.h
+tools_benchctr_LDADD += $(JSON_C_LIBS)
+endif
+
+if MODEL
+tools_benchctr_SOURCES += \
+	tools/model/command.c \
+	tools/model/evaluate.c \
+	tools/model/formula.c \
+	tools/model/formula.h \
+	tools/model/gclog.c \
+	tools/model/gclog.h \
+	tools/model/load.c \
+	tools/model/model.h \
+	tools/model/operators.c \
+	tools/model/operators.h \
+	tools/model/rows.c \
+	tools/model/rows.h \
+	tools/model/source.c \
+	tools/model/source.h \
+	tools/model/table.c \
+	tools/model/table.h
+nodist_tools_benchctr_SOURCES = models/gc.c
+tools_benchctr_LDADD += $(MUPARSER_LIBS) -lm
+dist_pkgdata_DATA = models/gc.model
+endif
+
+# Last, as a static link wants it.
+tools_benchctr_LDADD += $(LDADD)
+
+# The command holds its model, so it runs from anywhere. The installed file is
+# there to be read and copied.
+models/gc.c: models/gc.model
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN){ echo 'const char shipped_gc_model[] ='; \
+		sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/' $<; echo ';'; } >$@
+MOSTLYCLEANFILES = models/gc.c
 
 # Examples
 
@@ -559,7 +607,7 @@ check_PROGRAMS += tests/guest/exact tests/guest/init tests/guest/status
 endif
 if NATIVE
 TESTS += tests/disassembly.py tests/formats.py
-if JIT
+if RUN
 TESTS += tests/command.py
 endif
 endif

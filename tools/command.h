@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What subcommands share. A new one needs a line here and in main.c. */
+/* The subcommands, and what they share. */
 #ifndef TOOLS_COMMAND_H
 #define TOOLS_COMMAND_H
 
@@ -12,8 +12,20 @@ enum status {
 	STATUS_TIMEOUT = 124, /* as from timeout(1) */
 };
 
-/* argv[0] is the subcommand's name. */
-enum status command_run(int argc, char **argv);
+/* Name, summary, and what configure must have found. */
+#define FOR_EACH_COMMAND(X)                                                  \
+	X(run, "compile a C or eBPF program, run it, and dump its counters", \
+	  "the JIT")                                                         \
+	X(model, "work out a cost model's formulas for each dump in a file", \
+	  "json-c and muparser")
+
+/*
+ * argv[0] is the subcommand's name. They are weak, so one that configure left
+ * out is NULL.
+ */
+#define DECLARE_COMMAND(name, summary, needs) \
+	enum status command_##name(int argc, char **argv) __attribute__((weak));
+FOR_EACH_COMMAND(DECLARE_COMMAND)
 
 /* Prints one line on standard error. */
 void report(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -7,14 +7,15 @@
 #include <stdio.h>
 #include <string.h>
 
+#define LIST_COMMAND(name, summary, needs) \
+	{ #name, summary, needs, command_##name },
+
 static const struct command {
 	const char *name;
 	const char *summary;
+	const char *needs;
 	enum status (*main)(int argc, char **argv);
-} commands[] = {
-	{ "run", "compile a C or eBPF program, run it, and dump its counters",
-	  command_run },
-};
+} commands[] = { FOR_EACH_COMMAND(LIST_COMMAND) };
 
 void report(const char *format, ...)
 {
@@ -37,8 +38,9 @@ static void print_help(FILE *stream)
 	      "Commands, each with its own --help:\n",
 	      stream);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		fprintf(stream, "  %-8s%s\n", commands[i].name,
-			commands[i].summary);
+		fprintf(stream, "  %-8s%s%s\n", commands[i].name,
+			commands[i].summary,
+			commands[i].main ? "" : " (not built)");
 	fputs("\n"
 	      "Example:\n"
 	      "  benchctr run --mem-size 1M --threads 2 examples/bpf/sort.c\n",
@@ -60,8 +62,13 @@ static enum status dispatch(int argc, char **argv)
 		return STATUS_OK;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-		if (!strcmp(argv[0], commands[i].name))
+		if (strcmp(argv[0], commands[i].name) != 0)
+			continue;
+		if (commands[i].main)
 			return commands[i].main(argc, argv);
+		return fail(
+			"configure left '%s' out of this build; it needs %s",
+			argv[0], commands[i].needs);
 	}
 	return fail_usage("no command '%s'; see benchctr --help", argv[0]);
 }

@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: MIT
+/* benchctr model: reads the flags, and streams the input through the model. */
+#include "../read/json.h"
+#include "gclog.h"
+#include "rows.h"
+
+#include <getopt.h>
+#include <string.h>
+
+static const char help[] =
+	"Usage: benchctr model [OPTION]... MODEL FILE\n"
+	"Works out the formulas of MODEL for each dump or window in FILE, and for all\n"
+	"together. MODEL is a file, or gc for the shipped model of a generational copying\n"
+	"collector. - is standard input.\n"
+	"\n"
+	"  --from NAME    json for dumps (the default), or gclog for a simulator's log\n"
+	"  --format NAME  text (the default), csv or json\n"
+	"  --shares       give each phase's share in every row of text or csv\n"
+	"  --window GLOB  take only the windows of this name\n"
+	"\n"
+	"A model has one statement to a line:\n"
+	"  parse = 40 * count(\"vm/tokens\")\n"
+	"  run = 12 * sum(\"vm/opcodes\") + 90 * sum(\"vm/opcodes\", \"call*\")\n"
+	"  measured = event(\"instructions\")\n"
+	"  phases parse, run\n"
+	"  show measured\n"
+	"  invariant balanced: count(\"vm/returns\") <= count(\"vm/calls\")\n"
+	"\n"
+	"Exit status: 0, 1 for bad input or a broken invariant, 2 for usage.\n"
+	"\n"
+	"Example:\n"
+	"  BENCHCTR_OUTPUT=gc.json BENCHCTR_EVENTS=instructions ./runtime\n"
+	"  benchctr model gc gc.json\n";
+
+struct request {
+	const char *model;
+	const char *path;
+	const char *window;
+	bool from_gclog;
+	bool help;
+	struct table table;
+};
+
+enum flag {
+	FLAG_HELP = 'h',
+	FLAG_FROM = 256,
+	FLAG_FORMAT,
+	FLAG_SHARES,
+	FLAG_WINDOW,
+};
+
+static const struct option flags[] = {
+	{ "help", no_argument, NULL, FLAG_HELP },
+	{ "from", required_argument, NULL, FLAG_FROM },
+	{ "format", required_argument, NULL, FLAG_FORMAT },
+	{ "shares", no_argument, NULL, FLAG_SHARES },
+	{ "window", required_argument, NULL, FLAG_WINDOW },
+	{ 0 },
+};
+
+static enum status apply_flag(struct request *request, int flag,
+			      const char *value)
+{
+	switch (flag) {
+	case FLAG_HELP:
+		request->help = true;
+		return STATUS_OK;
+	case FLAG_FROM:
+		request->from_gclog = !strcmp(value, "gclog");
+		if (request->from_gclog || !strcmp(value, "json"))
+			return STATUS_OK;
+		return fail_usage("--from: \"%s\" is not json or gclog", value);
+	case FLAG_FORMAT:
+		return table_set_format(&request->table, value);
+	case FLAG_SHARES:
+		request->table.shares = true;
+		return STATUS_OK;
+	case FLAG_WINDOW:
+		request->window = value;
+		return STATUS_OK;
+	default:
+		return fail_usage("see benchctr model --help");
+	}
+}
+
+static enum status parse_arguments(struct request *request, int argc,
+				   char **argv)
+{
+	static char name[] = "benchctr";
+	enum status status = table_set_format(&request->table, "text");
+	int flag;
+
+	/* getopt starts its own messages with this. */
+	argv[0] = name;
+	while (!status &&
+	       (flag = getopt_long(argc, argv, "h", flags, NULL)) != -1)
+		status = apply_flag(request, flag, optarg);
+	if (status || request->help)
+		return status;
+	if (argc - optind != 2)
+		return fail_usage(
+			"model takes a model and a file; see benchctr model --help");
+	request->model = argv[optind];
+	request->path = argv[optind + 1];
+	if (!strcmp(request->model, "-") && !strcmp(request->path, "-"))
+		return fail_usage(
+			"the model and the file cannot both be standard input");
+	return STATUS_OK;
+}
+
+static enum status explain_no_rows(const struct request *request,
+				   const struct rows *rows, bool any_read)
+{
+	const char *file = rows->input->name;
+
+	if (!any_read && request->from_gclog)
+		return fail("%s: no whole record, from __gcbegin to __pwrd",
+			    file);
+	if (!any_read)
+		return fail("%s: no whole dump", file);
+	if (request->window)
+		return fail("%s: no window is named \"%s\"", file,
+			    request->window);
+	if (rows->model->rows == ROWS_WINDOWS)
+		return fail(
+			"%s: the model takes only windows, as from bctr_window_end(), and there is none",
+			file);
+	return fail("%s: the model takes no windows, and there is nothing else",
+		    file);
+}
+
+static enum status stream(const struct request *request, struct model *model,
+			  struct lines *input)
+{
+	struct rows rows = {
+		.model = model,
+		.table = request->table,
+		.input = input,
+		.noun = request->from_gclog ? "record" : "row",
+		.window = request->window,
+	};
+	enum status status = STATUS_OK;
+	struct gclog log = { 0 };
+	bool any_read = false;
+
+	rows.table.model = model;
+	while (!status) {
+		struct bctr_snapshot *snapshot;
+		enum read_result result =
+			request->from_gclog ?
+				read_gclog_record(&log, input, &snapshot) :
+				read_json_dump(input, &snapshot);
+
+		if (result == READ_END)
+			break;
+		any_read = true;
+		status = result == READ_OK ? rows_add(&rows, snapshot) :
+					     STATUS_FAILED;
+		bctr_snapshot_free(snapshot);
+		if (ferror(stdout))
+			status = fail("cannot write to standard output");
+	}
+	if (!status)
+		status = rows.n ? rows_finish(&rows) :
+				  explain_no_rows(request, &rows, any_read);
+	rows_free(&rows);
+	return status;
+}
+
+enum status command_model(int argc, char **argv)
+{
+	struct request request = { 0 };
+	enum status status = parse_arguments(&request, argc, argv);
+	struct model *model;
+	struct lines input;
+
+	if (status)
+		return status;
+	if (request.help) {
+		fputs(help, stdout);
+		return STATUS_OK;
+	}
+	/* For `tail -f`, and to keep rows and messages in order. */
+	setlinebuf(stdout);
+	model = model_load(request.model);
+	if (!model)
+		return STATUS_FAILED;
+	status =
+		lines_open(&input, request.path,
+			   request.from_gclog ? GCLOG_MAX_LINE : JSON_MAX_LINE);
+	status = status ?: stream(&request, model, &input);
+	lines_close(&input);
+	model_free(model);
+	return status;
+}

@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: MIT
+/* Works a model's formulas out, each after those that it uses. */
+#include "formula.h"
+
+#include <math.h>
+#include <string.h>
+
+static struct formula *waits_for(const struct formula *formula)
+{
+	for (size_t i = 0; i < formula->n_uses; i++)
+		if (!formula->uses[i]->ordered)
+			return formula->uses[i];
+	return NULL;
+}
+
+static enum status refuse_circle(const struct model *model,
+				 const struct formula *stuck)
+{
+	const struct formula *start, *member;
+	char names[512] = "";
+
+	/* `stuck` may only lead to the circle, but this many steps end on it.
+	 */
+	for (size_t i = 0; i < model->n_formulas; i++)
+		stuck = waits_for(stuck);
+	start = stuck;
+	for (member = waits_for(stuck); member != stuck;
+	     member = waits_for(member))
+		if (member->line < start->line)
+			start = member;
+	member = start;
+	do {
+		size_t used = strlen(names);
+
+		member = waits_for(member);
+		snprintf(names + used, sizeof(names) - used, " -> %s",
+			 member->name);
+	} while (member != start);
+	return fail_at(model->name, start->line, "circular definition: %s%s",
+		       start->name, names);
+}
+
+enum status model_order(struct model *model)
+{
+	for (size_t n = 0; n < model->n_formulas;) {
+		const struct formula *stuck = NULL;
+		size_t before = n;
+
+		for (size_t i = 0; i < model->n_formulas; i++) {
+			struct formula *formula = &model->formulas[i];
+
+			if (formula->ordered)
+				continue;
+			formula->ordered = !waits_for(formula);
+			if (formula->ordered)
+				model->order[n++] = formula;
+			else
+				stuck = stuck ?: formula;
+		}
+		if (stuck && n == before)
+			return refuse_circle(model, stuck);
+	}
+	return STATUS_OK;
+}
+
+void model_evaluate(struct model *model, const struct reading *readings)
+{
+	for (size_t i = 0; i < model->n_sources; i++)
+		model->sources[i].value =
+			readings[i].undefined ? NAN : (double)readings[i].value;
+	for (size_t i = 0; i < model->n_formulas; i++) {
+		struct formula *formula = model->order[i];
+
+		formula->value = formula_evaluate(formula);
+		formula->was_undefined |= isnan(formula->value);
+	}
+}
+
+double model_share(const struct model *model, const struct formula *phase)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < model->n_columns; i++)
+		if (model->columns[i]->is_phase)
+			sum += model->columns[i]->value;
+	return sum == 0 || !isfinite(sum) ? NAN : phase->value / sum;
+}
+
+/* Marks the sources behind the columns and invariants that were undefined. */
+static void find_causes(const struct model *model, bool *is_cause)
+{
+	bool matters[MAX_FORMULAS] = { 0 };
+
+	for (size_t i = model->n_formulas; i--;) {
+		const struct formula *formula = model->order[i];
+
+		if (!formula->was_undefined ||
+		    !(formula->is_column || formula->is_invariant ||
+		      matters[formula - model->formulas]))
+			continue;
+		for (size_t j = 0; j < formula->n_uses; j++)
+			matters[formula->uses[j] - model->formulas] = true;
+		for (size_t j = formula->first_source; j < formula->end_source;
+		     j++)
+			is_cause[j] = true;
+	}
+}
+
+/* A sum over nothing is 0, which would hide a misspelt name. */
+static bool is_unmatched(const struct model *model, const struct source *source)
+{
+	if (!source->name || source->found ||
+	    (source->kind != SOURCE_SUM && source->kind != SOURCE_SINCE))
+		return false;
+	for (size_t i = 0; i < model->n_sources; i++) {
+		const struct source *other = &model->sources[i];
+
+		if (!other->name || strcmp(other->name, source->name) != 0)
+			continue;
+		/* The model allows for it, or it has been said. */
+		if (other->kind == SOURCE_HAS ||
+		    (other < source && other->kind == source->kind))
+			return false;
+	}
+	return true;
+}
+
+void model_warn(const struct model *model)
+{
+	bool is_cause[MAX_SOURCES] = { 0 };
+
+	find_causes(model, is_cause);
+	for (size_t i = 0; i < model->n_sources; i++) {
+		const struct source *source = &model->sources[i];
+
+		source_warn(source, model->name, is_cause[i]);
+		if (is_unmatched(model, source))
+			report_at(
+				model->name, source->line,
+				"warning: no counter matches \"%s\" in any row, so it is 0",
+				source->name);
+	}
+}

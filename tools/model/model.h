@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A cost model. load.c reads its statements, formula.c hands each formula to
+ * muparser, and evaluate.c puts them in order and works them out.
+ */
+#ifndef TOOLS_MODEL_MODEL_H
+#define TOOLS_MODEL_MODEL_H
+
+#include "../read/lines.h"
+#include "source.h"
+
+#define MAX_MODEL_LINE 4096
+#define MAX_FORMULAS 1024
+#define MAX_SOURCES 1024
+#define MAX_NAME 64
+
+struct formula {
+	char name[MAX_NAME + 1];
+	char *text;
+	uint64_t line;
+	bool is_invariant;
+	bool is_column;
+	bool is_phase;
+	double value; /* NaN if undefined */
+
+	void *parser;
+	struct formula **uses;
+	size_t n_uses;
+	size_t first_source, end_source; /* its own, among the model's */
+
+	bool ordered;
+	bool was_undefined; /* in some row */
+	bool was_unchecked; /* an invariant, and that has been said */
+};
+
+enum row_kinds {
+	ROWS_DUMPS = 1,
+	ROWS_WINDOWS = 2,
+};
+
+/* muparser holds pointers to the values, so the arrays never move. */
+struct model {
+	const char *name;
+	enum row_kinds rows;
+	size_t n_formulas, n_sources, n_columns;
+	struct formula formulas[MAX_FORMULAS];
+	struct source sources[MAX_SOURCES];
+	struct formula
+		*order[MAX_FORMULAS]; /* each comes after those it uses */
+	struct formula *columns[MAX_FORMULAS];
+};
+
+/* `path` may also name a shipped model. Returns NULL once it has said why. */
+struct model *model_load(const char *path);
+void model_free(struct model *model);
+
+struct formula *model_find(struct model *model, const char *name);
+
+/* Refuses a circular definition. */
+enum status model_order(struct model *model);
+
+/* Sets each formula's value, given a reading for each source. */
+void model_evaluate(struct model *model, const struct reading *readings);
+
+/* A phase's part of all phases, from 0 to 1; or NaN. */
+double model_share(const struct model *model, const struct formula *phase);
+
+/* Says which values were undefined or inexact, and why. */
+void model_warn(const struct model *model);
+
+#endif

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: MIT
+#include "rows.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <math.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The totals at a process's last row, for since(). */
+struct history {
+	int64_t key; /* the pid, and whether this is for its windows */
+	uint64_t seq;
+	__int128 totals[];
+};
+
+static int compare_histories(const void *a, const void *b)
+{
+	const struct history *x = a, *y = b;
+
+	return (x->key > y->key) - (x->key < y->key);
+}
+
+static struct history *find_history(struct rows *rows,
+				    const struct bctr_snapshot_info *info)
+{
+	struct history wanted = { .key = 2 * (int64_t)info->pid +
+					 (info->reason == BCTR_REASON_WINDOW) };
+	struct history **found =
+		tfind(&wanted, &rows->histories, compare_histories);
+	size_t size = rows->model->n_sources * sizeof(wanted.totals[0]);
+	struct history *history = found ? *found :
+					  calloc(1, sizeof(wanted) + size);
+
+	if (!history)
+		return NULL;
+	history->key = wanted.key;
+	if (!found && !tsearch(history, &rows->histories, compare_histories)) {
+		free(history);
+		return NULL;
+	}
+	/* Another run has the same pid, as in a container. */
+	if (info->seq && info->seq <= history->seq)
+		memset(history->totals, 0, size);
+	history->seq = info->seq;
+	return history;
+}
+
+static bool is_wanted(const struct rows *rows,
+		      const struct bctr_snapshot_info *info)
+{
+	if (info->reason != BCTR_REASON_WINDOW)
+		return rows->model->rows & ROWS_DUMPS && !rows->window;
+	if (rows->window)
+		return info->window && !fnmatch(rows->window, info->window, 0);
+	return rows->model->rows & ROWS_WINDOWS;
+}
+
+static void report_broken(const struct rows *rows,
+			  const struct formula *invariant)
+{
+	char values[400] = "";
+
+	for (size_t i = 0; i < invariant->n_uses; i++) {
+		const struct formula *used = invariant->uses[i];
+		size_t length = strlen(values);
+
+		snprintf(values + length, sizeof(values) - length,
+			 isnan(used->value) ? ", %s undefined" : ", %s = %.17g",
+			 used->name, used->value);
+	}
+	report_at(rows->input->name, rows->input->number,
+		  "%s %" PRIu64 " breaks the invariant %s: %.400s%s",
+		  rows->noun, rows->n, invariant->name, invariant->text,
+		  values);
+}
+
+static void check_invariants(struct rows *rows)
+{
+	for (size_t i = 0; i < rows->model->n_formulas; i++) {
+		struct formula *formula = &rows->model->formulas[i];
+
+		if (!formula->is_invariant)
+			continue;
+		if (formula->value == 0) {
+			report_broken(rows, formula);
+			rows->broken = true;
+		} else if (isnan(formula->value) && !formula->was_unchecked) {
+			report_at(
+				rows->input->name, rows->input->number,
+				"warning: the invariant %s is undefined, first in %s %" PRIu64
+				", and goes unchecked there",
+				formula->name, rows->noun, rows->n);
+			formula->was_unchecked = true;
+		}
+	}
+}
+
+enum status rows_add(struct rows *rows, const struct bctr_snapshot *snapshot)
+{
+	const struct bctr_snapshot_info *info =
+		bctr_snapshot_get_info(snapshot);
+	struct pool *pool = info->reason == BCTR_REASON_WINDOW ?
+				    &rows->windows :
+				    &rows->dumps;
+	struct model *model = rows->model;
+	struct reading readings[MAX_SOURCES];
+	struct history *history = NULL;
+	struct row row = { 0 };
+
+	if (!is_wanted(rows, info))
+		return STATUS_OK;
+	for (size_t i = 0; i < model->n_sources; i++) {
+		readings[i] = source_read(&model->sources[i], snapshot);
+		if (model->sources[i].kind == SOURCE_SINCE) {
+			history = history ?: find_history(rows, info);
+			if (!history)
+				return fail("out of memory");
+			readings[i].value -= history->totals[i];
+			history->totals[i] += readings[i].value;
+		}
+		source_pool(&model->sources[i], &pool->readings[i],
+			    readings[i]);
+	}
+	pool->used = true;
+	model_evaluate(model, readings);
+
+	row.number = ++rows->n;
+	if (info->elapsed_ns > info->interval_ns)
+		row.start = info->elapsed_ns - info->interval_ns;
+	rows->table.print(&rows->table, row);
+	check_invariants(rows);
+	return STATUS_OK;
+}
+
+enum status rows_finish(struct rows *rows)
+{
+	const struct pool *pool = rows->dumps.used ? &rows->dumps :
+						     &rows->windows;
+
+	model_evaluate(rows->model, pool->readings);
+	rows->table.print(&rows->table, (struct row){ 0 });
+	model_warn(rows->model);
+	return rows->broken ? STATUS_FAILED : STATUS_OK;
+}
+
+void rows_free(struct rows *rows)
+{
+	tdestroy(rows->histories, free);
+}

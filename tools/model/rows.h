@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+/* Turns snapshots into rows: reads the sources, pools them, checks invariants.
+ */
+#ifndef TOOLS_MODEL_ROWS_H
+#define TOOLS_MODEL_ROWS_H
+
+#include "table.h"
+
+struct rows {
+	struct model *model;
+	struct table table;
+	const struct lines *input; /* for messages */
+	const char *noun; /* what the input calls a row */
+	const char *window; /* a glob, if only such windows make rows */
+
+	uint64_t n;
+	bool broken;
+	void *histories; /* a tsearch() tree, by process */
+	/* Windows lie within dumps, so the two are pooled apart. */
+	struct pool {
+		bool used;
+		struct reading readings[MAX_SOURCES];
+	} dumps, windows;
+};
+
+/* Prints the snapshot's row, if the model wants one. */
+enum status rows_add(struct rows *rows, const struct bctr_snapshot *snapshot);
+
+/* Prints the Total. Fails if an invariant broke. */
+enum status rows_finish(struct rows *rows);
+
+void rows_free(struct rows *rows);
+
+#endif

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: MIT
+#include "source.h"
+#include "../read/lines.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The library's limits on a group and a name, a slash and a NUL. */
+#define MAX_PATH (255 + 4095 + 2)
+
+const struct source_syntax source_syntax[SOURCE_KINDS] = {
+	[SOURCE_COUNT] = { "count", 2, "count(\"group/name\")" },
+	[SOURCE_SUM] = { "sum", 2,
+			 "sum(\"group/*\") or sum(\"group/family\", \"label*\")" },
+	[SOURCE_SINCE] = { "since", 2, "since(\"group/name\")" },
+	[SOURCE_HAS] = { "has", 2, "has(\"group/name\")" },
+	[SOURCE_GAUGE] = { "gauge", 1, "gauge(\"group/name\")" },
+	[SOURCE_EVENT] = { "event", 1, "event(\"instructions\")" },
+	[SOURCE_DURATION] = { "duration_ns", 0, "duration_ns()" },
+};
+
+static struct reading undefined(struct source *source, const char *why)
+{
+	if (!source->why_undefined)
+		source->why_undefined = strdup(why);
+	return (struct reading){ .undefined = true };
+}
+
+/* Most names differ from a glob before its first wildcard, which is quick to
+ * see. */
+static bool matches(const char *glob, size_t literal, const char *group,
+		    const char *name)
+{
+	char path[MAX_PATH], *end = stpcpy(path, group);
+
+	*end++ = '/';
+	stpcpy(end, name);
+	if (!glob[literal])
+		return !strcmp(glob, path);
+	return !strncmp(glob, path, literal) && !fnmatch(glob, path, 0);
+}
+
+static size_t literal_length(const char *glob)
+{
+	return strcspn(glob, "*?[\\");
+}
+
+static struct reading read_counters(struct source *source,
+				    const struct bctr_snapshot *snapshot)
+{
+	size_t literal = literal_length(source->name);
+	const struct bctr_counter *counter;
+	struct reading sum = { 0 };
+	bool any = false;
+
+	for (size_t i = 0; (counter = bctr_snapshot_counter(snapshot, i));
+	     i++) {
+		if (!matches(source->name, literal, counter->group,
+			     counter->name))
+			continue;
+		source->found = true;
+		if (source->label &&
+		    (!counter->label ||
+		     fnmatch(source->label, counter->label, 0)))
+			continue;
+		any = true;
+		sum.value += source->kind == SOURCE_SINCE ? counter->total :
+							    counter->delta;
+		if (counter->flags & BCTR_COUNTER_INEXACT)
+			source->why_inexact =
+				"may be low: a thread that was not attached counted too";
+	}
+	if (source->kind == SOURCE_HAS)
+		return (struct reading){ .value = any };
+	if (source->kind == SOURCE_COUNT && !any)
+		return undefined(source, "the input has no such counter");
+	return sum;
+}
+
+static struct reading read_gauges(struct source *source,
+				  const struct bctr_snapshot *snapshot)
+{
+	size_t literal = literal_length(source->name);
+	const struct bctr_gauge *gauge;
+	struct reading sum = { 0 };
+	bool any = false;
+
+	for (size_t i = 0; (gauge = bctr_snapshot_gauge(snapshot, i)); i++) {
+		if (matches(source->name, literal, gauge->group, gauge->name)) {
+			sum.value += gauge->value;
+			any = true;
+		}
+	}
+	return any ? sum : undefined(source, "the input has no such gauge");
+}
+
+static struct reading read_event(struct source *source,
+				 const struct bctr_snapshot *snapshot)
+{
+	const struct bctr_event *event =
+		bctr_snapshot_find_event(snapshot, source->name);
+
+	if (!event)
+		return undefined(
+			source,
+			"it was not asked for, as BENCHCTR_EVENTS does");
+	if (event->status == BCTR_EVENT_UNAVAILABLE)
+		return undefined(source, event->why ?: "it was unavailable");
+	if (event->status == BCTR_EVENT_SCALED)
+		source->why_inexact = "is scaled: it took turns on the PMU";
+	if (event->status == BCTR_EVENT_PARTIAL)
+		source->why_inexact =
+			"is partial: it missed some threads or cores";
+	return (struct reading){ .value = event->delta };
+}
+
+struct reading source_read(struct source *source,
+			   const struct bctr_snapshot *snapshot)
+{
+	uint64_t interval = bctr_snapshot_get_info(snapshot)->interval_ns;
+
+	switch (source->kind) {
+	case SOURCE_GAUGE:
+		return read_gauges(source, snapshot);
+	case SOURCE_EVENT:
+		return read_event(source, snapshot);
+	case SOURCE_DURATION:
+		return interval ? (struct reading){ .value = interval } :
+				  undefined(source, "the input has no times");
+	default:
+		return read_counters(source, snapshot);
+	}
+}
+
+void source_pool(const struct source *source, struct reading *pool,
+		 struct reading row)
+{
+	if (source->kind == SOURCE_GAUGE) {
+		*pool = row;
+	} else if (source->kind == SOURCE_HAS) {
+		pool->value |= row.value;
+	} else {
+		pool->value += row.value;
+		pool->undefined |= row.undefined;
+	}
+}
+
+void source_warn(const struct source *source, const char *model,
+		 bool explain_undefined)
+{
+	const char *name = source->name ?: source_syntax[source->kind].name;
+
+	if (source->why_inexact)
+		report_at(model, source->line, "warning: \"%s\" %s", name,
+			  source->why_inexact);
+	if (source->why_undefined && explain_undefined)
+		report_at(model, source->line, "\"%s\" is undefined: %s", name,
+			  source->why_undefined);
+}
+
+void source_free(struct source *source)
+{
+	free(source->name);
+	free(source->label);
+	free(source->why_undefined);
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/* Reads JSON dumps back into snapshots, one at a time. */
+#ifndef TOOLS_READ_JSON_H
+#define TOOLS_READ_JSON_H
+
+#include "lines.h"
+
+#include <benchctr/snapshot.h>
+
+/* For lines_open(). A dump of a million counters is one line. */
+#define JSON_MAX_LINE ((size_t)1 << 30)
+
+/*
+ * The caller frees the snapshot, which is NULL unless READ_OK is returned. A
+ * last dump that is cut off gives a warning and READ_END.
+ */
+enum read_result read_json_dump(struct lines *lines,
+				struct bctr_snapshot **snapshot);
+
+#endif

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: MIT
+#include "lines.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+void report_at(const char *file, uint64_t line, const char *format, ...)
+{
+	unsigned char message[1024];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf((char *)message, sizeof(message), format, args);
+	va_end(args);
+
+	/* A terminal would obey control characters, those of C1 too. */
+	for (unsigned char *c = message; *c; c++) {
+		if (*c < ' ' || *c == 0x7f)
+			*c = *c == '\t' ? ' ' : '?';
+		else if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0)
+			c[0] = c[1] = '?';
+	}
+	report("%s:%" PRIu64 ": %s", file, line, message);
+}
+
+static enum status start(struct lines *lines, const char *name, FILE *stream,
+			 size_t limit)
+{
+	*lines = (struct lines){ .name = name,
+				 .stream = stream,
+				 .limit = limit };
+	return stream ? STATUS_OK : fail("%s: %s", name, strerror(errno));
+}
+
+enum status lines_open(struct lines *lines, const char *path, size_t limit)
+{
+	if (!strcmp(path, "-"))
+		return start(lines, "standard input", stdin, limit);
+	return start(lines, path, fopen(path, "re"), limit);
+}
+
+enum status lines_open_text(struct lines *lines, const char *name,
+			    const char *text)
+{
+	size_t length = strlen(text);
+
+	return start(lines, name, fmemopen((char *)text, length, "r"), length);
+}
+
+void lines_close(struct lines *lines)
+{
+	if (lines->stream && lines->stream != stdin)
+		fclose(lines->stream);
+	free(lines->text);
+}
+
+static enum status grow(struct lines *lines)
+{
+	size_t room = 2 * lines->room ?: 256;
+	char *larger;
+
+	if (lines->length > lines->limit)
+		return fail_line(
+			lines, "the line is longer than the limit of %zu bytes",
+			lines->limit);
+	if (room > lines->limit)
+		room = lines->limit + 1;
+	larger = realloc(lines->text, room);
+	if (!larger)
+		return fail_line(lines, "out of memory");
+	lines->text = larger;
+	lines->room = room;
+	return STATUS_OK;
+}
+
+/* Not getline(), which has no limit, and would take all of /dev/zero. */
+static enum status read_line(struct lines *lines)
+{
+	int c = getc_unlocked(lines->stream);
+
+	if (c == '\n' && lines->after_cr)
+		c = getc_unlocked(lines->stream);
+	lines->length = 0;
+	lines->number += c != EOF;
+	for (;; c = getc_unlocked(lines->stream)) {
+		if (lines->length == lines->room && grow(lines))
+			return STATUS_FAILED;
+		if (c == '\n' || c == '\r' || c == EOF)
+			break;
+		if (!c)
+			return fail_line(
+				lines,
+				"a NUL byte: this is not text, or is UTF-16 and must be saved as UTF-8");
+		lines->text[lines->length++] = c;
+	}
+	if (ferror(lines->stream))
+		return fail("%s: %s", lines->name, strerror(errno));
+	lines->text[lines->length] = '\0';
+	lines->after_cr = c == '\r';
+	lines->unterminated = c == EOF;
+	return STATUS_OK;
+}
+
+enum read_result lines_next(struct lines *lines)
+{
+	const size_t mark = strlen(BYTE_ORDER_MARK);
+
+	while (!lines->unterminated) {
+		if (read_line(lines))
+			return READ_FAILED;
+		/* On any line, since files are joined with cat. */
+		if (!strncmp(lines->text, BYTE_ORDER_MARK, mark)) {
+			lines->length -= mark;
+			memmove(lines->text, lines->text + mark,
+				lines->length + 1);
+		}
+		if (lines->text[strspn(lines->text, " \t\f")])
+			return READ_OK;
+	}
+	return READ_END;
+}
