@@ -18,6 +18,7 @@ enum role {
 	ROLE_SUM, /* the slot's value, between its load and its store */
 	ROLE_VALUE, /* an increment that is neither immediate nor at hand */
 	ROLE_ADDRESS, /* a slot that is too far from the base */
+	ROLE_CELL, /* which cell of a family: see arch/select.h */
 	N_ROLES
 };
 
@@ -45,9 +46,22 @@ static inline int saved_index(const struct plan *plan, unsigned int reg)
 	return -1;
 }
 
+static inline bool has_cell(const struct plan *plan)
+{
+	return plan->roles & BIT(ROLE_CELL);
+}
+
 static inline enum role address_role(const struct plan *plan)
 {
+	if (has_cell(plan))
+		return ROLE_CELL;
 	return plan->base_is_spare ? ROLE_BASE : ROLE_ADDRESS;
+}
+
+/* On targets without indexed adds, the register that slots are counted from. */
+static inline unsigned int slot_origin(const struct plan *plan)
+{
+	return plan->regs[has_cell(plan) ? ROLE_CELL : ROLE_BASE];
 }
 
 static inline bool has_patchable_value(const struct bctr_incr *incr)
@@ -105,6 +119,7 @@ struct target {
 	void (*restore)(struct code *code, const struct plan *plan);
 
 	const struct poll_ops *poll;
+	const struct select_ops *select;
 };
 
 /* NULL if there is none. */

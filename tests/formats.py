@@ -95,9 +95,9 @@ def commands():
     yield ("end",)
 
 
-def run_host():
+def run_host(lines_of_fields):
     """Returns the host's pid and its output in each format, which is UTF-8."""
-    script = "".join("\t".join(map(str, fields)) + "\n" for fields in commands())
+    script = "".join("\t".join(map(str, fields)) + "\n" for fields in lines_of_fields)
     with tempfile.TemporaryDirectory() as folder:
         paths = {name: Path(folder, name) for name in FORMATS}
         arguments = [word for pair in paths.items() for word in pair]
@@ -128,7 +128,7 @@ def unescape(text):
 class Formats(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.pid, cls.output = run_host()
+        cls.pid, cls.output = run_host(commands())
 
     def json_dumps(self):
         return [
@@ -265,6 +265,91 @@ class Formats(unittest.TestCase):
             self.assertIn(name, text)
         self.assertIn(str(2**64 - 1), text.replace(",", ""))
         self.assertNotRegex(text, r"[\x00-\x09\x0b-\x1f\x7f]")
+
+
+class Cells(unittest.TestCase):
+    """Each is (group, name, label, kind of cell, key, total)."""
+
+    LABELLED = [(*key, key[1], "family", 0, 2**64 - 1) for key in KEYS]
+    NUMBERED = [
+        ("g", "sizes", "0", "histogram", 0, 1),
+        ("g", "sizes", "4..7", "histogram", 4, 2),
+        ("g", "sizes", f"{2**63}..{2**64 - 1}", "histogram", 2**63, 1),
+        ("g", "types", "0x0", "type_profile", 0, 1),
+        ("g", "types", "0xffffffffffffffff", "type_profile", 2**64 - 1, 1),
+        ("g", "types", "(other)", "type_profile", None, 1),
+    ]
+    ALL = LABELLED + NUMBERED
+
+    @classmethod
+    def setUpClass(cls):
+        script = [("cell", *key, 2**64 - 1, key[1]) for key in KEYS]
+        script += [("cell", "g", "back to 0", n, "x") for n in (1, 2**64 - 1)]
+        script += [("sample", "g", "sizes", n) for n in (2**64 - 1, 7, 4, 0)]
+        script += [("key", "g", "types", n) for n in (2**64 - 1, 5, 0)]
+        cls.pid, cls.output = run_host(script)
+
+    csv_rows = Formats.csv_rows
+    strip_guard = Formats.strip_guard
+    test_promtool_accepts_the_metrics = Formats.test_promtool_accepts_the_metrics
+
+    def test_json(self):
+        dump = json.loads(self.output["json"])
+        fields = "group", "name", "label", "cell", "key", "total"
+        for counters in dump["counters"], dump["threads"][0]["counters"]:
+            self.assertEqual([tuple(map(c.get, fields)) for c in counters], self.ALL)
+            for cell in counters:
+                self.assertEqual(cell.get("overflow", False), "key" not in cell)
+
+    def test_csv(self):
+        for kind in "counter", "thread_counter":
+            cells = [
+                (
+                    row["group"],
+                    row["name"],
+                    self.strip_guard(row["label"]),
+                    row["cell"],
+                    int(row["key"]) if row["key"] else None,
+                    int(row["total"]),
+                )
+                for row in self.csv_rows()
+                if row["kind"] == kind
+            ]
+            self.assertEqual(cells, self.ALL)
+
+    def test_prometheus(self):
+        text = r'"((?:[^"\\]|\\[\\"])*)"'
+        names = f"group={text},name={text},label={text},cell={text}"
+        sample = rf'^benchctr_total\{{pid="{self.pid}",{names}\}} (\d+)$'
+        samples = re.findall(sample, self.output["prometheus"], re.M)
+        self.assertEqual(
+            [(*map(unescape, names), int(total)) for *names, total in samples],
+            [(*names, total) for *names, _, total in self.ALL],
+        )
+
+    def test_graal(self):
+        def field(text):
+            return json.dumps(text, ensure_ascii=False) if ";" in text else text
+
+        self.assertEqual(
+            [row for row in lines(self.output["graal"]) if row.startswith("dynamic")],
+            [
+                f"dynamic counters;{field(group)};{field(f'{name}[{label}]')};{total}"
+                for group, name, label, _, _, total in self.ALL
+            ],
+        )
+
+    def test_text_has_a_table_a_family_and_buckets_in_order(self):
+        text = self.output["text"]
+        self.assertNotIn("back to 0", text)
+        for group, name, label, kind, _, _ in self.LABELLED:
+            table = text.split(f"  {group}/{name} ({kind})\n")[1]
+            self.assertTrue(table.split("\n")[0].endswith(f"  {label}"))
+        rows = text.split("  g/sizes (histogram)\n")[1].split("\n")[:3]
+        self.assertEqual(
+            [row.split()[-2:] for row in rows],
+            [[f"{25 * cell[5]}.0%", cell[2]] for cell in self.NUMBERED[:3]],
+        )
 
 
 if __name__ == "__main__":

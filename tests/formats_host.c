@@ -6,10 +6,10 @@
  *	add GROUP NAME N		count on the main thread
  *	thread GROUP NAME N THREAD	count on a new thread, which then ends
  *	emit GROUP NAME N		emit a stub, for its static count
- *	gauge GROUP NAME N
- *	begin WINDOW
- *	end
- *	dump
+ *	cell GROUP NAME N LABEL		count in a family with that one label
+ *	sample GROUP NAME N		count the value in a histogram
+ *	key GROUP NAME N		count the key in a type profile of one
+ *row gauge GROUP NAME N begin WINDOW end dump
  */
 #include <benchctr/benchctr.h>
 #include <pthread.h>
@@ -25,7 +25,7 @@ struct command {
 	const char *group;
 	const char *name;
 	uint64_t n;
-	const char *thread;
+	const char *text; /* a thread's name, or a label */
 };
 
 static void check(int result)
@@ -50,7 +50,7 @@ static void *add_under_a_name(void *arg)
 
 	/* Unlike pthread_setname_np() this cuts a long name, even in a letter.
 	 */
-	prctl(PR_SET_NAME, command->thread);
+	prctl(PR_SET_NAME, command->text);
 	bctr_add(id_of(command), command->n);
 	return NULL;
 }
@@ -74,6 +74,37 @@ static void emit(const struct command *command)
 	char code[256];
 
 	check(bctr_emit_add(code, sizeof(code), &site, &incr, 1, NULL));
+}
+
+static void add_to_cell(const struct command *command)
+{
+	struct bctr_family_options options = { .size = sizeof(options),
+					       .labels = &command->text };
+	struct bctr_family family;
+
+	check(bctr_family_register(command->group, command->name, 1, &options,
+				   &family));
+	bctr_family_add(&family, 0, command->n);
+}
+
+static void add_sample(const struct command *command)
+{
+	struct bctr_histogram histogram;
+
+	check(bctr_histogram_register(command->group, command->name,
+				      &histogram));
+	bctr_histogram_add(&histogram, command->n, 1);
+}
+
+static void add_key(const struct command *command)
+{
+	struct bctr_type_profile_options options = { .size = sizeof(options),
+						     .rows = 1 };
+	struct bctr_type_profile profile;
+
+	check(bctr_type_profile_register(command->group, command->name,
+					 &options, &profile));
+	bctr_type_profile_add(&profile, command->n, 1);
 }
 
 static int64_t sample(void *level)
@@ -103,6 +134,12 @@ static void obey(struct command *command)
 		add_on_a_thread(command);
 	else if (strcmp(command->verb, "emit") == 0)
 		emit(command);
+	else if (strcmp(command->verb, "cell") == 0)
+		add_to_cell(command);
+	else if (strcmp(command->verb, "sample") == 0)
+		add_sample(command);
+	else if (strcmp(command->verb, "key") == 0)
+		add_key(command);
 	else if (strcmp(command->verb, "gauge") == 0)
 		add_gauge(command);
 	else if (strcmp(command->verb, "begin") == 0)
@@ -129,7 +166,7 @@ static void obey_line(char *line)
 	command.group = next_field(&line);
 	command.name = next_field(&line);
 	command.n = strtoull(next_field(&line), NULL, 10);
-	command.thread = next_field(&line);
+	command.text = next_field(&line);
 	obey(&command);
 }
 
@@ -137,7 +174,7 @@ int main(int argc, char **argv)
 {
 	struct bctr_options init = { .size = sizeof(init),
 				     .flags = BCTR_INIT_NO_ENV };
-	char line[2 * BCTR_MAX_NAME];
+	char line[3 * BCTR_MAX_NAME];
 
 	check(bctr_init(&init));
 	for (int i = 1; i + 1 < argc; i += 2) {

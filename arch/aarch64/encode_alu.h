@@ -16,6 +16,7 @@ enum a64_op {
 	A64_OP_SUB = 0x4b000000,
 	A64_OP_SUBS = 0x6b000000,
 	A64_OP_AND = 0x0a000000,
+	A64_OP_BIC = 0x0a200000,
 	A64_OP_ORR = 0x2a000000,
 	A64_OP_EOR = 0x4a000000,
 	A64_OP_ANDS = 0x6a000000,
@@ -41,6 +42,21 @@ static inline void a64_op(struct code *code, enum a64_op op, bool wide,
 			  unsigned int right)
 {
 	a64_put_sized(code, wide, op | right << 16 | left << 5 | dst);
+}
+
+/* op dst, left, right, lsl #count, for sums and logic on x registers */
+static inline void a64_op_shifted(struct code *code, enum a64_op op,
+				  unsigned int dst, unsigned int left,
+				  unsigned int right, unsigned int count)
+{
+	a64_op(code, op | count << 10, true, dst, left, right);
+}
+
+/* clz dst, src, on x registers */
+static inline void a64_clz(struct code *code, unsigned int dst,
+			   unsigned int src)
+{
+	a64_put(code, 0xdac01000 | src << 5 | dst);
 }
 
 /* msub dst, left, right, from: dst = from - left * right */

@@ -60,6 +60,14 @@ static inline void a64_b_zero(struct code *code, enum a64_cond cond, bool wide,
 			      a64_near_field(distance) | reg);
 }
 
+/* tbz reg, #63, which reaches 32 KiB either way */
+static inline void a64_b_not_negative(struct code *code, unsigned int reg,
+				      int32_t distance)
+{
+	a64_put(code,
+		0xb6f80000 | ((uint32_t)distance >> 2 & 0x3fff) << 5 | reg);
+}
+
 /* adr dst, . + distance, a multiple of 4 */
 static inline void a64_adr(struct code *code, unsigned int dst,
 			   int32_t distance)

@@ -173,12 +173,12 @@ static void add_to_sum(struct code *code, const struct plan *plan,
 static void add(struct code *code, const struct plan *plan,
 		const struct bctr_incr *incr)
 {
-	unsigned int sum = plan->regs[ROLE_SUM], at = plan->regs[ROLE_BASE];
+	unsigned int sum = plan->regs[ROLE_SUM], at = slot_origin(plan);
 	uint32_t offset = BCTR_SLOT_OFFSET(incr->id);
 
 	if (is_far(incr)) {
 		at = plan->regs[address_role(plan)];
-		add_signed(code, at, plan->regs[ROLE_BASE], offset & ~0xfff);
+		add_signed(code, at, slot_origin(plan), offset & ~0xfff);
 		offset &= 0xfff;
 	}
 	a64_transfer(code, A64_LOAD, sum, at, offset, A64_OFFSET);
@@ -199,6 +199,7 @@ static const uint8_t scratch_order[] = {
 };
 
 extern const struct poll_ops bctr_aarch64_poll;
+extern const struct select_ops bctr_aarch64_select;
 
 const struct target bctr_aarch64_target = {
 	.arch = BCTR_ARCH_AARCH64,
@@ -223,4 +224,5 @@ const struct target bctr_aarch64_target = {
 	.add = add,
 	.restore = restore,
 	.poll = &bctr_aarch64_poll,
+	.select = &bctr_aarch64_select,
 };

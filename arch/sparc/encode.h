@@ -34,6 +34,7 @@ enum sparc_op {
 	SPARC_OR = 0x82,
 	SPARC_XOR = 0x83,
 	SPARC_SUB = 0x84,
+	SPARC_ANDN = 0x85,
 	SPARC_MULX = 0x89,
 	SPARC_UDIVX = 0x8d,
 	SPARC_ANDCC = 0x91,
@@ -42,6 +43,7 @@ enum sparc_op {
 	SPARC_SRL = 0xa6,
 	SPARC_SRA = 0xa7,
 	SPARC_SDIVX = 0xad,
+	SPARC_MOVR = 0xaf,
 	SPARC_JMPL = 0xb8,
 	SPARC_SAVE = 0xbc,
 	SPARC_RESTORE = 0xbd,
@@ -58,6 +60,13 @@ enum sparc_op {
 	SPARC_STX = 0xce,
 	SPARC_CAS = 0xfc,
 	SPARC_CASX = 0xfe,
+};
+
+/* What a register is tested for, with no use of the condition codes. */
+enum sparc_reg_cond {
+	SPARC_RZ = 1,
+	SPARC_RLZ = 3,
+	SPARC_RNZ = 5
 };
 
 static inline void sparc_put(struct code *code, uint32_t insn)
@@ -103,6 +112,22 @@ static inline void sparc_shift_imm(struct code *code, enum sparc_op op,
 {
 	sparc_op_imm(code, op, rs1, wide << 12 | (count & (wide ? 63 : 31)),
 		     rd);
+}
+
+/* movrCOND rs1, rs2, rd */
+static inline void sparc_movr(struct code *code, enum sparc_reg_cond cond,
+			      unsigned int rs1, unsigned int rs2,
+			      unsigned int rd)
+{
+	sparc_op(code, SPARC_MOVR, rs1, cond << 10 | rs2, rd);
+}
+
+/* The same with a signed constant of 10 bits. */
+static inline void sparc_movr_imm(struct code *code, enum sparc_reg_cond cond,
+				  unsigned int rs1, int32_t value,
+				  unsigned int rd)
+{
+	sparc_movr(code, cond, rs1, 1 << 13 | (value & 0x3ff), rd);
 }
 
 /* For 1, 2, 4 or 8 bytes. */

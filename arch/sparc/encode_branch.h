@@ -56,6 +56,18 @@ static inline void sparc_branch_annulled(struct code *code,
 	sparc_branch(code, cond | annul, true, likely, distance);
 }
 
+/* brCOND reg, which reaches 128 KiB either way; with ,pn unless `likely` */
+static inline void sparc_branch_on_reg(struct code *code,
+				       enum sparc_reg_cond cond,
+				       unsigned int reg, bool likely,
+				       int32_t distance)
+{
+	uint32_t words = (uint32_t)distance >> 2 & 0xffff;
+
+	sparc_put(code, cond << 25 | 3 << 22 | words >> 14 << 20 |
+				likely << 19 | reg << 14 | (words & 0x3fff));
+}
+
 /* b,a: it has no delay slot */
 static inline void sparc_jump(struct code *code, int32_t distance)
 {

@@ -9,7 +9,7 @@
  *	| window save area, 128 |  <- %sp + 2047
  */
 #include "arch/poll.h"
-#include "arch/sparc/encode.h"
+#include "arch/sparc/encode_branch.h"
 
 #define FRAME 192
 #define SAVED_G1 (SPARC_STACK_BIAS + FRAME - 16)
@@ -25,10 +25,8 @@ static void fill_delay_slot(struct code *code)
 static void branch_on_reg(struct code *code, unsigned int reg, bool if_set,
 			  int64_t to)
 {
-	uint32_t words = (to - (int64_t)code->length) / 4 & 0xffff;
-
-	sparc_put(code, (if_set ? 5 : 1) << 25 | 3 << 22 | words >> 14 << 20 |
-				!if_set << 19 | reg << 14 | (words & 0x3fff));
+	sparc_branch_on_reg(code, if_set ? SPARC_RNZ : SPARC_RZ, reg, !if_set,
+			    to - (int64_t)code->length);
 	fill_delay_slot(code);
 }
 

@@ -127,7 +127,7 @@ static void load_value(struct code *code, const struct plan *plan,
 static int32_t approach_slot(struct code *code, const struct plan *plan,
 			     const struct bctr_incr *incr)
 {
-	unsigned int base = plan->regs[ROLE_BASE], sum = plan->regs[ROLE_SUM];
+	unsigned int base = slot_origin(plan), sum = plan->regs[ROLE_SUM];
 	unsigned int address = plan->regs[address_role(plan)];
 	int32_t offset = BCTR_SLOT_OFFSET(incr->id);
 
@@ -157,7 +157,7 @@ static void add_constant(struct code *code, unsigned int sum, int32_t value)
 static void add(struct code *code, const struct plan *plan,
 		const struct bctr_incr *incr)
 {
-	unsigned int sum = plan->regs[ROLE_SUM], at = plan->regs[ROLE_BASE];
+	unsigned int sum = plan->regs[ROLE_SUM], at = slot_origin(plan);
 	int32_t offset = BCTR_SLOT_OFFSET(incr->id);
 	bool in_value_reg = needs_value_reg(plan, incr);
 
@@ -193,6 +193,7 @@ static const uint8_t scratch_order[] = {
 };
 
 extern const struct poll_ops bctr_sparc_poll;
+extern const struct select_ops bctr_sparc_select;
 
 const struct target bctr_sparc_target = {
 	.arch = BCTR_ARCH_SPARC64,
@@ -224,4 +225,5 @@ const struct target bctr_sparc_target = {
 	.add = add,
 	.restore = restore,
 	.poll = &bctr_sparc_poll,
+	.select = &bctr_sparc_select,
 };

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The x86-64 encoders that only the JIT needs. A `size` is that of the operands
- * in bytes, and the destination is first.
+ * The x86-64 encoders that plain counts do not need. A `size` is that of the
+ * operands in bytes, and the destination is first.
  */
 #ifndef ARCH_X86_64_SIZED_H
 #define ARCH_X86_64_SIZED_H
@@ -201,6 +201,47 @@ static inline void x86_exchange(struct code *code, unsigned int size,
 				unsigned int reg)
 {
 	x86_sized_mem(code, size, op, reg, mem);
+}
+
+/* cmovCOND dst, src */
+static inline void x86_cmov(struct code *code, enum x86_cond cond,
+			    unsigned int dst, unsigned int src)
+{
+	x86_sized_reg(code, 8, 0x0f40 | cond, dst, src);
+}
+
+/* bsr dst, src: for 0 it sets ZF, and dst is undefined */
+static inline void x86_bsr(struct code *code, unsigned int dst,
+			   unsigned int src)
+{
+	x86_sized_reg(code, 8, 0x0fbd, dst, src);
+}
+
+/* lock cmpxchg [mem], src */
+static inline void x86_locked_cmpxchg(struct code *code, struct x86_mem mem,
+				      unsigned int src)
+{
+	begin_insn(code);
+	put_byte(code, X86_PREFIX_LOCK);
+	put_byte(code, X86_REX_W | x86_rex_for_mem(src, mem));
+	put_byte(code, X86_CMPXCHG >> 8);
+	put_byte(code, X86_CMPXCHG & 0xff);
+	x86_put_address(code, src, mem);
+}
+
+/* lahf; seto al */
+static inline void x86_flags_to_ax(struct code *code)
+{
+	x86_put_opcode(code, 4, 0, 0x9f);
+	x86_sized_reg(code, 4, 0x0f90, 0, X86_RAX);
+}
+
+/* add al, 0x7f, which overflows if al is 1; sahf */
+static inline void x86_flags_from_ax(struct code *code)
+{
+	x86_put_opcode(code, 4, 0, 0x04);
+	put_byte(code, 0x7f);
+	x86_put_opcode(code, 4, 0, 0x9e);
 }
 
 /* test a, b */

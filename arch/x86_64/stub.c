@@ -169,6 +169,10 @@ static void add(struct code *code, const struct plan *plan,
 	struct bctr_incr incr = *given;
 
 	slot.wide = incr.flags & BCTR_INCR_PATCH_ID;
+	if (has_cell(plan)) {
+		slot.index = plan->regs[ROLE_CELL];
+		slot.scale = 3;
+	}
 	if (needs_value_reg(plan, &incr)) {
 		load_value(code, plan, &incr);
 		incr = (struct bctr_incr){ .from_reg = 1,
@@ -197,6 +201,7 @@ static const uint8_t scratch_order[] = {
 };
 
 extern const struct poll_ops bctr_x86_64_poll;
+extern const struct select_ops bctr_x86_64_select;
 
 const struct target bctr_x86_64_target = {
 	.arch = BCTR_ARCH_X86_64,
@@ -222,4 +227,5 @@ const struct target bctr_x86_64_target = {
 	.add = add,
 	.restore = restore,
 	.poll = &bctr_x86_64_poll,
+	.select = &bctr_x86_64_select,
 };

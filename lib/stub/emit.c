@@ -20,6 +20,8 @@ void bctr_write_stub(struct code *code, const struct request *request,
 		target->save(code, plan);
 	if (plan->roles & BIT(ROLE_BASE))
 		target->load_base(code, plan, &request->site);
+	if (has_cell(plan))
+		target->select->write(code, plan, request->selector);
 	for (size_t i = 0; i < request->n; i++) {
 		size_t start = code->length;
 

@@ -39,6 +39,9 @@ static unsigned int roles_needed(const struct request *request,
 		if (takes_code(&request->incr[i]))
 			roles |= base | request->target->needs(
 						plan, &request->incr[i]);
+	if (has_cell(plan))
+		roles |=
+			request->target->select->needs(plan, request->selector);
 	return roles;
 }
 
@@ -110,6 +113,9 @@ static bool try_plan(const struct request *request, struct plan *plan,
 			       .on_stack = on_stack,
 			       .save_reg = site->save_reg,
 			       .save_offset = site->save_offset };
+	/* First, as it can serve as ROLE_ADDRESS too. */
+	if (request->selector && request->n_coded)
+		plan->roles = BIT(ROLE_CELL);
 	roles = roles_needed(request, plan);
 	do {
 		plan->roles |= roles;

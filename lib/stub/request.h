@@ -3,6 +3,7 @@
 #define LIB_STUB_REQUEST_H
 
 #include "arch/poll.h"
+#include "arch/select.h"
 
 /* A call for a stub, once it has been checked. */
 struct request {
@@ -13,6 +14,7 @@ struct request {
 	size_t n_coded; /* increments that take code */
 	bctr_id first_id; /* among those */
 	const struct bctr_poll_options *poll; /* for bctr_emit_poll() */
+	const struct selector *selector; /* for one increment of a cell */
 	bool only_base; /* for bctr_emit_load_base(), into base_dst */
 	uint8_t base_dst;
 	uint32_t source_regs; /* that increments are read from */

@@ -131,5 +131,6 @@ static const struct form forms[] = {
 	{ 0 },
 };
 
-const struct listing aarch64_listing = { "aarch64", BCTR_ARCH_AARCH64, 16,
-					 list_encoders, forms };
+const struct listing aarch64_listing = {
+	"aarch64", BCTR_ARCH_AARCH64, 16, list_encoders, forms, 7, 3
+};

@@ -30,10 +30,16 @@ struct listing {
 	int32_t tls_offset;
 	void (*list_encoders)(void);
 	const struct form *forms; /* ends with a NULL title */
+	/* For the stubs that pick a cell: */
+	uint32_t free_regs;
+	unsigned int reg;
 };
 
 void list_aarch64_jit_encoders(void);
 void list_x86_64_jit_encoders(void);
+
+/* Those that only the stubs of families use. */
+void list_select_encoders(enum bctr_arch arch);
 
 extern const struct listing x86_64_listing, sparc_listing, aarch64_listing;
 

@@ -34,9 +34,34 @@ void intend(const char *format, ...)
 	putchar('\n');
 }
 
-/* A poll if there are options for one, and else the form's increments. */
+static struct bctr_family family;
+static struct bctr_histogram histogram;
+static struct bctr_type_profile types;
+
+static int emit(const struct bctr_site *site, const struct form *form,
+		const struct bctr_poll_options *poll, enum bctr_cell cell,
+		unsigned int reg, struct bctr_stub_info *info)
+{
+	const size_t cap = sizeof(bytes);
+
+	if (poll)
+		return bctr_emit_poll(bytes, cap, site, poll, info);
+	if (cell == BCTR_CELL_FAMILY)
+		return bctr_emit_family_add(bytes, cap, site, &family, reg,
+					    NULL, info);
+	if (cell == BCTR_CELL_HISTOGRAM)
+		return bctr_emit_histogram_add(bytes, cap, site, &histogram,
+					       reg, NULL, info);
+	if (cell == BCTR_CELL_TYPE_PROFILE)
+		return bctr_emit_type_profile_add(bytes, cap, site, &types, reg,
+						  NULL, info);
+	return bctr_emit_add(bytes, cap, site, form->incr,
+			     ARRAY_SIZE(form->incr), info);
+}
+
+/* A poll if there are options for one, else a cell, else the increments. */
 static int list_form(const struct listing *listing, const struct form *form,
-		     const struct bctr_poll_options *poll)
+		     const struct bctr_poll_options *poll, enum bctr_cell cell)
 {
 	struct bctr_site site = form->site;
 	uint32_t offsets[64];
@@ -50,10 +75,7 @@ static int list_form(const struct listing *listing, const struct form *form,
 		site.flags |= BCTR_SITE_TLS_OFFSET;
 		site.base_offset = listing->tls_offset;
 	}
-	length = poll ? bctr_emit_poll(bytes, sizeof(bytes), &site, poll,
-				       &info) :
-			bctr_emit_add(bytes, sizeof(bytes), &site, form->incr,
-				      ARRAY_SIZE(form->incr), &info);
+	length = emit(&site, form, poll, cell, listing->reg, &info);
 	if (length < 0)
 		return length;
 	put_hex(length);
@@ -87,15 +109,41 @@ static int list_polls(const struct listing *listing)
 		struct bctr_poll_options poll = polls[i].poll;
 
 		poll.size = sizeof(poll);
-		err = list_form(listing, &polls[i].form, &poll);
+		err = list_form(listing, &polls[i].form, &poll, BCTR_CELL_NONE);
 	}
 	return err;
 }
 
-static int list_forms(const struct listing *listing)
+/* At the site of the target's first form, with enough free registers. */
+static int list_cells(const struct listing *listing)
 {
+	static const char *const titles[] = {
+		[BCTR_CELL_FAMILY] = "A family of 18, at the first site above",
+		[BCTR_CELL_HISTOGRAM] = "A histogram",
+		[BCTR_CELL_TYPE_PROFILE] = "A type profile",
+	};
+	struct form form = listing->forms[0];
 	int err = 0;
 
+	form.site.free_regs = listing->free_regs;
+	for (size_t cell = BCTR_CELL_FAMILY; !err && cell < ARRAY_SIZE(titles);
+	     cell++) {
+		form.title = titles[cell];
+		err = list_form(listing, &form, NULL, cell);
+	}
+	if (err || !(form.site.flags & BCTR_SITE_FLAGS_DEAD))
+		return err;
+	form.title = "The family, with the flags live";
+	form.site.flags &= ~BCTR_SITE_FLAGS_DEAD;
+	return list_form(listing, &form, NULL, BCTR_CELL_FAMILY);
+}
+
+static int list_forms(const struct listing *listing)
+{
+	int err = bctr_type_profile_register("cells", "types", NULL, &types);
+
+	err = err ?: bctr_family_register("cells", "family", 18, NULL, &family);
+	err = err ?: bctr_histogram_register("cells", "histogram", &histogram);
 	for (int i = 1; !err && i < LISTED_SLOTS; i++) {
 		char name[16];
 		bctr_id id;
@@ -105,7 +153,8 @@ static int list_forms(const struct listing *listing)
 	}
 	for (const struct form *form = listing->forms; !err && form->title;
 	     form++)
-		err = list_form(listing, form, NULL);
+		err = list_form(listing, form, NULL, BCTR_CELL_NONE);
+	err = err ?: list_cells(listing);
 	err = err ?: list_polls(listing);
 	if (err)
 		fprintf(stderr, "%s\n", bctr_last_error());
@@ -124,6 +173,7 @@ int main(int argc, char **argv)
 		if (strcmp(argv[2], "forms") == 0)
 			return list_forms(listings[i]);
 		listings[i]->list_encoders();
+		list_select_encoders(listings[i]->arch);
 		return 0;
 	}
 	fputs("usage: listing TARGET encoders|forms\n", stderr);

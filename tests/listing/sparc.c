@@ -200,5 +200,7 @@ static const struct form forms[] = {
 	{ 0 },
 };
 
-const struct listing sparc_listing = { "sparc64", BCTR_ARCH_SPARC64, -64,
-				       list_encoders, forms };
+const struct listing sparc_listing = { "sparc64", BCTR_ARCH_SPARC64,
+				       -64,	  list_encoders,
+				       forms,	  7 << SPARC_O0,
+				       SPARC_I0 };

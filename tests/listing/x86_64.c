@@ -119,5 +119,6 @@ static const struct form forms[] = {
 	{ 0 },
 };
 
-const struct listing x86_64_listing = { "x86_64", BCTR_ARCH_X86_64, -64,
-					list_encoders, forms };
+const struct listing x86_64_listing = {
+	"x86_64", BCTR_ARCH_X86_64, -64, list_encoders, forms, 3, X86_RSI
+};

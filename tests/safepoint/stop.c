@@ -107,6 +107,27 @@ static uint64_t read_equal_pair(void)
 	return total;
 }
 
+/* Each stop is in a bucket, and the buckets' bounds hold the sum of waits. */
+static void check_waits(uint64_t stops)
+{
+	uint64_t sum =
+		bctr_read(must_register("safepoint", "time_to_safepoint_ns"));
+	struct bctr_histogram waits;
+	uint64_t counted, at_least = 0;
+
+	assert_ok(bctr_histogram_register(
+		"safepoint", "stops_by_time_to_safepoint_ns", &waits));
+	counted = bctr_read(bctr_histogram_id(&waits, 0));
+	for (uint64_t low = 1; low; low *= 2) {
+		uint64_t n = bctr_read(bctr_histogram_id(&waits, low));
+
+		counted += n;
+		at_least += n * low;
+	}
+	ck_assert_uint_eq(counted, stops);
+	ck_assert(at_least <= sum && sum < 2 * at_least);
+}
+
 START_TEST(a_pair_is_equal_in_every_consistent_snapshot)
 {
 	unsigned int stops = 0, with_progress = 0;
@@ -132,6 +153,7 @@ START_TEST(a_pair_is_equal_in_every_consistent_snapshot)
 	ck_assert_uint_gt(
 		bctr_read(must_register("safepoint", "time_to_safepoint_ns")),
 		0);
+	check_waits(stops);
 }
 END_TEST
 

@@ -2,6 +2,8 @@
 /* Stubs, executed. The same cases serve every processor. */
 #include "trial.h"
 
+#include <stdio.h>
+
 #define RANDOM_TRIALS 20000
 
 static const bctr_id edge_slots[] = {
@@ -243,6 +245,168 @@ START_TEST(random_polls_keep_all_state_from_a_scrambling_callback)
 }
 END_TEST
 
+/* Any register that the trial does not point at memory. */
+static unsigned int random_operand(struct trial *trial)
+{
+	for (;;) {
+		unsigned int reg = random_reg(&trial->random, abi.sp);
+
+		if ((reg != trial->site.base_reg || !trial->site.base) &&
+		    (reg != trial->site.save_reg || !trial->site.save_slots))
+			return reg;
+	}
+}
+
+static void run_cell(uint64_t seed, const struct cells *cells, uint64_t value,
+		     bctr_id id)
+{
+	struct trial trial = { .random = seed };
+	struct bctr_incr *amount = trial.incr;
+
+	random_site(&trial);
+	if (below(&trial.random, 3) == 0) {
+		amount->from_reg = 1;
+		amount->reg = below(&trial.random, abi.n_regs);
+	} else {
+		amount->value = random_value(&trial.random) ?: 1;
+		if (below(&trial.random, 8) == 0)
+			amount->flags = BCTR_INCR_PATCH_VALUE64;
+	}
+	trial_cell(&trial, cells, random_operand(&trial), value, id);
+}
+
+/* Takes up slots, so that what is registered next is far from the base. */
+static void skip_slots(size_t round)
+{
+	static const uint32_t gaps[] = { 0, 400, 200, 3300, 70000 };
+	struct bctr_family gap;
+	char name[] = { '0' + round, '\0' };
+
+	if (gaps[round])
+		assert_ok(bctr_family_register("gap", name, gaps[round], NULL,
+					       &gap));
+}
+#define GAPS 5
+
+START_TEST(random_family_stubs)
+{
+	static const uint32_t sizes[] = { 1, 18, 4095, 4096, 65537, 900000 };
+	struct cells all[ARRAY_SIZE(sizes)];
+
+	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
+		char name[] = { '0' + i, '\0' };
+
+		all[i].kind = BCTR_CELL_FAMILY;
+		assert_ok(bctr_family_register("family", name, sizes[i], NULL,
+					       &all[i].family));
+	}
+	trials_begin_as_registered();
+	for (uint64_t seed = 0; seed < RANDOM_TRIALS / 4; seed++) {
+		uint64_t random = ~seed;
+		const struct cells *cells = &all[seed % ARRAY_SIZE(all)];
+		uint64_t n = cells->family.n;
+		const uint64_t indices[] = {
+			0,
+			n - 1,
+			n,
+			n + 1,
+			below(&random, n),
+			random_value(&random),
+			below(&random, n) | UINT64_C(1) << 32,
+			below(&random, n) | UINT64_C(1) << 63,
+		};
+		uint64_t index = indices[below(&random, ARRAY_SIZE(indices))];
+
+		run_cell(seed, cells, index,
+			 cells->family.first + (index < n ? index : n));
+	}
+	trials_end();
+}
+END_TEST
+
+START_TEST(random_histogram_stubs)
+{
+	struct cells all[GAPS];
+
+	for (size_t i = 0; i < GAPS; i++) {
+		char name[] = { '0' + i, '\0' };
+
+		skip_slots(i);
+		all[i].kind = BCTR_CELL_HISTOGRAM;
+		assert_ok(bctr_histogram_register("histogram", name,
+						  &all[i].histogram));
+	}
+	trials_begin_as_registered();
+	for (uint64_t seed = 0; seed < RANDOM_TRIALS / 4; seed++) {
+		uint64_t random = ~seed;
+		const struct cells *cells = &all[below(&random, GAPS)];
+		unsigned int bucket = seed % BCTR_HISTOGRAM_BUCKETS;
+		uint64_t low = bucket ? UINT64_C(1) << (bucket - 1) : 0;
+		const uint64_t others[] = { 0, UINT64_MAX,
+					    next_random(&random) };
+		uint64_t value = low | (others[seed % 3] & (low - !!low));
+
+		run_cell(seed, cells, value,
+			 cells->histogram.cells.first + bucket);
+	}
+	trials_end();
+}
+END_TEST
+
+#define KEYS_A_PROFILE 12
+
+/* The stubs make the claims, and the test follows them in its own table. */
+static void run_type_profile(uint64_t seed, const struct cells *cells)
+{
+	const struct bctr_family *family = &cells->types.cells;
+	uint64_t pool[KEYS_A_PROFILE] = { 0 }, rows[KEYS_A_PROFILE] = { 0 };
+	uint32_t used = 1;
+
+	/* Neighbours differ in one bit, which may be in either half. */
+	for (size_t i = 1; i < KEYS_A_PROFILE; i++)
+		pool[i] = pool[i - 1] ^ UINT64_C(1) << below(&seed, 64);
+	for (int i = 0; i < 2 * KEYS_A_PROFILE; i++) {
+		uint64_t key = pool[below(&seed, KEYS_A_PROFILE)];
+		uint32_t row = 0;
+
+		while (row < used && rows[row] != key)
+			row++;
+		if (row == used && used < family->n)
+			rows[used++] = key;
+		run_cell(next_random(&seed), cells, key, family->first + row);
+	}
+	for (uint32_t row = 0; row < used; row++)
+		if (bctr_type_profile_id(&cells->types, rows[row]) !=
+		    family->first + row)
+			ck_abort_msg("C and the stubs differ on row %u", row);
+}
+
+START_TEST(random_type_profile_stubs)
+{
+	static const uint32_t rows[] = { 1, 2, 0, 127, BCTR_MAX_TYPE_ROWS };
+	static struct cells all[GAPS * 40];
+
+	for (size_t i = 0; i < ARRAY_SIZE(all); i++) {
+		struct bctr_type_profile_options options = {
+			.size = sizeof(options),
+			.rows = rows[i % 40 < 5 ? i % 5 : i % 3]
+		};
+		char name[16];
+
+		if (i % 40 == 0)
+			skip_slots(i / 40);
+		snprintf(name, sizeof(name), "%zu", i);
+		all[i].kind = BCTR_CELL_TYPE_PROFILE;
+		assert_ok(bctr_type_profile_register("types", name, &options,
+						     &all[i].types));
+	}
+	trials_begin_as_registered();
+	for (size_t i = 0; i < ARRAY_SIZE(all); i++)
+		run_type_profile(i, &all[i]);
+	trials_end();
+}
+END_TEST
+
 /* Every combination of base, free registers, flags, red zone and save slots. */
 static void on_every_site(const struct bctr_incr *incr, size_t n,
 			  uint64_t slots_start_at)
@@ -370,6 +534,9 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, random_base_loads);
 	tcase_add_test(tests,
 		       random_polls_keep_all_state_from_a_scrambling_callback);
+	tcase_add_test(tests, random_family_stubs);
+	tcase_add_test(tests, random_histogram_stubs);
+	tcase_add_test(tests, random_type_profile_stubs);
 	tcase_add_test(tests, carry_past_32_bits);
 	tcase_add_test(tests, increment_in_the_would_be_scratch_register);
 	tcase_add_test(tests, increments_in_all_registers);

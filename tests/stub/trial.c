@@ -63,8 +63,13 @@ void trials_begin(size_t slots)
 		if (bctr_register("slot", name, &id) || id != i)
 			ck_abort_msg("id %zu: %s", i, bctr_last_error());
 	}
-	n_slots = slots;
-	model = calloc(slots, sizeof(*model));
+	trials_begin_as_registered();
+}
+
+void trials_begin_as_registered(void)
+{
+	n_slots = bctr_read_all(NULL, 0);
+	model = calloc(n_slots, sizeof(*model));
 	base = bctr_base();
 }
 
@@ -244,6 +249,54 @@ void trial_load_base(struct trial *trial, unsigned int reg)
 	expect(trial, machine_after.regs[reg] == (uintptr_t)base,
 	       "register %u is not the base", reg);
 	check_registers(trial, trial->site.free_regs | 1u << reg);
+	check_memory(trial, top);
+}
+
+static int emit_cell(struct trial *trial, void *buf, const struct cells *cells,
+		     unsigned int reg)
+{
+	const size_t cap = sizeof(trial->code);
+
+	if (cells->kind == BCTR_CELL_FAMILY)
+		return bctr_emit_family_add(buf, cap, &trial->site,
+					    &cells->family, reg, trial->incr,
+					    &trial->info);
+	if (cells->kind == BCTR_CELL_HISTOGRAM)
+		return bctr_emit_histogram_add(buf, cap, &trial->site,
+					       &cells->histogram, reg,
+					       trial->incr, &trial->info);
+	return bctr_emit_type_profile_add(buf, cap, &trial->site, &cells->types,
+					  reg, trial->incr, &trial->info);
+}
+
+void trial_cell(struct trial *trial, const struct cells *cells,
+		unsigned int reg, uint64_t value, bctr_id id)
+{
+	struct bctr_incr *amount = trial->incr;
+	const uint8_t *top;
+	int measured;
+
+	prepare(trial);
+	measured = emit_cell(trial, NULL, cells, reg);
+	trial->length = emit_cell(trial, trial->code, cells, reg);
+	expect(trial, trial->length > 0, "%s", bctr_last_error());
+	expect(trial, measured == trial->length, "measured %d", measured);
+	if (amount->flags) {
+		amount->value = ~amount->value;
+		expect(trial,
+		       !bctr_patch_value(trial->code, trial->patches,
+					 amount->value),
+		       "%s", bctr_last_error());
+	}
+	top = set_up_state(trial);
+	machine_before.regs[reg] = value;
+	base[id] = model[id] = next_random(&trial->random);
+	execute(trial);
+	model[id] += amount->from_reg ? machine_before.regs[amount->reg] :
+					(uint64_t)amount->value;
+	expect(trial, base[id] == model[id], "%#" PRIx64 " missed slot %u",
+	       value, id);
+	check_registers(trial, trial->site.free_regs & ~(1u << reg));
 	check_memory(trial, top);
 }
 

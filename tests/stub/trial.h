@@ -24,6 +24,9 @@ struct trial {
 /* Registers counters so that every id below `slots` is in use. */
 void trials_begin(size_t slots);
 
+/* Or, once the test has registered its own. */
+void trials_begin_as_registered(void);
+
 /* Checks that no slot has changed behind the trials' backs. */
 void trials_end(void);
 
@@ -38,6 +41,21 @@ void trial_load_base(struct trial *trial, unsigned int reg);
 /* The same for a poll, which must also go the right way. */
 void trial_poll(struct trial *trial, struct bctr_poll_options poll,
 		bool requested, bool cancelled);
+
+/* The handle of any kind of family. */
+struct cells {
+	enum bctr_cell kind;
+	struct bctr_family family;
+	struct bctr_histogram histogram;
+	struct bctr_type_profile types;
+};
+
+/*
+ * The same for a stub that adds incr[0] to the cell that `reg` picks. With
+ * `value` there, that must be `id`.
+ */
+void trial_cell(struct trial *trial, const struct cells *cells,
+		unsigned int reg, uint64_t value, bctr_id id);
 
 /* The n-th register that a site may give away. */
 unsigned int usable_reg(unsigned int n);

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Picking a cell on SPARC V9: ROLE_CELL gets a moved base. It tests registers,
+ * so the condition codes are left alone.
+ */
+#include "arch/select.h"
+#include "arch/sparc/encode_branch.h"
+
+#include <benchctr/counter.h>
+
+#define INSNS(n) (4 * (n))
+
+static unsigned int needs(const struct plan *plan,
+			  const struct selector *selector)
+{
+	return BIT(ROLE_SUM) |
+	       (selector->kind == BCTR_CELL_FAMILY ? 0 : BIT(ROLE_VALUE));
+}
+
+/* The rows that are left count back from the last cell. */
+static bctr_id anchor(const struct selector *selector)
+{
+	return selector->first +
+	       (selector->kind == BCTR_CELL_TYPE_PROFILE ? selector->n : 0);
+}
+
+/* index < n, unsigned, if index - n is negative and the index is not. */
+static void select_index(struct code *code, const struct plan *plan,
+			 const struct selector *selector)
+{
+	unsigned int cell = plan->regs[ROLE_CELL], test = plan->regs[ROLE_SUM];
+
+	sparc_set33(code, selector->n, cell, false);
+	sparc_op(code, SPARC_SUB, selector->reg, cell, test);
+	sparc_op(code, SPARC_ANDN, test, selector->reg, test);
+	sparc_movr(code, SPARC_RLZ, test, selector->reg, cell);
+}
+
+/* A binary search: V9 cannot count leading zeros, and popc may trap. */
+static void select_bucket(struct code *code, const struct plan *plan,
+			  const struct selector *selector)
+{
+	unsigned int cell = plan->regs[ROLE_CELL], rest = plan->regs[ROLE_SUM];
+	unsigned int step = plan->regs[ROLE_VALUE];
+
+	sparc_shift_imm(code, SPARC_SRL, true, selector->reg, 32, cell);
+	sparc_movr_imm(code, SPARC_RNZ, cell, 32, cell);
+	sparc_shift(code, SPARC_SRL, true, selector->reg, cell, rest);
+	for (int bits = 16; bits > 1; bits /= 2) {
+		sparc_shift_imm(code, SPARC_SRL, true, rest, bits, step);
+		sparc_movr_imm(code, SPARC_RNZ, step, bits, step);
+		sparc_shift(code, SPARC_SRL, true, rest, step, rest);
+		sparc_op(code, SPARC_ADD, cell, step, cell);
+	}
+	/* The rest is 0 to 3, and its length is itself, but at most 2. */
+	sparc_shift_imm(code, SPARC_SRL, true, rest, 1, step);
+	sparc_movr_imm(code, SPARC_RNZ, step, 2, rest);
+	sparc_op(code, SPARC_ADD, cell, rest, cell);
+}
+
+/* Each branch is followed by its delay slot. */
+static void select_row(struct code *code, const struct plan *plan,
+		       const struct selector *selector)
+{
+	unsigned int left = plan->regs[ROLE_CELL], seen = plan->regs[ROLE_SUM];
+	unsigned int row = plan->regs[ROLE_VALUE], key = selector->reg;
+	int32_t offset = BCTR_SLOT_OFFSET(selector->first);
+
+	sparc_op_imm(code, SPARC_LDX, plan->regs[ROLE_BASE], KEYS_OFFSET, row);
+	if (sparc_fits_imm(offset)) {
+		sparc_op_imm(code, SPARC_ADD, row, offset, row);
+	} else {
+		sparc_set33(code, offset, seen, false);
+		sparc_op(code, SPARC_ADD, row, seen, row);
+	}
+	sparc_branch_on_reg(code, SPARC_RZ, key, false, INSNS(12)); /* done */
+	sparc_op_imm(code, SPARC_OR, SPARC_G0, 8 * selector->n, left);
+
+	/* next: */
+	sparc_op_imm(code, SPARC_SUB, left, 8, left);
+	sparc_branch_on_reg(code, SPARC_RZ, left, false, INSNS(9)); /* done */
+	sparc_op_imm(code, SPARC_ADD, row, 8, row);
+
+	/* again: if the row is empty, the xor leaves the key for casx. */
+	sparc_op_imm(code, SPARC_LDX, row, 0, seen);
+	sparc_branch_on_reg(code, SPARC_RNZ, seen, true, INSNS(4)); /* taken */
+	sparc_op(code, SPARC_XOR, seen, key, seen);
+	sparc_cas(code, true, row, SPARC_G0, seen);
+	sparc_jump(code, INSNS(-4)); /* again */
+
+	/* taken: */
+	sparc_branch_on_reg(code, SPARC_RNZ, seen, false, INSNS(-8)); /* next */
+	sparc_nop(code);
+	/* done: */
+}
+
+static void write_select(struct code *code, const struct plan *plan,
+			 const struct selector *selector)
+{
+	unsigned int cell = plan->regs[ROLE_CELL], base = plan->regs[ROLE_BASE];
+
+	if (selector->kind == BCTR_CELL_TYPE_PROFILE) {
+		select_row(code, plan, selector);
+		sparc_op(code, SPARC_SUB, base, cell, cell);
+		return;
+	}
+	if (selector->kind == BCTR_CELL_FAMILY)
+		select_index(code, plan, selector);
+	else
+		select_bucket(code, plan, selector);
+	sparc_sllx(code, cell, 3, cell);
+	sparc_op(code, SPARC_ADD, base, cell, cell);
+}
+
+const struct select_ops bctr_sparc_select = {
+	.needs = needs,
+	.anchor = anchor,
+	.write = write_select,
+};

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Picking a cell on x86-64: ROLE_CELL gets its index from the anchor. That
+ * takes compares, so live flags wait in ROLE_SUM, by way of lahf: popf is far
+ * slower.
+ */
+#include "arch/select.h"
+#include "arch/x86_64/sized.h"
+
+#include <benchctr/counter.h>
+
+static bool keeps_flags(const struct plan *plan)
+{
+	return !(plan->site_flags & BCTR_SITE_FLAGS_DEAD);
+}
+
+static unsigned int needs(const struct plan *plan,
+			  const struct selector *selector)
+{
+	return (keeps_flags(plan) ? BIT(ROLE_SUM) : 0) |
+	       (selector->kind == BCTR_CELL_TYPE_PROFILE ? BIT(ROLE_VALUE) : 0);
+}
+
+/* bsr gives one less than the bucket. */
+static bctr_id anchor(const struct selector *selector)
+{
+	return selector->first + (selector->kind == BCTR_CELL_HISTOGRAM);
+}
+
+static void swap_with_rax(struct code *code, unsigned int reg)
+{
+	if (reg != X86_RAX)
+		x86_op_short(code, X86_REX_W, 0x90, reg); /* xchg reg, rax */
+}
+
+/* Where the value of `reg` is after swap_with_rax(swapped). */
+static unsigned int after_swap(unsigned int reg, unsigned int swapped)
+{
+	return reg == X86_RAX ? swapped : reg;
+}
+
+static void select_index(struct code *code, unsigned int cell,
+			 const struct selector *selector)
+{
+	x86_mov_u32(code, cell, selector->n);
+	x86_alu(code, 8, X86_CMP, selector->reg, cell);
+	x86_cmov(code, X86_B, cell, selector->reg);
+}
+
+static void select_bucket(struct code *code, unsigned int cell,
+			  const struct selector *selector)
+{
+	size_t not_zero;
+
+	x86_bsr(code, cell, selector->reg);
+	not_zero = x86_skip(code, X86_NE);
+	x86_alu_imm8(code, X86_OR, cell, -1);
+	x86_land(code, not_zero);
+}
+
+/* The index is given up, to stand in for rax, where cmpxchg wants its 0. */
+static void claim_row(struct code *code, const struct plan *plan,
+		      struct x86_mem row, unsigned int key)
+{
+	unsigned int cell = plan->regs[ROLE_CELL];
+
+	x86_lea(code, row.base, row);
+	x86_alu(code, 4, X86_XOR, cell, cell);
+	swap_with_rax(code, cell);
+	x86_locked_cmpxchg(code, x86_at(after_swap(row.base, cell), 0),
+			   after_swap(key, cell));
+	swap_with_rax(code, cell);
+}
+
+/*
+ * A row is tested for 0 before it is compared: only then is its key final.
+ * Whoever wins a claim, the search starts again, at most once for each row.
+ */
+static void select_row(struct code *code, const struct plan *plan,
+		       const struct selector *selector)
+{
+	unsigned int cell = plan->regs[ROLE_CELL], key = selector->reg;
+	const struct x86_mem row = { .base = plan->regs[ROLE_VALUE],
+				     .index = cell,
+				     .scale = 3,
+				     .disp = BCTR_SLOT_OFFSET(
+					     selector->first) };
+	size_t start = code->length, next, is_zero, is_full, is_empty, found;
+
+	x86_load(code, row.base, x86_at(plan->regs[ROLE_BASE], KEYS_OFFSET));
+	x86_alu(code, 4, X86_XOR, cell, cell);
+	x86_test(code, 8, key, key);
+	is_zero = x86_skip(code, X86_E);
+
+	next = code->length;
+	x86_alu_imm(code, 4, X86_ADD, cell, 1);
+	x86_alu_imm(code, 4, X86_CMP, cell, selector->n);
+	is_full = x86_skip(code, X86_E);
+	x86_alu_mem_imm(code, X86_CMP, row, 0, false);
+	is_empty = x86_skip(code, X86_E);
+	x86_alu_mem(code, X86_CMP, row, key);
+	x86_jump(code, X86_NE, true, next);
+	found = x86_skip(code, X86_ALWAYS);
+
+	x86_land(code, is_empty);
+	claim_row(code, plan, row, key);
+	x86_jump(code, X86_ALWAYS, true, start);
+
+	x86_land(code, is_zero);
+	x86_land(code, is_full);
+	x86_land(code, found);
+}
+
+static void move_flags(struct code *code, const struct plan *plan,
+		       void (*move)(struct code *code))
+{
+	if (!keeps_flags(plan))
+		return;
+	swap_with_rax(code, plan->regs[ROLE_SUM]);
+	move(code);
+	swap_with_rax(code, plan->regs[ROLE_SUM]);
+}
+
+static void write_select(struct code *code, const struct plan *plan,
+			 const struct selector *selector)
+{
+	move_flags(code, plan, x86_flags_to_ax);
+	if (selector->kind == BCTR_CELL_FAMILY)
+		select_index(code, plan->regs[ROLE_CELL], selector);
+	else if (selector->kind == BCTR_CELL_HISTOGRAM)
+		select_bucket(code, plan->regs[ROLE_CELL], selector);
+	else
+		select_row(code, plan, selector);
+	move_flags(code, plan, x86_flags_from_ax);
+}
+
+const struct select_ops bctr_x86_64_select = {
+	.needs = needs,
+	.anchor = anchor,
+	.write = write_select,
+};
