@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Where in a graph to count. As much flows out of a block as flows in, so the
+ * counts on a spanning tree follow from those off it. With the hot edges on the
+ * tree, a few cold counters, the *probes*, give the count of every block and
+ * edge. Like <benchctr/flow.h>, this knows nothing of instructions or counters.
+ *
+ * A block returns if it has no edges, or none but exception edges.
+ */
+#ifndef BENCHCTR_PROBE_H
+#define BENCHCTR_PROBE_H
+
+#include <benchctr/flow.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * Guesses from the graph's loops how often each block and edge runs in one
+ * call, and fills an array for each. What is unreachable gets 0.
+ */
+BCTR_API int bctr_graph_estimate(const struct bctr_graph *graph,
+				 double *block_weights, double *edge_weights);
+
+/*
+ * Where a frame can end without returning: it is cancelled, or an exception
+ * leaves the function.
+ */
+#define BCTR_ABANDON_AT_HEAD 0x1u /* after an edge, before its block counts */
+#define BCTR_ABANDON_WITHIN 0x2u /* at a call, say */
+
+struct bctr_probe_options {
+	size_t size;
+	/* By block: BCTR_ABANDON_*. NULL if every frame returns. */
+	const uint8_t *abandons;
+	/*
+	 * What a probe would cost in each block, on each edge and on entry: how
+	 * often it would run, times its price there. Give both arrays, or
+	 * neither for bctr_graph_estimate() with a price for splitting an edge.
+	 */
+	const double *block_costs;
+	const double *edge_costs;
+	double entry_cost;
+};
+
+enum bctr_probe_position {
+	/* In the generated code: */
+	BCTR_PROBE_IN_BLOCK, /* at its head, after any poll there */
+	BCTR_PROBE_ON_EDGE, /* before any poll; never an exception edge */
+	BCTR_PROBE_ON_ENTRY, /* in the prologue: edges to block 0 pass it by */
+	BCTR_PROBE_ON_RETURN, /* in the block, once it is sure to return */
+	/* In the runtime, which adds one as it: */
+	BCTR_PROBE_THROWN, /* takes this exception edge */
+	BCTR_PROBE_ABANDONED_AT_HEAD, /* abandons a frame at the block's head */
+	BCTR_PROBE_ABANDONED_WITHIN /* abandons a frame later in the block */
+};
+
+/* The library owns this, and may add fields at its end. */
+struct bctr_probe {
+	enum bctr_probe_position position;
+	uint32_t block; /* or BCTR_FLOW_NONE, if it is on an edge or on entry */
+	uint32_t edge; /* or BCTR_FLOW_NONE */
+};
+
+struct bctr_probes;
+
+/*
+ * Chooses the fewest probes that will do, and of those the cheapest. A cost
+ * that is negative or not a number gives -EINVAL.
+ */
+BCTR_API int bctr_probes_new(const struct bctr_graph *graph,
+			     const struct bctr_probe_options *options,
+			     struct bctr_probes **probes);
+BCTR_API void bctr_probes_free(struct bctr_probes *probes);
+
+BCTR_API uint32_t bctr_probes_count(const struct bctr_probes *probes);
+
+/* NULL past the last. */
+BCTR_API const struct bctr_probe *
+bctr_probes_get(const struct bctr_probes *probes, uint32_t probe);
+
+/*
+ * From a value for each probe, fills in a count for each block and edge, and
+ * how often the prologue was passed. Any of the three may be NULL.
+ *
+ * They are exact if no frame was live as the values were read. Otherwise they
+ * are estimates, and one that comes out negative is given as 0.
+ */
+BCTR_API int bctr_probes_derive(const struct bctr_probes *probes,
+				const uint64_t *values, uint64_t *block_counts,
+				uint64_t *edge_counts, uint64_t *entries);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
