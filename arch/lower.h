@@ -20,6 +20,13 @@
 
 #include <benchctr/stub.h>
 
+/* A point in a frame of generated code. */
+struct position {
+	uintptr_t pc; /* past the start of its op, and not past the end */
+	const uint8_t *sp; /* as in the register, with any bias */
+	uintptr_t link; /* the register for a return address, if there is one */
+};
+
 /* What generated code knows of one run. Every field is 64 bits wide. */
 struct run {
 	uint64_t args[5]; /* r1 to r5 at the entry */
@@ -38,9 +45,16 @@ struct run {
 	uint64_t (*dispatch)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
 			     struct run *);
 	uint64_t host[4]; /* for the gate, to find its way back */
+	const uintptr_t *table; /* for OP_CALL_INDIRECT */
+	struct position left_at; /* if `status` is not 0 */
 };
 
 #define RUN_OFFSET(field) ((int32_t)offsetof(struct run, field))
+
+static inline uintptr_t word_at(const uint8_t *address)
+{
+	return *(const uintptr_t *)(const void *)address;
+}
 
 /* Facts about the function that an op is in. */
 struct frame {
@@ -75,10 +89,12 @@ struct lowering {
 	void (*gate)(struct code *code);
 	/*
 	 * Goes back to the host's stack, and returns r0 from the gate. A run
-	 * that is abandoned jumps here from any depth, and r0 then means
-	 * nothing.
+	 * that is abandoned comes here from any depth, and r0 then means
+	 * nothing. It fills in run->left_at, and leaves the frames as they are.
 	 */
 	void (*leave)(struct code *code);
+	/* From a point in an abandoned frame to the call that made it. */
+	void (*unwind)(const struct frame *frame, struct position *position);
 
 	/* Any op before OP_JUMP. */
 	void (*op)(struct code *code, const struct frame *frame,

@@ -89,10 +89,10 @@ enum op_kind {
 	 */
 	OP_CALL_CHECKED,
 	/*
-	 * `imm` is the address of a table of `offset` bytes, which holds the
-	 * addresses of functions. If b - imm, unsigned, is below `offset`, and
-	 * b is a multiple of 8, it calls the function whose address is at b, as
-	 * OP_CALL would. Otherwise it is OP_CALL_CHECKED. `b` is a register.
+	 * run->table has `offset` bytes, and holds the addresses of functions.
+	 * If b - imm, unsigned, is below `offset` and a multiple of 8, it calls
+	 * the one that far into the table, as OP_CALL would. Otherwise it is
+	 * OP_CALL_CHECKED. `b` is a register, and `imm` a multiple of 8.
 	 */
 	OP_CALL_INDIRECT,
 
@@ -110,6 +110,7 @@ enum op_kind {
 	OP_NOP,
 	OP_LABEL,
 	OP_COUNT,
+	OP_COUNT_TARGET, /* b, in the type profile of a call */
 	OP_POLL_TEST,
 	OP_POLL_SLOW,
 };
@@ -139,7 +140,7 @@ struct op {
 	bool wide;
 	int32_t offset;
 	int64_t imm;
-	uint32_t target; /* the driver's: a label, or a counter */
+	uint32_t target; /* the driver's: a label, a counter or a call */
 	uint32_t insn; /* the instruction that it came from */
 };
 

@@ -83,6 +83,14 @@ static void return_from(struct code *code, const struct frame *frame)
 	a64_ret(code);
 }
 
+static void unwind(const struct frame *frame, struct position *position)
+{
+	const uint8_t *saved = position->sp + frame->size;
+
+	position->pc = frame->calls ? word_at(saved + 8) : position->link;
+	position->sp = saved + sizeof(uint64_t) * saves_of(frame).n;
+}
+
 static void store_to_run(struct code *code, unsigned int reg, int32_t offset)
 {
 	a64_access(code, A64_STR, 8, reg, REG_RUN, offset);
@@ -104,6 +112,10 @@ static void gate(struct code *code)
 
 static void leave(struct code *code)
 {
+	store_to_run(code, A64_LR, RUN_OFFSET(left_at.pc));
+	store_to_run(code, REG_VALUE, RUN_OFFSET(left_at.link));
+	copy_sp(code, REG_ADDRESS, A64_SP);
+	store_to_run(code, REG_ADDRESS, RUN_OFFSET(left_at.sp));
 	load_from_run(code, REG_ADDRESS, RUN_OFFSET(host));
 	copy_sp(code, A64_SP, REG_ADDRESS);
 	a64_mov(code, 0, REG_RESULT);
@@ -111,11 +123,12 @@ static void leave(struct code *code)
 	a64_ret(code);
 }
 
-/* Two instructions. */
+/* Three instructions. It is called, so that it learns from where. */
 static void go_to_leave(struct code *code)
 {
+	a64_mov(code, REG_VALUE, A64_LR);
 	load_from_run(code, REG_ADDRESS, RUN_OFFSET(leave));
-	a64_br(code, REG_ADDRESS);
+	a64_blr(code, REG_ADDRESS);
 }
 
 /* The C function at REG_ADDRESS. */
@@ -132,7 +145,7 @@ static void call_checked(struct code *code, const struct op *op)
 	load_from_run(code, REG_ADDRESS, RUN_OFFSET(dispatch));
 	call_c(code);
 	load_from_run(code, REG_VALUE, RUN_OFFSET(status));
-	a64_b_zero(code, A64_EQ, true, REG_VALUE, 3 * INSN_BYTES);
+	a64_b_zero(code, A64_EQ, true, REG_VALUE, 4 * INSN_BYTES);
 	go_to_leave(code);
 }
 
@@ -146,10 +159,12 @@ static void call_indirect(struct code *code, const struct op *op)
 	a64_op(code, A64_OP_SUB, true, REG_ADDRESS, callee, REG_ADDRESS);
 	set_constant(code, REG_VALUE, op->offset);
 	a64_op(code, A64_OP_SUBS, true, A64_ZERO, REG_ADDRESS, REG_VALUE);
-	a64_b_cond(code, A64_HS, 6 * INSN_BYTES); /* to the checked call */
+	a64_b_cond(code, A64_HS, 8 * INSN_BYTES); /* to the checked call */
 	a64_mask_imm(code, A64_OP_ANDS, true, A64_ZERO, callee, 7);
-	a64_b_cond(code, A64_NE, 4 * INSN_BYTES); /* likewise */
-	a64_access(code, A64_LDR, 8, REG_ADDRESS, callee, 0);
+	a64_b_cond(code, A64_NE, 6 * INSN_BYTES); /* likewise */
+	load_from_run(code, REG_VALUE, RUN_OFFSET(table));
+	a64_op(code, A64_OP_ADD, true, REG_ADDRESS, REG_ADDRESS, REG_VALUE);
+	a64_access(code, A64_LDR, 8, REG_ADDRESS, REG_ADDRESS, 0);
 	a64_blr(code, REG_ADDRESS);
 	a64_b(code, INSN_BYTES + (int32_t)checked.length);
 	call_checked(code, op);
@@ -225,6 +240,7 @@ const struct lowering bctr_aarch64_lowering = {
 	.loop_align = 8,
 	.gate = gate,
 	.leave = leave,
+	.unwind = unwind,
 	.op = lower_op,
 	.branch = bctr_a64_lower_branch,
 	.pad = pad,

@@ -62,6 +62,14 @@ static void return_from(struct code *code, const struct frame *frame)
 	sparc_op_imm(code, SPARC_ADD, SPARC_SP, in_delay_slot, SPARC_SP);
 }
 
+static void unwind(const struct frame *frame, struct position *position)
+{
+	position->pc = frame->calls ? word_at(position->sp + SAVED_REGS) :
+				      position->link;
+	position->pc += (uintptr_t)RETURN_OFFSET;
+	position->sp += saves_of(frame).sp_drop;
+}
+
 /* The function at REG_ADDRESS, in two instructions. */
 static void call(struct code *code)
 {
@@ -83,23 +91,26 @@ static void gate(struct code *code)
 	call(code);
 }
 
+static void store_to_run(struct code *code, unsigned int reg, int32_t offset)
+{
+	sparc_op_imm(code, SPARC_STX, REG_RUN, offset, reg);
+}
+
 static void leave(struct code *code)
 {
+	store_to_run(code, REG_VALUE, RUN_OFFSET(left_at.pc));
+	store_to_run(code, SPARC_SP, RUN_OFFSET(left_at.sp));
+	store_to_run(code, SPARC_O7, RUN_OFFSET(left_at.link));
 	sparc_op_imm(code, SPARC_JMPL, SPARC_I7, RETURN_OFFSET, SPARC_G0);
 	sparc_op(code, SPARC_RESTORE, SPARC_G0, SPARC_G0, SPARC_G0);
 }
 
-/* Three instructions. */
+/* Three instructions. The jump leaves its own address in REG_VALUE. */
 static void go_to_leave(struct code *code)
 {
 	load_from_run(code, RUN_OFFSET(leave), REG_ADDRESS);
-	sparc_op(code, SPARC_JMPL, REG_ADDRESS, SPARC_G0, SPARC_G0);
+	sparc_op(code, SPARC_JMPL, REG_ADDRESS, SPARC_G0, REG_VALUE);
 	sparc_nop(code);
-}
-
-static void store_to_run(struct code *code, unsigned int reg, int32_t offset)
-{
-	sparc_op_imm(code, SPARC_STX, REG_RUN, offset, reg);
 }
 
 static void call_checked(struct code *code, const struct op *op)
@@ -128,8 +139,8 @@ static void call_indirect(struct code *code, const struct op *op)
 	sparc_branch(code, SPARC_GEU, true, false, 8 * INSN_BYTES);
 	sparc_op_imm(code, SPARC_ANDCC, callee, 7, SPARC_G0);
 	sparc_branch(code, SPARC_NE, true, false, 6 * INSN_BYTES);
-	sparc_nop(code);
-	sparc_op_imm(code, SPARC_LDX, callee, 0, REG_ADDRESS);
+	load_from_run(code, RUN_OFFSET(table), REG_VALUE);
+	sparc_op(code, SPARC_LDX, REG_VALUE, REG_ADDRESS, REG_ADDRESS);
 	call(code);
 	sparc_jump(code, INSN_BYTES + (int32_t)checked.length);
 	call_checked(code, op);
@@ -206,6 +217,7 @@ const struct lowering bctr_sparc_lowering = {
 	.loop_align = INSN_BYTES,
 	.gate = gate,
 	.leave = leave,
+	.unwind = unwind,
 	.op = lower_op,
 	.branch = bctr_sparc_lower_branch,
 	.pad = pad,

@@ -28,10 +28,20 @@ static void gate(struct code *code)
 			 x86_at(REG_RUN, RUN_OFFSET(args) + 8 * i));
 	x86_alu(code, 4, X86_XOR, X86_RAX, X86_RAX);
 	x86_transfer_mem(code, X86_CALL, IN_RUN(entry));
+	x86_push(code, X86_RAX); /* for leave() to pop */
+}
+
+/* It is called, so that it learns from where. */
+static void go_to_leave(struct code *code)
+{
+	x86_transfer_mem(code, X86_CALL, IN_RUN(leave));
 }
 
 static void leave(struct code *code)
 {
+	x86_pop(code, X86_RCX);
+	x86_store(code, IN_RUN(left_at.pc), X86_RCX);
+	x86_store(code, IN_RUN(left_at.sp), X86_RSP);
 	x86_load(code, X86_RSP, IN_RUN(host));
 	for (size_t i = sizeof(host_saved); i--;)
 		x86_pop(code, host_saved[i]);
@@ -74,6 +84,15 @@ static void lower_return(struct code *code, const struct frame *frame)
 	x86_ret(code);
 }
 
+static void unwind(const struct frame *frame, struct position *position)
+{
+	position->sp += drop_of(frame);
+	for (unsigned int reg = FIRST_SAVED; reg <= LAST_SAVED; reg++)
+		position->sp += saves(frame, reg) ? 8 : 0;
+	position->pc = word_at(position->sp);
+	position->sp += 8;
+}
+
 /* r1, r2 and r5 are where C wants them already. */
 static void pass_arguments(struct code *code)
 {
@@ -91,13 +110,16 @@ static void call_checked(struct code *code, unsigned int callee)
 	x86_transfer_mem(code, X86_CALL, IN_RUN(dispatch));
 	x86_alu_mem_imm(code, X86_CMP, IN_RUN(status), 0, false);
 	fine = x86_skip(code, X86_E);
-	x86_transfer_mem(code, X86_JMP, IN_RUN(leave));
+	go_to_leave(code);
 	x86_land(code, fine);
 }
 
 static void call_indirect(struct code *code, const struct op *op,
 			  unsigned int callee)
 {
+	const struct x86_mem slot = { .base = X86_RDX,
+				      .index = X86_RCX,
+				      .scale = 3 };
 	size_t is_function, done;
 
 	/* Rotating takes a misaligned offset far out of range. */
@@ -109,7 +131,8 @@ static void call_indirect(struct code *code, const struct op *op,
 	call_checked(code, callee);
 	done = x86_skip(code, X86_ALWAYS);
 	x86_land(code, is_function);
-	x86_transfer_mem(code, X86_CALL, x86_at(callee, 0));
+	x86_load(code, X86_RDX, IN_RUN(table));
+	x86_transfer_mem(code, X86_CALL, slot);
 	x86_land(code, done);
 }
 
@@ -140,7 +163,7 @@ static void lower_op(struct code *code, const struct frame *frame,
 		break;
 	case OP_LEAVE:
 		x86_store_imm(code, 8, IN_RUN(status), op->imm);
-		x86_transfer_mem(code, X86_JMP, IN_RUN(leave));
+		go_to_leave(code);
 		break;
 	default:
 		if (op->kind <= OP_SWAP)
@@ -229,6 +252,7 @@ const struct lowering bctr_x86_64_lowering = {
 	.loop_align = 64,
 	.gate = gate,
 	.leave = leave,
+	.unwind = unwind,
 	.op = lower_op,
 	.branch = lower_branch,
 	.pad = pad,

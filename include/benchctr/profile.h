@@ -33,7 +33,8 @@ struct bctr_profile;
 
 /*
  * Any thread may call this at any time, and `options` may be NULL. Fails with
- * -EINVAL if the program does not count in that mode, or -ENOMEM.
+ * -EINVAL if the program does not count in that mode, -ENODATA if the group
+ * "profile" is switched off, or -ENOMEM.
  */
 BCTR_API int bctr_profile_read(const struct bctr_program *program,
 			       const struct bctr_profile_options *options,
@@ -114,7 +115,7 @@ bctr_profile_call(const struct bctr_profile_function *function, uint32_t index);
 
 /* The most frequent comes first. */
 struct bctr_profile_target {
-	/* A function's name, or as in "helper_5", or "invalid". */
+	/* A function's or a helper's, or as in "helper_5", or "invalid". */
 	const char *name;
 	uint64_t count;
 	uint32_t function; /* its index, or BCTR_FLOW_NONE if it is not one */

@@ -4,11 +4,11 @@
 
 #include <stdlib.h>
 
-/* The jump that ends a poll's slow path goes back, but closes no loop. */
+/* The jumps that end cold code go back, but close no loop. */
 static bool may_close_loop(const struct item *item)
 {
-	return item->op.kind == OP_BRANCH ||
-	       (item->op.kind == OP_JUMP && item[-1].op.kind != OP_POLL_SLOW);
+	return !item->is_cold &&
+	       (item->op.kind == OP_BRANCH || item->op.kind == OP_JUMP);
 }
 
 int bctr_jit_align_loops(struct unit *unit)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Reading an array of instructions. */
+#include "lib/jit/hash.h"
 #include "lib/jit/unit.h"
 
 #include <endian.h>
@@ -38,6 +39,18 @@ void bctr_jit_decode(struct insn *insns, const uint8_t *bytes, size_t n)
 	insns->starts_function = true;
 }
 
+void bctr_jit_hash_insns(struct unit *unit)
+{
+	for (uint32_t at = 0; at < unit->n_insns; at++) {
+		const struct insn *insn = &unit->insns[at];
+		uint64_t word = insn->opcode | insn->dst << 8 | insn->src << 12;
+
+		word |= (uint64_t)(uint16_t)insn->offset << 16;
+		word |= (uint64_t)(uint32_t)insn->imm << 32;
+		unit->hash = hash_word(unit->hash, word);
+	}
+}
+
 int bctr_jit_read_array(struct unit *unit, const void *bytes, size_t length)
 {
 	int err;
@@ -48,7 +61,9 @@ int bctr_jit_read_array(struct unit *unit, const void *bytes, size_t length)
 			"instruction %zu: truncated, as %zu bytes are not a multiple of 8",
 			length / INSN_SIZE, length);
 	err = bctr_jit_reserve_insns(unit, length / INSN_SIZE);
-	if (!err)
-		bctr_jit_decode(unit->insns, bytes, unit->n_insns);
-	return err;
+	if (err)
+		return err;
+	bctr_jit_decode(unit->insns, bytes, unit->n_insns);
+	bctr_jit_hash_insns(unit);
+	return 0;
 }

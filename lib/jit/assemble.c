@@ -59,6 +59,26 @@ static int emit_count(const struct assembler *as, const struct item *item,
 	return bctr_emit_add(bytes, item->length, &as->site, &incr, 1, NULL);
 }
 
+static int emit_target(const struct assembler *as, const struct item *item,
+		       uint8_t *bytes)
+{
+	const struct bctr_type_profile *targets =
+		&as->unit->program->plan->calls[item->op.target].targets;
+	const struct bctr_incr unrecorded = {
+		.id = bctr_family_id(&targets->cells, UINT64_MAX),
+		.value = 1,
+	};
+
+	/* A stub cannot read r10, which never holds a function anyway. */
+	if (item->op.b == OP_FP)
+		return bctr_emit_add(bytes, item->length, &as->site,
+				     &unrecorded, 1, NULL);
+	return bctr_emit_type_profile_add(bytes, item->length, &as->site,
+					  targets,
+					  as->lowering->regs[item->op.b], NULL,
+					  NULL);
+}
+
 static int emit_poll(const struct assembler *as, const struct item *item,
 		     uint8_t *bytes, unsigned int form, int64_t distance)
 {
@@ -88,6 +108,8 @@ static int emit(const struct assembler *as, const struct item *item,
 
 	if (op->kind == OP_COUNT)
 		return emit_count(as, item, bytes);
+	if (op->kind == OP_COUNT_TARGET)
+		return emit_target(as, item, bytes);
 	if (op->kind == OP_POLL_TEST || op->kind == OP_POLL_SLOW)
 		return emit_poll(as, item, bytes, form, distance);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A function's control flow graph: its basic blocks, and the edges between. */
+#include "lib/jit/effects.h"
 #include "lib/jit/unit.h"
 
 #include <stdlib.h>
@@ -45,6 +46,7 @@ static void link_blocks(const struct unit *unit, struct function *function,
 		const struct op *last = &unit->ops[block->end - 1];
 		bool falls = last->kind != OP_JUMP && last->kind != OP_RETURN;
 
+		block->origin = i;
 		block->first = i ? block[-1].end : first;
 		block->exits[EXIT_NEXT].to = falls ? i + 1 : NONE;
 		block->exits[EXIT_TAKEN].to =
@@ -87,6 +89,14 @@ int bctr_jit_find_blocks(struct unit *unit, struct function *function)
 	}
 	free(scratch);
 	return function->blocks ? 0 : fail_memory(unit);
+}
+
+bool bctr_jit_can_stop_in(const struct unit *unit, const struct block *block)
+{
+	for (uint32_t at = block->first; at < block->end; at++)
+		if (can_stop_at(&unit->ops[at]))
+			return true;
+	return false;
 }
 
 int bctr_jit_make_graph(const struct function *function,

@@ -5,12 +5,16 @@
 struct pass {
 	int (*on_program)(struct unit *);
 	int (*on_function)(struct unit *, struct function *);
+	/* Unless 0, it is only for profiles that have one of these modes. */
+	enum bctr_profile_mode modes;
 };
 
 static int run_pass(struct unit *unit, const struct pass *pass)
 {
 	int err = 0;
 
+	if (pass->modes && !(pass->modes & unit->options.profile))
+		return 0;
 	if (pass->on_program)
 		return pass->on_program(unit);
 	for (uint32_t i = 0; i < unit->n_functions && !err; i++)
@@ -38,12 +42,26 @@ int bctr_jit_compile(struct unit *unit)
 
 		{ .on_function = bctr_jit_place_polls },
 		{ .on_program = bctr_jit_list_polled_edges },
+		{ .on_program = bctr_jit_start_plan,
+		  .modes = BCTR_PROFILE_BOTH },
+		{ .on_function = bctr_jit_outline, .modes = BCTR_PROFILE_BOTH },
+		{ .on_function = bctr_jit_count_directly,
+		  .modes = BCTR_PROFILE_BLOCKS },
+
 		{ .on_function = bctr_jit_unroll },
 		{ .on_function = bctr_jit_verify_polls },
+		{ .on_function = bctr_jit_place_probes,
+		  .modes = BCTR_PROFILE_EDGES },
+		{ .on_program = bctr_jit_register_cells,
+		  .modes = BCTR_PROFILE_BOTH },
+		{ .on_program = bctr_jit_register_calls,
+		  .modes = BCTR_PROFILE_BOTH },
 
 		{ .on_function = bctr_jit_lay_out },
 		{ .on_program = bctr_jit_align_loops },
 		{ .on_program = bctr_jit_assemble },
+		{ .on_program = bctr_jit_list_stops,
+		  .modes = BCTR_PROFILE_EDGES },
 	};
 	int err = 0;
 

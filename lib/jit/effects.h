@@ -60,6 +60,12 @@ static inline bool is_call(const struct op *op)
 	       (op->kind >= OP_CALL_HELPER && op->kind <= OP_CALL_INDIRECT);
 }
 
+/* The run can be abandoned in it. A plain helper always returns. */
+static inline bool can_stop_at(const struct op *op)
+{
+	return is_call(op) && op->kind != OP_CALL_HELPER;
+}
+
 /* It does nothing but set `dst`. */
 static inline bool is_pure(const struct op *op)
 {

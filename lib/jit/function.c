@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int check_target(const struct unit *unit, uint32_t at, const char *what,
 			uint32_t first, uint32_t end)
@@ -89,6 +90,16 @@ int bctr_jit_find_functions(struct unit *unit)
 	unit->program->info.n_insns = unit->n_insns;
 	unit->program->info.n_functions = n;
 	return err;
+}
+
+char *bctr_jit_function_name(const struct unit *unit,
+			     const struct function *function)
+{
+	const char *symbol = unit->insns[function->first].symbol;
+	char made_up[sizeof("function_4294967295")];
+
+	snprintf(made_up, sizeof(made_up), "function_%u", function->first);
+	return strdup(symbol ? symbol : made_up);
 }
 
 uint32_t bctr_jit_function_at(const struct unit *unit, uint32_t insn)

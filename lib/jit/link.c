@@ -1,10 +1,18 @@
 // SPDX-License-Identifier: MIT
 /* An object's relocations. Each addend lies in the place that it applies to. */
+#include "lib/jit/hash.h"
 #include "lib/jit/object.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+/*
+ * The addresses of functions lie far from any number or pointer, and from those
+ * of another program. The low bits are for the slot.
+ */
+#define FUNCTION_MARK UINT64_C(0xbd00000000000000)
+#define FUNCTION_HASH_BITS UINT64_C(0x00ffffffff000000)
 
 /* LLVM's names are R_BPF_64_64, R_BPF_64_ABS64 and R_BPF_64_32. */
 enum relocation_type {
@@ -50,7 +58,8 @@ static uint64_t function_address(struct unit *unit, uint32_t first)
 	insn->starts_function = true;
 	if (!insn->slot)
 		insn->slot = ++unit->program->n_slots;
-	return (uintptr_t)&unit->program->table[insn->slot - 1];
+	return unit->program->first_function +
+	       (insn->slot - 1) * sizeof(*unit->program->table);
 }
 
 /* Turns *value from an addend into an address. */
@@ -171,6 +180,15 @@ static int relocate_data(const struct object *object,
 	return err;
 }
 
+/* What it names is part of the code. Where that lies in this load is not. */
+static void hash_relocation(struct unit *unit, const struct relocation *at)
+{
+	uint64_t hash = hash_word(unit->hash, at->section->start + at->offset);
+
+	hash = hash_word(hash, at->symbol->elf.st_value);
+	unit->hash = hash_text(hash, at->symbol->name);
+}
+
 static int apply(const struct object *object, const struct section *section,
 		 const GElf_Rel *rel)
 {
@@ -181,6 +199,8 @@ static int apply(const struct object *object, const struct section *section,
 				  "a relocation in %s names no known symbol",
 				  section->name);
 	at.symbol = &object->symbols[GELF_R_SYM(rel->r_info)];
+	if (section->role == SECTION_TEXT || section->holds_counts)
+		hash_relocation(object->unit, &at);
 
 	switch (GELF_R_TYPE(rel->r_info)) {
 	case RELOCATE_NOTHING:
@@ -232,21 +252,17 @@ static bool holds_relocations(const struct section *section)
 int bctr_jit_relocate(struct object *object)
 {
 	struct unit *unit = object->unit;
-	size_t most_slots = 1;
+	struct bctr_program *program = unit->program;
 	int err = 0;
 
-	/* The table cannot move once a slot's address has been given out. */
-	for (size_t i = 0; i < object->n_sections; i++)
-		if (holds_relocations(&object->sections[i]))
-			most_slots += object->sections[i].header.sh_size /
-				      sizeof(Elf64_Rel);
-	unit->program->table =
-		calloc(min_size(most_slots, unit->n_insns), sizeof(uintptr_t));
-	if (!unit->program->table)
-		return fail_memory(unit);
-
+	bctr_jit_hash_insns(unit);
+	program->first_function = FUNCTION_MARK |
+				  (unit->hash & FUNCTION_HASH_BITS);
 	for (size_t i = 0; i < object->n_sections && !err; i++)
 		if (holds_relocations(&object->sections[i]))
 			err = apply_all(object, &object->sections[i]);
-	return err;
+	if (err)
+		return err;
+	program->table = calloc(program->n_slots + 1, sizeof(*program->table));
+	return program->table ? 0 : fail_memory(unit);
 }

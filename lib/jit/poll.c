@@ -3,7 +3,6 @@
 #include "lib/jit/unit.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* `anywhere` stands for the callee of each call through a register. */
 static int add_calls(const struct unit *unit, struct bctr_graph *graph,
@@ -149,13 +148,10 @@ int bctr_jit_verify_polls(struct unit *unit, struct function *function)
 /* A name that the program owns, or NULL. */
 static const char *keep_name(struct unit *unit, const struct function *function)
 {
-	const char *symbol = unit->insns[function->first].symbol;
 	struct bctr_program *program = unit->program;
-	char made_up[sizeof("function_4294967295")];
 
-	snprintf(made_up, sizeof(made_up), "function_%u", function->first);
 	return program->function_names[program->n_function_names++] =
-		       strdup(symbol ? symbol : made_up);
+		       bctr_jit_function_name(unit, function);
 }
 
 static int list_edges(struct unit *unit, const struct function *function,

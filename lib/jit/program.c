@@ -2,6 +2,7 @@
 /* A program's life: its options, its load and its references. */
 #include "lib/jit/unit.h"
 
+#include <benchctr/profile.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,7 @@
 #define MAX_OPTIONS_SIZE 4096
 /* The options of the first release. */
 #define FIRST_OPTIONS_SIZE \
-	(offsetof(struct bctr_jit_options, flags) + sizeof(uint32_t))
+	(offsetof(struct bctr_jit_options, reserved) + sizeof(uint32_t))
 
 typedef int (*reader)(struct unit *unit, const void *bytes, size_t length);
 
@@ -22,26 +23,43 @@ static bool is_zero(const void *bytes, size_t from, size_t to)
 	return from >= to;
 }
 
+int bctr_jit_copy_sized(void *ours, size_t our_size, const void *theirs,
+			size_t first_size, const char *what)
+{
+	size_t size = theirs ? *(const size_t *)theirs : 0;
+
+	if (!theirs || (!size && is_zero(theirs, 0, first_size)))
+		return 0;
+	if (size < sizeof(size_t) || size > MAX_OPTIONS_SIZE)
+		return jit_fail(
+			NULL, EINVAL,
+			"%s: size is %zu; set it to the struct's sizeof", what,
+			size);
+	if (!is_zero(theirs, our_size, size))
+		return jit_fail(NULL, E2BIG,
+				"%s: a field is set that needs a newer library",
+				what);
+	memcpy(ours, theirs, min_size(size, our_size));
+	return 0;
+}
+
 static int copy_options(struct bctr_jit_options *ours,
 			const struct bctr_jit_options *theirs)
 {
-	if (!theirs ||
-	    (!theirs->size && is_zero(theirs, 0, FIRST_OPTIONS_SIZE)))
-		return 0;
-	if (theirs->size < sizeof(size_t) || theirs->size > MAX_OPTIONS_SIZE)
-		return jit_fail(
-			NULL, EINVAL,
-			"JIT options: size is %zu; set it to the struct's sizeof",
-			theirs->size);
-	if (!is_zero(theirs, sizeof(*ours), theirs->size))
-		return jit_fail(
-			NULL, E2BIG,
-			"JIT options: a field is set that needs a newer library");
-	memcpy(ours, theirs, min_size(theirs->size, sizeof(*ours)));
+	int err = bctr_jit_copy_sized(ours, sizeof(*ours), theirs,
+				      FIRST_OPTIONS_SIZE, "JIT options");
 
+	if (err)
+		return err;
 	if (ours->flags)
 		return jit_fail(NULL, EINVAL, "JIT options: unknown flags %#x",
 				ours->flags);
+	if (ours->reserved)
+		return jit_fail(NULL, EINVAL, "JIT options: reserved is not 0");
+	if (!bctr_profile_mode_name(ours->profile))
+		return jit_fail(NULL, EINVAL,
+				"JIT options: unknown profile mode %d",
+				(int)ours->profile);
 	if (!bctr_strategy_name(ours->strategy))
 		return jit_fail(NULL, EINVAL,
 				"JIT options: unknown strategy %d",
@@ -154,6 +172,7 @@ void bctr_jit_free(struct bctr_program *program)
 		free(program->function_names[i]);
 	free(program->function_names);
 	free(program->polled_edges);
+	bctr_jit_free_plan(program);
 	free(program->table);
 	free(program->helpers);
 	free(program->name);

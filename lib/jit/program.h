@@ -38,11 +38,15 @@ struct bctr_program {
 	struct helper *helpers; /* in order of id */
 	size_t n_helpers;
 	/*
-	 * A program holds a function's address as that of its slot here. Data
-	 * can so be linked before there is code, and a bad address is caught.
+	 * A program holds a function's address as first_function plus the
+	 * offset of its slot here. Data can so be linked before there is code,
+	 * a bad address is caught, and each load of a program sees the same.
 	 */
 	uintptr_t *table;
 	uint32_t n_slots;
+	uint64_t first_function;
+
+	struct plan *plan; /* NULL unless it is profiled */
 
 	struct bctr_polled_edge *polled_edges;
 	char **function_names; /* those that polled_edges point to */
@@ -59,6 +63,10 @@ void bctr_jit_explain(const struct bctr_program *program, const char *format,
 /* The value to return: -error, with the sentence that explains it. */
 #define jit_fail(program, error, ...) \
 	(bctr_jit_explain(program, __VA_ARGS__), -(error))
+
+/* program.c. `ours` starts zeroed, and theirs may be NULL, older or newer. */
+int bctr_jit_copy_sized(void *ours, size_t our_size, const void *theirs,
+			size_t first_size, const char *what);
 
 /* helper.c. NULL if there is none. */
 const struct helper *bctr_jit_find_helper(const struct bctr_program *program,

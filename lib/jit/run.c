@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* One run of a program, and the C that its code calls back. */
+#include "lib/jit/plan.h"
 #include "lib/jit/program.h"
 
 #include <benchctr/safepoint.h>
@@ -58,7 +59,8 @@ static int run_on_stack(const struct bctr_program *program,
 			 .leave = program->leave,
 			 .stack_top = top,
 			 .stack_limit = top - program->stack_size,
-			 .dispatch = dispatch },
+			 .dispatch = dispatch,
+			 .table = program->table },
 		.program = program,
 	};
 	int err = bctr_managed_enter();
@@ -67,7 +69,11 @@ static int run_on_stack(const struct bctr_program *program,
 	if (err)
 		return err;
 	state.run.base = bctr_base();
+	if (program->plan)
+		bctr_jit_begin_profiled_run(program, &state.run);
 	r0 = program->gate(&state.run);
+	if (program->plan)
+		bctr_jit_end_profiled_run(program, &state.run);
 	bctr_managed_leave();
 
 	if (state.run.status)

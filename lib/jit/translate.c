@@ -108,7 +108,7 @@ static void translate_call(const struct unit *unit, struct op *op,
 	if (insn->opcode == OPCODE_CALLX) {
 		op->kind = OP_CALL_INDIRECT;
 		op->b = insn->dst;
-		op->imm = (uintptr_t)program->table;
+		op->imm = (int64_t)program->first_function;
 		op->offset = program->n_slots * sizeof(*program->table);
 	} else if (insn_is_local_call(insn)) {
 		op->kind = OP_CALL;

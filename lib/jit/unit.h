@@ -5,21 +5,21 @@
 
 #include "lib/core/util.h"
 #include "lib/jit/insn.h"
+#include "lib/jit/plan.h"
 #include "lib/jit/program.h"
 
 #include <errno.h>
 
-#define NONE BCTR_FLOW_NONE
-
-enum exit {
-	EXIT_NEXT, /* it does not jump */
-	EXIT_TAKEN, /* it jumps */
-	N_EXITS
+/* The cells to add one to as control passes a place. Either may be NO_CELL. */
+struct tally {
+	uint32_t direct; /* for BCTR_PROFILE_BLOCKS */
+	uint32_t probe; /* for BCTR_PROFILE_EDGES */
 };
 
 struct edge {
 	uint32_t to; /* a block of the same function, or NONE */
 	bool is_polled;
+	struct tally tally;
 };
 
 /*
@@ -30,6 +30,13 @@ struct block {
 	uint32_t first, end; /* its ops */
 	struct edge exits[N_EXITS];
 	bool is_reachable;
+
+	uint32_t origin; /* its number before unrolling */
+	struct tally tally;
+	/* The cells for frames abandoned at the poll before it, and at a call.
+	 */
+	uint32_t poll_cell, call_cell;
+	uint32_t return_cell;
 };
 
 struct function {
@@ -39,6 +46,7 @@ struct function {
 	struct frame frame;
 	bool can_recurse;
 	bool polls_on_entry;
+	struct tally tally; /* of its prologue */
 };
 
 enum alignment {
@@ -52,6 +60,8 @@ struct item {
 	struct op op;
 	uint32_t offset, length; /* in bytes; a label's length is its padding */
 	uint32_t loop_end; /* with ALIGN_LOOP: the item that jumps back */
+	uint32_t cell; /* for a frame that is abandoned here, or NO_CELL */
+	bool is_cold;
 	uint8_t alignment; /* of a label */
 	uint8_t form; /* of an op that goes to a label */
 };
@@ -72,6 +82,7 @@ struct unit {
 	struct insn *insns;
 	uint32_t n_insns;
 	uint32_t entry; /* an instruction */
+	uint64_t hash; /* of its code: the same in each load */
 	struct function *functions;
 	uint32_t n_functions;
 
@@ -86,6 +97,22 @@ struct unit {
 	size_t n_items, max_items;
 	uint32_t n_labels;
 };
+
+static inline struct planned_function *
+planned_of(const struct unit *unit, const struct function *function)
+{
+	return &unit->program->plan->functions[function - unit->functions];
+}
+
+/* Whether the branch that ends it jumps to the next block, as in an unrolled
+ * loop. */
+static inline bool should_flip(const struct block *block, uint32_t number)
+{
+	uint32_t next = block->exits[EXIT_NEXT].to;
+
+	return block->exits[EXIT_TAKEN].to == number + 1 && next != NONE &&
+	       next != number + 1;
+}
 
 /* error.c */
 
@@ -106,6 +133,8 @@ const struct helper *bctr_jit_helper_named(const struct unit *unit,
 					   const char *name);
 int bctr_jit_reserve_insns(struct unit *unit, size_t n);
 void bctr_jit_decode(struct insn *insns, const uint8_t *bytes, size_t n);
+/* Before they are linked, as that puts addresses in them. */
+void bctr_jit_hash_insns(struct unit *unit);
 int bctr_jit_read_array(struct unit *unit, const void *bytes, size_t length);
 int bctr_jit_read_elf(struct unit *unit, const void *bytes, size_t length);
 
@@ -117,6 +146,10 @@ int bctr_jit_find_functions(struct unit *unit);
 int bctr_jit_translate(struct unit *unit);
 int bctr_jit_find_recursion(struct unit *unit);
 int bctr_jit_list_polled_edges(struct unit *unit);
+int bctr_jit_start_plan(struct unit *unit);
+int bctr_jit_register_cells(struct unit *unit);
+int bctr_jit_register_calls(struct unit *unit);
+int bctr_jit_list_stops(struct unit *unit);
 int bctr_jit_align_loops(struct unit *unit);
 int bctr_jit_assemble(struct unit *unit);
 
@@ -128,12 +161,20 @@ int bctr_jit_propagate(struct unit *unit, struct function *function);
 int bctr_jit_prune(struct unit *unit, struct function *function);
 int bctr_jit_fuse(struct unit *unit, struct function *function);
 int bctr_jit_place_polls(struct unit *unit, struct function *function);
+int bctr_jit_outline(struct unit *unit, struct function *function);
+int bctr_jit_count_directly(struct unit *unit, struct function *function);
+int bctr_jit_place_probes(struct unit *unit, struct function *function);
 int bctr_jit_unroll(struct unit *unit, struct function *function);
 int bctr_jit_verify_polls(struct unit *unit, struct function *function);
 int bctr_jit_lay_out(struct unit *unit, struct function *function);
 
 /* The number of the function that holds an instruction. */
 uint32_t bctr_jit_function_at(const struct unit *unit, uint32_t insn);
+/* Its symbol, or a name made up. To be freed; NULL without the memory. */
+char *bctr_jit_function_name(const struct unit *unit,
+			     const struct function *function);
+/* Whether the run can be abandoned at one of its calls. */
+bool bctr_jit_can_stop_in(const struct unit *unit, const struct block *block);
 /* The function's blocks, with their exits as edges, in order. */
 int bctr_jit_make_graph(const struct function *function,
 			struct bctr_graph **graph);

@@ -161,23 +161,37 @@ static void access_memory(struct insn insn, uint64_t *reg)
 	memcpy(address, low_end(&value, bytes), bytes);
 }
 
-static uint64_t run_function(const struct insn *pc, const uint64_t *caller);
+struct tracer {
+	const struct insn *first;
+	struct trace trace; /* zeroed for none */
+};
+
+static void note(const struct tracer *tracer, uint64_t *counts,
+		 const struct insn *pc)
+{
+	if (counts)
+		counts[pc - 1 - tracer->first]++;
+}
+
+static uint64_t run_function(const struct tracer *tracer, const struct insn *pc,
+			     const uint64_t *caller);
 
 /* `pc` is past the call. A register that is called holds a helper's number. */
-static uint64_t call(struct insn insn, const struct insn *pc,
-		     const uint64_t *reg)
+static uint64_t call(const struct tracer *tracer, struct insn insn,
+		     const struct insn *pc, const uint64_t *reg)
 {
 	uint64_t number = insn.imm;
 
 	if (insn.src == CALL_LOCAL)
-		return run_function(pc + insn.imm, reg);
+		return run_function(tracer, pc + insn.imm, reg);
 	if (insn.opcode & X)
 		number = reg[insn.dst ? insn.dst : insn.imm];
 	return (number == HELPER_PLAIN ? plain_helper : safepoint_helper)(
 		reg[R1], reg[R2], reg[R3], reg[R4], reg[R5]);
 }
 
-static uint64_t run_function(const struct insn *pc, const uint64_t *caller)
+static uint64_t run_function(const struct tracer *tracer, const struct insn *pc,
+			     const uint64_t *caller)
 {
 	uint64_t frame[FRAME_WORDS];
 	uint64_t reg[REGISTERS] = { [R10] = (uintptr_t)(frame + FRAME_WORDS) };
@@ -193,6 +207,7 @@ static uint64_t run_function(const struct insn *pc, const uint64_t *caller)
 							  (uint64_t)insn.imm,
 					bits);
 
+		note(tracer, tracer->trace.begun, pc);
 		if (class == LD) {
 			reg[insn.dst] = (uint64_t)pc++->imm << 32 |
 					(uint32_t)insn.imm;
@@ -208,18 +223,27 @@ static uint64_t run_function(const struct insn *pc, const uint64_t *caller)
 		} else if (code == EXIT) {
 			return reg[R0];
 		} else if (code == CALL) {
-			reg[R0] = call(insn, pc, reg);
+			reg[R0] = call(tracer, insn, pc, reg);
 		} else if (insn.opcode == (JMP32 | JA)) {
+			note(tracer, tracer->trace.jumped, pc);
 			pc += insn.imm;
 		} else if (holds(code, dst, src, bits)) {
+			note(tracer, tracer->trace.jumped, pc);
 			pc += insn.offset;
 		}
 	}
 }
 
-uint64_t interpret(const struct bytecode *code, void *memory, size_t size)
+uint64_t interpret_traced(const struct bytecode *code, void *memory,
+			  size_t size, const struct trace *trace)
 {
+	const struct tracer tracer = { code->insns, *trace };
 	uint64_t reg[REGISTERS] = { [R1] = (uintptr_t)memory, [R2] = size };
 
-	return run_function(code->insns, reg);
+	return run_function(&tracer, code->insns, reg);
+}
+
+uint64_t interpret(const struct bytecode *code, void *memory, size_t size)
+{
+	return interpret_traced(code, memory, size, &(struct trace){ 0 });
 }

@@ -19,4 +19,13 @@ uint64_t safepoint_helper(uint64_t a, uint64_t b, uint64_t c, uint64_t d,
 /* Runs from instruction 0 with `memory` in r1 and `size` in r2; returns r0. */
 uint64_t interpret(const struct bytecode *code, void *memory, size_t size);
 
+/* By instruction: how often it began, and how often it jumped. */
+struct trace {
+	uint64_t *begun, *jumped;
+};
+
+/* Likewise, and adds to the trace. */
+uint64_t interpret_traced(const struct bytecode *code, void *memory,
+			  size_t size, const struct trace *trace);
+
 #endif

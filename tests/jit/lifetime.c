@@ -2,6 +2,7 @@
 /* Code memory: its protection, and loading and freeing beside other runs. */
 #include "harness.h"
 
+#include <benchctr/profile.h>
 #include <dlfcn.h>
 #include <malloc.h>
 #include <stdio.h>
@@ -212,6 +213,43 @@ START_TEST(objects_leave_nothing_behind)
 }
 END_TEST
 
+static void profile_once(const struct bytecode *code, uint64_t runs)
+{
+	struct bctr_jit_options options = options_for(BCTR_STRATEGY_UNCOVERED);
+	struct bctr_program *program;
+	struct bctr_profile *profile;
+
+	options.profile = BCTR_PROFILE_BOTH;
+	if (try_load(code, &options, &program) ||
+	    bctr_jit_run(program, NULL, 0, NULL) ||
+	    bctr_profile_read(program, NULL, &profile))
+		ck_abort_msg("%s", bctr_last_error());
+	if (bctr_profile_function(profile, 0)->entries != runs)
+		ck_abort_msg("load %" PRIu64 " has counters of its own", runs);
+	bctr_profile_free(profile);
+	bctr_jit_free(program);
+}
+
+START_TEST(profiled_loads_leave_nothing_behind)
+{
+	struct bytecode code = BYTECODE(INSN(ALU64 | MOV | K, R6, 0, 0, 5),
+					INSN(JMP | CALL | X, R6, 0, 0, 0),
+					EXIT_INSN);
+	struct footprint before;
+	uint64_t runs = 0;
+	size_t slots;
+
+	while (runs < WARM_UP)
+		profile_once(&code, ++runs);
+	before = measure();
+	slots = bctr_read_all(NULL, 0);
+	for (int i = 0; i < LOADS; i++)
+		profile_once(&code, ++runs);
+	assert_no_growth(before);
+	ck_assert_uint_eq(bctr_read_all(NULL, 0), slots);
+}
+END_TEST
+
 static void *find_frame(void *frame)
 {
 	struct bytecode code = BYTECODE(INSN(ST | MEM | DW, R10, 0, -8, 0),
@@ -238,5 +276,6 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, each_reference_keeps_the_program);
 	tcase_add_test(tests, loads_beside_runs_leave_nothing_behind);
 	tcase_add_test(tests, objects_leave_nothing_behind);
+	tcase_add_test(tests, profiled_loads_leave_nothing_behind);
 	tcase_add_test(tests, thread_leaves_no_stack_behind);
 }

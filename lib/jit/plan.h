@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What a profiled program keeps from its load: its blocks as they were written,
+ * and what each counter means. The counters are the *cells* of one family.
+ */
+#ifndef LIB_JIT_PLAN_H
+#define LIB_JIT_PLAN_H
+
+#include "lib/jit/program.h"
+
+#include <benchctr/probe.h>
+#include <benchctr/type_profile.h>
+
+#define NONE BCTR_FLOW_NONE
+#define PROFILE_GROUP "profile"
+#define MAX_SHOWN_NAME \
+	200 /* bytes of the program's, in those of its counters */
+
+enum {
+	NO_CELL, /* so that what is zeroed counts nothing */
+	CELL_RUNS_BEGUN,
+	CELL_RUNS_ENDED,
+	FIRST_FREE_CELL
+};
+
+enum exit {
+	EXIT_NEXT, /* it does not jump */
+	EXIT_TAKEN, /* it jumps */
+	N_EXITS
+};
+
+struct planned_block {
+	uint32_t pc, n_insns;
+	uint32_t to[N_EXITS]; /* or NONE */
+	uint32_t cell, exit_cells[N_EXITS]; /* that count them directly */
+};
+
+/* A call through a register. */
+struct planned_call {
+	uint32_t pc;
+	struct bctr_type_profile targets;
+};
+
+struct planned_function {
+	char *name;
+	uint32_t first_insn;
+	struct frame frame;
+	struct planned_block *blocks;
+	uint32_t n_blocks, n_edges;
+	uint32_t entry_cell;
+	const struct planned_call *calls; /* its part of the plan's */
+	uint32_t n_calls;
+
+	/* These are of the unrolled graph, where a block may have copies. */
+	struct bctr_probes *probes;
+	uint32_t first_probe_cell;
+	uint32_t *origins; /* by copy: its block */
+	uint32_t n_copies;
+};
+
+/* An op at which a frame can be abandoned. */
+struct stop {
+	uint32_t end; /* in the code */
+	uint32_t function;
+	uint32_t cell; /* NO_CELL before the frame has counted */
+};
+
+struct plan {
+	enum bctr_profile_mode mode;
+	uint64_t hash;
+	char name[MAX_SHOWN_NAME + sizeof("@0123456789abcdef")];
+	struct bctr_family cells;
+	uint32_t n_cells;
+	uint32_t n_direct_cells, n_probe_cells;
+
+	struct planned_function *functions;
+	uint32_t n_functions;
+	struct stop *stops; /* in order */
+	size_t n_stops;
+
+	struct planned_call *calls;
+	uint32_t n_calls;
+	/* To name their targets by. NULL if there are no calls. */
+	uint32_t *slot_functions;
+	char **helper_names; /* as the program's helpers go; any may be NULL */
+};
+
+static inline bctr_id id_of_cell(const struct plan *plan, uint32_t cell)
+{
+	return bctr_family_id(&plan->cells, cell);
+}
+
+/* plan.c and targets.c. The program's helpers must still be there. */
+void bctr_jit_free_plan(struct bctr_program *program);
+void bctr_jit_free_calls(struct bctr_program *program);
+
+/* abandon.c. The end counts the frames that the run has abandoned. */
+void bctr_jit_begin_profiled_run(const struct bctr_program *program,
+				 const struct run *run);
+void bctr_jit_end_profiled_run(const struct bctr_program *program,
+			       const struct run *run);
+
+#endif

@@ -1,0 +1,260 @@
+// SPDX-License-Identifier: MIT
+/* What a profile holds, how it is keyed, and what is refused. */
+#include "profiled.h"
+
+#include <stdlib.h>
+
+#define NONE BCTR_FLOW_NONE
+
+/* r2 trips, of which every other one skips the add. */
+static const struct bytecode loop = BYTECODE(
+	INSN(ALU64 | MOV | K, R0, 0, 0, 0), INSN(JMP | JSET | K, R2, 0, 1, 1),
+	INSN(ALU64 | ADD | K, R0, 0, 0, 1), INSN(ALU64 | SUB | K, R2, 0, 0, 1),
+	INSN(JMP | JNE | K, R2, 0, -4, 0), EXIT_INSN, EXIT_INSN);
+
+/* Loads, runs, and returns how many runs the profile has seen. */
+static uint64_t runs_after_one(const struct bytecode *code, const char *name)
+{
+	struct bctr_jit_options options =
+		profiled_options(BCTR_STRATEGY_UNCOVERED);
+	struct bctr_program *program;
+	struct bctr_profile *profile;
+	uint64_t runs;
+
+	options.name = name;
+	program = must_load_with(code, &options);
+	must_run(program, NULL, 1);
+	profile = must_read(program, BCTR_PROFILE_NONE);
+	bctr_jit_free(program);
+	ck_assert_pstr_eq(bctr_profile_info(profile)->name, name);
+	runs = bctr_profile_info(profile)->runs;
+	bctr_profile_free(profile);
+	return runs;
+}
+
+START_TEST(profile_is_of_the_program_as_written)
+{
+	static const uint32_t blocks[][3] = { { 0, 1, 1 },  { 1, 1, 101 },
+					      { 2, 1, 50 }, { 3, 2, 101 },
+					      { 5, 1, 1 },  { 6, 1, 0 } };
+	static const uint32_t edges[][3] = { { 0, 1, 1 },  { 1, 2, 50 },
+					     { 1, 3, 51 }, { 2, 3, 50 },
+					     { 3, 4, 1 },  { 3, 1, 100 } };
+	const struct bctr_jit_options options = { .size = sizeof(options),
+						  .profile = _i };
+	struct bctr_program *program = must_load_with(&loop, &options);
+	const struct bctr_profile_function *function;
+	struct bctr_profile *profile;
+
+	must_run(program, NULL, 101);
+	assert_ok(bctr_profile_read(program, NULL, &profile));
+	bctr_jit_free(program);
+	ck_assert_int_eq(bctr_profile_info(profile)->mode, _i);
+	function = bctr_profile_function(profile, 0);
+	ck_assert_str_eq(function->name, "function_0");
+	ck_assert_uint_eq(function->entries, 1);
+	for (size_t i = 0; i < ARRAY_SIZE(blocks); i++) {
+		const struct bctr_profile_block *block =
+			bctr_profile_block(function, i);
+		const struct bctr_profile_edge *edge =
+			bctr_profile_edge(function, i);
+
+		ck_assert_uint_eq(block->pc, blocks[i][0]);
+		ck_assert_uint_eq(block->n_insns, blocks[i][1]);
+		ck_assert_uint_eq(block->count, blocks[i][2]);
+		ck_assert_uint_eq(edge->from, edges[i][0]);
+		ck_assert_uint_eq(edge->to, edges[i][1]);
+		ck_assert_uint_eq(edge->count, edges[i][2]);
+	}
+	ck_assert_ptr_null(bctr_profile_function(profile, 1));
+	ck_assert_ptr_null(bctr_profile_block(function, ARRAY_SIZE(blocks)));
+	ck_assert_ptr_null(bctr_profile_edge(function, ARRAY_SIZE(edges)));
+	ck_assert_ptr_null(bctr_profile_call(function, 0));
+	bctr_profile_free(profile);
+}
+END_TEST
+
+START_TEST(counters_go_by_name_and_code)
+{
+	struct bytecode other =
+		BYTECODE(INSN(ALU64 | MOV | K, R0, 0, 0, 0), EXIT_INSN);
+	char long_name[5000] = "";
+
+	memset(long_name, 'x', sizeof(long_name) - 1);
+	ck_assert_uint_eq(runs_after_one(&other, "a"), 1);
+	ck_assert_uint_eq(runs_after_one(&other, "a"), 2);
+	ck_assert_uint_eq(runs_after_one(&other, NULL), 1);
+	ck_assert_uint_eq(runs_after_one(&other, "a\n\xff"), 1);
+	ck_assert_uint_eq(runs_after_one(&other, "a\t\xff"), 1);
+	ck_assert_uint_eq(runs_after_one(&other, long_name), 1);
+	other.insns[0].imm = 1;
+	ck_assert_uint_eq(runs_after_one(&other, "a"), 1);
+}
+END_TEST
+
+static void *call_by_pointer(void *program)
+{
+	must_run(program, NULL, 3001);
+	return NULL;
+}
+
+static void assert_target(const struct bctr_profile_call *call, uint32_t index,
+			  const char *name, uint64_t count)
+{
+	ck_assert_str_eq(bctr_profile_target(call, index)->name, name);
+	ck_assert_uint_eq(bctr_profile_target(call, index)->count, count);
+}
+
+/* The two loads lie at different addresses, and share their rows. */
+START_TEST(calls_record_their_targets)
+{
+	struct bctr_jit_options options =
+		profiled_options(BCTR_STRATEGY_UNCOVERED);
+	const uint64_t runs = 2 * (uint64_t)MAX_THREADS;
+	const struct bctr_profile_function *function;
+	const struct bctr_profile_call *call;
+	struct bctr_program *programs[2];
+	struct bctr_profile *profile;
+	uint32_t found = 0;
+
+	options.entry = "function_pointers";
+	for (int i = 0; i < 2; i++) {
+		programs[i] = load_object_with("tests/jit/bpf/features", _i,
+					       &options);
+		if (!programs[i])
+			return;
+		run_on_threads(MAX_THREADS, call_by_pointer, programs[i]);
+	}
+	profile = must_read(programs[0], BCTR_PROFILE_EDGES);
+	bctr_jit_free(programs[0]);
+	bctr_jit_free(programs[1]);
+
+	for (uint32_t i = 0; (function = bctr_profile_function(profile, i));
+	     i++) {
+		for (uint32_t j = 0; (call = bctr_profile_call(function, j));
+		     j++) {
+			const struct bctr_profile_target *top =
+				bctr_profile_target(call, 0);
+
+			found++;
+			ck_assert_str_eq(bctr_profile_function(profile,
+							       top->function)
+						 ->name,
+					 top->name);
+			if (call->n_targets == 1) {
+				assert_target(call, 0, "triple", runs);
+				continue;
+			}
+			ck_assert_uint_eq(call->n_targets, 3);
+			ck_assert_uint_eq(call->count, 3001 * runs);
+			assert_target(call, 0, "add_one", 1001 * runs);
+		}
+	}
+	ck_assert_uint_eq(found, 2);
+	bctr_profile_free(profile);
+}
+END_TEST
+
+START_TEST(helpers_and_bad_values_are_targets_too)
+{
+	struct bytecode code =
+		BYTECODE(INSN(JMP | JEQ | K, R2, 0, 2, 1),
+			 INSN(JMP | CALL | X, R2, 0, 0, 0), EXIT_INSN,
+			 INSN(ALU64 | MOV | X, R6, R10, 0, 0),
+			 INSN(JMP | CALL | X, R6, 0, 0, 0), EXIT_INSN);
+	struct bctr_jit_options options =
+		profiled_options(BCTR_STRATEGY_UNCOVERED);
+	struct bctr_program *program = must_load_with(&code, &options);
+	const struct bctr_profile_call *call;
+	struct bctr_profile *profile;
+
+	for (int i = 0; i < 5; i++)
+		must_run(program, NULL, i % 2 ? 5 : HELPER_PLAIN);
+	for (size_t value = 10; value < 20; value++)
+		ck_assert_int_eq(bctr_jit_run(program, NULL, value, NULL),
+				 -EFAULT);
+	ck_assert_int_eq(bctr_jit_run(program, NULL, 1, NULL), -EFAULT);
+
+	profile = must_read(program, BCTR_PROFILE_NONE);
+	call = bctr_profile_call(bctr_profile_function(profile, 0), 0);
+	ck_assert_uint_eq(call->pc, 1);
+	ck_assert_uint_eq(call->count, 15);
+	ck_assert_uint_eq(call->unrecorded, 4);
+	assert_target(call, 0, "plain_helper", 3);
+	assert_target(call, 1, "helper_5", 2);
+	assert_target(call, 7, "invalid", 1);
+	ck_assert_uint_eq(bctr_profile_target(call, 0)->function, NONE);
+	ck_assert_ptr_null(bctr_profile_target(call, 8));
+	ck_assert_uint_eq(
+		bctr_profile_call(bctr_profile_function(profile, 0), 1)->count,
+		1);
+	bctr_profile_free(profile);
+	bctr_jit_free(program);
+}
+END_TEST
+
+START_TEST(what_is_not_counted_cannot_be_read)
+{
+	struct bctr_profile_options blocks = { .size = sizeof(blocks),
+					       .mode = BCTR_PROFILE_BLOCKS };
+	struct bctr_jit_options options = { .size = sizeof(options) };
+	struct bctr_program *program = must_load_with(&loop, &options);
+	struct bctr_profile *profile;
+
+	assert_fails(bctr_profile_read(program, NULL, &profile), EINVAL,
+		     "without the option");
+	bctr_jit_free(program);
+	assert_ok(bctr_profile_mode_parse("edges", &options.profile));
+	program = must_load_with(&loop, &options);
+	assert_fails(bctr_profile_read(program, &blocks, &profile), EINVAL,
+		     "counts edges, and not blocks");
+	ck_assert_ptr_null(profile);
+	bctr_jit_free(program);
+
+	assert_fails(bctr_profile_mode_parse("arcs", &options.profile), EINVAL,
+		     "\"arcs\"");
+	options.profile = BCTR_PROFILE_BOTH + 1;
+	assert_fails(try_load(&loop, &options, &program), EINVAL,
+		     "profile mode 4");
+}
+END_TEST
+
+START_TEST(full_registry_refuses_the_load)
+{
+	struct bctr_jit_options options =
+		profiled_options(BCTR_STRATEGY_UNCOVERED);
+	struct bctr_program *program;
+
+	setenv("BENCHCTR_CAPACITY", "32", 1);
+	assert_fails(try_load(&loop, &options, &program), ENOSPC,
+		     "its profile needs");
+}
+END_TEST
+
+START_TEST(group_that_is_off_has_no_profile)
+{
+	struct bctr_jit_options options =
+		profiled_options(BCTR_STRATEGY_UNCOVERED);
+	struct bctr_program *program;
+	struct bctr_profile *profile;
+
+	setenv("BENCHCTR_GROUPS_OFF", "profile", 1);
+	program = must_load_with(&loop, &options);
+	ck_assert_uint_eq(must_run(program, NULL, 10), 5);
+	assert_fails(bctr_profile_read(program, NULL, &profile), ENODATA,
+		     "switched off");
+	bctr_jit_free(program);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+	tcase_add_loop_test(tests, profile_is_of_the_program_as_written,
+			    BCTR_PROFILE_BLOCKS, BCTR_PROFILE_BOTH);
+	tcase_add_test(tests, counters_go_by_name_and_code);
+	tcase_add_loop_test(tests, calls_record_their_targets, 0, COMPILERS);
+	tcase_add_test(tests, helpers_and_bad_values_are_targets_too);
+	tcase_add_test(tests, what_is_not_counted_cannot_be_read);
+	tcase_add_test(tests, full_registry_refuses_the_load);
+	tcase_add_test(tests, group_that_is_off_has_no_profile);
+}
