@@ -161,6 +161,15 @@ class Rows(Case):
         self.assertEqual(column(result, "size"), ["7", "8", "-9", "-9"])
         self.assertEqual(column(result, "time"), ["5", "5", "5", "15"])
 
+    def test_globs(self) -> None:
+        paths = ["a/b", "a/bc", "ab/c", "a/b/c", "b/a*"]
+        data = dump(*[counter(path, 10**i) for i, path in enumerate(paths)])
+        expected = {"a": 0, "a/": 0, "a/b": 1, "a/b*": 1011, "a*": 1111, "*c": 1110}
+        expected |= {"a/b/c": 1000, "?/b?": 10, "[b]/*": 10000, r"b/a\*": 10000}
+        text = "".join(f'x{i} = sum("{glob}")\n' for i, glob in enumerate(expected))
+        sums = model(text, data).stdout.splitlines()[1].split(",")[2:]
+        self.assertEqual(dict(zip(expected, map(int, sums))), expected)
+
     def test_sums_do_not_wrap(self) -> None:
         data = dump(counter("a/x", 2**64 - 1), counter("a/y", 2**64 - 1)) * 2
         sums = column(model('n = sum("a/*")', data), "n")

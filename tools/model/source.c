@@ -27,18 +27,23 @@ static struct reading undefined(struct source *source, const char *why)
 	return (struct reading){ .undefined = true };
 }
 
-/* Most names differ from a glob before its first wildcard, which is quick to
- * see. */
+/* Most names differ before the glob's first wildcard, which is quick to see. */
 static bool matches(const char *glob, size_t literal, const char *group,
 		    const char *name)
 {
-	char path[MAX_PATH], *end = stpcpy(path, group);
+	char path[MAX_PATH];
+	size_t i = 0;
 
-	*end++ = '/';
-	stpcpy(end, name);
+	for (; i < literal && group[i]; i++)
+		if (glob[i] != group[i])
+			return false;
+	if (i < literal && (glob[i] != '/' ||
+			    strncmp(glob + i + 1, name, literal - i - 1) != 0))
+		return false;
 	if (!glob[literal])
-		return !strcmp(glob, path);
-	return !strncmp(glob, path, literal) && !fnmatch(glob, path, 0);
+		return i < literal && !name[literal - i - 1];
+	snprintf(path, sizeof(path), "%s/%s", group, name);
+	return !fnmatch(glob, path, 0);
 }
 
 static size_t literal_length(const char *glob)
