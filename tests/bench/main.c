@@ -13,6 +13,7 @@ static const struct section {
 	{ "increments", bench_increments },
 #ifdef HAVE_JIT
 	{ "jit", bench_jit },
+	{ "profile", bench_profile },
 #endif
 	{ "sums", bench_sums },
 	{ "placement", bench_placement },
