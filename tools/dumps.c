@@ -6,8 +6,15 @@
 #include "dumps.h"
 
 #include <benchctr/dump.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define PROFILE_GROUP "profile"
+#define NO_PROFILES "-" PROFILE_GROUP
+
+/* For the dump that nobody asked for. */
+static const char *default_filter;
 
 static const struct setting {
 	const char *flag;
@@ -44,16 +51,56 @@ enum status set_dump_flag(const char *flag, const char *value)
 	return fail_usage("--%s is not a dump setting", flag);
 }
 
-enum status dump_by_default(void)
+static bool dumps_asked_for(void)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++) {
 		const char *value = getenv(settings[i].variable);
 
 		/* To the library, a blank value is the same as none. */
 		if (value && value[strspn(value, " \t\n\v\f\r")])
-			return STATUS_OK;
+			return true;
 	}
-	if (bctr_dumper_start(NULL, NULL))
-		return fail("%s", bctr_last_error());
-	return STATUS_OK;
+	return false;
+}
+
+enum status hide_profile_counters(void)
+{
+	const char *given = getenv("BENCHCTR_FILTER") ?: "";
+	enum status status;
+	char *filter;
+
+	/* Setting the variable would itself ask for dumps. */
+	default_filter = NO_PROFILES;
+	if (!dumps_asked_for() || strstr(given, PROFILE_GROUP))
+		return STATUS_OK;
+	if (asprintf(&filter, "%s," NO_PROFILES, given) < 0)
+		return fail("out of memory");
+	status = set_dump_flag("filter", filter);
+	free(filter);
+	return status;
+}
+
+/* Returns 1 if a dump with this filter would have a counter, or an error. */
+static int selects_a_counter(const char *filter)
+{
+	struct bctr_snapshot *snapshot;
+	int result = bctr_snapshot_take(NULL, &snapshot);
+
+	if (result)
+		return result;
+	result = bctr_snapshot_filter(snapshot, filter) ?:
+			 bctr_snapshot_counter(snapshot, 0) != NULL;
+	bctr_snapshot_free(snapshot);
+	return result;
+}
+
+enum status dump_by_default(void)
+{
+	const struct bctr_dump_options options = { .size = sizeof(options),
+						   .filter = default_filter };
+	int result = dumps_asked_for() ? 0 : selects_a_counter(default_filter);
+
+	if (result > 0)
+		result = bctr_dumper_start(&options, NULL);
+	return result ? fail("%s", bctr_last_error()) : STATUS_OK;
 }

@@ -8,7 +8,16 @@
 /* `flag` is without its dashes. Call this before the library's first use. */
 enum status set_dump_flag(const char *flag, const char *value);
 
-/* Arranges a last dump on standard error, unless dumps were asked for. */
+/*
+ * Keeps a profile's counters out of dumps, unless the filter names their group.
+ * Call this after the flags, and before the library's first use.
+ */
+enum status hide_profile_counters(void);
+
+/*
+ * Arranges a last dump on standard error, if the program has counters of its
+ * own and no dumps were asked for.
+ */
 enum status dump_by_default(void);
 
 #endif

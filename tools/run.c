@@ -2,6 +2,7 @@
 /* benchctr run: reads the flags, loads the program, and hands it to threads. */
 #include "clang.h"
 #include "dumps.h"
+#include "profile.h"
 #include "values.h"
 #include "workers.h"
 
@@ -12,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define MAX_THREADS 10000
 
@@ -29,7 +31,11 @@ static const char help[] =
 	"  --timeout TIME    cancel the runs after 500ms, 2s, 1m\n"
 	"  --poll STRATEGY   uncovered (the default), back-edge, path or none\n"
 	"  --list-polls      list the polled edges on standard error\n"
-	"  --profile none    add no counters but the program's own\n"
+	"  --profile MODE    count blocks and edges: none (the default), blocks, or\n"
+	"                    edges, which gives the same counts for less\n"
+	"  --profile-output FILE\n"
+	"                    *.json, *.dot, or else text; - for standard output\n"
+	"                    (standard error). Alone, it means --profile edges.\n"
 	"\n"
 	"Dumps. Each flag overrides its BENCHCTR_* variable:\n"
 	"  --output PATH     - for standard output (standard error)\n"
@@ -51,11 +57,13 @@ struct request {
 	const char *path;
 	const char *memory_path;
 	bool has_memory_size;
+	bool has_profile_mode;
 	bool raw;
 	bool list_polls;
 	bool help;
 	struct bctr_jit_options options;
 	struct job job;
+	struct profile_output profile;
 };
 
 enum flag {
@@ -70,6 +78,7 @@ enum flag {
 	FLAG_POLL,
 	FLAG_LIST_POLLS,
 	FLAG_PROFILE,
+	FLAG_PROFILE_OUTPUT,
 	/* getopt finds an abbreviation ambiguous only if the values differ. */
 	FLAG_DUMP,
 };
@@ -86,6 +95,7 @@ static const struct option flags[] = {
 	{ "poll", required_argument, NULL, FLAG_POLL },
 	{ "list-polls", no_argument, NULL, FLAG_LIST_POLLS },
 	{ "profile", required_argument, NULL, FLAG_PROFILE },
+	{ "profile-output", required_argument, NULL, FLAG_PROFILE_OUTPUT },
 	{ "output", required_argument, NULL, FLAG_DUMP },
 	{ "format", required_argument, NULL, FLAG_DUMP + 1 },
 	{ "interval", required_argument, NULL, FLAG_DUMP + 2 },
@@ -131,11 +141,13 @@ static enum status apply_flag(struct request *request,
 		request->list_polls = true;
 		return STATUS_OK;
 	case FLAG_PROFILE:
-		if (strcmp(value, "none") != 0)
-			return fail_usage(
-				"--profile: \"%s\" is not available; only none is",
-				value);
-		return STATUS_OK;
+		request->has_profile_mode = true;
+		return parse_profile_mode(value, &request->options.profile);
+	case FLAG_PROFILE_OUTPUT:
+		request->profile.path = value;
+		return *value ? STATUS_OK :
+				fail_usage(
+					"--profile-output: the path is empty");
 	default:
 		return set_dump_flag(flag->name, flag->has_arg ? value : "1");
 	}
@@ -169,9 +181,15 @@ static enum status parse_arguments(struct request *request, int argc,
 		return fail_usage("give --mem or --mem-size, not both");
 	if (request->raw && request->options.entry)
 		return fail_usage("--entry needs symbols, and --raw has none");
+	if (request->profile.path && !request->has_profile_mode)
+		request->options.profile = BCTR_PROFILE_EDGES;
+	if (request->profile.path && !request->options.profile)
+		return fail_usage(
+			"--profile-output needs --profile blocks or edges");
 	request->path = argv[optind];
 	request->options.name = request->path;
-	return STATUS_OK;
+	return protect_input(&request->profile, request->path) ?:
+		       protect_input(&request->profile, request->memory_path);
 }
 
 static enum status read_program(const struct request *request,
@@ -196,17 +214,18 @@ static enum status read_program(const struct request *request,
 static enum status load_program(struct request *request,
 				const struct bytes *code)
 {
-	uint64_t counters_before;
-
+	if (request->options.profile && hide_profile_counters())
+		return STATUS_FAILED;
 	if (bctr_init(NULL))
 		return fail("%s", bctr_last_error());
-	counters_before = bctr_fingerprint();
 	if ((request->raw ? bctr_jit_load : bctr_jit_load_elf)(
 		    code->data, code->length, &request->options,
 		    &request->job.program))
 		return fail("%s", bctr_last_error());
-	return bctr_fingerprint() != counters_before ? dump_by_default() :
-						       STATUS_OK;
+	if (request->options.profile &&
+	    open_profile(&request->profile, request->job.program))
+		return STATUS_FAILED;
+	return dump_by_default();
 }
 
 static void list_polls(const struct request *request)
@@ -223,10 +242,25 @@ static void list_polls(const struct request *request)
 			edge->to);
 }
 
+/* What was counted stands however the runs ended, and so it is written. */
+static enum status write_counts(struct request *request)
+{
+	enum status status = STATUS_OK;
+
+	/* The results come first, if the rest goes to the same place. */
+	fflush(stdout);
+	if (request->options.profile)
+		status = write_profile(&request->profile, request->job.program);
+	if (bctr_dumper_stop_all())
+		return fail("the last dump was not written");
+	return status;
+}
+
 static enum status carry_out(struct request *request, struct bytes *code,
 			     struct bytes *memory)
 {
-	enum status status;
+	enum status status, written;
+	bool still_running;
 
 	if (request->memory_path) {
 		if (read_file(request->memory_path, memory))
@@ -239,12 +273,11 @@ static enum status carry_out(struct request *request, struct bytes *code,
 		return status;
 	if (request->list_polls)
 		list_polls(request);
-	status = run_job(&request->job);
-	/* The results come first, if the last dump goes to the same place. */
-	fflush(stdout);
-	if (bctr_dumper_stop_all() && !status)
-		return fail("the last dump was not written");
-	return status;
+	status = run_job(&request->job, &still_running);
+	written = write_counts(request);
+	if (still_running)
+		_exit(status);
+	return status ?: written;
 }
 
 enum status command_run(int argc, char **argv)

@@ -2,7 +2,6 @@
 #include "workers.h"
 #include "fault.h"
 
-#include <benchctr/dump.h>
 #include <benchctr/safepoint.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -180,13 +179,14 @@ static void free_team(struct team *team)
 	free(team);
 }
 
-enum status run_job(const struct job *job)
+enum status run_job(const struct job *job, bool *still_running)
 {
 	struct team *team = calloc(
 		1, sizeof(*team) + job->n_threads * sizeof(struct worker));
 	enum status status;
 	size_t n_stuck;
 
+	*still_running = false;
 	if (!team)
 		return fail("out of memory");
 	team->job = *job;
@@ -204,8 +204,8 @@ enum status run_job(const struct job *job)
 		/* They still use the team, and all that it refers to. */
 		report("%zu of %zu threads reached no poll, and did not stop",
 		       n_stuck, team->n_started);
-		bctr_dumper_stop_all();
-		_exit(status);
+		*still_running = true;
+		return status;
 	}
 	for (size_t i = 0; status == STATUS_OK && i < job->n_threads; i++)
 		printf("0x%" PRIx64 "\n", team->workers[i].result);

@@ -6,6 +6,7 @@
 #include "command.h"
 
 #include <benchctr/jit.h>
+#include <stdbool.h>
 
 struct job {
 	struct bctr_program *program;
@@ -18,8 +19,9 @@ struct job {
 
 /*
  * Prints each thread's last result if all succeed, and else reports why not.
- * If a thread cannot be stopped, it writes the last dump and exits instead.
+ * If a thread cannot be stopped, the job fails and is `still_running`. The
+ * caller must then free nothing of it, and leave by _exit().
  */
-enum status run_job(const struct job *job);
+enum status run_job(const struct job *job, bool *still_running);
 
 #endif

@@ -1,67 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Graphviz output. A label is only ever text, whatever bytes it holds. */
 #include "lib/core/options.h"
+#include "lib/flow/label.h"
 #include "lib/flow/placement.h"
 
 #include <string.h>
-
-/* Graphviz refuses very long runs of text, and very wide nodes. */
-#define MAX_COLUMNS 120
-
-#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
-
-/* The bytes of a character that SVG, which is XML, can hold; or else 0. */
-static size_t printable_length(const unsigned char *text)
-{
-	static const uint32_t least[] = { 0, 0x20, 0xa0, 0x800, 0x10000 };
-	uint32_t code = text[0];
-	size_t length = 1;
-
-	if (code >= 0x7f) {
-		if (code < 0xc0 || code > 0xf4)
-			return 0;
-		length = code < 0xe0 ? 2 : code < 0xf0 ? 3 : 4;
-		code &= 0x7fu >> length;
-	}
-	for (size_t i = 1; i < length; i++) {
-		if ((text[i] & 0xc0) != 0x80)
-			return 0;
-		code = code << 6 | (text[i] & 0x3f);
-	}
-	if (code < least[length] || code > 0x10ffff ||
-	    (code >= 0xd800 && code <= 0xdfff) || (code | 1) == 0xffff)
-		return 0;
-	return length;
-}
-
-/* Returns how many bytes that took from `text`. */
-static size_t write_character(FILE *stream, const char *text)
-{
-	size_t length = printable_length((const unsigned char *)text);
-
-	if (*text == '"' || *text == '\\')
-		fprintf(stream, "\\%c", *text);
-	else if (*text == '&')
-		fputs("&amp;", stream);
-	else if (*text == '\t')
-		fputc(' ', stream);
-	else if (length)
-		fwrite(text, 1, length, stream);
-	else
-		fputs(REPLACEMENT_CHARACTER, stream);
-	return length ?: 1;
-}
-
-/* Each line ends with \l, which sets it flush left. */
-static void write_lines(FILE *stream, const char *text)
-{
-	while (text && *text) {
-		for (int n = 0; *text && *text != '\n' && n < MAX_COLUMNS; n++)
-			text += write_character(stream, text);
-		fputs("\\l", stream);
-		text += *text == '\n';
-	}
-}
 
 static void write_block(FILE *stream, const struct bctr_graph *graph,
 			uint32_t block, const struct bctr_dot_options *options)
@@ -71,7 +14,7 @@ static void write_block(FILE *stream, const struct bctr_graph *graph,
 	fprintf(stream, "\tb%u [label=\"%u%s\\n", block, block,
 		covered ? " (covered)" : "");
 	if (options->label)
-		write_lines(stream, options->label(block, options->arg));
+		write_dot_lines(stream, options->label(block, options->arg));
 	fprintf(stream, "\"%s];\n", covered ? ", peripheries=2" : "");
 }
 
@@ -98,7 +41,7 @@ static void write_graph(FILE *stream, const struct bctr_graph *graph,
 	fputs("digraph flow {\n", stream);
 	if (options->title) {
 		fputs("\tlabelloc=t;\n\tlabel=\"", stream);
-		write_lines(stream, options->title);
+		write_dot_lines(stream, options->title);
 		fputs("\";\n", stream);
 	}
 	fputs("\tnode [shape=box, fontname=monospace];\n", stream);
