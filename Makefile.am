@@ -477,6 +477,7 @@ EXTRA_DIST += \
 	tests/command.py \
 	tests/cross.sh \
 	tests/disassembly.py \
+	tests/dist.sh \
 	tests/formats.py \
 	tests/install.sh \
 	tests/outside.c \

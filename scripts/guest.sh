@@ -13,7 +13,7 @@ kernel=$root/build/guest/vmlinuz
 
 usage() {
 	cat <<-EOF
-		Usage: scripts/guest.sh [--pmu] PROGRAM...
+		Usage: scripts/guest.sh [--pmu] [NAME=VALUE]... PROGRAM...
 		Boots a guest and runs each program, such as tests/fork, of build/aarch64.
 		--pmu makes the PMU count instructions, on one core instead of two.
 		scripts/check guest builds the programs, and then calls this.
@@ -46,12 +46,12 @@ make_initramfs() {
 	(cd "$tree" && find . | cpio --quiet -o -H newc -R 0:0) >"$work/initramfs"
 }
 
-# boot PROGRAM...: the kernel hands what follows "--" to init.
+# boot PROGRAM...: the kernel hands init the variables, and what follows "--".
 boot() {
 	timeout --foreground --kill-after=5 "$LIMIT_SECONDS" qemu-system-aarch64 \
 		-M virt -cpu cortex-a57 "${machine[@]}" -m 1024 -nic none -display none \
 		-monitor none -serial stdio -no-reboot -kernel "$kernel" -initrd "$work/initramfs" \
-		-append "console=ttyAMA0 quiet panic=-1 -- $*" </dev/null
+		-append "console=ttyAMA0 quiet panic=-1 ${variables[*]} -- $*" </dev/null
 }
 
 machine=(-smp 2)
@@ -59,6 +59,11 @@ case ${1-} in
 -h | --help) usage && exit ;;
 --pmu) machine=(-icount shift=0) && shift ;;
 esac
+variables=()
+while [[ ${1-} == *=* ]]; do
+	variables+=("$1")
+	shift
+done
 [[ ${1--} != -* ]] || { usage >&2 && exit 2; }
 for program in tests/guest/init "$@"; do
 	[[ -x $built/$program ]] || die "there is no build/aarch64/$program; run scripts/check guest"

@@ -7,7 +7,7 @@ jobs=$(nproc)
 
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(gcc libc6-dev make autoconf automake libtool pkg-config
-	liburcu-dev libpfm4-dev libelf-dev)
+	liburcu-dev libpfm4-dev libelf-dev libjson-c-dev libmuparser-dev)
 
 say() {
 	printf '== %s\n' "$*"
@@ -83,13 +83,17 @@ unpack_packages() {
 	rm -r "$downloads"
 }
 
+make_configure() {
+	[[ $root != *[[:space:]]* ]] ||
+		die "automake cannot build in a path with a space: $root"
+	[[ -x $root/configure ]] || quietly autoreconf -fi "$root"
+}
+
 # build NAME [CONFIGURE-ARGUMENT...]
 build() {
 	local folder=$root/build/$1 wanted
 	shift
-	[[ $root != *[[:space:]]* ]] ||
-		die "automake cannot build in a path with a space: $root"
-	[[ -x $root/configure ]] || quietly autoreconf -fi "$root"
+	make_configure
 	say "Building in ${folder#"$root"/}"
 	# Configure again when the arguments or the installed packages change.
 	wanted="$* $(stat -c %Y /var/lib/dpkg/status 2>/dev/null || true)"

@@ -44,7 +44,7 @@ installs_with_only_static_liburcu() {
 	find sysroot -name '*.so*' -delete
 	cross_arguments "$cpu" "$work/sysroot"
 	mkdir build
-	(cd build && "$root/configure" "${cross[@]}" --prefix="$work/prefix") >configure.log 2>&1
+	(cd build && "$root/configure" "${cross[@]}" --prefix="$work/prefix" CFLAGS=-O0) >configure.log 2>&1
 	quietly make -C build -j"$jobs" install
 	sed -n '/left out/,$p' configure.log | tee left_out
 	grep -q 'the tests: Check is missing' left_out
