@@ -15,9 +15,9 @@
 #include <string.h>
 
 #define EDGES_TARGET 1.05
-/* The peers' costs are large, and need fewer samples to show. */
-#define OUR_PAIRS 21
-#define PEER_PAIRS 5
+/* The column with a target to judge gets the most samples. */
+#define EDGES_PAIRS 21
+#define OTHER_PAIRS 5
 
 /* It waits for locks, so on several threads its true counts are unknown. */
 #define VARYING_EXAMPLE "bank"
@@ -129,8 +129,9 @@ static double time_and_count(const struct column *column, size_t example,
 	struct variant bare = make_variant(column, example, false);
 	struct variant counted = make_variant(column, example, true);
 	uint64_t before = sum_counts(column, &counted);
-	double ratio = median_ratio(&counted, &bare, n_threads,
-				    column->mode ? OUR_PAIRS : PEER_PAIRS);
+	double ratio = median_ratio(
+		&counted, &bare, n_threads,
+		column->mode == BCTR_PROFILE_EDGES ? EDGES_PAIRS : OTHER_PAIRS);
 
 	*counts_per_run = (double)(sum_counts(column, &counted) - before) /
 			  (double)counted.n_runs;
