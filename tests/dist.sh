@@ -13,6 +13,6 @@ quietly make -s -j"$jobs" distcheck DISTCHECK_CONFIGURE_FLAGS='CFLAGS=-O0 CXXFLA
 tarball=$(sed -n 's/^PACKAGE_STRING = //p' Makefile | tr ' ' -).tar.gz
 
 [[ -e $root/.git ]] || exit 0
-missing=$(comm -23 <(git -C "$root" ls-files | grep -v '^\.ci/\|^\.gitignore$' | sort) \
+left_out=$(comm -23 <(git -C "$root" ls-files | grep -v '^\.ci/\|^\.gitignore$' | sort) \
 	<(tar -tzf "$tarball" | cut -d/ -f2- | sort))
-[[ -z $missing ]] || die "the tarball lacks: $missing"
+[[ -z $left_out ]] || die "the tarball lacks: $left_out"
