@@ -185,6 +185,7 @@ static const uint32_t leave[] = { 0x81c3e008, 0x01000000 };
 
 static struct bctr_type_profile sites[SITES];
 static uint8_t *stubs;
+static pthread_t threads[THREADS];
 static pthread_barrier_t lap;
 
 enum counted_by {
@@ -229,7 +230,7 @@ static void run_stub(size_t site, uint64_t key)
 /* Key k comes k times, so that a count in the wrong row shows. */
 static void *race(void *arg)
 {
-	uintptr_t thread = (uintptr_t)arg;
+	size_t thread = (pthread_t *)arg - threads;
 	bool by_stub = counted_by == BY_BOTH ? thread % 2 : counted_by;
 
 	assert_ok(bctr_thread_attach());
@@ -253,16 +254,14 @@ static void *race(void *arg)
 
 START_TEST(counts_are_exact_while_threads_race_for_the_rows)
 {
-	pthread_t threads[THREADS];
-
 	counted_by = _i;
 	for (size_t site = 0; site < SITES; site++)
 		sites[site] = must_profile(site, 0);
 	if (counted_by != BY_C)
 		emit_stubs(SITES);
 	pthread_barrier_init(&lap, NULL, THREADS);
-	for (uintptr_t i = 0; i < THREADS; i++)
-		threads[i] = start_thread(race, (void *)i);
+	for (size_t i = 0; i < THREADS; i++)
+		threads[i] = start_thread(race, &threads[i]);
 	for (size_t i = 0; i < THREADS; i++)
 		join_thread(threads[i]);
 	for (size_t site = 0; site < SITES; site++) {
