@@ -7,10 +7,11 @@
  * one taken branch. Control that falls into the block passes the poll too, as
  * that costs less than a jump over it.
  *
- *	poll:	test
- *	head:	count the block
+ * landing:	count the one edge that comes here
+ * poll:	test
+ * head:	count the block
  *		...
- *		branch to poll, or to a detour that counts the edge
+ *		branch to a block, or to a detour that counts the edge
  *		count the edge that falls through
  */
 #include "lib/jit/effects.h"
@@ -21,28 +22,30 @@
 #define NEEDS_LABEL 0x1u /* something jumps to it */
 #define NEEDS_POLL 0x2u /* which the polled edges into it share */
 
+/* The labels of a block. */
+enum {
+	LABEL_LANDING,
+	LABEL_POLL,
+	LABEL_HEAD,
+	N_BLOCK_LABELS
+};
+
 struct layout {
 	struct items items;
 	const struct function *function;
-	/* Each block has two: its poll's, and its head's. */
 	uint32_t first_label;
 	uint8_t *needs; /* for each block: NEEDS_* */
 };
 
-static uint32_t poll_label(const struct layout *layout, uint32_t block)
+static uint32_t labels_of(const struct layout *layout, uint32_t block)
 {
-	return layout->first_label + 2 * block;
-}
-
-static uint32_t head_label(const struct layout *layout, uint32_t block)
-{
-	return poll_label(layout, block) + 1;
+	return layout->first_label + N_BLOCK_LABELS * block;
 }
 
 static uint32_t edge_label(const struct layout *layout, const struct edge *edge)
 {
-	return edge->is_polled ? poll_label(layout, edge->to) :
-				 head_label(layout, edge->to);
+	return labels_of(layout, edge->to) +
+	       (edge->is_polled ? LABEL_POLL : LABEL_HEAD);
 }
 
 /* Drops a jump to `label`, which comes next, or a branch over a jump to it. */
@@ -76,7 +79,7 @@ static void append_jump(struct layout *layout, const struct edge *edge,
 }
 
 static void append_branch(struct layout *layout, struct op op,
-			  const struct edge *taken, bool goes_back)
+			  const struct edge *taken)
 {
 	struct items *items = &layout->items;
 
@@ -84,8 +87,12 @@ static void append_branch(struct layout *layout, struct op op,
 	op.target = edge_label(layout, taken);
 	if (!is_counted(&taken->tally)) {
 		bctr_jit_append(items, op, NO_CELL);
-	} else if (goes_back) {
-		/* It is likely, so it must stay one taken jump. */
+	} else if (layout->function->blocks[taken->to].landing == taken) {
+		op.target = labels_of(layout, taken->to) + LABEL_LANDING;
+		bctr_jit_append(items, op, NO_CELL);
+	} else if (taken->is_polled) {
+		/* It closes a loop, so it is likely, and must stay one taken
+		 * jump. */
 		op.cond ^= 1;
 		op.target = bctr_jit_new_labels(items->unit, 1);
 		bctr_jit_append(items, op, NO_CELL);
@@ -111,9 +118,9 @@ static void append_exits(struct layout *layout, uint32_t number, struct op last)
 	if (last.kind == OP_JUMP)
 		append_jump(layout, taken, last.insn);
 	else if (last.kind == OP_BRANCH)
-		append_branch(layout, last, taken, taken->to <= number);
+		append_branch(layout, last, taken);
 
-	if (next->to == number + 1)
+	if (next->to == number + 1 && !block[1].landing)
 		bctr_jit_append_tally(&layout->items, &next->tally, last.insn);
 	else if (next->to != NONE)
 		append_jump(layout, next, last.insn);
@@ -122,20 +129,27 @@ static void append_exits(struct layout *layout, uint32_t number, struct op last)
 static void append_head(struct layout *layout, uint32_t number)
 {
 	const struct block *block = &layout->function->blocks[number];
-	uint32_t head = head_label(layout, number);
+	uint32_t labels = labels_of(layout, number);
 	bool has_poll = layout->needs[number] & NEEDS_POLL;
 	struct items *items = &layout->items;
 
+	if (block->landing) {
+		bctr_jit_append_to(items, OP_LABEL, labels + LABEL_LANDING,
+				   block->first);
+		bctr_jit_append_tally(items, &block->landing->tally,
+				      block->first);
+	}
 	if (has_poll)
-		fall_into(layout, poll_label(layout, number));
-	fall_into(layout, head);
+		fall_into(layout, labels + LABEL_POLL);
+	fall_into(layout, labels + LABEL_HEAD);
 	if (has_poll) {
-		bctr_jit_append_to(items, OP_LABEL, poll_label(layout, number),
+		bctr_jit_append_to(items, OP_LABEL, labels + LABEL_POLL,
 				   block->first);
 		bctr_jit_append_poll(items, block->poll_cell, block->first);
 	}
-	if (layout->needs[number] & NEEDS_LABEL)
-		bctr_jit_append_to(items, OP_LABEL, head, block->first);
+	if (layout->needs[number] & NEEDS_LABEL || block->landing)
+		bctr_jit_append_to(items, OP_LABEL, labels + LABEL_HEAD,
+				   block->first);
 	bctr_jit_append_tally(items, &block->tally, block->first);
 }
 
@@ -186,6 +200,10 @@ static void append_prologue(struct layout *layout)
 	if (function->polls_on_entry)
 		bctr_jit_append_poll(items, NO_CELL, function->first);
 	bctr_jit_append_tally(items, &function->tally, function->first);
+	if (function->blocks[0].landing)
+		bctr_jit_append_to(items, OP_JUMP,
+				   labels_of(layout, 0) + LABEL_HEAD,
+				   function->first);
 }
 
 /* Finds what the frame must hold, and what each block needs. */
@@ -233,7 +251,7 @@ int bctr_jit_lay_out(struct unit *unit, struct function *function)
 		.items = { .unit = unit,
 			   .detours = calloc(n, sizeof(struct detour)) },
 		.function = function,
-		.first_label = bctr_jit_new_labels(unit, 2 * n),
+		.first_label = bctr_jit_new_labels(unit, N_BLOCK_LABELS * n),
 		.needs = calloc(n, 1),
 	};
 

@@ -3,32 +3,9 @@
  * BCTR_PROFILE_EDGES: asks <benchctr/probe.h> where to count. It does so after
  * unrolling, so a loop's trips share a probe as they share a poll.
  */
-#include "lib/jit/unit.h"
+#include "lib/jit/prober.h"
 
 #include <stdlib.h>
-
-/* Of a probe on an edge that jumps, which then takes two jumps. */
-#define DETOUR_PRICE 2.5
-
-struct prober {
-	struct unit *unit;
-	struct function *function;
-	struct bctr_graph *graph;
-	uint8_t *abandons;
-	double *block_costs, *edge_costs;
-	struct edge **edges; /* by their numbers in the graph */
-};
-
-/* Layout lets whichever exit of a branch goes to the next block fall into it.
- */
-static bool needs_detour(const struct block *block, uint32_t number,
-			 enum exit exit)
-{
-	if (block->exits[!exit].to == NONE)
-		return false;
-	return exit == EXIT_TAKEN ? !should_flip(block, number) :
-				    should_flip(block, number);
-}
 
 static void survey(const struct prober *prober)
 {
@@ -47,9 +24,9 @@ static void survey(const struct prober *prober)
 			if (edge->is_polled)
 				prober->abandons[edge->to] |=
 					BCTR_ABANDON_AT_HEAD;
-			if (needs_detour(block, i, exit))
-				prober->edge_costs[number] *= DETOUR_PRICE;
-			prober->edges[number++] = edge;
+			prober->edges[number++] =
+				(struct weighed_edge){ .edge = edge,
+						       .from = i };
 		}
 	}
 }
@@ -63,7 +40,7 @@ static uint32_t *cell_for(const struct prober *prober,
 	case BCTR_PROBE_IN_BLOCK:
 		return &function->blocks[probe->block].tally.probe;
 	case BCTR_PROBE_ON_EDGE:
-		return &prober->edges[probe->edge]->tally.probe;
+		return &prober->edges[probe->edge].edge->tally.probe;
 	case BCTR_PROBE_ON_RETURN:
 		return &function->blocks[probe->block].return_cell;
 	case BCTR_PROBE_ABANDONED_AT_HEAD:
@@ -86,19 +63,19 @@ static int place(const struct prober *prober, struct planned_function *planned)
 	};
 	struct plan *plan = prober->unit->program->plan;
 	const struct bctr_probe *probe;
-	int err = bctr_graph_estimate(prober->graph, prober->block_costs,
-				      prober->edge_costs);
+	int err;
 
-	if (err)
-		return err;
 	survey(prober);
-	err = bctr_probes_new(prober->graph, &options, &planned->probes);
+	err = bctr_jit_price_probes(prober) ?:
+		      bctr_probes_new(prober->graph, &options,
+				      &planned->probes);
 	if (err)
 		return err;
 
 	planned->first_probe_cell = plan->n_cells;
 	for (uint32_t i = 0; (probe = bctr_probes_get(planned->probes, i)); i++)
 		*cell_for(prober, probe) = plan->n_cells++;
+	bctr_jit_choose_landings(prober);
 	plan->n_probe_cells += bctr_probes_count(planned->probes);
 	planned->n_copies = prober->function->n_blocks;
 	for (uint32_t i = 0; i < planned->n_copies; i++)
@@ -119,12 +96,14 @@ int bctr_jit_place_probes(struct unit *unit, struct function *function)
 	prober.abandons = calloc(n, sizeof(*prober.abandons));
 	prober.block_costs = calloc(n, sizeof(double));
 	prober.edge_costs = calloc(N_EXITS * n, sizeof(double));
-	prober.edges = calloc(N_EXITS * n, sizeof(struct edge *));
+	prober.edges = calloc(N_EXITS * n, sizeof(*prober.edges));
+	prober.arrivals = calloc(n, sizeof(*prober.arrivals));
 	if (planned->origins && prober.abandons && prober.block_costs &&
-	    prober.edge_costs && prober.edges)
+	    prober.edge_costs && prober.edges && prober.arrivals)
 		err = place(&prober, planned);
 	else
 		err = fail_memory(unit);
+	free(prober.arrivals);
 	free(prober.edges);
 	free(prober.edge_costs);
 	free(prober.block_costs);

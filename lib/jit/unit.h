@@ -32,11 +32,16 @@ struct block {
 	bool is_reachable;
 
 	uint32_t origin; /* its number before unrolling */
+	/* If its loop was unrolled: the first copy's header, and which it is.
+	 */
+	uint32_t loop;
+	uint8_t copy, n_copies; /* or else 0 */
 	struct tally tally;
 	/* The cells for frames abandoned at the poll before it, and at a call.
 	 */
 	uint32_t poll_cell, call_cell;
 	uint32_t return_cell;
+	const struct edge *landing; /* is counted just before it, or NULL */
 };
 
 struct function {

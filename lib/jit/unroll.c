@@ -147,6 +147,11 @@ static void copy_block(const struct unroller *un, uint32_t old,
 		if (copy)
 			block += loop->n_blocks;
 		*block = un->function->blocks[old];
+		if (loop) {
+			block->loop = loop->first;
+			block->copy = copy;
+			block->n_copies = loop->n_copies;
+		}
 		for (int exit = 0; exit < N_EXITS; exit++)
 			if (block->exits[exit].to != NONE)
 				redirect(un, loop, copy, &block->exits[exit]);
