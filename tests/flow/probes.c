@@ -46,7 +46,7 @@ static void make_sample(struct sample *sample, uint64_t seed)
 	if (bctr_graph_new(sample->n_blocks, &sample->graph))
 		ck_abort_msg("%s", bctr_last_error());
 	for (uint32_t i = 0; i < sample->n_blocks; i++) {
-		sample->abandons[i] = below(sample, 4) & below(sample, 4);
+		sample->abandons[i] = below(sample, 2) ? below(sample, 4) : 0;
 		sample->block_costs[i] = below(sample, 10);
 	}
 	for (uint32_t i = 0; i < sample->n_edges; i++) {
@@ -74,7 +74,7 @@ static uint32_t choose_edge(struct sample *sample, uint32_t block)
 		choices[n++] = i;
 		returns &= sample->edges[i].is_exception;
 	}
-	if (returns)
+	if (returns || !n)
 		choices[n++] = NONE;
 	return choices[below(sample, n)];
 }
