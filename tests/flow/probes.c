@@ -35,7 +35,7 @@ struct passes {
 
 static uint32_t below(struct sample *sample, uint32_t limit)
 {
-	return next_random(&sample->random) % limit;
+	return (next_random(&sample->random) >> 32) * limit >> 32;
 }
 
 static void make_sample(struct sample *sample, uint64_t seed)
@@ -74,7 +74,7 @@ static uint32_t choose_edge(struct sample *sample, uint32_t block)
 		choices[n++] = i;
 		returns &= sample->edges[i].is_exception;
 	}
-	if (returns || !n)
+	if (returns)
 		choices[n++] = NONE;
 	return choices[below(sample, n)];
 }
