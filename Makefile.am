@@ -699,3 +699,9 @@ include parts/freq.am
 include parts/edges.am
 include parts/model.am
 include parts/gc.am
+include parts/stat.am
+include parts/top.am
+include parts/report.am
+include parts/html.am
+include parts/fit.am
+include parts/manual.am

@@ -126,6 +126,12 @@ m4_include([parts/freq.m4])
 m4_include([parts/edges.m4])
 m4_include([parts/model.m4])
 m4_include([parts/gc.m4])
+m4_include([parts/stat.m4])
+m4_include([parts/top.m4])
+m4_include([parts/report.m4])
+m4_include([parts/html.m4])
+m4_include([parts/fit.m4])
+m4_include([parts/manual.m4])
 AC_CONFIG_FILES([Makefile benchctr.pc:lib/benchctr.pc.in
 	benchctr-jit.pc:lib/jit/benchctr-jit.pc.in])
 AC_OUTPUT

@@ -16,6 +16,14 @@ enum status {
 #define FOR_EACH_COMMAND(X)                                                  \
 	X(run, "compile a C or eBPF program, run it, and dump its counters", \
 	  "the JIT")                                                         \
+	X(stat, "run a program that links benchctr, and sum its counters",   \
+	  "json-c")                                                          \
+	X(top, "watch the rates of a program, or of a growing file",         \
+	  "json-c and ncurses")                                              \
+	X(diff, "compare two files of dumps", "json-c")                      \
+	X(report, "convert and merge dumps, or make a web page of them",     \
+	  "json-c")                                                          \
+	X(events, "list the events that this machine can count", "nothing")  \
 	X(model, "work out a cost model's formulas for each dump in a file", \
 	  "json-c and muparser")
 
