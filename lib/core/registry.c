@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: MIT
 /*
- * From names to ids.
- *
- * Lookups take no lock: counters and hash tables are complete before they are
- * published, and are never moved or freed. A lookup in an outgrown table can
- * only miss, and a miss is checked again under the lock.
+ * Gives out ids, and keeps what is known of each. Counters are complete before
+ * they are published, and are never moved or freed.
  */
 #include "lib/core/registry.h"
 #include "lib/core/error.h"
+#include "lib/core/index.h"
 #include "lib/core/name.h"
 #include "lib/core/pages.h"
 #include "lib/core/process.h"
@@ -18,22 +16,11 @@
 #include <string.h>
 
 #define COUNTERS_PER_CHUNK 1024
-#define FIRST_TABLE_ENTRIES 1024
 
-/* Marks the entry that a cell's label leads to. */
-#define BY_LABEL 0x80000000u
-
-/* Open addressing. At most half full, or 3/4 with tiny families. */
-struct id_table {
-	size_t mask;
-	_Atomic bctr_id entries[];
-};
-
-/* Guards writes to all that follows. Nothing nests inside it. */
+/* Guards writes to the index and all that follows. Nothing nests inside it. */
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct arena arena;
 static struct counter *chunks[BCTR_MAX_CAPACITY / COUNTERS_PER_CHUNK];
-static struct id_table *_Atomic ids;
 static _Atomic size_t slots_in_use = 1;
 static _Atomic bctr_id last_labelled;
 
@@ -46,78 +33,6 @@ size_t bctr_slots_in_use(void)
 struct counter *bctr_counter(bctr_id id)
 {
 	return &chunks[id / COUNTERS_PER_CHUNK][id % COUNTERS_PER_CHUNK];
-}
-
-/* Returns the id for the names, or 0 with *place at the place for it. */
-static bctr_id probe(struct id_table *table, const char *group,
-		     const char *name, const char *label,
-		     _Atomic bctr_id **place)
-{
-	for (size_t at = bctr_hash_names(group, name, label);; at++) {
-		struct counter *counter;
-		bctr_id entry;
-
-		*place = &table->entries[at & table->mask];
-		/* Pairs with the release in enter(). */
-		entry = load_acquire(*place);
-		if (!entry)
-			return 0;
-		if (!(entry & BY_LABEL) != !label)
-			continue;
-		counter = bctr_counter(entry & ~BY_LABEL);
-		if (!strcmp(counter->name, name) &&
-		    !strcmp(counter->group, group) &&
-		    (!label || !strcmp(counter->label, label)))
-			return entry & ~BY_LABEL;
-	}
-}
-
-static bctr_id look_up(const char *group, const char *name, const char *label)
-{
-	/* Pairs with the release in grow_table(). */
-	struct id_table *table = load_acquire(&ids);
-	_Atomic bctr_id *place;
-
-	return table ? probe(table, group, name, label, &place) : 0;
-}
-
-/* A family's name leads to its last cell. */
-static void enter(struct id_table *table, bctr_id id)
-{
-	struct counter *counter = bctr_counter(id);
-	const struct family *family = counter->family;
-	_Atomic bctr_id *place;
-
-	if (!family || id == family->first + family->n) {
-		probe(table, counter->group, counter->name, NULL, &place);
-		store_release(place, id);
-	}
-	if (counter->label) {
-		probe(table, counter->group, counter->name, counter->label,
-		      &place);
-		store_release(place, id | BY_LABEL);
-	}
-}
-
-/* Expects registry_lock. Makes room for ids up to `last`. */
-static bool grow_table(size_t last)
-{
-	struct id_table *table = load_relaxed(&ids);
-	size_t entries = FIRST_TABLE_ENTRIES;
-
-	if (table && 2 * last <= table->mask)
-		return true;
-	while (2 * last >= entries)
-		entries *= 4;
-	table = bctr_arena_alloc(&arena,
-				 sizeof(*table) + entries * sizeof(bctr_id));
-	if (!table)
-		return false;
-	table->mask = entries - 1;
-	for (bctr_id id = 1; id < load_relaxed(&slots_in_use); id++)
-		enter(table, id);
-	store_release(&ids, table);
-	return true;
 }
 
 /* Expects registry_lock. */
@@ -174,10 +89,11 @@ static int append(const char *group, const char *name, enum bctr_cell kind,
 			ENOSPC,
 			"the registry is full at its capacity of %zu slots, so \"%.40s/%.60s\" is not counted",
 			bctr_process.capacity, group, name);
-	if (!grow_table(last) || !store_counters(group, name, &shape))
+	if (!bctr_index_grow(&arena, last) ||
+	    !store_counters(group, name, &shape))
 		return bctr_fail_memory("another counter");
 	store_release(&slots_in_use, last + 1);
-	enter(load_relaxed(&ids), last);
+	bctr_index_add(last);
 	*id = last;
 	return 0;
 }
@@ -213,10 +129,10 @@ static int find_or_append(const char *group, const char *name,
 	err = bctr_check_pair(group, name);
 	if (err || bctr_group_is_off(group))
 		return err;
-	id = look_up(group, name, NULL);
+	id = bctr_index_find(group, name, NULL);
 	if (!id) {
 		lock_masked(&registry_lock, &saved);
-		id = look_up(group, name, NULL);
+		id = bctr_index_find(group, name, NULL);
 		if (!id)
 			err = append(group, name, kind, n, &id);
 		unlock_masked(&registry_lock, &saved);
@@ -247,7 +163,8 @@ int bctr_register_cells(const char *group, const char *name,
 
 bool bctr_label_is_taken(bctr_id id, const char *label)
 {
-	return look_up(bctr_counter(id)->group, bctr_counter(id)->name, label);
+	return bctr_index_find(bctr_counter(id)->group, bctr_counter(id)->name,
+			       label);
 }
 
 /* Expects registry_lock. */
@@ -262,7 +179,7 @@ static int store_label(bctr_id id, const char *label)
 		return bctr_fail_memory("a label");
 	atomic_store(&last_labelled, id);
 	bctr_counter(id)->label = label;
-	enter(load_relaxed(&ids), id);
+	bctr_index_add(id);
 	return 0;
 }
 
@@ -302,7 +219,7 @@ void bctr_registry_after_fork(void)
 	registry_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	arena = (struct arena){ 0 };
 	if (last)
-		enter(load_relaxed(&ids), last);
+		bctr_index_add(last);
 	if (last_labelled)
-		enter(load_relaxed(&ids), last_labelled);
+		bctr_index_add(last_labelled);
 }

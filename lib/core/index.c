@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: MIT
+/*
+ * From names to ids.
+ *
+ * Lookups take no lock: hash tables are complete before they are published, and
+ * are never moved or freed. A lookup in an outgrown table can only miss, and
+ * the registry checks a miss again under its lock.
+ */
+#include "lib/core/index.h"
+#include "lib/core/name.h"
+#include "lib/core/registry.h"
+
+#include <string.h>
+
+#define FIRST_TABLE_ENTRIES 1024
+
+/* Marks the entry that a cell's label leads to. */
+#define BY_LABEL 0x80000000u
+
+/* Open addressing. At most half full, or 3/4 with tiny families. */
+struct id_table {
+	size_t mask;
+	_Atomic bctr_id entries[];
+};
+
+static struct id_table *_Atomic ids;
+
+/* Returns the id for the names, or 0 with *place at the place for it. */
+static bctr_id probe(struct id_table *table, const char *group,
+		     const char *name, const char *label,
+		     _Atomic bctr_id **place)
+{
+	for (size_t at = bctr_hash_names(group, name, label);; at++) {
+		struct counter *counter;
+		bctr_id entry;
+
+		*place = &table->entries[at & table->mask];
+		/* Pairs with the release in enter(). */
+		entry = load_acquire(*place);
+		if (!entry)
+			return 0;
+		if (!(entry & BY_LABEL) != !label)
+			continue;
+		counter = bctr_counter(entry & ~BY_LABEL);
+		if (!strcmp(counter->name, name) &&
+		    !strcmp(counter->group, group) &&
+		    (!label || !strcmp(counter->label, label)))
+			return entry & ~BY_LABEL;
+	}
+}
+
+bctr_id bctr_index_find(const char *group, const char *name, const char *label)
+{
+	/* Pairs with the release in bctr_index_grow(). */
+	struct id_table *table = load_acquire(&ids);
+	_Atomic bctr_id *place;
+
+	return table ? probe(table, group, name, label, &place) : 0;
+}
+
+/* A family's name leads to its last cell. */
+static void enter(struct id_table *table, bctr_id id)
+{
+	struct counter *counter = bctr_counter(id);
+	const struct family *family = counter->family;
+	_Atomic bctr_id *place;
+
+	if (!family || id == family->first + family->n) {
+		probe(table, counter->group, counter->name, NULL, &place);
+		store_release(place, id);
+	}
+	if (counter->label) {
+		probe(table, counter->group, counter->name, counter->label,
+		      &place);
+		store_release(place, id | BY_LABEL);
+	}
+}
+
+void bctr_index_add(bctr_id id)
+{
+	enter(load_relaxed(&ids), id);
+}
+
+bool bctr_index_grow(struct arena *arena, size_t last)
+{
+	struct id_table *table = load_relaxed(&ids);
+	size_t entries = FIRST_TABLE_ENTRIES;
+
+	if (table && 2 * last <= table->mask)
+		return true;
+	while (2 * last >= entries)
+		entries *= 4;
+	table = bctr_arena_alloc(arena,
+				 sizeof(*table) + entries * sizeof(bctr_id));
+	if (!table)
+		return false;
+	table->mask = entries - 1;
+	for (bctr_id id = 1; id < bctr_slots_in_use(); id++)
+		enter(table, id);
+	store_release(&ids, table);
+	return true;
+}
