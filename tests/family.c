@@ -116,6 +116,28 @@ START_TEST(a_name_has_one_shape)
 }
 END_TEST
 
+START_TEST(another_table_of_labels_is_refused)
+{
+	const char *const tables[][3] = { { "a", "a", NULL },
+					  { "a", "b", NULL },
+					  { "a", NULL, "a" } };
+	struct bctr_family_options options = { .size = sizeof(options),
+					       .labels = tables[0] };
+	struct bctr_family family;
+
+	assert_ok(bctr_family_register("g", "f", 3, NULL, &family));
+	for (int i = 1; i < 3; i++) {
+		options.labels = tables[0];
+		assert_ok(bctr_family_register("g", "f", 3, &options, &family));
+		options.labels = tables[i];
+		assert_fails(bctr_family_register("g", "f", 3, &options,
+						  &family),
+			     EEXIST, "other labels");
+		ck_assert_uint_eq(bctr_family_id(&family, 0), 0);
+	}
+}
+END_TEST
+
 START_TEST(a_refused_family_takes_no_slot)
 {
 	const struct bctr_options small = { .size = sizeof(small),
@@ -329,6 +351,7 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, an_index_out_of_range_goes_to_the_overflow_cell);
 	tcase_add_test(tests, each_value_is_in_its_bucket);
 	tcase_add_test(tests, a_name_has_one_shape);
+	tcase_add_test(tests, another_table_of_labels_is_refused);
 	tcase_add_test(tests, a_refused_family_takes_no_slot);
 	tcase_add_test(tests,
 		       a_group_that_is_off_counts_nothing_and_takes_no_code);

@@ -196,8 +196,74 @@ START_TEST(a_release_waits_for_a_call_except_in_a_forked_child)
 }
 END_TEST
 
+static void *release_slow(void *unused)
+{
+	assert_ok(bctr_label_release(slow, NULL));
+	return NULL;
+}
+
+/* Returns once the thread is in the callback. */
+static pthread_t start_a_release(void)
+{
+	pthread_t thread;
+
+	sem_init(&entered, 0, 0);
+	register_family(slow, NULL);
+	bctr_family_add(&family, 0, 1);
+	thread = start_thread(release_slow, NULL);
+	sem_wait(&entered);
+	return thread;
+}
+
+START_TEST(a_release_waits_for_another)
+{
+	pthread_t thread = start_a_release();
+
+	may_return = true;
+	assert_ok(bctr_label_release(slow, NULL));
+	ck_assert(has_returned);
+	join_thread(thread);
+}
+END_TEST
+
+START_TEST(a_child_forked_during_a_release_makes_no_call)
+{
+	pthread_t thread = start_a_release();
+	pid_t child = fork();
+
+	if (!child) {
+		bctr_family_add(&family, 1, 1);
+		labels();
+		assert_ok(bctr_label_release(slow, NULL));
+		bctr_family_add(&family, 2, 1);
+		labels();
+		_exit(calls - 1);
+	}
+	ck_assert_int_eq(wait_for_exit(child), 0);
+	may_return = true;
+	join_thread(thread);
+}
+END_TEST
+
+START_TEST(a_release_asks_older_callbacks_first)
+{
+	const char *older[] = { "old", NULL };
+	char newer[] = "new";
+
+	register_family(from_table, older);
+	register_family(with_prefix, newer);
+	bctr_family_add(&family, 0, 1);
+	bctr_family_add(&family, 1, 1);
+	assert_ok(bctr_label_release(with_prefix, newer));
+	ck_assert_str_eq(labels(), "old|new1|");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+	tcase_add_test(tests, a_release_waits_for_another);
+	tcase_add_test(tests, a_child_forked_during_a_release_makes_no_call);
+	tcase_add_test(tests, a_release_asks_older_callbacks_first);
 	tcase_add_test(
 		tests,
 		a_callback_is_asked_once_and_only_for_cells_that_counted);

@@ -12,6 +12,7 @@ struct family {
 	bctr_id first;
 	uint32_t n; /* the last cell is first + n */
 	struct labeller *_Atomic labellers; /* see lib/profile/labeller.c */
+	_Atomic uint64_t table_hash; /* of its table of labels; 0 if none yet */
 };
 
 /* All that is known of a counter apart from its slots. It never moves. */

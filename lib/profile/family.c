@@ -23,6 +23,25 @@ static int check_labels(const char *const *labels, uint32_t n)
 	return 0;
 }
 
+/* Not by the cells' own labels, which may have been changed to be unique. */
+static int adopt_table(struct family *family, const char *const *labels)
+{
+	const struct counter *cell = bctr_counter(family->first);
+	uint64_t hash = 0, old = 0;
+
+	for (uint32_t i = 0; labels && i < family->n; i++)
+		if (labels[i])
+			hash = bctr_hash_pair(hash + PAIR_HASH_START + i, labels[i], "") ?:
+				       1;
+	if (!hash ||
+	    atomic_compare_exchange_strong(&family->table_hash, &old, hash) ||
+	    old == hash)
+		return 0;
+	return bctr_fail(
+		EEXIST, "\"%.40s/%.60s\" is a family with other labels already",
+		cell->group, cell->name);
+}
+
 static int register_cells(const char *group, const char *name,
 			  enum bctr_cell kind, uint32_t n,
 			  const struct bctr_family_options *options,
@@ -33,8 +52,9 @@ static int register_cells(const char *group, const char *name,
 
 	if (!family)
 		return err;
+	err = adopt_table(family, options->labels);
 	/* First, so that no other cell can take its label. */
-	if (bctr_is_overflow(family->first + n))
+	if (!err && bctr_is_overflow(family->first + n))
 		err = bctr_label_cell(family->first + n, NULL);
 	for (uint32_t i = 0; !err && options->labels && i < n; i++)
 		if (options->labels[i])

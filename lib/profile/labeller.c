@@ -20,6 +20,7 @@ struct labeller {
 	unsigned int users;
 	bool leaving; /* a release has it, and will free it */
 	bool closed; /* to new calls */
+	pthread_t releaser; /* if it is leaving */
 	struct labeller *next_leaving;
 };
 
@@ -47,7 +48,8 @@ int bctr_add_labeller(struct family *family, bctr_label_fn label, void *arg)
 		return bctr_fail_memory("a label callback");
 	pthread_mutex_lock(&labeller_lock);
 	for (; (old = *link); link = &old->next_in_family)
-		if (old->label == label && old->arg == arg && !old->leaving)
+		if (old->label == label && old->arg == arg && !old->leaving &&
+		    !old->closed)
 			break;
 	if (!old) {
 		*added = (struct labeller){ .next = labellers,
@@ -83,13 +85,16 @@ static bool ask(const struct labeller *labeller, bctr_id id,
 	return length;
 }
 
-bool bctr_ask_labellers(bctr_id id, char answer[LABEL_SIZE])
+/* From the oldest to `last`, or to the newest if that is NULL. */
+static bool ask_in_turn(bctr_id id, const struct labeller *last,
+			char answer[LABEL_SIZE])
 {
 	bool found = false;
 
 	pthread_mutex_lock(&labeller_lock);
 	for (struct labeller *each = bctr_counter(id)->family->labellers;
-	     each && !found; each = each->next_in_family) {
+	     each && !found;
+	     each = each == last ? NULL : each->next_in_family) {
 		if (each->closed)
 			continue;
 		each->users++;
@@ -101,6 +106,11 @@ bool bctr_ask_labellers(bctr_id id, char answer[LABEL_SIZE])
 	}
 	pthread_mutex_unlock(&labeller_lock);
 	return found;
+}
+
+bool bctr_ask_labellers(bctr_id id, char answer[LABEL_SIZE])
+{
+	return ask_in_turn(id, NULL, answer);
 }
 
 static int label_what_has_counted(const struct labeller *labeller)
@@ -115,7 +125,7 @@ static int label_what_has_counted(const struct labeller *labeller)
 		if (!cell->label &&
 		    (cell->has_counted || cell->static_count ||
 		     bctr_read(id)) &&
-		    ask(labeller, id, answer))
+		    ask_in_turn(id, labeller, answer))
 			err = bctr_label_cell(id, answer) ?: err;
 	}
 	return err;
@@ -136,23 +146,52 @@ static void unlink_when_unused(struct labeller *labeller)
 		*link = labeller->next_in_family;
 }
 
-/* Expects labeller_lock. Takes the pair's labellers off the list of all. */
+/*
+ * Expects labeller_lock. What it claims stays on the list of all, where another
+ * release of the pair, or a forked child, must find it.
+ */
 static struct labeller *claim(bctr_label_fn label, void *arg)
 {
-	struct labeller *_Atomic *link = &labellers;
 	struct labeller *claimed = NULL;
 
-	for (struct labeller *each; (each = *link);) {
-		if (each->label != label || each->arg != arg) {
-			link = &each->next;
+	for (struct labeller *each = labellers; each; each = each->next) {
+		if (each->label != label || each->arg != arg || each->leaving)
 			continue;
-		}
+		each->releaser = pthread_self();
 		each->leaving = true;
 		each->next_leaving = claimed;
 		claimed = each;
-		*link = each->next;
 	}
 	return claimed;
+}
+
+static bool claimed_by_this_thread(const struct labeller *labeller)
+{
+	return labeller->leaving &&
+	       pthread_equal(labeller->releaser, pthread_self());
+}
+
+/* Expects labeller_lock. */
+static void drop_claimed(void)
+{
+	struct labeller *_Atomic *link = &labellers;
+
+	for (struct labeller *each; (each = *link);) {
+		if (claimed_by_this_thread(each))
+			*link = each->next;
+		else
+			link = &each->next;
+	}
+	pthread_cond_broadcast(&labeller_changed);
+}
+
+/* Expects labeller_lock. */
+static bool is_leaving(bctr_label_fn label, void *arg)
+{
+	for (struct labeller *each = labellers; each; each = each->next)
+		if (each->label == label && each->arg == arg && each->leaving)
+			return true;
+	return false;
 }
 
 int bctr_label_release(bctr_label_fn label, void *arg)
@@ -168,15 +207,20 @@ int bctr_label_release(bctr_label_fn label, void *arg)
 	cancel = forbid_cancel();
 	pthread_mutex_lock(&labeller_lock);
 	claimed = claim(label, arg);
+	for (struct labeller *each = claimed; each; each = each->next_leaving) {
+		pthread_mutex_unlock(&labeller_lock);
+		err = label_what_has_counted(each) ?: err;
+		pthread_mutex_lock(&labeller_lock);
+		unlink_when_unused(each);
+	}
+	drop_claimed();
+	while (is_leaving(label, arg))
+		pthread_cond_wait(&labeller_changed, &labeller_lock);
 	pthread_mutex_unlock(&labeller_lock);
 	while (claimed) {
 		struct labeller *each = claimed;
 
 		claimed = each->next_leaving;
-		err = label_what_has_counted(each) ?: err;
-		pthread_mutex_lock(&labeller_lock);
-		unlink_when_unused(each);
-		pthread_mutex_unlock(&labeller_lock);
 		free(each);
 	}
 	restore_cancel(cancel);
@@ -187,6 +231,12 @@ void bctr_labellers_after_fork(void)
 {
 	labeller_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	labeller_changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-	for (struct labeller *each = labellers; each; each = each->next)
+	for (struct labeller *each = labellers; each; each = each->next) {
 		each->users = 0;
+		/* The child lacks the thread that would have closed it. */
+		if (each->leaving && !claimed_by_this_thread(each)) {
+			each->closed = true;
+			each->leaving = false;
+		}
+	}
 }
