@@ -16,6 +16,7 @@ sys.dont_write_bytecode = True
 
 from command import (  # noqa: E402
     BUILD,
+    COMMAND,
     ENDLESS_RAW,
     EXAMPLES,
     EXIT,
@@ -56,7 +57,7 @@ count  frequency   share  block
     6          3    7.1%  function_0+2 -> +3 (100%)
     2          1    2.4%  function_0+0 -> +1 (100%)
     2          1    2.4%  function_0+5 -> +6 (0%), +7 (100%)
-    2          1    2.4%  function_0+7 returns
+    2          1    2.4%  function_0+7 ends in a return
 """
 
 TARGETS = """
@@ -206,6 +207,32 @@ class Outputs(ProfileCase):
             result = run("--profile-output", path, *self.raw(RETURN_42))
             self.assertEqual((result.returncode, result.stderr), (0, ""))
             self.assertRegex(result.stdout, r"\A0x2a\nProfile of ")
+
+    def test_a_redirected_stream_keeps_its_contents(self) -> None:
+        log = self.folder / "log"
+        for path, redirection, before in (
+            ("/dev/stdout", ">>", "old\n0x2a\n"),
+            ("/dev/stderr", "2>>", "old\n"),
+            (log, ">>", "old\n0x2a\n"),
+            (log, ">", "0x2a\n"),
+        ):
+            log.write_text("old\n")
+            words = (COMMAND, "run", "--profile-output", path, *self.raw(RETURN_42))
+            result = execute("sh", "-c", f'"$@" {redirection}"$0"', log, *words)
+            self.assertEqual(result.returncode, 0, result)
+            self.assertRegex(log.read_text(), rf"\A{before}Profile of ")
+
+    def test_the_file_of_dumps_is_refused(self) -> None:
+        path, link = self.folder / "100%.json", self.folder / "link"
+        link.symlink_to(path)
+        flags = ("--profile-output", link, *self.raw(RETURN_42))
+        self.fails(run("--output", path, *flags), 2, "would erase")
+        self.assertEqual((path.exists(), link.is_symlink()), (False, True))
+        path.write_text("old\n")
+        pattern = f" {self.folder}/./100%%.json "
+        self.fails(run(*flags, BENCHCTR_OUTPUT=pattern), 2, "would erase")
+        self.assertEqual(path.read_text(), "old\n")
+        self.prints(run("--output", self.folder / "other", *flags), 42)
 
     def test_an_old_file_lasts_until_there_is_a_profile(self) -> None:
         old = "old\n" * 1000

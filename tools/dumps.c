@@ -6,9 +6,11 @@
 #include "dumps.h"
 
 #include <benchctr/dump.h>
-#include <stdbool.h>
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define PROFILE_GROUP "profile"
 #define NO_PROFILES "-" PROFILE_GROUP
@@ -49,6 +51,30 @@ enum status set_dump_flag(const char *flag, const char *value)
 		return STATUS_OK;
 	}
 	return fail_usage("--%s is not a dump setting", flag);
+}
+
+bool get_dump_path(char path[PATH_MAX])
+{
+	const char *from = getenv("BENCHCTR_OUTPUT") ?: "";
+	char *end = path;
+
+	while (isspace((unsigned char)*from))
+		from++;
+	for (; *from && end - path < PATH_MAX - 12; from++) {
+		if (from[0] == '%' && from[1] == 'p') {
+			end += snprintf(end, 12, "%d", getpid());
+			from++;
+		} else {
+			from += from[0] == '%' && from[1] == '%';
+			*end++ = *from;
+		}
+	}
+	while (end > path && isspace((unsigned char)end[-1]))
+		end--;
+	*end = '\0';
+	return *path && strcmp(path, "-") != 0 &&
+	       strcasecmp(path, "stdout") != 0 &&
+	       strcasecmp(path, "stderr") != 0;
 }
 
 static bool dumps_asked_for(void)

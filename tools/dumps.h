@@ -5,8 +5,14 @@
 
 #include "command.h"
 
+#include <limits.h>
+#include <stdbool.h>
+
 /* `flag` is without its dashes. Call this before the library's first use. */
 enum status set_dump_flag(const char *flag, const char *value);
+
+/* The file that this process will dump to. False if there is none. */
+bool get_dump_path(char path[PATH_MAX]);
 
 /*
  * Keeps a profile's counters out of dumps, unless the filter names their group.

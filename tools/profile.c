@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include "profile.h"
+#include "dumps.h"
 
 #include <benchctr/profile_write.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,20 +20,73 @@ enum status parse_profile_mode(const char *value, enum bctr_profile_mode *mode)
 	return STATUS_OK;
 }
 
-static bool names_a_file(const struct profile_output *output)
+static bool same_file(const struct stat *a, const struct stat *b)
 {
-	return output->path && strcmp(output->path, "-") != 0;
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_open_as(const char *path, FILE *stream)
+{
+	struct stat named, opened;
+
+	return !stat(path, &named) && !fstat(fileno(stream), &opened) &&
+	       same_file(&named, &opened);
+}
+
+/* NULL for a file of its own. One that the shell opened is not ours to empty.
+ */
+static FILE *standard_stream(const char *path)
+{
+	if (!path)
+		return stderr;
+	if (!strcmp(path, "-") || is_open_as(path, stdout))
+		return stdout;
+	return is_open_as(path, stderr) ? stderr : NULL;
+}
+
+static bool has_own_file(const struct profile_output *output)
+{
+	return output->stream != stdout && output->stream != stderr;
+}
+
+static bool same_regular_file(const char *path, const char *other)
+{
+	struct stat a, b;
+
+	return !stat(path, &a) && !stat(other, &b) && S_ISREG(a.st_mode) &&
+	       same_file(&a, &b);
 }
 
 enum status protect_input(const struct profile_output *output,
 			  const char *input)
 {
-	struct stat out, in;
-
-	if (input && names_a_file(output) && !stat(output->path, &out) &&
-	    !stat(input, &in) && S_ISREG(in.st_mode) &&
-	    in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+	if (input && output->path && strcmp(output->path, "-") != 0 &&
+	    same_regular_file(output->path, input))
 		return fail_usage("--profile-output: %s is an input", input);
+	return STATUS_OK;
+}
+
+enum status protect_dumps(const struct profile_output *output)
+{
+	char dumps[PATH_MAX], made[PATH_MAX];
+	bool same;
+	int fd = -1;
+
+	if (standard_stream(output->path) || !get_dump_path(dumps))
+		return STATUS_OK;
+	/* Only a file that exists shows whether two paths lead to it. */
+	if (access(output->path, F_OK))
+		fd = open(output->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+	same = same_regular_file(output->path, dumps);
+	if (fd >= 0) {
+		close(fd);
+		if (realpath(output->path, made))
+			unlink(made);
+	}
+	if (same)
+		return fail_usage(
+			"--profile-output: the dumps go to %s, and the profile would erase them",
+			output->path);
 	return STATUS_OK;
 }
 
@@ -50,10 +106,8 @@ enum status open_profile(struct profile_output *output,
 		return fail("%s", bctr_last_error());
 	bctr_profile_free(trial);
 
-	if (names_a_file(output))
-		output->stream = fopen(output->path, "ae");
-	else
-		output->stream = output->path ? stdout : stderr;
+	output->stream = standard_stream(output->path) ?:
+				 fopen(output->path, "ae");
 	return output->stream ? STATUS_OK : fail_file(output);
 }
 
@@ -66,7 +120,7 @@ static enum status replace_contents(const struct profile_output *output,
 	};
 
 	/* EINVAL means a pipe or a device, which has no contents. */
-	if (names_a_file(output) && ftruncate(fileno(output->stream), 0) &&
+	if (has_own_file(output) && ftruncate(fileno(output->stream), 0) &&
 	    errno != EINVAL)
 		return fail_file(output);
 	if (bctr_profile_write(profile, output->stream, &options))
@@ -87,7 +141,7 @@ enum status write_profile(struct profile_output *output,
 		status = replace_contents(output, profile);
 		bctr_profile_free(profile);
 	}
-	if (names_a_file(output) && fclose(output->stream) && !status)
+	if (has_own_file(output) && fclose(output->stream) && !status)
 		return fail_file(output);
 	return status;
 }

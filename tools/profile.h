@@ -19,6 +19,9 @@ enum status parse_profile_mode(const char *value, enum bctr_profile_mode *mode);
 enum status protect_input(const struct profile_output *output,
 			  const char *input);
 
+/* Likewise for the file of dumps. Call this after the dump flags. */
+enum status protect_dumps(const struct profile_output *output);
+
 /* Before the run, so that none is wasted. A file keeps its contents so far. */
 enum status open_profile(struct profile_output *output,
 			 const struct bctr_program *program);

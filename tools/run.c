@@ -188,8 +188,9 @@ static enum status parse_arguments(struct request *request, int argc,
 			"--profile-output needs --profile blocks or edges");
 	request->path = argv[optind];
 	request->options.name = request->path;
-	return protect_input(&request->profile, request->path) ?:
-		       protect_input(&request->profile, request->memory_path);
+	return protect_input(&request->profile, request->path)		      ?:
+		       protect_input(&request->profile, request->memory_path) ?:
+		       protect_dumps(&request->profile);
 }
 
 static enum status read_program(const struct request *request,

@@ -98,7 +98,7 @@ static void put_line(FILE *out, const struct listing *listing,
 			bctr_profile_block(function, edge->to)->pc,
 			bctr_jit_percent(edge->count, departures).text);
 	}
-	fputs(block->n_edges ? "\n" : " returns\n", out);
+	fputs(block->n_edges ? "\n" : " ends in a return\n", out);
 }
 
 static void put_target(FILE *out, const struct listing *listing,
