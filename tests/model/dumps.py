@@ -40,6 +40,7 @@ FULL = window(
         {"tid": 43, "name": "w", "counters": [counter("a/x", MAX)], "events": EVENTS},
     ],
 )
+GC = [counter("gc/forwards", 1), counter("gc/derefs", 1)]
 
 
 def rewrite(data: str) -> Result:
@@ -124,13 +125,13 @@ class Dumps(Case):
     def test_reading_starts_no_dumper(self) -> None:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "gc.json")
-            path.write_bytes(FULL.encode())
+            path.write_text(window(*GC))
             result = execute(COMMAND, "model", "gc", path, BENCHCTR_OUTPUT=str(path))
             self.succeeds(result)
-            self.assertEqual(path.read_bytes(), FULL.encode())
+            self.assertEqual(path.read_text(), window(*GC))
 
     def test_memory_does_not_grow(self) -> None:
-        self.streams(window(*[counter(f"a/{i}", i) for i in range(50)]), "gc")
+        self.streams(window(*GC, *[counter(f"a/{i}", i) for i in range(50)]), "gc")
 
 
 if __name__ == "__main__":

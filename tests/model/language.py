@@ -171,9 +171,32 @@ class Rows(Case):
         self.assertEqual(dict(zip(expected, map(int, sums))), expected)
 
     def test_sums_do_not_wrap(self) -> None:
-        data = dump(counter("a/x", 2**64 - 1), counter("a/y", 2**64 - 1)) * 2
+        data = dump(counter("a/x", 2**63 - 1), counter("a/y", 2**63 - 1)) * 2
         sums = column(model('n = sum("a/*")', data), "n")
-        self.assertEqual([float(n) for n in sums], [2.0**65, 2.0**65, 2.0**66])
+        self.assertEqual([float(n) for n in sums], [2.0**64, 2.0**64, 2.0**65])
+
+    def test_counters_may_go_down(self) -> None:
+        data = dump(counter("a/x", 6)) + dump(
+            counter("a/x", 2**64 - 10, total=2**64 - 4)
+        )
+        for call in ("count", "sum", "since"):
+            result = model(f'x = {call}("a/x")', data)
+            self.assertEqual(column(result, "x"), ["6", "-10", "-4"])
+
+    def test_overlapping_windows_get_a_warning(self) -> None:
+        def span(start: int, end: int, name: str = "gc", pid: int = 1) -> str:
+            return window(name=name, pid=pid, elapsed_ns=end, interval_ns=end - start)
+
+        nested = span(2, 3) + span(3, 5) + span(1, 9, "request")
+        self.assertIn("rows 2 and 3 overlap", model("x = 1", nested).stderr)
+        self.assertIn("--window", model("x = 1", span(1, 3) + span(2, 4)).stderr)
+        for result in (
+            model("x = 1", nested, "--window=gc"),
+            model("x = 1", nested + dump()),
+            model("x = 1", span(1, 3) + span(2, 4, pid=2)),
+            model("x = 1", span(5, 6) + span(1, 2)),
+        ):
+            self.assertEqual(self.succeeds(result).stderr, "")
 
     def test_windows_are_not_counted_twice(self) -> None:
         data = window(counter("a/x", 1)) + window(counter("a/x", 2), name="jit")
@@ -212,6 +235,19 @@ class Rows(Case):
         result = self.succeeds(model('x = sum("vm/cals")', ANY))
         self.assertIn('no counter matches "vm/cals"', result.stderr)
 
+    def test_a_misspelt_label_gets_a_warning(self) -> None:
+        data = dump(counter("vm/op", 1, label="add")) + ANY
+        for call in ("sum", "since"):
+            text = f'x = {call}("vm/op", "a*") + {call}("vm/op", "Add")\n'
+            (warning,) = self.succeeds(model(text, data)).stderr.splitlines()
+            self.assertIn('no label of "vm/op" matches "Add"', warning)
+            self.assertEqual(model(text + 'y = has("vm/op", "A*")', data).stderr, "")
+
+    def test_an_invariant_that_is_never_defined_fails(self) -> None:
+        result = model('x = 1\ninvariant few: count("vm/cals") < 9', ANY * 2)
+        self.fails(result, ":2: the invariant few is undefined in every row", "vm/cals")
+        self.assertEqual(column(result, "row"), ["1", "2", "Total"])
+
     def test_a_broken_invariant(self) -> None:
         data = "".join(dump(counter("vm/to#kens", n)) for n in (50, 51, 50))
         result = model(SAMPLE, data, "--format=json")
@@ -229,7 +265,7 @@ class Output(Case):
 
     def test_text(self) -> None:
         expected = [
-            "  row         start         parse           run         whole",
+            "  row         start         parse           run         whole  window",
             "    1            40            10            30            40",
             "    2             0            30             0            30",
             "Total                          40            30            70",
@@ -253,6 +289,22 @@ class Output(Case):
         self.assertEqual(first["shares"], {"parse": 0.25, "run": 0.75})
         self.assertEqual((total["row"], total["start"]), ("Total", None))
 
+    def test_rows_say_where_they_come_from(self) -> None:
+        name = 'a "b" \\ é'
+        data = window(name=name, pid=7) + dump()
+        lines = model("x = 1", data, "--format=json").stdout.splitlines()
+        keys = ("schema", "reason", "window", "pid")
+        self.assertEqual(
+            [[json.loads(line)[key] for key in keys] for line in lines],
+            [
+                [1, "window", name, 7],
+                [1, "interval", None, None],
+                [1, None, None, None],
+            ],
+        )
+        self.assertIn(f" 1  {name}\n", model("x = 1", data, "--format=text").stdout)
+        self.fails(model("x = 1", window(name="\x1b[2J")), "control character")
+
     def test_shares_of_nothing_are_undefined(self) -> None:
         text = "a = 0\nb = 1 / a\nphases a\nshow b"
         row = json.loads(model(text, ANY, "--format=json").stdout.splitlines()[0])
@@ -268,7 +320,9 @@ class Output(Case):
     def test_the_model_in_the_help_works(self) -> None:
         text = self.succeeds(execute(COMMAND, "model", "--help")).stdout
         text = text.split("to a line:\n")[1].split("\n\n")[0]
-        self.succeeds(model(text, ANY))
+        self.succeeds(
+            model(text, dump(counter("vm/calls", 6), counter("vm/returns", 6)))
+        )
 
 
 if __name__ == "__main__":

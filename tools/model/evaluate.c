@@ -2,6 +2,7 @@
 /* Works a model's formulas out, each after those that it uses. */
 #include "formula.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
@@ -106,10 +107,25 @@ static void find_causes(const struct model *model, bool *is_cause)
 	}
 }
 
-/* A sum over nothing is 0, which would hide a misspelt name. */
+static bool same_label(const struct source *a, const struct source *b)
+{
+	return !strcmp(a->label ?: "", b->label ?: "");
+}
+
+/* Whether this has() shows that the model expects `source` to find nothing. */
+static bool allows_for(const struct source *has, const struct source *source)
+{
+	if (same_label(has, source))
+		return true;
+	if (!source->found)
+		return !has->label;
+	return has->label && !fnmatch(has->label, source->label, 0);
+}
+
+/* A sum over nothing is 0, which would hide a misspelt name or label. */
 static bool is_unmatched(const struct model *model, const struct source *source)
 {
-	if (!source->name || source->found ||
+	if (!source->name || source->found_label ||
 	    (source->kind != SOURCE_SUM && source->kind != SOURCE_SINCE))
 		return false;
 	for (size_t i = 0; i < model->n_sources; i++) {
@@ -117,9 +133,11 @@ static bool is_unmatched(const struct model *model, const struct source *source)
 
 		if (!other->name || strcmp(other->name, source->name) != 0)
 			continue;
-		/* The model allows for it, or it has been said. */
-		if (other->kind == SOURCE_HAS ||
-		    (other < source && other->kind == source->kind))
+		if (other->kind == SOURCE_HAS && allows_for(other, source))
+			return false;
+		/* It has been said. */
+		if (other < source && other->kind == source->kind &&
+		    (!source->found || same_label(other, source)))
 			return false;
 	}
 	return true;
@@ -134,7 +152,14 @@ void model_warn(const struct model *model)
 		const struct source *source = &model->sources[i];
 
 		source_warn(source, model->name, is_cause[i]);
-		if (is_unmatched(model, source))
+		if (!is_unmatched(model, source))
+			continue;
+		if (source->found)
+			report_at(
+				model->name, source->line,
+				"warning: no label of \"%s\" matches \"%s\" in any row, so it is 0",
+				source->name, source->label);
+		else
 			report_at(
 				model->name, source->line,
 				"warning: no counter matches \"%s\" in any row, so it is 0",

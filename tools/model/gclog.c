@@ -148,9 +148,10 @@ static enum read_result add_counters(struct record *record,
 			.delta = values[i],
 		};
 
-		if (__builtin_add_overflow(totals[i], values[i], &totals[i]))
+		if (__builtin_add_overflow(totals[i], values[i], &totals[i]) ||
+		    totals[i] > INT64_MAX)
 			return refuse(record,
-				      "%s adds up to more than 2^64 - 1",
+				      "%s adds up to more than 2^63 - 1",
 				      key->name);
 		counter.total = totals[i];
 		if (bctr_snapshot_add_counter(record->snapshot, &counter))

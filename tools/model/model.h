@@ -30,6 +30,7 @@ struct formula {
 
 	bool ordered;
 	bool was_undefined; /* in some row */
+	bool was_checked; /* an invariant, in some row */
 	bool was_unchecked; /* an invariant, and that has been said */
 };
 

@@ -8,11 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The totals at a process's last row, for since(). */
+/* What a process's rows so far mean for its next. */
 struct history {
 	int64_t key; /* the pid, and whether this is for its windows */
 	uint64_t seq;
-	__int128 totals[];
+	uint64_t latest_row, latest_start,
+		latest_end; /* the last window to end */
+	__int128 totals[]; /* at the last row, for since() */
 };
 
 static int compare_histories(const void *a, const void *b)
@@ -41,10 +43,29 @@ static struct history *find_history(struct rows *rows,
 		return NULL;
 	}
 	/* Another run has the same pid, as in a container. */
-	if (info->seq && info->seq <= history->seq)
+	if (info->seq && info->seq <= history->seq) {
 		memset(history->totals, 0, size);
+		history->latest_end = 0;
+	}
 	history->seq = info->seq;
 	return history;
+}
+
+static void note_overlap(struct rows *rows, struct history *history,
+			 struct row row)
+{
+	uint64_t end = row.info->elapsed_ns;
+
+	if (!rows->overlapping[0] && row.start < history->latest_end &&
+	    history->latest_start < end) {
+		rows->overlapping[0] = history->latest_row;
+		rows->overlapping[1] = row.number;
+	}
+	if (end >= history->latest_end) {
+		history->latest_row = row.number;
+		history->latest_start = row.start;
+		history->latest_end = end;
+	}
 }
 
 static bool is_wanted(const struct rows *rows,
@@ -83,6 +104,7 @@ static void check_invariants(struct rows *rows)
 
 		if (!formula->is_invariant)
 			continue;
+		formula->was_checked |= !isnan(formula->value);
 		if (formula->value == 0) {
 			report_broken(rows, formula);
 			rows->broken = true;
@@ -97,6 +119,22 @@ static void check_invariants(struct rows *rows)
 	}
 }
 
+/* A misspelt counter must not pass for an invariant that holds. */
+static void refuse_unchecked(struct rows *rows)
+{
+	for (size_t i = 0; i < rows->model->n_formulas; i++) {
+		const struct formula *formula = &rows->model->formulas[i];
+
+		if (!formula->is_invariant || formula->was_checked)
+			continue;
+		report_at(
+			rows->model->name, formula->line,
+			"the invariant %s is undefined in every %s, so it was never checked",
+			formula->name, rows->noun);
+		rows->broken = true;
+	}
+}
+
 enum status rows_add(struct rows *rows, const struct bctr_snapshot *snapshot)
 {
 	const struct bctr_snapshot_info *info =
@@ -106,17 +144,17 @@ enum status rows_add(struct rows *rows, const struct bctr_snapshot *snapshot)
 				    &rows->dumps;
 	struct model *model = rows->model;
 	struct reading readings[MAX_SOURCES];
-	struct history *history = NULL;
-	struct row row = { 0 };
+	struct history *history;
+	struct row row = { .info = info };
 
 	if (!is_wanted(rows, info))
 		return STATUS_OK;
+	history = find_history(rows, info);
+	if (!history)
+		return fail("out of memory");
 	for (size_t i = 0; i < model->n_sources; i++) {
 		readings[i] = source_read(&model->sources[i], snapshot);
 		if (model->sources[i].kind == SOURCE_SINCE) {
-			history = history ?: find_history(rows, info);
-			if (!history)
-				return fail("out of memory");
 			readings[i].value -= history->totals[i];
 			history->totals[i] += readings[i].value;
 		}
@@ -129,6 +167,8 @@ enum status rows_add(struct rows *rows, const struct bctr_snapshot *snapshot)
 	row.number = ++rows->n;
 	if (info->elapsed_ns > info->interval_ns)
 		row.start = info->elapsed_ns - info->interval_ns;
+	if (info->reason == BCTR_REASON_WINDOW)
+		note_overlap(rows, history, row);
 	rows->table.print(&rows->table, row);
 	check_invariants(rows);
 	return STATUS_OK;
@@ -141,7 +181,12 @@ enum status rows_finish(struct rows *rows)
 
 	model_evaluate(rows->model, pool->readings);
 	rows->table.print(&rows->table, (struct row){ 0 });
+	if (pool == &rows->windows && rows->overlapping[0])
+		report("warning: the windows of rows %" PRIu64 " and %" PRIu64
+		       " overlap, so the Total counts what they share twice; pick windows that do not with --window NAME",
+		       rows->overlapping[0], rows->overlapping[1]);
 	model_warn(rows->model);
+	refuse_unchecked(rows);
 	return rows->broken ? STATUS_FAILED : STATUS_OK;
 }
 

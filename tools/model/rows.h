@@ -15,6 +15,7 @@ struct rows {
 
 	uint64_t n;
 	bool broken;
+	uint64_t overlapping[2]; /* the first two rows of windows that do */
 	void *histories; /* a tsearch() tree, by process */
 	/* Windows lie within dumps, so the two are pooled apart. */
 	struct pool {
@@ -26,7 +27,7 @@ struct rows {
 /* Prints the snapshot's row, if the model wants one. */
 enum status rows_add(struct rows *rows, const struct bctr_snapshot *snapshot);
 
-/* Prints the Total. Fails if an invariant broke. */
+/* Prints the Total. Fails if an invariant broke, or was never checked. */
 enum status rows_finish(struct rows *rows);
 
 void rows_free(struct rows *rows);

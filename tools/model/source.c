@@ -69,9 +69,12 @@ static struct reading read_counters(struct source *source,
 		    (!counter->label ||
 		     fnmatch(source->label, counter->label, 0)))
 			continue;
-		any = true;
-		sum.value += source->kind == SOURCE_SINCE ? counter->total :
-							    counter->delta;
+		any = source->found_label = true;
+		/* Increments may be negative, and dumps hold them modulo 2^64.
+		 */
+		sum.value += (int64_t)(source->kind == SOURCE_SINCE ?
+					       counter->total :
+					       counter->delta);
 		if (counter->flags & BCTR_COUNTER_INEXACT)
 			source->why_inexact =
 				"may be low: a thread that was not attached counted too";

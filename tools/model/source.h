@@ -38,6 +38,7 @@ struct source {
 
 	/* What the rows so far have shown, for the warnings at the end. */
 	bool found;
+	bool found_label;
 	char *why_undefined;
 	const char *why_inexact;
 };

@@ -2,9 +2,11 @@
 /* The names in a model are letters, digits and '_', so nothing needs quoting.
  */
 #include "table.h"
+#include "../read/json.h"
 
 #include <float.h>
 #include <inttypes.h>
+#include <json-c/json.h>
 #include <math.h>
 #include <string.h>
 
@@ -12,6 +14,7 @@
 #define ROW_WIDTH 5
 #define CELL_WIDTH 13
 
+#define SCHEMA 1
 #define UNDEFINED "undefined"
 
 static bool has_phases(const struct model *model)
@@ -70,7 +73,7 @@ static void print_text(const struct table *table, struct row row)
 		printf("%*s %*s", ROW_WIDTH, "row", CELL_WIDTH, "start");
 		for (size_t i = 0; i < model->n_columns; i++)
 			put_cell(model->columns[i], model->columns[i]->name);
-		putchar('\n');
+		puts(model->rows & ROWS_WINDOWS ? "  window" : "");
 	}
 	if (row.number)
 		printf("%*" PRIu64 " %*" PRIu64, ROW_WIDTH, row.number,
@@ -79,6 +82,9 @@ static void print_text(const struct table *table, struct row row)
 		printf("%*s %*s", ROW_WIDTH, "Total", CELL_WIDTH, "");
 	for (size_t i = 0; i < model->n_columns; i++)
 		put_rounded(model->columns[i]);
+	/* Last, as it has any length. A snapshot's names are printable. */
+	if (row.info && row.info->window)
+		printf("  %s", row.info->window);
 	putchar('\n');
 	if ((table->shares || !row.number) && has_phases(model))
 		put_share_line(model);
@@ -130,16 +136,32 @@ static void print_csv(const struct table *table, struct row row)
 	putchar('\n');
 }
 
+static void put_json_origin(const struct bctr_snapshot_info *info)
+{
+	json_object *window =
+		info->window ? json_object_new_string(info->window) : NULL;
+
+	printf(",\"reason\":\"%s\",\"window\":%s,\"pid\":",
+	       reason_name(info->reason),
+	       json_object_to_json_string_ext(window,
+					      JSON_C_TO_STRING_NOSLASHESCAPE));
+	json_object_put(window);
+	put_exact(info->pid ? (double)info->pid : NAN, "null");
+}
+
 static void print_json(const struct table *table, struct row row)
 {
 	const struct model *model = table->model;
 	size_t shares = 0, broken = 0;
 
-	if (row.number)
-		printf("{\"row\":%" PRIu64 ",\"start\":%" PRIu64, row.number,
-		       row.start);
-	else
-		fputs("{\"row\":\"Total\",\"start\":null", stdout);
+	printf("{\"schema\":%d,\"row\":", SCHEMA);
+	if (row.info) {
+		printf("%" PRIu64 ",\"start\":%" PRIu64, row.number, row.start);
+		put_json_origin(row.info);
+	} else {
+		fputs("\"Total\",\"start\":null,\"reason\":null,\"window\":null,\"pid\":null",
+		      stdout);
+	}
 	fputs(",\"values\":{", stdout);
 	for (size_t i = 0; i < model->n_columns; i++) {
 		printf("%s\"%s\":", i ? "," : "", model->columns[i]->name);

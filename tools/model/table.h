@@ -8,6 +8,7 @@
 struct row {
 	uint64_t number; /* from 1; 0 for the Total, which has no start */
 	uint64_t start;
+	const struct bctr_snapshot_info *info; /* NULL for the Total */
 };
 
 struct table {

@@ -34,6 +34,11 @@ static const char *const reasons[] = {
 	[BCTR_REASON_EXIT] = "exit",
 };
 
+const char *reason_name(enum bctr_reason reason)
+{
+	return reasons[reason];
+}
+
 static const char *const statuses[] = {
 	[BCTR_EVENT_OK] = "ok",
 	[BCTR_EVENT_SCALED] = "scaled",

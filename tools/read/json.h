@@ -17,4 +17,7 @@
 enum read_result read_json_dump(struct lines *lines,
 				struct bctr_snapshot **snapshot);
 
+/* As a dump spells it. */
+const char *reason_name(enum bctr_reason reason);
+
 #endif
