@@ -210,6 +210,7 @@ libbenchctr_jit_la_SOURCES = \
 	lib/jit/array.c \
 	lib/jit/assemble.c \
 	lib/jit/block.c \
+	lib/jit/calls.c \
 	lib/jit/check.c \
 	lib/jit/compile.c \
 	lib/jit/count.c \
@@ -231,6 +232,7 @@ libbenchctr_jit_la_SOURCES = \
 	lib/jit/program.h \
 	lib/jit/propagate.c \
 	lib/jit/run.c \
+	lib/jit/stack_sizes.c \
 	lib/jit/symbol.c \
 	lib/jit/translate.c \
 	lib/jit/unit.h \
@@ -351,8 +353,8 @@ BPF_EXAMPLES = \
 BPF_HEADERS_USED = examples/bpf/example.h include/benchctr/bpf.h
 EXTRA_DIST += $(BPF_EXAMPLES) examples/bpf/example.h
 
-BPF_FLAGS = -O2 -target $(BPF_TARGET) -ffreestanding -I$(srcdir)/include \
-	$(WARNINGS)
+BPF_FLAGS = -O2 -target $(BPF_TARGET) -ffreestanding -fstack-size-section \
+	-I$(srcdir)/include $(WARNINGS)
 NATIVE_OBJS = $(BPF_EXAMPLES:.c=.native.o)
 BPF_OBJS =
 if HAVE_CLANG

@@ -56,10 +56,15 @@ static inline uintptr_t word_at(const uint8_t *address)
 	return *(const uintptr_t *)(const void *)address;
 }
 
+/*
+ * r10 is a multiple of this, as clang takes it for as aligned as any local. So
+ * is the stack that a function takes, if it has a frame or a call.
+ */
+#define FRAME_ALIGN 64
+
 /* Facts about the function that an op is in. */
 struct frame {
-	/* Bytes below r10: a multiple of 16, up to 32 KiB. 0 if r10 is unused.
-	 */
+	/* Bytes below r10, up to 32 KiB. 0 if r10 is unused. */
 	uint32_t size;
 	uint16_t written; /* bit n: it writes rn, so r6 to r9 need saving */
 	bool calls; /* it has a call of any kind; stubs are not calls */

@@ -135,7 +135,7 @@ static enum status run_clang(const struct clang *clang, const char *path,
 	/* clang-format off */
 	const char *const argv[] = {
 		clang->program, "-O2", "-target", TARGET, "-ffreestanding",
-		"-nostdlibinc", "-idirafter", headers,
+		"-fstack-size-section", "-nostdlibinc", "-idirafter", headers,
 		"-c", "-xc", source, "-o", "-",
 		is_new ? "-mcpu=v4" : "-mcpu=v3",
 		is_new ? "-mllvm" : NULL, "-bpf-stack-size=32768", NULL

@@ -6,6 +6,7 @@
 struct saves {
 	uint8_t regs[10];
 	int n;
+	int bytes; /* that they take of the stack */
 };
 
 /* An abandoned run restores nothing, so the gate keeps all that it may change.
@@ -13,7 +14,8 @@ struct saves {
 static const struct saves gate_saves = { { A64_FP, A64_LR, 19, 20, 21, 22,
 					   REG_FRAME, REG_RUN, REG_BASE,
 					   A64_ZERO },
-					 10 };
+					 10,
+					 80 };
 
 static struct saves saves_of(const struct frame *frame)
 {
@@ -30,6 +32,7 @@ static struct saves saves_of(const struct frame *frame)
 		saves.regs[saves.n++] = REG_FRAME;
 	if (saves.n % 2)
 		saves.regs[saves.n++] = A64_ZERO;
+	saves.bytes = frame->calls || frame->size ? FRAME_ALIGN : 8 * saves.n;
 	return saves;
 }
 
@@ -44,7 +47,7 @@ static void push(struct code *code, const struct saves *saves)
 	for (int i = 0; i < saves->n; i += 2)
 		a64_transfer_pair(code, A64_STORE, saves->regs[i],
 				  saves->regs[i + 1], A64_SP,
-				  i ? 8 * i : -8 * saves->n,
+				  i ? 8 * i : -saves->bytes,
 				  i ? A64_OFFSET : A64_PRE_INDEX);
 	if (saves->regs[0] == A64_FP)
 		copy_sp(code, A64_FP, A64_SP);
@@ -55,7 +58,7 @@ static void pop(struct code *code, const struct saves *saves)
 	for (int i = saves->n - 2; i >= 0; i -= 2)
 		a64_transfer_pair(code, A64_LOAD, saves->regs[i],
 				  saves->regs[i + 1], A64_SP,
-				  i ? 8 * i : 8 * saves->n,
+				  i ? 8 * i : saves->bytes,
 				  i ? A64_OFFSET : A64_POST_INDEX);
 }
 
@@ -88,7 +91,7 @@ static void unwind(const struct frame *frame, struct position *position)
 	const uint8_t *saved = position->sp + frame->size;
 
 	position->pc = frame->calls ? word_at(saved + 8) : position->link;
-	position->sp = saved + sizeof(uint64_t) * saves_of(frame).n;
+	position->sp = saved + saves_of(frame).bytes;
 }
 
 static void store_to_run(struct code *code, unsigned int reg, int32_t offset)

@@ -13,7 +13,7 @@
  * A function leaves out each part of its frame that it does not need:
  *
  *	| caller's frame     |
- *	| x25, r6-r9         |  those that it changes, padded to 16 bytes
+ *	| x25, r6-r9         |  those that it changes, padded to 64 bytes in all
  *	| x29, x30           |  <- x29, if it makes calls; r10
  *	| frame->size bytes  |  <- sp
  */

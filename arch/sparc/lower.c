@@ -22,7 +22,7 @@ static struct saves saves_of(const struct frame *frame)
 			saves.regs[saves.n++] = home[reg];
 	if (frame->size)
 		saves.regs[saves.n++] = REG_FRAME;
-	saves.sp_drop = (saves.n + 1) / 2 * 16 + (int32_t)frame->size;
+	saves.sp_drop = (saves.n ? FRAME_ALIGN : 0) + (int32_t)frame->size;
 	return saves;
 }
 

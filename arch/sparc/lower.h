@@ -18,7 +18,7 @@
  *
  *	| caller's frame         |  <- r10, the caller's %sp + 2047 + 176
  *	| frame->size bytes      |
- *	| %o7, r6-r9, %l4        |  those that it changes, padded to 16 bytes
+ *	| %o7, r6-r9, %l4        |  those that it changes, padded to 64 bytes
  *	| argument slots, 48     |  a helper's, and dead between ops
  *	| window save area, 128  |  <- %sp + 2047
  */

@@ -62,7 +62,7 @@ static int32_t drop_of(const struct frame *frame)
 		return 0;
 	for (unsigned int reg = FIRST_SAVED; reg <= LAST_SAVED; reg++)
 		words += saves(frame, reg);
-	return frame->size + words % 2 * 8;
+	return frame->size + FRAME_ALIGN - 8 * words;
 }
 
 static void lower_enter(struct code *code, const struct frame *frame)

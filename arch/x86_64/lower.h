@@ -11,7 +11,7 @@
  *
  *		return address
  *		those of r6 to r9 that the function writes
- *		8 bytes, if rsp needs them to be a multiple of 16
+ *		padding, to 64 bytes in all
  *	r10 ->	the program's frame
  *	rsp ->
  */

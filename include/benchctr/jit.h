@@ -33,7 +33,7 @@ typedef uint64_t (*bctr_helper_fn)(uint64_t, uint64_t, uint64_t, uint64_t,
 struct bctr_helper {
 	bctr_helper_fn fn;
 	const char *name; /* for an extern function in an object, or NULL */
-	int32_t number; /* for `call N`, or negative if it has only a name */
+	int32_t number; /* for `call N`; beside a name, 0 or less for none */
 	uint32_t flags; /* BCTR_HELPER_* */
 };
 
@@ -93,8 +93,9 @@ BCTR_API int bctr_jit_load_elf(const void *object, size_t length,
  *
  * Returns 0 with r0 in *result, which may be NULL. Or else -ECANCELED after
  * bctr_thread_cancel(), -EOVERFLOW if it ran out of stack, -EFAULT for a call
- * through a register that held no function or helper, or an error of
- * bctr_managed_enter(). What it counted until then stands.
+ * through a register that held no function or helper, -ENOEXEC if a noreturn
+ * call returned, or an error of bctr_managed_enter(). What it counted until
+ * then stands.
  */
 BCTR_API int bctr_jit_run(struct bctr_program *program, void *memory,
 			  size_t length, uint64_t *result);
@@ -115,7 +116,7 @@ struct bctr_program_info {
 	uint32_t n_insns;
 	uint32_t n_functions;
 	uint32_t n_polls; /* as placed: edges may share one */
-	uint32_t n_entry_polls; /* those of n_polls that guard recursion */
+	uint32_t n_entry_polls; /* those of n_polls that begin a function */
 	uint32_t n_polled_edges;
 };
 

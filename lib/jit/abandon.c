@@ -77,18 +77,32 @@ static void count_abandoned(const struct bctr_program *program,
 }
 
 /* Both fences order a run's counts between its two. See profile_read.c. */
-void bctr_jit_begin_profiled_run(const struct bctr_program *program,
-				 const struct run *run)
+uint64_t bctr_jit_begin_profiled_run(const struct bctr_program *program,
+				     const struct run *run)
 {
-	bctr_add_at(run->base, id_of_cell(program->plan, CELL_RUNS_BEGUN), 1);
+	bctr_id begun = id_of_cell(program->plan, CELL_RUNS_BEGUN);
+
+	bctr_add_at(run->base, begun, 1);
 	atomic_thread_fence(memory_order_release);
+	return run->base[begun];
 }
 
 void bctr_jit_end_profiled_run(const struct bctr_program *program,
-			       const struct run *run)
+			       const struct run *run, uint64_t n_begun)
 {
+	bctr_id ended = id_of_cell(program->plan, CELL_RUNS_ENDED);
+	bctr_id begun = id_of_cell(program->plan, CELL_RUNS_BEGUN);
+
+	/*
+	 * A helper forked, and the child's counts began in mid-run. They never
+	 * add up again, so see that its runs begun and ended never do either.
+	 */
+	if (run->base[begun] < n_begun) {
+		bctr_add_at(run->base, begun, 1);
+		bctr_add_at(run->base, ended, UINT32_MAX);
+	}
 	if (run->status && program->plan->n_stops)
 		count_abandoned(program, run);
 	atomic_thread_fence(memory_order_release);
-	bctr_add_at(run->base, id_of_cell(program->plan, CELL_RUNS_ENDED), 1);
+	bctr_add_at(run->base, ended, 1);
 }

@@ -44,7 +44,8 @@ static void link_blocks(const struct unit *unit, struct function *function,
 	for (uint32_t i = 0; i < function->n_blocks; i++) {
 		struct block *block = &function->blocks[i];
 		const struct op *last = &unit->ops[block->end - 1];
-		bool falls = last->kind != OP_JUMP && last->kind != OP_RETURN;
+		bool falls = last->kind != OP_JUMP && last->kind != OP_RETURN &&
+			     block->end < function->end;
 
 		block->origin = i;
 		block->first = i ? block[-1].end : first;

@@ -28,7 +28,7 @@ int bctr_jit_compile(struct unit *unit)
 		{ .on_program = bctr_jit_check_insns },
 		{ .on_program = bctr_jit_find_functions },
 		{ .on_program = bctr_jit_translate },
-		{ .on_program = bctr_jit_find_recursion },
+		{ .on_program = bctr_jit_find_entry_polls },
 		{ .on_function = bctr_jit_size_frame },
 		{ .on_function = bctr_jit_find_blocks },
 

@@ -88,6 +88,8 @@ static int read_section(struct object *object, size_t index, size_t names)
 	section->role = role_of(section);
 	section->holds_counts = section->role == SECTION_CONSTANTS &&
 				!strcmp(section->name, ".bctr_counts");
+	section->holds_stack_sizes = header->sh_type == SHT_PROGBITS &&
+				     !strcmp(section->name, ".stack_sizes");
 	return 0;
 }
 
@@ -221,6 +223,7 @@ int bctr_jit_read_elf(struct unit *unit, const void *bytes, size_t length)
 	copy = malloc(length);
 	if (!copy)
 		return fail_memory(unit);
+	unit->is_object = true;
 	pthread_once(&once, start_libelf);
 	object.elf = elf_memory(memcpy(copy, bytes, length), length);
 	if (!object.elf)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * Sizes a function's frame from its uses of r10: accesses through it, and
- * through copies of it that constants were added to.
+ * through copies of it that constants were added to. An object may say more.
  */
 #include "lib/jit/effects.h"
 #include "lib/jit/unit.h"
@@ -9,7 +9,6 @@
 #include <inttypes.h>
 
 #define MIN_FRAME 512
-#define FRAME_ALIGN 16
 
 /* Registers that hold a constant, or r10 plus a constant. */
 struct known {
@@ -81,6 +80,8 @@ int bctr_jit_size_frame(struct unit *unit, struct function *function)
 		const struct op *op = &unit->ops[at];
 		int64_t depth = reach(&known, op);
 
+		if (depth < unit->insns[at].stack_size)
+			depth = unit->insns[at].stack_size;
 		if (depth > BCTR_JIT_MAX_FRAME)
 			return fail_at(unit, at, E2BIG,
 				       "a frame of %" PRId64

@@ -58,6 +58,10 @@ static int check_function(const struct unit *unit,
 	if (last->opcode == OPCODE_EXIT ||
 	    (insn_is_jump(last) && insn_code(last) == JMP_JA))
 		return 0;
+	/* clang writes nothing after a call that cannot return. */
+	if (unit->is_object &&
+	    (last->opcode == OPCODE_CALL || last->opcode == OPCODE_CALLX))
+		return 0;
 	return malformed(unit, function->end - 1 - last->is_second_half,
 			 "control runs off the end of the %s",
 			 function->end == unit->n_insns ? "program" :

@@ -98,7 +98,7 @@ static void add_helper(struct unit *unit, const struct bctr_helper *helper)
 	struct bctr_program *program = unit->program;
 	uint64_t id = helper->number;
 
-	if (helper->number < 0)
+	if (helper->name && helper->number <= 0)
 		id = FIRST_NAMED_HELPER + program->n_helpers;
 	program->helpers[program->n_helpers++] =
 		(struct helper){ id, helper->fn,

@@ -102,6 +102,7 @@ struct insn {
 	bool is_linked; /* it calls the helper `ref` */
 	uint32_t ref;
 	uint32_t slot; /* if not 0, its function's address is table[slot - 1] */
+	uint32_t stack_size; /* of the function that it starts, if known */
 	const char *symbol; /* of the function that it starts, or NULL */
 };
 

@@ -168,6 +168,17 @@ static void append_op(struct items *items, const struct block *block,
 	bctr_jit_append(items, *op, block->call_cell);
 }
 
+/* After a call that should not return. A profile takes it for a return. */
+static void append_dead_end(struct items *items, const struct block *block)
+{
+	const struct tally on_return = { .probe = block->return_cell };
+	struct op leave = make_op(OP_LEAVE, block->end - 1);
+
+	leave.imm = -ENOEXEC;
+	bctr_jit_append_tally(items, &on_return, leave.insn);
+	bctr_jit_append(items, leave, NO_CELL);
+}
+
 static void append_block(struct layout *layout, uint32_t number)
 {
 	const struct block *block = &layout->function->blocks[number];
@@ -183,6 +194,9 @@ static void append_block(struct layout *layout, uint32_t number)
 			append_op(items, block, &ops[at]);
 	}
 	append_exits(layout, number, ops[block->end - 1]);
+	if (block->end == layout->function->end &&
+	    is_call(&ops[block->end - 1]))
+		append_dead_end(items, block);
 }
 
 static void append_prologue(struct layout *layout)

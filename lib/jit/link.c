@@ -77,6 +77,10 @@ static int resolve(const struct object *object, const struct symbol *symbol,
 			*value += helper->id;
 		return err;
 	}
+	if (symbol->elf.st_shndx == SHN_COMMON)
+		return bad_object(
+			object, "symbol %s is common; compile without -fcommon",
+			symbol->name);
 	if (!section || section->role == SECTION_IGNORED ||
 	    symbol->elf.st_value > section->header.sh_size)
 		return bad_object(object,
@@ -202,6 +206,10 @@ static int apply(const struct object *object, const struct section *section,
 	if (section->role == SECTION_TEXT || section->holds_counts)
 		hash_relocation(object->unit, &at);
 
+	if (section->holds_stack_sizes)
+		return bctr_jit_read_stack_size(object, section, at.offset,
+						at.symbol);
+
 	switch (GELF_R_TYPE(rel->r_info)) {
 	case RELOCATE_NOTHING:
 		return 0;
@@ -230,7 +238,7 @@ static int apply_all(const struct object *object, const struct section *table)
 		return bad_object(object, "%s relocates no known section",
 				  table->name);
 	section = &object->sections[table->header.sh_info];
-	if (section->role == SECTION_IGNORED)
+	if (section->role == SECTION_IGNORED && !section->holds_stack_sizes)
 		return 0;
 	data = elf_getdata(table->scn, NULL);
 	if (!data || data->d_type != ELF_T_REL)

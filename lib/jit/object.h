@@ -21,6 +21,7 @@ struct section {
 	const char *name;
 	enum section_role role;
 	bool holds_counts; /* the records of BCTR_COUNT */
+	bool holds_stack_sizes;
 	/* Its first instruction, or its offset in the program's data. */
 	size_t start;
 };
@@ -50,6 +51,10 @@ int bctr_jit_read_symbols(struct object *object);
 int bctr_jit_find_entry(struct object *object);
 int bctr_jit_relocate(struct object *object);
 int bctr_jit_mark_counts(struct object *object);
+/* The record that a relocation at `offset` into the section belongs to. */
+int bctr_jit_read_stack_size(const struct object *object,
+			     const struct section *section, uint64_t offset,
+			     const struct symbol *symbol);
 
 /* The instruction at `offset` bytes into a text section, or NONE. */
 static inline uint32_t insn_in(const struct section *section, uint64_t offset)

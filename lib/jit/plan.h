@@ -95,9 +95,10 @@ void bctr_jit_free_plan(struct bctr_program *program);
 void bctr_jit_free_calls(struct bctr_program *program);
 
 /* abandon.c. The end counts the frames that the run has abandoned. */
-void bctr_jit_begin_profiled_run(const struct bctr_program *program,
-				 const struct run *run);
+/* The end takes what the beginning returned. */
+uint64_t bctr_jit_begin_profiled_run(const struct bctr_program *program,
+				     const struct run *run);
 void bctr_jit_end_profiled_run(const struct bctr_program *program,
-			       const struct run *run);
+			       const struct run *run, uint64_t n_begun);
 
 #endif

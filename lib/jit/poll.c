@@ -4,46 +4,6 @@
 
 #include <stdlib.h>
 
-/* `anywhere` stands for the callee of each call through a register. */
-static int add_calls(const struct unit *unit, struct bctr_graph *graph,
-		     uint32_t caller, uint32_t anywhere)
-{
-	const struct function *function = &unit->functions[caller];
-	int err = 0;
-
-	if (unit->insns[function->first].slot)
-		err = bctr_graph_add_edge(graph, anywhere, caller, 0);
-	for (uint32_t at = function->first; at < function->end && err >= 0;
-	     at++) {
-		const struct op *op = &unit->ops[at];
-
-		if (op->kind == OP_CALL)
-			err = bctr_graph_add_edge(graph, caller, op->target, 0);
-		else if (op->kind == OP_CALL_INDIRECT)
-			err = bctr_graph_add_edge(graph, caller, anywhere, 0);
-	}
-	return err;
-}
-
-int bctr_jit_find_recursion(struct unit *unit)
-{
-	uint32_t n = unit->n_functions;
-	uint8_t *can_recurse = calloc(n + 1, 1);
-	struct bctr_graph *graph = NULL;
-	int err = can_recurse ? bctr_graph_new(n + 1, &graph) :
-				fail_memory(unit);
-
-	for (uint32_t i = 0; i < n && err >= 0; i++)
-		err = add_calls(unit, graph, i, n);
-	if (err >= 0)
-		err = bctr_graph_find_recursive(graph, can_recurse);
-	for (uint32_t i = 0; i < n && err >= 0; i++)
-		unit->functions[i].can_recurse = can_recurse[i];
-	bctr_graph_free(graph);
-	free(can_recurse);
-	return err < 0 ? err : 0;
-}
-
 static bool is_covered(const struct unit *unit, const struct block *block)
 {
 	for (uint32_t at = block->first; at < block->end; at++)
@@ -100,7 +60,7 @@ int bctr_jit_place_polls(struct unit *unit, struct function *function)
 	struct bctr_placement_options options = {
 		.size = sizeof(options),
 		.strategy = unit->options.strategy,
-		.flags = function->can_recurse ? BCTR_PLACE_RECURSIVE : 0,
+		.flags = function->needs_entry_poll ? BCTR_PLACE_RECURSIVE : 0,
 	};
 	struct bctr_placement *placement;
 	struct bctr_graph *graph;

@@ -43,6 +43,10 @@ static int explain_status(const struct bctr_program *program,
 				"a call through a register that holds %#" PRIx64
 				", which is no function or helper",
 				run->callee);
+	case -ENOEXEC:
+		return jit_fail(
+			program, ENOEXEC,
+			"a call returned, and its function has no code after it");
 	default:
 		return jit_fail(program, ECANCELED, "the run was cancelled");
 	}
@@ -64,16 +68,16 @@ static int run_on_stack(const struct bctr_program *program,
 		.program = program,
 	};
 	int err = bctr_managed_enter();
-	uint64_t r0;
+	uint64_t r0, n_begun = 0;
 
 	if (err)
 		return err;
 	state.run.base = bctr_base();
 	if (program->plan)
-		bctr_jit_begin_profiled_run(program, &state.run);
+		n_begun = bctr_jit_begin_profiled_run(program, &state.run);
 	r0 = program->gate(&state.run);
 	if (program->plan)
-		bctr_jit_end_profiled_run(program, &state.run);
+		bctr_jit_end_profiled_run(program, &state.run, n_begun);
 	bctr_managed_leave();
 
 	if (state.run.status)

@@ -49,7 +49,7 @@ struct function {
 	struct block *blocks; /* in the order of their code */
 	uint32_t n_blocks;
 	struct frame frame;
-	bool can_recurse;
+	bool needs_entry_poll; /* unless the strategy is none */
 	bool polls_on_entry;
 	struct tally tally; /* of its prologue */
 };
@@ -82,6 +82,7 @@ struct unit {
 	const struct lowering *lowering;
 	struct helper_name *helper_names; /* sorted */
 	size_t n_helper_names;
+	bool is_object; /* and not an array of instructions */
 	char *symbols; /* a copy of the names in the object */
 
 	struct insn *insns;
@@ -149,7 +150,7 @@ int bctr_jit_compile(struct unit *unit);
 int bctr_jit_check_insns(struct unit *unit);
 int bctr_jit_find_functions(struct unit *unit);
 int bctr_jit_translate(struct unit *unit);
-int bctr_jit_find_recursion(struct unit *unit);
+int bctr_jit_find_entry_polls(struct unit *unit);
 int bctr_jit_list_polled_edges(struct unit *unit);
 int bctr_jit_start_plan(struct unit *unit);
 int bctr_jit_register_cells(struct unit *unit);

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define PROGRAMS ROUNDS(400, 100)
@@ -248,8 +249,45 @@ START_TEST(failed_call_abandons_each_frame)
 }
 END_TEST
 
+static uint64_t do_fork(uint64_t a, uint64_t b, uint64_t c, uint64_t d,
+			uint64_t e)
+{
+	return fork();
+}
+
+START_TEST(fork_in_mid_run_leaves_the_child_an_estimate)
+{
+	struct bytecode code =
+		BYTECODE(INSN(JMP | CALL, 0, CALL_HELPER, 0, 1), EXIT_INSN);
+	/* Those with a name need no number. */
+	const struct bctr_helper helpers[] = { { .fn = do_fork, .number = 1 },
+					       { .fn = do_fork, .name = "a" },
+					       { .fn = do_fork, .name = "b" } };
+	struct bctr_jit_options options = { .size = sizeof(options),
+					    .helpers = helpers,
+					    .n_helpers = ARRAY_SIZE(helpers),
+					    .profile = BCTR_PROFILE_EDGES };
+	struct bctr_program *program = must_load_with(&code, &options);
+	pid_t child = must_run(program, NULL, 0);
+	const struct bctr_profile_info *info;
+	struct bctr_profile *profile;
+	int status;
+
+	assert_ok(bctr_profile_read(program, NULL, &profile));
+	info = bctr_profile_info(profile);
+	if (!child)
+		_exit(info->runs != 1 || info->flags != BCTR_PROFILE_ESTIMATE);
+	ck_assert_uint_eq(info->flags, 0);
+	ck_assert_int_eq(waitpid(child, &status, 0), child);
+	ck_assert_int_eq(status, 0);
+	bctr_profile_free(profile);
+	bctr_jit_free(program);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+	tcase_add_test(tests, fork_in_mid_run_leaves_the_child_an_estimate);
 	tcase_add_loop_test(tests, random_programs_are_abandoned_anywhere, 0,
 			    2);
 	tcase_add_loop_test(tests, example_is_cancelled_at_random_moments, 0,

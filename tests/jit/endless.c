@@ -90,8 +90,29 @@ START_TEST(endless_shape_stops)
 }
 END_TEST
 
-static const char *const counting_entries[] = { "spin", "fib_90",
-						"fib_90_by_pointer" };
+/* 2^90 calls, with no loop and no recursion. */
+START_TEST(tree_of_calls_stops)
+{
+	struct bytecode code = { 0 };
+	struct bctr_program *program;
+
+	put(&code, ST | MEM | DW, R1, 0, 0, 1);
+	for (int depth = 0; depth < 90; depth++) {
+		put_call(&code, CALL_LOCAL, 2);
+		put_call(&code, CALL_LOCAL, 1);
+		put_exit(&code);
+	}
+	put_exit(&code);
+	program = must_load(&code, BCTR_STRATEGY_UNCOVERED);
+	ck_assert_uint_lt(bctr_jit_info(program)->n_entry_polls, 10);
+	stop_then_cancel(program);
+	bctr_jit_free(program);
+	free_bytecode(&code);
+}
+END_TEST
+
+static const char *const counting_entries[] = { "spin", "spin_in_a_call",
+						"fib_90", "fib_90_by_pointer" };
 
 /* Each counts in memory[1] as well, with no poll between the two. */
 START_TEST(cancelled_run_keeps_its_counts)
@@ -188,6 +209,7 @@ void add_tests(TCase *tests)
 	tcase_add_loop_test(tests, endless_shape_stops, 0, ARRAY_SIZE(shapes));
 	tcase_add_loop_test(tests, cancelled_run_keeps_its_counts, 0,
 			    COMPILERS * ARRAY_SIZE(counting_entries));
+	tcase_add_test(tests, tree_of_calls_stops);
 	tcase_add_test(tests, cancel_ends_with_its_run);
 	tcase_add_loop_test(tests, only_a_safepoint_helper_saves_the_poll, 0,
 			    STRATEGIES);

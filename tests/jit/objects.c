@@ -29,9 +29,14 @@ static const struct {
 	const char *entry;
 	uint64_t n, first, second;
 } features[] = {
-	{ "data", 5, 128, 133 },   { "rodata", 3, 7000 + 'h', 7000 + 'h' },
-	{ "bss", 9, 9, 18 },	   { "pointers_in_data", 0, 30, 31 },
-	{ "sections", 2, 49, 49 }, { "function_pointers", 4, 150, 150 },
+	{ "data", 5, 128, 133 },
+	{ "rodata", 3, 7000 + 'h', 7000 + 'h' },
+	{ "bss", 9, 9, 18 },
+	{ "pointers_in_data", 0, 30, 31 },
+	{ "sections", 2, 49, 49 },
+	{ "function_pointers", 4, 150, 150 },
+	{ "stack_that_grows_down", 1000, 499500, 499500 },
+	{ "aligned_locals", 5, 5, 5 },
 };
 
 START_TEST(feature_gives_its_result)
@@ -69,6 +74,18 @@ START_TEST(helpers_resolve_by_name)
 
 	program = load_feature("clock_helper", _i);
 	ck_assert_uint_gt(must_run(program, NULL, 0), 0);
+	bctr_jit_free(program);
+}
+END_TEST
+
+START_TEST(call_that_should_not_return_fails_the_run)
+{
+	struct bctr_program *program = load_feature("ends_with_a_call", _i);
+
+	if (!program)
+		return;
+	assert_fails(bctr_jit_run(program, NULL, 0, NULL), ENOEXEC, "returned");
+	ck_assert_uint_eq(must_run(program, NULL, 7), 7);
 	bctr_jit_free(program);
 }
 END_TEST
@@ -178,6 +195,8 @@ void add_tests(TCase *tests)
 	tcase_add_loop_test(tests, feature_gives_its_result, 0,
 			    COMPILERS * ARRAY_SIZE(features));
 	tcase_add_loop_test(tests, helpers_resolve_by_name, 0, COMPILERS);
+	tcase_add_loop_test(tests, call_that_should_not_return_fails_the_run, 0,
+			    COMPILERS);
 	tcase_add_loop_test(tests, counts_are_exact_and_outlive_the_program, 0,
 			    COMPILERS);
 	tcase_add_loop_test(tests, atomics_lose_nothing_across_threads, 0,

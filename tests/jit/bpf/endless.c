@@ -5,6 +5,7 @@
 typedef volatile uint64_t word;
 
 uint64_t spin(word *memory);
+uint64_t spin_in_a_call(word *memory);
 uint64_t fib_90(word *memory);
 uint64_t fib_90_by_pointer(word *memory);
 
@@ -14,11 +15,17 @@ static inline __attribute__((always_inline)) void step(word *memory)
 	memory[1]++;
 }
 
-uint64_t spin(word *memory)
+__attribute__((noinline)) uint64_t spin(word *memory)
 {
 	memory[0] = 1;
 	for (;;)
 		step(memory);
+}
+
+/* clang ends it with the call. */
+uint64_t spin_in_a_call(word *memory)
+{
+	return spin(memory) + 1;
 }
 
 /* Combining the results so keeps clang from turning one call into a loop. */

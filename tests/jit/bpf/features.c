@@ -131,3 +131,48 @@ ENTRY(atomics)
 	}
 	return shared_wide << 32 | shared_narrow;
 }
+
+static __attribute__((noinline)) uint64_t through_a_frame(uint64_t n)
+{
+	volatile uint64_t copies[8];
+
+	for (int i = 0; i < 8; i++)
+		copies[i] = n;
+	return copies[n % 8];
+}
+
+/* Its code names only the array's end. Returns the sum of all below n. */
+ENTRY(stack_that_grows_down)
+{
+	uint64_t stack[1024], *top = stack + 1024, sum = 0;
+
+	for (uint64_t i = 0; i < n; i++)
+		*--top = through_a_frame(i);
+	for (uint64_t i = 0; i < n; i++)
+		sum += *top++;
+	return sum;
+}
+
+/* Returns the low bits of an aligned local's address, in each of n frames. */
+static __attribute__((noinline)) uint64_t misalignment(uint64_t n)
+{
+	_Alignas(64) uint8_t local[64];
+	uint8_t *volatile address = local;
+	uint64_t below = n ? misalignment(n - 1) : 0;
+
+	return below + (uintptr_t)address % 64;
+}
+
+ENTRY(aligned_locals)
+{
+	return misalignment(n) + misalignment(n + 1) + n;
+}
+
+/* The helper does return. */
+ENTRY(ends_with_a_call)
+{
+	if (n)
+		return n;
+	plain_helper(1, 2, 3, 4, 5);
+	__builtin_unreachable();
+}
