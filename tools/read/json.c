@@ -310,8 +310,28 @@ static enum read_result parse(struct dump *dump, struct lines *lines,
 	return result;
 }
 
-enum read_result read_json_dump(struct lines *lines,
-				struct bctr_snapshot **snapshot)
+static bool is_profile(json_object *object)
+{
+	return json_object_object_get(object, "functions") &&
+	       !json_object_object_get(object, "counters");
+}
+
+static void pass_profile(struct dump *dump, json_object *object,
+			 const struct profile_hook *hook)
+{
+	if (!hook || !hook->call)
+		refuse(dump,
+		       "this is a JIT profile, not a dump; benchctr report --format html shows it");
+	else if (json_object_object_get(object, "schema"))
+		check_schema(dump, object);
+	if (hook && !dump->status)
+		dump->status = hook->call(hook->context, object, dump->file,
+					  dump->line);
+}
+
+enum read_result read_json_object(struct lines *lines,
+				  const struct profile_hook *hook,
+				  struct bctr_snapshot **snapshot)
 {
 	enum read_result result = lines_next(lines);
 	struct dump dump = { .file = lines->name, .line = lines->number };
@@ -334,9 +354,17 @@ enum read_result read_json_dump(struct lines *lines,
 	}
 	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
 	result = parse(&dump, lines, tokener, &object);
-	if (result == READ_OK)
+	if (result == READ_OK && is_profile(object))
+		pass_profile(&dump, object, hook);
+	else if (result == READ_OK)
 		*snapshot = build(&dump, object);
 	json_object_put(object);
 	json_tokener_free(tokener);
 	return dump.status ? READ_FAILED : result;
+}
+
+enum read_result read_json_dump(struct lines *lines,
+				struct bctr_snapshot **snapshot)
+{
+	return read_json_object(lines, NULL, snapshot);
 }

@@ -17,6 +17,21 @@
 enum read_result read_json_dump(struct lines *lines,
 				struct bctr_snapshot **snapshot);
 
+struct json_object;
+
+/* Gets each JIT profile. It only borrows the object, and reports its failures.
+ */
+struct profile_hook {
+	enum status (*call)(void *context, struct json_object *profile,
+			    const char *file, uint64_t line);
+	void *context;
+};
+
+/* Likewise, but after a profile it gives READ_OK and no snapshot. */
+enum read_result read_json_object(struct lines *lines,
+				  const struct profile_hook *hook,
+				  struct bctr_snapshot **snapshot);
+
 /* As a dump spells it. */
 const char *reason_name(enum bctr_reason reason);
 

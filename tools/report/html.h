@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * One self-contained page, from dumps and JIT profiles that stream through.
+ * Failures are reported here.
+ */
+#ifndef TOOLS_REPORT_HTML_H
+#define TOOLS_REPORT_HTML_H
+
+#include "../command.h"
+
+#include <benchctr/snapshot.h>
+
+struct html;
+struct json_object;
+
+/*
+ * `files` are the inputs' names, which outlive the page. NULL after a failure.
+ * All are weak, so they are NULL if configure left the page out.
+ */
+struct html *html_begin(char *const *files, size_t n_files)
+	__attribute__((weak));
+
+/* Every dump, windows too, in the files' order and filtered. Only borrowed. */
+enum status html_add_dump(struct html *html, const struct bctr_snapshot *dump)
+	__attribute__((weak));
+
+/* Only its schema has been checked. Only borrowed. */
+enum status html_add_profile(struct html *html, struct json_object *profile,
+			     const char *file, uint64_t line)
+	__attribute__((weak));
+
+/* Writes the page. The caller checks the stream for errors. */
+enum status html_finish(struct html *html, FILE *out) __attribute__((weak));
+
+/* After html_finish(), or in its place. */
+void html_free(struct html *html) __attribute__((weak));
+
+#endif
