@@ -5,6 +5,7 @@
 #include "lib/core/process.h"
 #include "lib/dump/dumper.h"
 #include "lib/dump/settings.h"
+#include "lib/perf/map.h"
 #include "lib/pmu/pmu.h"
 
 #include <benchctr/init.h>
@@ -38,6 +39,27 @@ void bctr_environment_apply_limits(void)
 	bctr_process.capacity = min_size(bctr_process.capacity, slots);
 	if (bctr_switch_groups_off(get_variable("BENCHCTR_GROUPS_OFF")))
 		ignore_variable("BENCHCTR_GROUPS_OFF");
+}
+
+/* A switch takes the same words as those of dumps. */
+static int parse_switch(const char *value, bool *on)
+{
+	struct bctr_dump_options options = { .size = sizeof(options) };
+	int err = bctr_dump_options_set(&options, "threads", value);
+
+	*on = options.flags;
+	return err;
+}
+
+void bctr_environment_apply_perf_map(void)
+{
+	const char *value = get_variable("BENCHCTR_PERF_MAP");
+	bool on = false;
+
+	if (value && parse_switch(value, &on))
+		ignore_variable("BENCHCTR_PERF_MAP");
+	if (on)
+		bctr_perf_map_switch_on();
 }
 
 void bctr_environment_start_dumper(void)

@@ -16,6 +16,7 @@
 #include "lib/core/view.h"
 #include "lib/dump/dumper.h"
 #include "lib/environment.h"
+#include "lib/perf/map.h"
 #include "lib/pmu/pmu.h"
 #include "lib/profile/label.h"
 #include "lib/safepoint/safepoint.h"
@@ -63,8 +64,10 @@ static int start_core(const struct bctr_options *options)
 		return err;
 	bctr_process.capacity = options->capacity ?: BCTR_MAX_CAPACITY;
 	bctr_process_begin();
-	if (!(options->flags & BCTR_INIT_NO_ENV))
+	if (!(options->flags & BCTR_INIT_NO_ENV)) {
 		bctr_environment_apply_limits();
+		bctr_environment_apply_perf_map();
+	}
 	have_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
 	bctr_rcu_own_fork_hooks(
 		!(options->flags & BCTR_INIT_NO_RCU_FORK_HOOKS));
@@ -142,6 +145,7 @@ static void after_fork_in_child(void)
 		bctr_safepoint_after_fork();
 		bctr_gauges_after_fork();
 		bctr_labellers_after_fork();
+		bctr_perf_map_after_fork();
 		bctr_dumpers_after_fork();
 	}
 	restore_signals(&saved);

@@ -31,6 +31,7 @@ static const char help[] =
 	"  --timeout TIME    cancel the runs after 500ms, 2s, 1m\n"
 	"  --poll STRATEGY   uncovered (the default), back-edge, path or none\n"
 	"  --list-polls      list the polled edges on standard error\n"
+	"  --perf-map        name the functions for perf, in /tmp/perf-PID.map\n"
 	"  --profile MODE    count blocks and edges: none (the default), blocks, or\n"
 	"                    edges, which gives the same counts for less\n"
 	"  --profile-output FILE\n"
@@ -60,6 +61,7 @@ struct request {
 	bool has_profile_mode;
 	bool raw;
 	bool list_polls;
+	bool perf_map;
 	bool help;
 	struct bctr_jit_options options;
 	struct job job;
@@ -77,6 +79,7 @@ enum flag {
 	FLAG_TIMEOUT,
 	FLAG_POLL,
 	FLAG_LIST_POLLS,
+	FLAG_PERF_MAP,
 	FLAG_PROFILE,
 	FLAG_PROFILE_OUTPUT,
 	/* getopt finds an abbreviation ambiguous only if the values differ. */
@@ -94,6 +97,7 @@ static const struct option flags[] = {
 	{ "timeout", required_argument, NULL, FLAG_TIMEOUT },
 	{ "poll", required_argument, NULL, FLAG_POLL },
 	{ "list-polls", no_argument, NULL, FLAG_LIST_POLLS },
+	{ "perf-map", no_argument, NULL, FLAG_PERF_MAP },
 	{ "profile", required_argument, NULL, FLAG_PROFILE },
 	{ "profile-output", required_argument, NULL, FLAG_PROFILE_OUTPUT },
 	{ "output", required_argument, NULL, FLAG_DUMP },
@@ -139,6 +143,9 @@ static enum status apply_flag(struct request *request,
 		return STATUS_OK;
 	case FLAG_LIST_POLLS:
 		request->list_polls = true;
+		return STATUS_OK;
+	case FLAG_PERF_MAP:
+		request->perf_map = true;
 		return STATUS_OK;
 	case FLAG_PROFILE:
 		request->has_profile_mode = true;
@@ -219,6 +226,8 @@ static enum status load_program(struct request *request,
 		return STATUS_FAILED;
 	if (bctr_init(NULL))
 		return fail("%s", bctr_last_error());
+	if (request->perf_map && bctr_perf_map_enable())
+		return fail("--perf-map: %s", bctr_last_error());
 	if ((request->raw ? bctr_jit_load : bctr_jit_load_elf)(
 		    code->data, code->length, &request->options,
 		    &request->job.program))

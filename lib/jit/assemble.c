@@ -7,6 +7,7 @@
  * shrink. No distance ever grows, so a form that reaches once always does, and
  * a fixed number of rounds is enough for any program.
  */
+#include "lib/jit/perf_map.h"
 #include "lib/jit/unit.h"
 
 #include <benchctr/safepoint.h>
@@ -263,6 +264,7 @@ static void publish(const struct assembler *as)
 		code + as->labels[bctr_jit_function_at(unit, unit->entry)];
 	program->info.code = program->code.start;
 	program->info.code_size = as->end;
+	bctr_jit_name_code(unit, as->labels);
 }
 
 int bctr_jit_assemble(struct unit *unit)
