@@ -30,7 +30,8 @@ class Events(unittest.TestCase):
 
     def test_each_reason_is_given_once(self) -> None:
         events = listed().values()
-        brief, full = (execute(COMMAND, "events", *a).stdout for a in ([], ["*"]))
+        brief = execute(COMMAND, "events").stdout
+        full = execute(COMMAND, "events", "*").stdout
         for why in {event["why"] for event in events if "why" in event}:
             reason, remedy = why.split("; ", 1)
             for text in brief, full:

@@ -37,8 +37,8 @@ def samples_by_symbol(*flags: str, **variables: str) -> Counter[str]:
     with tempfile.TemporaryDirectory() as folder:
         source, data = Path(folder, "spin.c"), Path(folder, "perf.data")
         source.write_text(PROGRAM)
-        run = (COMMAND, "run", *flags, "--mem-size=1M", "--repeat=60", source)
-        recorded = execute(*RECORD, "-o", data, "--", *run, **variables)
+        run = ["run", *flags, "--mem-size=1M", "--repeat=60", str(source)]
+        recorded = execute(*RECORD, "-o", data, "--", COMMAND, *run, **variables)
         assert recorded.returncode == 0, recorded.stderr
         report = execute("perf", "report", "-i", data, "--stdio", "-n", "-s", "dso,sym")
     samples: Counter[str] = Counter()
