@@ -472,13 +472,9 @@ endif
 
 # Tests
 
-# These need heavy outside tools, so only `make check-outside` runs them.
+# These need heavy outside tools, so only `scripts/check outside` runs them.
 OUTSIDE_TESTS =
 EXTRA_DIST += $(OUTSIDE_TESTS)
-
-.PHONY: check-outside
-check-outside:
-	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(OUTSIDE_TESTS)'
 
 TEST_EXTENSIONS = .py .sh
 PY_LOG_COMPILER = python3

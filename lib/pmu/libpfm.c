@@ -43,13 +43,13 @@ void bctr_encode_native(const char *name, struct event *event)
 	if (result == PFM_ERR_NOTFOUND) {
 		bctr_event_refuse(
 			event, EINVAL,
-			"no event has this name on this processor; check its spelling against `perf list` or bctr_events_list()");
+			"no event has this name on this processor; check its spelling against `benchctr events` or `perf list`");
 		return;
 	}
 	if (result != PFM_SUCCESS) {
 		bctr_event_refuse(
 			event, EINVAL,
-			"libpfm4 cannot encode it (%s); bctr_events_list() gives the names that it can",
+			"libpfm4 cannot encode it (%s); `benchctr events` gives the names that it can",
 			pfm_strerror(result));
 		return;
 	}

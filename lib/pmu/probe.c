@@ -87,7 +87,7 @@ static void refuse_for(struct event *event, int error, bool wants_kernel)
 	else
 		bctr_event_refuse(
 			event, ENODEV,
-			"this processor or kernel cannot count it (%s); bctr_events_list() says which events open",
+			"this processor or kernel cannot count it (%s); `benchctr events` says which events open",
 			strerror(-error));
 }
 
