@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: MIT
+#include "cells.h"
+
+#include <inttypes.h>
+
+static const struct cell not_counted = { "n/a" };
+
+/* Three digits, as in "4.10M". */
+static struct cell rounded(const char *sign, double value)
+{
+	const char *unit = " kMGTPEZYRQ";
+	struct cell cell;
+	int decimals;
+
+	for (; value >= 999.5 && unit[1]; unit++)
+		value /= 1000;
+	decimals = (value < 99.95) + (value < 9.995);
+	if (*unit == ' ' && value == (int)value)
+		decimals = 0;
+	snprintf(cell.text, sizeof(cell.text), "%s%.*f%.*s", sign, decimals,
+		 value, *unit != ' ', unit);
+	return cell;
+}
+
+struct cell rate_cell(const struct row *row)
+{
+	if (!(row->marks & MARK_COUNTED))
+		return not_counted;
+	if (row->kind == ROW_GAUGE)
+		return (struct cell){ "" };
+	return rounded("", row->rate);
+}
+
+static bool is_negative(const struct row *row)
+{
+	return row->kind == ROW_GAUGE && (int64_t)row->total < 0;
+}
+
+static uint64_t magnitude(const struct row *row)
+{
+	return is_negative(row) ? -row->total : row->total;
+}
+
+struct cell total_cell(const struct row *row)
+{
+	struct cell cell = { "" };
+	char digits[24], *end = cell.text;
+	int n = snprintf(digits, sizeof(digits), "%" PRIu64, magnitude(row));
+
+	if (!(row->marks & MARK_COUNTED))
+		return not_counted;
+	if (is_negative(row))
+		*end++ = '-';
+	for (int i = 0; i < n; i++) {
+		if (i && (n - i) % 3 == 0)
+			*end++ = ',';
+		*end++ = digits[i];
+	}
+	return cell;
+}
+
+struct cell rounded_total_cell(const struct row *row)
+{
+	if (!(row->marks & MARK_COUNTED))
+		return not_counted;
+	return rounded(is_negative(row) ? "-" : "", (double)magnitude(row));
+}
+
+struct cell share_cell(const struct row *row)
+{
+	struct cell cell = { "" };
+
+	if (row->share >= 0)
+		snprintf(cell.text, sizeof(cell.text), "%.1f%%",
+			 100 * row->share);
+	return cell;
+}
+
+const char *row_note(const struct row *row)
+{
+	bool partial = row->marks & (MARK_PARTIAL | MARK_UNAVAILABLE);
+
+	if (!(row->marks & MARK_COUNTED))
+		return "unavailable";
+	if (row->marks & MARK_SCALED)
+		return partial ? "scaled, partial" : "scaled";
+	if (partial)
+		return "partial";
+	if (row->marks & MARK_INEXACT)
+		return "inexact";
+	return row->kind == ROW_GAUGE ? "gauge" : "";
+}
+
+struct cell duration_cell(uint64_t seconds)
+{
+	struct cell cell;
+
+	snprintf(cell.text, sizeof(cell.text), "%" PRIu64 ":%02d:%02d",
+		 seconds / 3600, (int)(seconds / 60 % 60), (int)(seconds % 60));
+	return cell;
+}

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: MIT
+/* benchctr top -- COMMAND */
+#include "clock.h"
+#include "output.h"
+#include "screen.h"
+#include "top.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define GRACE_MS 2000
+#define NAP_MS 10
+
+static int start(struct launch *launch, struct launch_options *options)
+{
+	int streams[3];
+	int status = output_open_streams(streams);
+
+	options->streams = streams;
+	options->own_group = true;
+	status = status ?: launch_start(launch, options);
+	options->streams = NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(streams); i++)
+		if (streams[i] >= 0)
+			close(streams[i]);
+	return status;
+}
+
+static void receive(struct top *top, struct launch *launch)
+{
+	struct bctr_snapshot *dump;
+
+	do {
+		output_collect();
+		dump = launch_receive(launch);
+		if (dump)
+			processes_add(&top->processes, dump);
+	} while (top_turn(top) && dump && !launch_poll(launch));
+}
+
+/* A group's id is not reused while it has members, even without its leader. */
+static bool signal_group(const struct launch *launch, int signal)
+{
+	return !kill(-launch->pid, signal);
+}
+
+static void end_command(struct top *top, struct launch *launch)
+{
+	uint64_t deadline = clock_ms(CLOCK_MONOTONIC) + GRACE_MS;
+	int signal = screen_signal();
+
+	signal_group(launch,
+		     signal == SIGINT || signal == SIGHUP ? signal : SIGTERM);
+	/* It is stopped if it has tried to read the terminal. */
+	signal_group(launch, SIGCONT);
+	top->view.state = "ending";
+	view_draw(&top->view);
+	while (!launch_poll(launch) || signal_group(launch, 0)) {
+		if (clock_ms(CLOCK_MONOTONIC) > deadline) {
+			signal_group(launch, SIGKILL);
+			break;
+		}
+		output_collect();
+		poll(NULL, 0, NAP_MS);
+	}
+	launch_wait(launch);
+}
+
+static void join_words(char *text, size_t size, char *const *words)
+{
+	for (size_t length = 0; *words && length < size; words++)
+		length += snprintf(text + length, size - length, "%s ", *words);
+}
+
+int watch_command(struct top *top, struct launch_options *options)
+{
+	static char title[512];
+	struct bctr_snapshot *dump;
+	struct launch launch;
+	int status = top_begin();
+
+	if (status)
+		return status;
+	status = start(&launch, options);
+	if (status) {
+		top_end(top);
+		return status;
+	}
+	join_words(title, sizeof(title), options->argv);
+	top->view.source = title;
+	top->view.waiting =
+		"Waiting for the first dump.\n"
+		"A program writes none unless it links libbenchctr and counts something.";
+	while (!launch_poll(&launch) && top_turn(top)) {
+		receive(top, &launch);
+		top_wait(output_fd());
+	}
+	if (!launch.ended)
+		end_command(top, &launch);
+	while ((dump = launch_receive(&launch)))
+		processes_add(&top->processes, dump);
+	top_end(top);
+	if (!launch.n_dumps)
+		launch_explain_silence(&launch);
+	launch_close(&launch);
+	return launch.status		      ?:
+		       top->processes.n_dumps ? STATUS_OK :
+						STATUS_FAILED;
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Keeps the latest dump of each process, and the sum of those that have ended.
+ * Totals come from totals, so it does no harm if earlier dumps were never seen.
+ */
+#ifndef TOOLS_TOP_PROCESSES_H
+#define TOOLS_TOP_PROCESSES_H
+
+#include "rows.h"
+
+/* Zeroed, it is empty. */
+struct processes {
+	uint64_t n_dumps;
+	uint64_t n_windows; /* left out, as they lie within dumps */
+	bool changed; /* since the last picture */
+
+	struct bctr_snapshot **latest;
+	size_t n;
+	size_t room;
+	struct rows ended;
+	uint64_t n_ended;
+	uint64_t newest_ms;
+	uint64_t period_ms; /* of the latest dump on a timer */
+	uint64_t longest_ns;
+};
+
+/* All processes at one time. It shares nothing with them. */
+struct picture {
+	struct rows sums;
+	struct rows threads;
+	uint64_t n_running;
+	uint64_t n_silent; /* overdue, and without a dump at exit */
+	uint64_t n_ended;
+	uint64_t n_dumps;
+	uint64_t longest_ns; /* the age of the longest-lived process */
+	uint64_t newest_ms; /* when the latest dump was taken, since 1970 */
+	uint64_t overdue_ms; /* when the next one will be late */
+};
+
+/* Takes over `dump`. */
+void processes_add(struct processes *processes, struct bctr_snapshot *dump);
+void processes_clear(struct processes *processes);
+
+/* Replaces what `picture` held. */
+void processes_picture(struct processes *processes, struct picture *picture);
+void picture_clear(struct picture *picture);
+
+#endif

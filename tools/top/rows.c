@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: MIT
+#include "rows.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+int row_compare_keys(const struct row *a, const struct row *b)
+{
+	int order = COMPARE(a->kind, b->kind);
+
+	order = order ?: strverscmp(a->group, b->group);
+	order = order ?: strverscmp(a->name, b->name);
+	order = order ?: strverscmp(a->label, b->label);
+	order = order ?: COMPARE(a->pid, b->pid);
+	order = order ?: COMPARE(a->tid, b->tid);
+	return order ?: strcmp(a->thread, b->thread);
+}
+
+static int compare_in_index(const void *a, const void *b)
+{
+	return row_compare_keys(a, b);
+}
+
+static const char *keep(char **end, const char *text)
+{
+	const char *copy = *end;
+
+	*end = stpcpy(*end, text) + 1;
+	return copy;
+}
+
+/* A row at zero, in one allocation with its strings. */
+static struct row *new_row(const struct row *key)
+{
+	size_t names = strlen(key->group) + strlen(key->name) +
+		       strlen(key->label) + sizeof("/[]");
+	struct row *row = malloc(sizeof(*row) + 2 * names +
+				 strlen(key->thread) + strlen(key->why) + 2);
+	char *end;
+
+	if (!row)
+		return NULL;
+	*row = (struct row){ .kind = key->kind,
+			     .pid = key->pid,
+			     .tid = key->tid };
+	end = (char *)(row + 1);
+	row->group = keep(&end, key->group);
+	row->name = keep(&end, key->name);
+	row->label = keep(&end, key->label);
+	row->thread = keep(&end, key->thread);
+	row->why = keep(&end, key->why);
+	row->title = end;
+	snprintf(end, names, key->label[0] ? "%s%s%s[%s]" : "%s%s%s%s",
+		 key->group, key->group[0] ? "/" : "", key->name, key->label);
+	return row;
+}
+
+static struct row *find_or_insert(struct rows *rows, const struct row *key)
+{
+	struct row **found = tfind(key, &rows->index, compare_in_index), *row;
+
+	if (found)
+		return *found;
+	if (rows->n == rows->room) {
+		size_t room = 2 * rows->room ?: 64;
+		struct row **larger =
+			reallocarray(rows->all, room, sizeof(struct row *));
+
+		if (!larger)
+			return NULL;
+		rows->all = larger;
+		rows->room = room;
+	}
+	row = new_row(key);
+	if (!row || !tsearch(row, &rows->index, compare_in_index)) {
+		free(row);
+		return NULL;
+	}
+	rows->all[rows->n++] = row;
+	return row;
+}
+
+static void add(struct rows *rows, const struct row *part)
+{
+	struct row *row = find_or_insert(rows, part);
+
+	if (!row) {
+		rows->out_of_memory = true;
+		return;
+	}
+	/* A gauge sums those that run, or else keeps the last value seen. */
+	if (row->kind == ROW_GAUGE && !(row->marks & MARK_RUNNING))
+		row->total = part->total;
+	else if (row->kind != ROW_GAUGE || part->marks & MARK_RUNNING)
+		row->total += part->total;
+	row->rate += part->rate;
+	row->marks |= part->marks;
+}
+
+static void add_counter(struct rows *rows, struct row part,
+			const struct bctr_counter *counter, double per_second)
+{
+	part.kind = ROW_COUNTER;
+	part.group = counter->group;
+	part.name = counter->name;
+	part.label = counter->label ?: "";
+	part.total = counter->total;
+	part.rate = (double)counter->delta * per_second;
+	part.marks |= MARK_COUNTED;
+	if (counter->flags & BCTR_COUNTER_INEXACT)
+		part.marks |= MARK_INEXACT;
+	add(rows, &part);
+}
+
+static void add_gauge(struct rows *rows, struct row part,
+		      const struct bctr_gauge *gauge)
+{
+	part.kind = ROW_GAUGE;
+	part.group = gauge->group;
+	part.name = gauge->name;
+	part.total = gauge->value;
+	part.marks |= MARK_COUNTED;
+	add(rows, &part);
+}
+
+static void add_event(struct rows *rows, struct row part,
+		      const struct bctr_event *event, double per_second)
+{
+	static const unsigned int marks[] = {
+		[BCTR_EVENT_OK] = MARK_COUNTED,
+		[BCTR_EVENT_SCALED] = MARK_COUNTED | MARK_SCALED,
+		[BCTR_EVENT_PARTIAL] = MARK_COUNTED | MARK_PARTIAL,
+		[BCTR_EVENT_UNAVAILABLE] = MARK_UNAVAILABLE,
+	};
+
+	part.kind = ROW_EVENT;
+	part.name = event->name;
+	part.why = event->why ?: "";
+	part.marks |= marks[event->status];
+	if (part.marks & MARK_COUNTED) {
+		part.total = event->total;
+		part.rate = (double)event->delta * per_second;
+	}
+	add(rows, &part);
+}
+
+static void add_entries(struct rows *rows, const struct bctr_snapshot *from,
+			int32_t pid, struct weight weight)
+{
+	const struct bctr_thread_info *thread =
+		bctr_snapshot_get_thread_info(from);
+	const struct row blank = {
+		.group = "",
+		.label = "",
+		.why = "",
+		.thread = thread && thread->name ? thread->name : "",
+		.pid = pid,
+		.tid = thread ? thread->tid : 0,
+		.marks = weight.running ? MARK_RUNNING : 0,
+	};
+	const struct bctr_counter *counter;
+	const struct bctr_gauge *gauge;
+	const struct bctr_event *event;
+
+	for (size_t i = 0; (counter = bctr_snapshot_counter(from, i)); i++)
+		add_counter(rows, blank, counter, weight.per_second);
+	for (size_t i = 0; (gauge = bctr_snapshot_gauge(from, i)); i++)
+		add_gauge(rows, blank, gauge);
+	for (size_t i = 0; (event = bctr_snapshot_event(from, i)); i++)
+		add_event(rows, blank, event, weight.per_second);
+}
+
+void rows_add_dump(struct rows *rows, const struct bctr_snapshot *dump,
+		   struct weight weight)
+{
+	add_entries(rows, dump, 0, weight);
+}
+
+void rows_add_threads(struct rows *rows, const struct bctr_snapshot *dump,
+		      struct weight weight)
+{
+	int32_t pid = bctr_snapshot_get_info(dump)->pid;
+	const struct bctr_snapshot *share;
+
+	for (size_t i = 0; (share = bctr_snapshot_thread(dump, i)); i++)
+		add_entries(rows, share, pid, weight);
+}
+
+void rows_add_rows(struct rows *rows, const struct rows *more)
+{
+	for (size_t i = 0; i < more->n; i++)
+		add(rows, more->all[i]);
+	rows->out_of_memory |= more->out_of_memory;
+}
+
+/* Rows that share out one whole are equal. */
+static int compare_wholes(const void *left, const void *right)
+{
+	const struct row *a = *(struct row *const *)left;
+	const struct row *b = *(struct row *const *)right;
+	int order = COMPARE(a->kind, b->kind) ?: strcmp(a->group, b->group);
+
+	return order ?:
+		       strcmp(a->label[0] ? a->name : "",
+			      b->label[0] ? b->name : "");
+}
+
+void rows_find_shares(struct rows *rows)
+{
+	struct row **all = rows->all;
+
+	if (rows->n)
+		qsort(all, rows->n, sizeof(struct row *), compare_wholes);
+	for (size_t i = 0, end = 0; i < rows->n;) {
+		double whole = 0;
+
+		while (end < rows->n && !compare_wholes(&all[i], &all[end]))
+			whole += all[end++]->rate;
+		for (; i < end; i++)
+			all[i]->share = all[i]->kind == ROW_COUNTER &&
+							whole > 0 ?
+						all[i]->rate / whole :
+						-1;
+	}
+}
+
+void rows_clear(struct rows *rows)
+{
+	tdestroy(rows->index, free);
+	free(rows->all);
+	*rows = (struct rows){ 0 };
+}

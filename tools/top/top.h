@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * benchctr top has one thread. A source, child.c or follow.c, hands dumps to
+ * processes.c, and gives the screen its turn whenever it can.
+ */
+#ifndef TOOLS_TOP_TOP_H
+#define TOOLS_TOP_TOP_H
+
+#include "../launch.h"
+#include "view.h"
+
+struct top {
+	struct processes processes;
+	struct view view;
+	uint64_t next_picture_ms;
+	uint64_t next_frame_ms;
+};
+
+/* Takes the terminal. After a failure there is nothing to end. */
+enum status top_begin(void);
+
+/* Reads keys and draws, if that is due. False once it is time to quit. */
+bool top_turn(struct top *top);
+
+/* Sleeps until the next turn is due, or `fd`, which may be -1, has input. */
+void top_wait(int fd);
+
+/* Gives the terminal back, and prints the held output and the totals. */
+void top_end(struct top *top);
+
+/* The sources. Each returns the status to exit with. */
+int watch_command(struct top *top, struct launch_options *options);
+int watch_file(struct top *top, const char *path);
+
+#endif

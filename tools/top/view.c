@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: MIT
+#include "view.h"
+#include "cells.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#define LARGEST_FIRST(a, b) (((a) < (b)) - ((a) > (b)))
+
+const char *const order_names[N_ORDERS] = { "rate", "total", "name" };
+
+struct sorting {
+	enum order order;
+	bool reversed;
+};
+
+static int compare_values(const struct row *a, const struct row *b,
+			  enum order order)
+{
+	if (order == BY_NAME)
+		return 0;
+	if (a->kind == ROW_GAUGE)
+		return LARGEST_FIRST((int64_t)a->total, (int64_t)b->total);
+	if (order == BY_RATE && a->rate != b->rate)
+		return LARGEST_FIRST(a->rate, b->rate);
+	return LARGEST_FIRST(a->total, b->total);
+}
+
+static int compare_rows(const void *left, const void *right, void *context)
+{
+	const struct row *a = *(struct row *const *)left;
+	const struct row *b = *(struct row *const *)right;
+	const struct sorting *sorting = context;
+	int order;
+
+	if (a->kind != b->kind)
+		return row_compare_keys(a, b);
+	order = compare_values(a, b, sorting->order) ?: row_compare_keys(a, b);
+	return sorting->reversed ? -order : order;
+}
+
+void sort_rows(struct rows *rows, size_t n, enum order order, bool reversed)
+{
+	struct sorting sorting = { order, reversed };
+
+	if (n)
+		qsort_r(rows->all, n, sizeof(struct row *), compare_rows,
+			&sorting);
+}
+
+static bool matches(const char *text, const char *filter)
+{
+	return strcasestr(text, filter) || !fnmatch(filter, text, FNM_CASEFOLD);
+}
+
+static bool is_wanted(const struct view *view, const struct row *row)
+{
+	char thread[128];
+
+	if (matches(row->title, view->filter))
+		return true;
+	if (!view->by_thread)
+		return false;
+	snprintf(thread, sizeof(thread), "%d/%d %s", row->pid, row->tid,
+		 row->thread);
+	return matches(thread, view->filter);
+}
+
+struct rows *view_rows(struct view *view)
+{
+	return view->by_thread ? &view->picture.threads : &view->picture.sums;
+}
+
+void view_select(struct view *view)
+{
+	struct rows *rows = view_rows(view);
+
+	view->n_shown = 0;
+	view->total_width = 0;
+	for (size_t i = 0; i < rows->n; i++) {
+		struct row *row = rows->all[i];
+		int width;
+
+		if (!is_wanted(view, row))
+			continue;
+		rows->all[i] = rows->all[view->n_shown];
+		rows->all[view->n_shown++] = row;
+		width = strlen(total_cell(row).text);
+		view->total_width = MAX(view->total_width, width);
+	}
+	sort_rows(rows, view->n_shown, view->order, view->reversed);
+}
