@@ -73,6 +73,77 @@ static void put_counter(FILE *out, const struct bctr_counter *row,
 	fputs("\r\n", out);
 }
 
+/* A row for what no counter's row would carry. A value of 0 is left out. */
+static void put_note(FILE *out, const struct bctr_snapshot *snapshot,
+		     const struct bctr_thread_info *thread, const char *kind,
+		     uint64_t value)
+{
+	begin_row(out, snapshot, thread, kind, "", "");
+	fputs(",,,,", out);
+	if (value)
+		fprintf(out, "%" PRIu64, value);
+	fputs(",ok,,,\r\n", out);
+}
+
+/* Whether it is what a spreadsheet, which keeps 15 digits, makes of a number.
+ */
+static bool looks_rounded(uint64_t number)
+{
+	const uint64_t digits_kept = 1000000000000000;
+
+	if (number < digits_kept)
+		return false;
+	while (number % 10 == 0)
+		number /= 10;
+	return number < digits_kept;
+}
+
+static uint64_t count_round(const struct bctr_snapshot *part)
+{
+	uint64_t n = 0;
+
+	for (size_t i = 0; i < part->counters.n; i++) {
+		const struct bctr_counter *row = &part->counters.rows[i];
+
+		n += looks_rounded(row->total) + looks_rounded(row->delta);
+		n += !part->thread.name && looks_rounded(row->static_count);
+		n += has_key(row) && looks_rounded(row->key);
+	}
+	for (size_t i = 0; i < part->n_events; i++)
+		if (part->events[i].status != BCTR_EVENT_UNAVAILABLE)
+			n += looks_rounded(part->events[i].total) +
+			     looks_rounded(part->events[i].delta);
+	for (size_t i = 0; i < part->n_gauges; i++) {
+		uint64_t value = part->gauges[i].value;
+
+		n += looks_rounded(value > INT64_MAX ? -value : value);
+	}
+	return n;
+}
+
+static bool has_rows(const struct bctr_snapshot *part)
+{
+	for (size_t i = 0; i < part->counters.n; i++)
+		if (is_shown(&part->counters.rows[i]))
+			return true;
+	return part->n_events || part->n_gauges || part->n_shares;
+}
+
+/* Only a thread that has exited can share its tid with another. */
+static bool reuses_tid(const struct bctr_snapshot *snapshot, size_t index)
+{
+	const struct bctr_thread_info *thread =
+		&snapshot->shares[index]->thread;
+
+	if (!(thread->flags & BCTR_THREAD_INFO_EXITED))
+		return false;
+	for (size_t i = 0; i < index; i++)
+		if (snapshot->shares[i]->thread.tid == thread->tid &&
+		    !strcmp(snapshot->shares[i]->thread.name, thread->name))
+			return true;
+	return false;
+}
+
 static void put_counts(FILE *out, const struct bctr_snapshot *snapshot,
 		       const struct bctr_snapshot *part)
 {
@@ -98,6 +169,10 @@ static void put_counts(FILE *out, const struct bctr_snapshot *snapshot,
 static int write_csv(FILE *out, const struct bctr_snapshot *snapshot,
 		     const struct bctr_write_options *options)
 {
+	uint64_t round = count_round(snapshot);
+
+	if (!has_rows(snapshot))
+		put_note(out, snapshot, NULL, "empty", 0);
 	put_counts(out, snapshot, snapshot);
 	for (size_t i = 0; i < snapshot->n_gauges; i++) {
 		const struct bctr_gauge *gauge = &snapshot->gauges[i];
@@ -106,8 +181,19 @@ static int write_csv(FILE *out, const struct bctr_snapshot *snapshot,
 			  gauge->name);
 		fprintf(out, ",,,,%" PRId64 ",ok,,,\r\n", gauge->value);
 	}
-	for (size_t i = 0; i < snapshot->n_shares; i++)
-		put_counts(out, snapshot, snapshot->shares[i]);
+	for (size_t i = 0; i < snapshot->n_shares; i++) {
+		const struct bctr_snapshot *share = snapshot->shares[i];
+
+		if (!has_rows(share) || reuses_tid(snapshot, i))
+			put_note(out, snapshot, &share->thread, "start", 0);
+		put_counts(out, snapshot, share);
+		round += count_round(share);
+	}
+	if (snapshot->info.refused)
+		put_note(out, snapshot, NULL, "refused",
+			 snapshot->info.refused);
+	if (round)
+		put_note(out, snapshot, NULL, "round", round);
 	return 0;
 }
 
