@@ -60,3 +60,12 @@ enum status parse_time(const char *flag, const char *text, uint64_t *ns)
 	*ns = options.interval_ns;
 	return STATUS_OK;
 }
+
+enum status check_filter(const char *text)
+{
+	struct bctr_dump_options options = { .size = sizeof(options) };
+
+	if (bctr_dump_options_set(&options, "filter", text))
+		return fail_usage("--filter: %s", bctr_last_error());
+	return STATUS_OK;
+}

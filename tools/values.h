@@ -17,4 +17,7 @@ enum status parse_size(const char *flag, const char *text, uint64_t *bytes);
 /* With its unit, as in "1.5s", or 0. */
 enum status parse_time(const char *flag, const char *text, uint64_t *ns);
 
+/* As --filter takes it. */
+enum status check_filter(const char *text);
+
 #endif

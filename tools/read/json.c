@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "json.h"
+#include "words.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -28,30 +29,10 @@ enum need {
 	REQUIRED
 };
 
-static const char *const reasons[] = {
-	[BCTR_REASON_REQUEST] = "request",   [BCTR_REASON_SIGNAL] = "signal",
-	[BCTR_REASON_INTERVAL] = "interval", [BCTR_REASON_WINDOW] = "window",
-	[BCTR_REASON_EXIT] = "exit",
-};
-
 const char *reason_name(enum bctr_reason reason)
 {
-	return reasons[reason];
+	return reason_words[reason];
 }
-
-static const char *const statuses[] = {
-	[BCTR_EVENT_OK] = "ok",
-	[BCTR_EVENT_SCALED] = "scaled",
-	[BCTR_EVENT_PARTIAL] = "partial",
-	[BCTR_EVENT_UNAVAILABLE] = "unavailable",
-};
-
-static const char *const cells[] = {
-	[BCTR_CELL_NONE] = "none",
-	[BCTR_CELL_FAMILY] = "family",
-	[BCTR_CELL_HISTOGRAM] = "histogram",
-	[BCTR_CELL_TYPE_PROFILE] = "type_profile",
-};
 
 static json_object *get(struct dump *dump, json_object *object, const char *key,
 			json_type type, enum need need)
@@ -168,8 +149,8 @@ static void add_counter(struct dump *dump, json_object *object,
 		get_flag(dump, object, "overflow", BCTR_COUNTER_OVERFLOW);
 	counter.key = get_count(dump, object, "key", OPTIONAL);
 	if (json_object_object_get(object, "cell"))
-		counter.cell = get_choice(dump, object, "cell", cells,
-					  ARRAY_SIZE(cells));
+		counter.cell = get_choice(dump, object, "cell", cell_words,
+					  ARRAY_SIZE(cell_words));
 	check(dump, bctr_snapshot_add_counter(snapshot, &counter));
 }
 
@@ -191,8 +172,8 @@ static void add_event(struct dump *dump, json_object *object,
 
 	event.name = get_text(dump, object, "name", REQUIRED);
 	event.why = get_text(dump, object, "why", OPTIONAL);
-	event.status = get_choice(dump, object, "status", statuses,
-				  ARRAY_SIZE(statuses));
+	event.status = get_choice(dump, object, "status", status_words,
+				  ARRAY_SIZE(status_words));
 	if (event.status != BCTR_EVENT_UNAVAILABLE) {
 		event.total = get_count(dump, object, "total", REQUIRED);
 		event.delta = get_count(dump, object, "delta", REQUIRED);
@@ -237,8 +218,8 @@ static struct bctr_snapshot *build(struct dump *dump, json_object *object)
 
 	check_schema(dump, object);
 	info.seq = get_count(dump, object, "seq", OPTIONAL);
-	info.reason = get_choice(dump, object, "reason", reasons,
-				 ARRAY_SIZE(reasons));
+	info.reason = get_choice(dump, object, "reason", reason_words,
+				 ARRAY_SIZE(reason_words));
 	info.window = get_text(dump, object, "window", OPTIONAL);
 	info.pid = get_unsigned(dump, object, "pid", INT32_MAX, OPTIONAL);
 	info.time_ms = get_count(dump, object, "time_ms", OPTIONAL);

@@ -95,7 +95,7 @@ static enum status read_line(struct lines *lines)
 		if (!c)
 			return fail_line(
 				lines,
-				"a NUL byte: this is not text, or is UTF-16 and must be saved as UTF-8");
+				"a NUL byte: this is not text (unpack an archive; save a workbook as CSV), or is UTF-16 and must be saved as UTF-8");
 		lines->text[lines->length++] = c;
 	}
 	if (ferror(lines->stream))
@@ -110,6 +110,10 @@ enum read_result lines_next(struct lines *lines)
 {
 	const size_t mark = strlen(BYTE_ORDER_MARK);
 
+	if (lines->again) {
+		lines->again = false;
+		return READ_OK;
+	}
 	while (!lines->unterminated) {
 		if (read_line(lines))
 			return READ_FAILED;

@@ -27,6 +27,7 @@ struct lines {
 	size_t length;
 	uint64_t number; /* from 1 */
 	bool unterminated; /* the file ends within it, so it may be cut off */
+	bool again; /* set it to have lines_next() give this line once more */
 
 	FILE *stream;
 	size_t room;

@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: MIT
+#include "csv_dump.h"
+#include "words.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct known_thread {
+	struct tally_key key;
+	struct bctr_snapshot *share;
+};
+
+static void check(struct row *row, int err)
+{
+	if (err)
+		refuse_row(row, "%s", bctr_last_error());
+}
+
+static uint64_t watch(struct csv_dump *dump, const struct row *row,
+		      uint64_t number)
+{
+	if (looks_rounded(number) && !dump->round_found++) {
+		dump->round_line = row->record.line;
+		dump->round_example = number;
+	}
+	return number;
+}
+
+static uint64_t get_count(struct csv_dump *dump, struct row *row,
+			  enum column column)
+{
+	return watch(dump, row, row_number(row, column, UINT64_MAX));
+}
+
+static const char *optional_text(const struct row *row, enum column column)
+{
+	const char *text = row_text(row, column);
+
+	return *text ? text : NULL;
+}
+
+#define ROUNDED    \
+	"%" PRIu64 \
+	" has only zeros after its 15th digit, and was not written so: a spreadsheet rounded it; " SPREADSHEET_REMEDY
+
+static void get_cell(struct csv_dump *dump, struct row *row,
+		     struct bctr_counter *counter)
+{
+	counter->label = optional_text(row, COLUMN_LABEL);
+	if (*row_word(row, COLUMN_CELL))
+		counter->cell = row_choice(row, COLUMN_CELL, cell_words,
+					   ARRAY_SIZE(cell_words));
+	if (*row_word(row, COLUMN_KEY))
+		counter->key = get_count(dump, row, COLUMN_KEY);
+	else if (counter->label && row->place[COLUMN_KEY] != SIZE_MAX)
+		counter->flags |= BCTR_COUNTER_OVERFLOW;
+	if (counter->cell == BCTR_CELL_HISTOGRAM && looks_rounded(counter->key))
+		refuse_row(row, ROUNDED, counter->key);
+}
+
+static void add_counter(struct csv_dump *dump, struct row *row,
+			struct bctr_snapshot *to)
+{
+	static const char *const statuses[] = { "inexact", "ok", "" };
+	struct bctr_counter counter = { .size = sizeof(counter) };
+
+	counter.group = row_text(row, COLUMN_GROUP);
+	counter.name = row_text(row, COLUMN_NAME);
+	counter.total = get_count(dump, row, COLUMN_TOTAL);
+	counter.delta = get_count(dump, row, COLUMN_DELTA);
+	if (*row_word(row, COLUMN_STATIC))
+		counter.static_count = get_count(dump, row, COLUMN_STATIC);
+	if (!row_choice(row, COLUMN_STATUS, statuses, ARRAY_SIZE(statuses)))
+		counter.flags = BCTR_COUNTER_INEXACT;
+	get_cell(dump, row, &counter);
+	check(row, bctr_snapshot_add_counter(to, &counter));
+}
+
+static void add_event(struct csv_dump *dump, struct row *row,
+		      struct bctr_snapshot *to)
+{
+	struct bctr_event event = { .size = sizeof(event) };
+
+	event.name = row_text(row, COLUMN_NAME);
+	event.why = optional_text(row, COLUMN_WHY);
+	event.status = row_choice(row, COLUMN_STATUS, status_words,
+				  ARRAY_SIZE(status_words));
+	if (event.status != BCTR_EVENT_UNAVAILABLE) {
+		event.total = get_count(dump, row, COLUMN_TOTAL);
+		event.delta = get_count(dump, row, COLUMN_DELTA);
+	}
+	check(row, bctr_snapshot_add_event(to, &event));
+}
+
+static void add_gauge(struct csv_dump *dump, struct row *row)
+{
+	struct bctr_gauge gauge = { .size = sizeof(gauge) };
+
+	gauge.group = row_text(row, COLUMN_GROUP);
+	gauge.name = row_text(row, COLUMN_NAME);
+	gauge.value = row_signed(row, COLUMN_VALUE);
+	watch(dump, row,
+	      gauge.value < 0 ? -(uint64_t)gauge.value : (uint64_t)gauge.value);
+	check(row, bctr_snapshot_add_gauge(dump->snapshot, &gauge));
+}
+
+/* NULL after a failure. */
+static struct bctr_snapshot *get_share(struct csv_dump *dump, struct row *row,
+				       bool starts)
+{
+	struct bctr_thread_info info = { .size = sizeof(info) };
+	struct tally_key key = { .group = row_word(row, COLUMN_TID) };
+	struct known_thread *thread;
+
+	info.tid = row_number(row, COLUMN_TID, INT32_MAX);
+	info.name = key.name = row_text(row, COLUMN_THREAD);
+	if (row_optional(row, COLUMN_EXITED, 1))
+		info.flags = BCTR_THREAD_INFO_EXITED;
+	key.label = info.flags ? "exited" : "";
+	thread = tally_get(&dump->threads, &key, sizeof(*thread));
+	if (!thread) {
+		row->status = STATUS_FAILED;
+		return NULL;
+	}
+	if (starts || !thread->share)
+		check(row, bctr_snapshot_add_thread(dump->snapshot, &info,
+						    &thread->share));
+	return thread->share;
+}
+
+bool csv_dump_add(struct csv_dump *dump, struct row *row)
+{
+	const char *kind = row_word(row, COLUMN_KIND);
+
+	if (!strcasecmp(kind, "counter"))
+		add_counter(dump, row, dump->snapshot);
+	else if (!strcasecmp(kind, "event"))
+		add_event(dump, row, dump->snapshot);
+	else if (!strcasecmp(kind, "gauge"))
+		add_gauge(dump, row);
+	else if (!strcasecmp(kind, "thread_counter"))
+		add_counter(dump, row, get_share(dump, row, false));
+	else if (!strcasecmp(kind, "thread_event"))
+		add_event(dump, row, get_share(dump, row, false));
+	else if (!strcasecmp(kind, "thread_start"))
+		get_share(dump, row, true);
+	else if (!strcasecmp(kind, "refused"))
+		dump->refused = row_number(row, COLUMN_VALUE, UINT64_MAX);
+	else if (!strcasecmp(kind, "round"))
+		dump->round_written = row_number(row, COLUMN_VALUE, UINT64_MAX);
+	else if (!*kind)
+		refuse_row(row, "the row has no kind");
+	else
+		return !strcasecmp(kind, "empty");
+	return true;
+}
+
+void csv_dump_begin(struct csv_dump *dump, struct row *row,
+		    const struct bctr_snapshot_info *info)
+{
+	check(row, bctr_snapshot_new(info, &dump->snapshot));
+}
+
+static int copy_part(struct bctr_snapshot *to, const struct bctr_snapshot *from)
+{
+	int err = 0;
+
+	for (size_t i = 0; !err && bctr_snapshot_counter(from, i); i++)
+		err = bctr_snapshot_add_counter(to,
+						bctr_snapshot_counter(from, i));
+	for (size_t i = 0; !err && bctr_snapshot_gauge(from, i); i++)
+		err = bctr_snapshot_add_gauge(to, bctr_snapshot_gauge(from, i));
+	for (size_t i = 0; !err && bctr_snapshot_event(from, i); i++)
+		err = bctr_snapshot_add_event(to, bctr_snapshot_event(from, i));
+	return err;
+}
+
+/* A snapshot's info is fixed at its birth, before that row has been read. */
+static int set_refused(struct csv_dump *dump)
+{
+	struct bctr_snapshot *old = dump->snapshot, *share;
+	struct bctr_snapshot_info info = *bctr_snapshot_get_info(old);
+	const struct bctr_snapshot *from;
+	int err;
+
+	info.refused = dump->refused;
+	err = bctr_snapshot_new(&info, &dump->snapshot) ?:
+		      copy_part(dump->snapshot, old);
+	for (size_t i = 0; !err && (from = bctr_snapshot_thread(old, i)); i++)
+		err = bctr_snapshot_add_thread(dump->snapshot, bctr_snapshot_get_thread_info(from), &share) ?:
+			      copy_part(share, from);
+	bctr_snapshot_free(old);
+	return err;
+}
+
+struct bctr_snapshot *csv_dump_finish(struct csv_dump *dump, struct row *row)
+{
+	struct bctr_snapshot *snapshot = NULL;
+
+	if (dump->round_found > dump->round_written && dump->round_written)
+		row->status = fail_at(
+			row->file, dump->round_line,
+			"this dump has more numbers with only zeros after their 15th digit than it was written with: a spreadsheet rounded some; " SPREADSHEET_REMEDY);
+	else if (dump->round_found > dump->round_written)
+		row->status = fail_at(row->file, dump->round_line, ROUNDED,
+				      dump->round_example);
+	else if (dump->refused)
+		check(row, set_refused(dump));
+	if (!row->status) {
+		snapshot = dump->snapshot;
+		dump->snapshot = NULL;
+	}
+	csv_dump_clear(dump);
+	return snapshot;
+}
+
+void csv_dump_clear(struct csv_dump *dump)
+{
+	bctr_snapshot_free(dump->snapshot);
+	tally_clear(&dump->threads);
+	*dump = (struct csv_dump){ 0 };
+}

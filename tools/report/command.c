@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: MIT
+/* benchctr report: reads the flags. */
+#include "../values.h"
+#include "convert.h"
+#include "html.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+	"Usage: benchctr report [OPTION]... FILE...\n"
+	"Writes the dumps in JSON or CSV files in another format, or sums their processes,\n"
+	"or makes a web page of them and of JIT profiles. - is standard input.\n"
+	"\n"
+	"  -o, --output FILE  where to write; the default is standard output\n"
+	"  --format NAME      text, csv, json, prometheus, graal or html; the default goes\n"
+	"                     by the output's extension, and else is text\n"
+	"  --merge            write one dump: the sum of each process's last totals\n"
+	"  --filter GLOBS     keep only these counters and gauges: gc/*,-gc/debug*\n"
+	"  --rows N           rows of each group in text, or all; the default is 40\n"
+	"\n"
+	"Exit status: 0, 1 for bad input or a failed write, 2 for usage.\n"
+	"\n"
+	"Example:\n"
+	"  BENCHCTR_OUTPUT=counts-%p.json BENCHCTR_INTERVAL=1s ./runtime\n"
+	"  benchctr report --merge counts-*.json\n"
+	"  benchctr report -o counts.html counts-*.json\n";
+
+static const struct format {
+	const char *name;
+	const char *other_extension;
+	enum bctr_format id; /* the default stands for the page */
+} formats[] = {
+	{ "text", "txt", BCTR_FORMAT_TEXT },
+	{ "csv", "csv", BCTR_FORMAT_CSV },
+	{ "json", "jsonl", BCTR_FORMAT_JSON },
+	{ "prometheus", "prom", BCTR_FORMAT_PROMETHEUS },
+	{ "graal", "graal", BCTR_FORMAT_GRAAL },
+	{ "html", "htm", BCTR_FORMAT_DEFAULT },
+};
+
+struct request {
+	struct conversion conversion;
+	const struct format *format;
+	const char *output;
+	bool help;
+};
+
+enum flag {
+	FLAG_HELP = 'h',
+	FLAG_OUTPUT = 'o',
+	FLAG_FORMAT = 256,
+	FLAG_FILTER,
+	FLAG_MERGE,
+	FLAG_ROWS,
+};
+
+static const struct option flags[] = {
+	{ "help", no_argument, NULL, FLAG_HELP },
+	{ "output", required_argument, NULL, FLAG_OUTPUT },
+	{ "format", required_argument, NULL, FLAG_FORMAT },
+	{ "filter", required_argument, NULL, FLAG_FILTER },
+	{ "merge", no_argument, NULL, FLAG_MERGE },
+	{ "rows", required_argument, NULL, FLAG_ROWS },
+	{ 0 },
+};
+
+static const struct format *find_format(const char *word)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
+		if (!strcasecmp(word, formats[i].name) ||
+		    !strcasecmp(word, formats[i].other_extension))
+			return &formats[i];
+	return NULL;
+}
+
+static enum status set_rows(struct conversion *conversion, const char *value)
+{
+	uint64_t rows = BCTR_ALL_ROWS;
+
+	if (strcasecmp(value, "all") != 0 &&
+	    parse_count("rows", value, BCTR_ALL_ROWS, &rows))
+		return STATUS_USAGE;
+	conversion->max_rows = rows;
+	return STATUS_OK;
+}
+
+static enum status apply_flag(struct request *request, int flag,
+			      const char *value)
+{
+	switch (flag) {
+	case FLAG_HELP:
+		request->help = true;
+		return STATUS_OK;
+	case FLAG_OUTPUT:
+		request->output = value;
+		return STATUS_OK;
+	case FLAG_FORMAT:
+		request->format = find_format(value);
+		if (request->format)
+			return STATUS_OK;
+		return fail_usage(
+			"--format: \"%s\" is not text, csv, json, prometheus, graal or html",
+			value);
+	case FLAG_FILTER:
+		request->conversion.filter = value;
+		return check_filter(value);
+	case FLAG_MERGE:
+		request->conversion.merge = true;
+		return STATUS_OK;
+	case FLAG_ROWS:
+		return set_rows(&request->conversion, value);
+	default:
+		return fail_usage("see benchctr report --help");
+	}
+}
+
+static enum status parse_arguments(struct request *request, int argc,
+				   char **argv)
+{
+	static char name[] = "benchctr";
+	struct conversion *conversion = &request->conversion;
+	enum status status = STATUS_OK;
+	const struct format *format;
+	const char *rows = getenv("BENCHCTR_ROWS");
+	int flag;
+
+	/* getopt starts its own messages with this. */
+	argv[0] = name;
+	while (!status &&
+	       (flag = getopt_long(argc, argv, "ho:", flags, NULL)) != -1)
+		status = apply_flag(request, flag, optarg);
+	if (status || request->help)
+		return status;
+	if (optind == argc)
+		return fail_usage(
+			"report takes files of dumps, or - for standard input; see benchctr report --help");
+	format = request->format				      ?:
+			 find_format(path_extension(request->output)) ?:
+									formats;
+	conversion->format = format->id;
+	conversion->html = format->id == BCTR_FORMAT_DEFAULT;
+	conversion->files = argv + optind;
+	conversion->n_files = argc - optind;
+	/* The table's last row tells people to set it. */
+	if (!conversion->max_rows && rows && *rows)
+		return set_rows(conversion, rows);
+	return STATUS_OK;
+}
+
+enum status command_report(int argc, char **argv)
+{
+	struct request request = { 0 };
+	const struct conversion *conversion = &request.conversion;
+	enum status status = parse_arguments(&request, argc, argv);
+	struct result_file output;
+
+	if (status)
+		return status;
+	if (request.help) {
+		fputs(help, stdout);
+		return STATUS_OK;
+	}
+	if (conversion->html && !html_begin)
+		return fail(
+			"configure left the web page out of this build, and said why");
+	status = result_open(&output, request.output, conversion->files,
+			     conversion->n_files);
+	return result_close(&output, status ?: convert(conversion, &output));
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+/* Streams the dumps of many files to one output. */
+#ifndef TOOLS_REPORT_CONVERT_H
+#define TOOLS_REPORT_CONVERT_H
+
+#include "../result.h"
+
+#include <benchctr/snapshot.h>
+#include <stdbool.h>
+
+struct conversion {
+	char *const *files;
+	size_t n_files;
+	const char *filter;
+	enum bctr_format format;
+	bool html; /* in place of `format` */
+	bool merge;
+	uint32_t max_rows;
+};
+
+enum status convert(const struct conversion *conversion,
+		    const struct result_file *output);
+
+#endif
