@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The page is a template, with its data in the place of a marker.
+ *
+ * It stays under 5 MB because every list has a limit of bytes, which it passes
+ * by one row at most. The limits come to 3.0 MB, the largest rows to 0.7 MB,
+ * and the template, with the largest Chart.js that configure takes, to 1.1 MB.
+ */
+#include "../../merge.h"
+#include "../html.h"
+#include "counters.h"
+#include "profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MARKER "@DATA@"
+#define MAX_FILES 8
+#define MAX_PROFILES 16
+
+/* Made by embed.sh. */
+extern const unsigned char html_template[];
+
+struct html {
+	char *const *files;
+	size_t n_files;
+	struct merge *merge;
+	struct history history;
+
+	/* Profiles are only borrowed, so their list is written to memory. */
+	struct data profile_data;
+	struct list profiles;
+	uint64_t n_profiles;
+	char *profile_json;
+	size_t profile_json_size;
+};
+
+struct html *html_begin(char *const *files, size_t n_files)
+{
+	struct html *html = calloc(1, sizeof(*html));
+
+	if (html)
+		html->profile_data.out = open_memstream(
+			&html->profile_json, &html->profile_json_size);
+	if (!html || !html->profile_data.out) {
+		report("out of memory");
+		free(html);
+		return NULL;
+	}
+	html->files = files;
+	html->n_files = n_files;
+	html->profiles =
+		list_begin(&html->profile_data, NULL, MAX_PROFILES, 300 * KB);
+	html->merge = merge_new();
+	if (html->merge)
+		return html;
+	html_free(html);
+	return NULL;
+}
+
+enum status html_add_dump(struct html *html, const struct bctr_snapshot *dump)
+{
+	struct bctr_snapshot *copy;
+
+	if (history_add(&html->history, dump))
+		return STATUS_FAILED;
+	if (bctr_snapshot_copy(dump, &copy))
+		return fail("%s", bctr_last_error());
+	return merge_add(html->merge, copy);
+}
+
+enum status html_add_profile(struct html *html, struct json_object *profile,
+			     const char *file, uint64_t line)
+{
+	html->n_profiles++;
+	if (!list_next(&html->profiles))
+		return STATUS_OK;
+	return put_profile(&html->profile_data, profile, file, line);
+}
+
+static void put_files(struct data *data, const struct html *html)
+{
+	struct list list = list_begin(data, "files", MAX_FILES, KB);
+
+	for (size_t i = 0; i < html->n_files && list_next(&list); i++)
+		put_text(data, "name",
+			 strcmp(html->files[i], "-") ? html->files[i] :
+						       "standard input");
+	list_end(&list, html->n_files);
+}
+
+static enum status put_data(struct data *data, const struct html *html,
+			    const struct bctr_snapshot *sum)
+{
+	put_open(data, NULL, '{');
+	put_files(data, html);
+	put_count(data, "processes", merge_processes(html->merge));
+	put_count(data, "running", merge_running(html->merge));
+	put_count(data, "refused", bctr_snapshot_get_info(sum)->refused);
+	put_history(data, &html->history, sum);
+	put_json(data, "profiles", html->profile_json);
+	if (put_counters(data, &html->history, sum))
+		return STATUS_FAILED;
+	put_close(data, '}');
+	return STATUS_OK;
+}
+
+enum status html_finish(struct html *html, FILE *out)
+{
+	const char *template = (const char *)html_template;
+	const char *marker = strstr(template, MARKER);
+	struct data data = { .out = out };
+	struct bctr_snapshot *sum;
+	enum status status;
+
+	list_end(&html->profiles, html->n_profiles);
+	if (fflush(html->profile_data.out) || ferror(html->profile_data.out))
+		return fail("out of memory");
+	if (merge_sum(html->merge, 1, BCTR_REASON_EXIT, &sum))
+		return STATUS_FAILED;
+	fwrite(template, 1, marker - template, out);
+	status = put_data(&data, html, sum);
+	fputs(marker + strlen(MARKER), out);
+	bctr_snapshot_free(sum);
+	return status;
+}
+
+void html_free(struct html *html)
+{
+	if (!html)
+		return;
+	fclose(html->profile_data.out);
+	free(html->profile_json);
+	history_clear(&html->history);
+	merge_free(html->merge);
+	free(html);
+}

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: MIT
+// A profile of the JIT: its hottest functions, blocks and indirect calls.
+/* global element, userText, note, warning, percent, plural, rounded, fraction,
+   table, textColumn, countColumn, numberColumn, shareColumn */
+/* exported profileCard */
+"use strict";
+
+const siteOf = row => `${row.name}+${row.pc}`;
+
+function successors(block) {
+	return block.edges.rows.map(edge => `+${edge.to} (${percent(edge.probability)})`)
+		.join(", ") || "a return";
+}
+
+function targets(call) {
+	const parts = call.targets.rows.map(
+		target => `${target.name} (${percent(target.probability)})`);
+
+	if (call.targets.hidden)
+		parts.push(`${call.targets.hidden} more`);
+	if (Number(call.unrecorded))
+		parts.push(`not recorded (${percent(fraction(call.unrecorded, call.weight))})`);
+	return parts.join(", ");
+}
+
+function ranking(title, list, columns, searchText) {
+	const shown = list.rows.reduce((sum, row) => sum + row.share, 0);
+
+	return list.rows.length ? [
+		element("h4", {}, title),
+		list.hidden && warning(`Not shown: ${plural(list.hidden, "colder row")}, ` +
+			`with a share of ${percent(Math.max(1 - shown, Number.MIN_VALUE))}.`),
+		...table(title, [...columns, shareColumn("Share", row => row.share)],
+			list.rows, { sortedBy: "Share", searchText, firstRows: 10 }),
+	] : [];
+}
+
+function profileCard(profile) {
+	return element("div", { class: "card" },
+		element("h3", {}, userText(profile.program || profile.file)),
+		note("From ", userText(profile.file), ", by ", userText(profile.mode),
+			`: ${plural(profile.runs, "run")}. The share of a function or block ` +
+			"is of all instructions that ran. What never ran is left out."),
+		profile.estimate && warning("An estimate: runs were under way, so the " +
+			"counts need not agree with one another."),
+		ranking("Functions", profile.functions, [
+			textColumn("Function", row => row.name),
+			countColumn("Entries", "entries"),
+			countColumn("Instructions", "weight"),
+		], row => row.name),
+		ranking("Blocks", profile.blocks, [
+			textColumn("Block", siteOf),
+			{ title: "Goes to", show: successors },
+			countColumn("Count", "count"),
+			numberColumn("Frequency", row => row.frequency, rounded),
+		], siteOf),
+		ranking("Indirect calls", profile.calls, [
+			textColumn("Call", siteOf),
+			textColumn("Targets", targets),
+			countColumn("Count", "weight"),
+		], row => `${siteOf(row)} ${targets(row)}`));
+}
