@@ -8,13 +8,9 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* As shells give them. */
-#define STATUS_CANNOT_RUN 126
-#define STATUS_NOT_FOUND 127
-#define STATUS_SIGNALLED 128
 
 static enum status make_file(struct launch *launch)
 {
@@ -167,6 +163,13 @@ struct bctr_snapshot *launch_receive(struct launch *launch)
 	}
 	launch->n_dumps += dump != NULL;
 	return dump;
+}
+
+off_t launch_written(const struct launch *launch)
+{
+	struct stat file;
+
+	return fstat(fileno(launch->dumps), &file) ? 0 : file.st_size;
 }
 
 static void reap(struct launch *launch, int flags)

@@ -14,6 +14,11 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+/* As shells give them. */
+#define STATUS_CANNOT_RUN 126
+#define STATUS_NOT_FOUND 127
+#define STATUS_SIGNALLED 128
+
 struct launch_options {
 	char *const *argv; /* ends with NULL; argv[0] is looked up in PATH */
 
@@ -59,6 +64,9 @@ int launch_start(struct launch *launch, const struct launch_options *options);
  * Windows come too. Each process counts `seq` from 1, and pids may repeat.
  */
 struct bctr_snapshot *launch_receive(struct launch *launch);
+
+/* The bytes of all dumps so far. `offset` of them have been received. */
+off_t launch_written(const struct launch *launch);
 
 /* Whether the command has ended, with or without waiting for that. */
 bool launch_poll(struct launch *launch);

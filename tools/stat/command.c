@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: MIT
+/* benchctr stat: runs the command as often as asked, and prints the result. */
+#include "../terminal.h"
+#include "measure.h"
+#include "spread.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define NS_PER_S 1e9
+
+struct repeats {
+	const struct request *request;
+	struct signals signals;
+	struct output output;
+	struct spread spread; /* only for a table of several runs */
+	uint64_t done;
+	uint64_t wall_ns; /* of those together */
+};
+
+static bool is_text(const struct repeats *repeats)
+{
+	return repeats->output.options.format == BCTR_FORMAT_TEXT;
+}
+
+static void begin_heading(const struct repeats *repeats)
+{
+	FILE *out = repeats->output.stream;
+
+	fprintf(out, "%sbenchctr stat:", colour(out, COLOUR_BOLD));
+	for (char **word = repeats->request->argv; *word; word++) {
+		putc(' ', out);
+		put_safe_text(out, *word);
+	}
+	fprintf(out, "%s\n", colour(out, COLOUR_PLAIN));
+}
+
+static enum status print_run(struct repeats *repeats,
+			     const struct measurement *run)
+{
+	struct output *output = &repeats->output;
+
+	if (output_begin(output))
+		return STATUS_FAILED;
+	if (is_text(repeats)) {
+		begin_heading(repeats);
+		fprintf(output->stream, "%" PRIu64 " %s, %.3f s\n",
+			run->processes,
+			run->processes == 1 ? "process" : "processes",
+			run->wall_ns / NS_PER_S);
+	}
+	return output_dump(output, run->sum) ?: output_end(output);
+}
+
+static enum status print_spread(struct repeats *repeats)
+{
+	const struct series *wall_ns = &repeats->spread.wall_ns;
+	struct output *output = &repeats->output;
+
+	if (output_begin(output))
+		return STATUS_FAILED;
+	begin_heading(repeats);
+	if (wall_ns->n == 1)
+		fprintf(output->stream, "1 run, %.3Lf s\n",
+			series_mean(wall_ns) / NS_PER_S);
+	else
+		fprintf(output->stream,
+			"%" PRIu64 " runs, %.3Lf s +- %.2f%% each\n",
+			wall_ns->n, series_mean(wall_ns) / NS_PER_S,
+			series_percent(wall_ns));
+	spread_finish(&repeats->spread);
+	spread_print(&repeats->spread, output->stream,
+		     output->options.max_rows);
+	return output_end(output);
+}
+
+/*
+ * Returns its width. The cursor stays at its end, so that what the command
+ * prints follows it and covers none of it.
+ */
+static int show_progress(const struct repeats *repeats)
+{
+	uint64_t done = repeats->done, all = repeats->request->repeats;
+	int width;
+
+	if (all == 1 || repeats->request->print_ns || !isatty(STDERR_FILENO))
+		return 0;
+	width = fprintf(stderr, "[run %" PRIu64 " of %" PRIu64, done + 1, all);
+	if (done)
+		width += fprintf(stderr, ", %.0f s left",
+				 ceil(repeats->wall_ns / NS_PER_S / done *
+				      (all - done)));
+	return width + fprintf(stderr, "] ");
+}
+
+/* A run that failed or was cut short would spoil the mean of the others. */
+static enum status record(struct repeats *repeats,
+			  const struct measurement *run, bool is_sound)
+{
+	uint64_t all = repeats->request->repeats;
+
+	if (!is_sound && all > 1 && (run->sum || repeats->done))
+		report("stopped at run %" PRIu64 " of %" PRIu64 ", which %s%s",
+		       repeats->done + 1, all,
+		       repeats->signals.interrupt ? "was interrupted" :
+						    "failed",
+		       repeats->done ? " and is left out" : "");
+	if (!run->sum || (!is_sound && repeats->done))
+		return STATUS_OK;
+	repeats->done++;
+	repeats->wall_ns += run->wall_ns;
+	if (is_sound && all > 1 && is_text(repeats))
+		return spread_add(&repeats->spread, run->sum, run->wall_ns);
+	return print_run(repeats, run);
+}
+
+static bool is_interrupted(struct repeats *repeats)
+{
+	while (signals_wait(&repeats->signals, NULL, 0))
+		continue;
+	return repeats->signals.interrupt;
+}
+
+static int run_once(struct repeats *repeats)
+{
+	int progress = show_progress(repeats);
+	struct measurement run =
+		measure(repeats->request, &repeats->signals, &repeats->output);
+	bool interrupted = is_interrupted(repeats);
+	enum status status;
+
+	if (progress > 0)
+		fprintf(stderr, "\r%*s\r", progress, "");
+	status = record(repeats, &run, !run.status && !interrupted);
+	bctr_snapshot_free(run.sum);
+	if (!run.status && interrupted && repeats->request->repeats > 1)
+		return STATUS_SIGNALLED + repeats->signals.interrupt;
+	return run.status ?: (int)status;
+}
+
+static int run_all(const struct request *request)
+{
+	struct repeats repeats = { .request = request };
+	off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+	int status = output_open(&repeats.output, request);
+	bool failed;
+
+	if (status)
+		return status;
+	signals_hold(&repeats.signals, request->dumps.signal);
+	while (!status && repeats.done < request->repeats) {
+		/* Each run reads the same input, if that is a file. */
+		if (repeats.done && input_start >= 0)
+			lseek(STDIN_FILENO, input_start, SEEK_SET);
+		status = run_once(&repeats);
+	}
+	failed = repeats.spread.wall_ns.n && print_spread(&repeats);
+	failed |= output_close(&repeats.output);
+	spread_clear(&repeats.spread);
+	return status ?: failed ? STATUS_FAILED : STATUS_OK;
+}
+
+enum status command_stat(int argc, char **argv)
+{
+	struct request request;
+	int status = parse_request(&request, argc, argv);
+
+	if (!status && request.argv)
+		status = run_all(&request);
+	free(request.events);
+	return status;
+}

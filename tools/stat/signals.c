@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: MIT
+#include "signals.h"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#define NS_PER_S 1000000000
+
+/* One that we were told to ignore, as by nohup, stays ignored. */
+static void hold(struct signals *signals, int number)
+{
+	struct sigaction action;
+
+	if (!sigaction(number, NULL, &action) && action.sa_handler != SIG_IGN)
+		sigaddset(&signals->held, number);
+}
+
+void signals_hold(struct signals *signals, int dump_signal)
+{
+	static const int passed_on[] = { SIGHUP,  SIGINT,  SIGQUIT,
+					 SIGTERM, SIGUSR1, SIGUSR2 };
+	sigset_t blocked;
+
+	*signals = (struct signals){ .dump_signal = dump_signal };
+	sigemptyset(&signals->held);
+	sigaddset(&signals->held, SIGCHLD);
+	for (size_t i = 0; i < ARRAY_SIZE(passed_on); i++)
+		hold(signals, passed_on[i]);
+	if (dump_signal)
+		hold(signals, dump_signal);
+
+	/* With these blocked, a write fails instead of killing us. */
+	blocked = signals->held;
+	sigaddset(&blocked, SIGPIPE);
+	sigaddset(&blocked, SIGXFSZ);
+	sigprocmask(SIG_BLOCK, &blocked, &signals->original);
+
+	/* The command's orphans become our children, so we see them end. */
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+bool signals_wait(struct signals *signals, const struct launch *launch,
+		  uint64_t timeout_ns)
+{
+	const struct timespec timeout = { timeout_ns / NS_PER_S,
+					  timeout_ns % NS_PER_S };
+	siginfo_t info;
+	int number = sigtimedwait(&signals->held, &info, &timeout);
+
+	if (number < 0 || number == SIGCHLD)
+		return number > 0;
+	if (number != SIGUSR1 && number != SIGUSR2 &&
+	    number != signals->dump_signal)
+		signals->interrupt = number;
+	/* The terminal's keys have signalled the command too. */
+	if (launch && (info.si_code != SI_KERNEL || number == SIGHUP))
+		launch_signal(launch, number);
+	return true;
+}
+
+bool reap_children(struct launch *launch)
+{
+	for (;;) {
+		siginfo_t child = { 0 };
+
+		if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT))
+			return false;
+		if (!child.si_pid)
+			return true;
+		if (launch && !launch->ended && child.si_pid == launch->pid)
+			launch_wait(launch);
+		else
+			waitpid(child.si_pid, NULL, 0);
+	}
+}

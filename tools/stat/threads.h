@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+/* The view by thread, gathered from the last dumps of several processes. */
+#ifndef TOOLS_STAT_THREADS_H
+#define TOOLS_STAT_THREADS_H
+
+#include "../sum.h"
+
+/* Start with a zeroed tally. Threads with the same tid and name are pooled. */
+enum status threads_add(struct tally *threads,
+			const struct bctr_snapshot *dump);
+enum status threads_attach(struct tally *threads, struct bctr_snapshot *sum);
+void threads_clear(struct tally *threads);
+
+#endif
