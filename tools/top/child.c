@@ -7,6 +7,8 @@
 
 #include <poll.h>
 #include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define GRACE_MS 2000
@@ -45,18 +47,29 @@ static bool signal_group(const struct launch *launch, int signal)
 	return !kill(-launch->pid, signal);
 }
 
+static bool group_has_ended(struct launch *launch)
+{
+	if (!launch_poll(launch))
+		return false;
+	while (waitpid(-launch->pid, NULL, WNOHANG) > 0)
+		continue;
+	return !signal_group(launch, 0);
+}
+
 static void end_command(struct top *top, struct launch *launch)
 {
 	uint64_t deadline = clock_ms(CLOCK_MONOTONIC) + GRACE_MS;
 	int signal = screen_signal();
 
+	/* A container's init may never reap orphans, which then seem alive. */
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	signal_group(launch,
 		     signal == SIGINT || signal == SIGHUP ? signal : SIGTERM);
 	/* It is stopped if it has tried to read the terminal. */
 	signal_group(launch, SIGCONT);
 	top->view.state = "ending";
 	view_draw(&top->view);
-	while (!launch_poll(launch) || signal_group(launch, 0)) {
+	while (!group_has_ended(launch)) {
 		if (clock_ms(CLOCK_MONOTONIC) > deadline) {
 			signal_group(launch, SIGKILL);
 			break;

@@ -149,11 +149,12 @@ static void draw_page(struct view *view, int top, int bottom)
 
 void view_draw(struct view *view)
 {
-	int top = (LINES >= LINES_FOR_TITLE) + (LINES >= LINES_FOR_CHOICES);
 	const char *last_output = output_tail(1);
-	int bottom = LINES;
+	int top, bottom;
 
-	erase();
+	screen_start_frame();
+	top = (LINES >= LINES_FOR_TITLE) + (LINES >= LINES_FOR_CHOICES);
+	bottom = LINES;
 	if (LINES >= LINES_FOR_KEYS || view->editing)
 		draw_keys(view, --bottom);
 	if (LINES >= LINES_FOR_OUTPUT && view->page == PAGE_TABLE &&

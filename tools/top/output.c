@@ -42,6 +42,8 @@ enum status output_hold(void)
 
 void output_release(void)
 {
+	/* Our messages must be seen even if standard output is no terminal. */
+	FILE *to = real_stderr >= 0 ? stderr : stdout;
 	char chunk[CHUNK], last = '\n';
 	size_t length;
 
@@ -54,12 +56,12 @@ void output_release(void)
 	}
 	rewind(held);
 	while ((length = fread(chunk, 1, sizeof(chunk), held))) {
-		fwrite(chunk, 1, length, stdout);
+		fwrite(chunk, 1, length, to);
 		last = chunk[length - 1];
 	}
 	if (last != '\n')
-		putchar('\n');
-	fflush(stdout);
+		fputc('\n', to);
+	fflush(to);
 	fclose(held);
 	if (lost_error)
 		report("some output was lost, as a temporary file could not hold it: %s",

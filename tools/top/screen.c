@@ -10,6 +10,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 #include <wchar.h>
 
@@ -38,6 +39,12 @@ static volatile sig_atomic_t ending_signal;
 static void on_request_to_end(int signal)
 {
 	ending_signal = signal;
+}
+
+/* It only cuts a sleep short, and keeps ncurses' handler out. */
+static void on_resize(int signal)
+{
+	(void)signal;
 }
 
 /* endwin() is not async-signal-safe, but there is nothing left to lose. */
@@ -69,6 +76,7 @@ static void handle_signals(void)
 				       SIGILL,	SIGSEGV, 0 };
 
 	handle(requests, on_request_to_end, SA_RESTART);
+	handle((const int[]){ SIGWINCH, 0 }, on_resize, SA_RESTART);
 	handle(crashes, on_crash, SA_RESETHAND);
 }
 
@@ -94,9 +102,6 @@ enum status screen_open(void)
 	setlocale(LC_CTYPE, "C.UTF-8");
 	/* First, or ncurses installs handlers of its own that exit. */
 	handle_signals();
-	/* LINES and COLUMNS, if exported, would outlast a resize. */
-	use_env(FALSE);
-	use_tioctl(TRUE);
 	screen = newterm(NULL, stdout, keyboard);
 	if (!screen || !tigetstr("cup")) {
 		screen_close();
@@ -123,6 +128,17 @@ void screen_close(void)
 		delscreen(closing);
 	}
 	fclose(keyboard);
+}
+
+/* ncurses would hold on to LINES and COLUMNS, where a shell exports them. */
+void screen_start_frame(void)
+{
+	struct winsize size;
+
+	if (!ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) &&
+	    is_term_resized(size.ws_row, size.ws_col))
+		resizeterm(size.ws_row, size.ws_col);
+	erase();
 }
 
 int screen_signal(void)

@@ -22,6 +22,9 @@ enum style {
 enum status screen_open(void);
 void screen_close(void);
 
+/* Blanks the screen, and takes on the terminal's size. */
+void screen_start_frame(void);
+
 /* The signal that asked us to end, or 0. */
 int screen_signal(void);
 
