@@ -1,0 +1,130 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: MIT
+"""Files that are not dumps, or met a crash, an editor or a spreadsheet."""
+
+import csv
+import io
+import unittest
+from typing import Any
+
+from samples import MAX, FileCase, as_editors_save, counter, event, gauge, objects
+from samples import process, report
+
+BIG = 12345678901234567890
+DATA = "".join(
+    process(
+        42,
+        seq,
+        counter('a/ =x, "y"; z', 120 * seq),
+        counter("a/big", BIG),
+        counter("a/-f", 3, label="(other)", cell="family", overflow=True),
+        events=[event("cycles", 1500), event("branches", None)],
+        gauges=[gauge("n", -7)],
+    )
+    for seq in (1, 2)
+)
+
+
+def saved(rows: list[list[str]], **dialect: Any) -> str:
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+class Damaged(FileCase):
+    def setUp(self) -> None:
+        self.table = self.convert(DATA, "csv")
+        self.rows = list(csv.reader(io.StringIO(self.table)))
+        self.clean = self.convert(DATA, "json")
+
+    def test_harmless_changes(self) -> None:
+        header, *body = rows = self.rows
+        for text in [
+            *as_editors_save(self.table),
+            *(saved(rows, delimiter=separator) for separator in ";\t|"),
+            saved(rows, quoting=csv.QUOTE_ALL),
+            saved([row[::-1] for row in rows]),
+            saved([["", *row, ""] for row in rows]),
+            saved([["note", *header]] + [["two\nlines", *row] for row in body]),
+            saved([[f" {title.upper()} " for title in header], *body]),
+            saved([["Counts"], [""] * 22, *rows, [""] * 22]),
+            "sep=;\n" + saved(rows, delimiter=";"),
+            saved(rows[:7]) + "\ufeff" + saved([header, *rows[7:]]),
+            "\n".join(line.rstrip(",") for line in self.table.splitlines()),
+            self.table.replace(",120,", ",120.0,").replace(f",{BIG}", f",'{BIG}"),
+        ]:
+            with self.subTest(text):
+                result = report(text, "--format=json")
+                self.assertEqual((result.stderr, result.stdout), ("", self.clean))
+
+    def test_order_does_not_change_a_sum(self) -> None:
+        backwards = saved(self.rows[:1] + self.rows[:0:-1])
+        self.assertEqual(
+            self.convert(backwards, "json", "--merge"),
+            self.convert(DATA, "json", "--merge"),
+        )
+
+    def test_errors_name_the_line_and_the_cause(self) -> None:
+        table, (header, *body) = self.table, self.rows
+        by_name = sorted(body, key=lambda row: row[header.index("name")])
+        for text, line, cause in [
+            (table.replace(str(BIG), "1.23457E+19"), 3, "scientific notation"),
+            (table.replace("1790000001000", '"1,79E+12"'), 2, "scientific notation"),
+            (table.replace(str(BIG), str(round(BIG, -5))), 3, "spreadsheet rounded"),
+            (table.replace(str(BIG), str(round(MAX, -5))), 3, "may have rounded"),
+            (table.replace(",1500,", ',"1,500",'), 5, "thousands separator"),
+            (table.replace(",1500,", ",1.000,"), 5, "thousands separator"),
+            (table.replace(",120,", ",-120,"), 2, "not negative"),
+            (table.replace(",120,", ",,"), 2, 'total is ""'),
+            (table.replace(",total,", ",sum,"), 1, 'lacks the column "total"'),
+            (table.replace(",static,", ",total,"), 1, '"total" twice'),
+            (table.replace(",big,", ",b,i,g,h,i,j,"), 3, "in double quotes"),
+            (table.replace(",big,", ",\udce9,"), 3, "UTF-8"),
+            (table.replace(",big,", "," + "x" * 70000), 3, "past the limit"),
+            (table + '"\n\nmore\n', 14, "never closed"),
+            (saved([header, *by_name]), 4, "as if the file was sorted"),
+            (saved([header, body[0], *body]), 3, "already"),
+            (saved([header, body[0][:16], *body]), 2, "cut off"),
+            (saved([*body, header], delimiter=";"), 1, "no header above"),
+            (self.convert(DATA, "text"), 1, "a text dump"),
+            (self.convert(DATA, "graal"), 1, "a graal file"),
+            (self.convert(DATA, "prometheus"), 1, "a Prometheus file"),
+            ("[\n" + DATA, 1, "a JSON array"),
+            ("\n\x1b[2Jhello\n" + DATA, 2, "not a dump, which starts with {"),
+            (DATA + '{"schema":1,"functions":[]}', 3, "a JIT profile"),
+            (DATA + '{"schema":2}', 3, "takes a newer one"),
+        ]:
+            with self.subTest(cause):
+                result = report(text, "--merge")
+                self.fails(result, f"standard input:{line}: ", cause)
+                self.assertEqual(result.stdout, "")
+                self.assertNotIn("\x1b", result.stderr)
+
+    def test_rounding_is_seen_beside_a_round_number(self) -> None:
+        data = process(1, 1, counter("a/x", 10**19), counter("a/y", BIG))
+        table = self.convert(data, "csv").replace(str(BIG), str(round(BIG, -5)))
+        self.fails(report(table), "a spreadsheet rounded some")
+
+    def test_a_dump_that_is_cut_off_is_left_out(self) -> None:
+        lines = self.table.splitlines(keepends=True)
+        for whole in 7, 8:
+            for length in range(1, len(lines[whole]) - 1, 3):
+                text = "".join(lines[:whole]) + lines[whole][:length]
+                with self.subTest(text[-100:]):
+                    result = self.succeeds(report(text, "--format=json"))
+                    self.assertEqual(objects(result.stdout), objects(self.clean)[:1])
+                    self.assertIn(f":{whole + 1}: warning: the last", result.stderr)
+
+    def test_unknown_kinds_are_skipped(self) -> None:
+        text = self.table + self.table.splitlines()[-1].replace("gauge", "mood")
+        result = report(text, "--format=json")
+        self.assertEqual(result.stdout, self.clean)
+        self.assertIn('such as "mood"', result.stderr)
+
+    def test_nothing_is_explained(self) -> None:
+        for text in "", "\n", saved(self.rows[:1]), DATA[:50]:
+            self.fails(report(text), "no whole dump")
+
+
+if __name__ == "__main__":
+    unittest.main()

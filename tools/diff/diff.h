@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+/* A comparison: load.c gathers it, judge.c marks it, and the rest print it. */
+#ifndef TOOLS_DIFF_DIFF_H
+#define TOOLS_DIFF_DIFF_H
+
+#include "../command.h"
+#include "../tally.h"
+#include "samples.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum side {
+	OLD,
+	NEW,
+	SIDES
+};
+
+enum verdict {
+	VERDICT_SAME,
+	VERDICT_NOISE,
+	VERDICT_CHANGED,
+	VERDICT_NEW,
+	VERDICT_VANISHED,
+	VERDICT_UNAVAILABLE, /* an event that a side could not count */
+};
+
+/* How far a side's number can be trusted, from best to worst. */
+enum quality {
+	QUALITY_ABSENT,
+	QUALITY_OK,
+	QUALITY_INEXACT,
+	QUALITY_SCALED,
+	QUALITY_PARTIAL,
+	QUALITY_UNAVAILABLE, /* in some repeat, if it has samples */
+};
+
+struct change {
+	struct tally_key key;
+	struct samples samples[SIDES];
+	enum quality quality[SIDES];
+
+	/* From diff_judge(): */
+	enum verdict verdict;
+	bool has_size;
+	bool fails; /* the threshold */
+	struct fraction size;
+	double percent; /* infinite if it was 0 */
+};
+
+struct input {
+	const char *name;
+	uint64_t runs;
+	uint64_t processes; /* of the one run; 0 if there are whole runs */
+};
+
+struct diff {
+	const char *filter;
+	bool each_process_repeats;
+	bool show_same;
+	/* In percent; INFINITY for no threshold. */
+	double max_rise;
+	double max_fall;
+
+	struct input inputs[SIDES];
+	struct tally changes; /* of struct change */
+	uint64_t failures;
+};
+
+static inline bool diff_has_threshold(const struct diff *diff)
+{
+	return isfinite(diff->max_rise) || isfinite(diff->max_fall);
+}
+
+enum status diff_load(struct diff *diff, enum side side, const char *path);
+
+/* Fills in each change, and sorts them by kind and then by size. */
+void diff_judge(struct diff *diff);
+
+void diff_put_text(const struct diff *diff, FILE *out);
+void diff_put_csv(const struct diff *diff, FILE *out);
+void diff_put_json(const struct diff *diff, FILE *out);
+
+extern const char *const kind_words[];
+extern const char *const verdict_words[];
+extern const char *const quality_words[];
+
+#endif

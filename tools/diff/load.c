@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: MIT
+/* Reads one side of a comparison: a sample of each number from each run. */
+#include "../merge.h"
+#include "../read/reader.h"
+#include "diff.h"
+
+#include <inttypes.h>
+
+struct loader {
+	struct diff *diff;
+	enum side side;
+	struct reader reader;
+	struct merge
+		*merge; /* processes; or sums of a run that has not ended */
+	bool has_processes;
+	bool has_sums;
+};
+
+static struct change *note(struct loader *loader, struct tally_key key,
+			   enum quality quality, __int128 value)
+{
+	struct change *change =
+		tally_get(&loader->diff->changes, &key, sizeof(*change));
+
+	if (!change)
+		return NULL;
+	if (quality > change->quality[loader->side])
+		change->quality[loader->side] = quality;
+	if (quality != QUALITY_UNAVAILABLE)
+		samples_add(&change->samples[loader->side], value, 1);
+	return change;
+}
+
+static bool note_counter(struct loader *loader,
+			 const struct bctr_counter *counter)
+{
+	const struct tally_key key = { TALLY_COUNTER, counter->group,
+				       counter->name, counter->label ?: "" };
+
+	return note(loader, key,
+		    counter->flags & BCTR_COUNTER_INEXACT ? QUALITY_INEXACT :
+							    QUALITY_OK,
+		    counter->total);
+}
+
+static bool note_gauge(struct loader *loader, const struct bctr_gauge *gauge)
+{
+	const struct tally_key key = { TALLY_GAUGE, gauge->group, gauge->name,
+				       "" };
+
+	return note(loader, key, QUALITY_OK, gauge->value);
+}
+
+/*
+ * A filter never drops events, but a threshold must be able to leave out noisy
+ * ones. So each is tried as a counter of the group "events".
+ */
+static int selects_event(const char *filter, const char *name)
+{
+	const struct bctr_snapshot_info info = { .size = sizeof(info) };
+	const struct bctr_counter counter = { .size = sizeof(counter),
+					      .group = "events",
+					      .name = name };
+	struct bctr_snapshot *probe;
+	int result = bctr_snapshot_new(&info, &probe);
+
+	result = result ?: bctr_snapshot_add_counter(probe, &counter);
+	result = result ?: bctr_snapshot_filter(probe, filter);
+	result = result ?: !!bctr_snapshot_counter(probe, 0);
+	bctr_snapshot_free(probe);
+	if (result < 0)
+		report("%s", bctr_last_error());
+	return result;
+}
+
+static bool note_event(struct loader *loader, const struct bctr_event *event)
+{
+	static const enum quality qualities[] = {
+		[BCTR_EVENT_OK] = QUALITY_OK,
+		[BCTR_EVENT_SCALED] = QUALITY_SCALED,
+		[BCTR_EVENT_PARTIAL] = QUALITY_PARTIAL,
+		[BCTR_EVENT_UNAVAILABLE] = QUALITY_UNAVAILABLE,
+	};
+	const struct tally_key key = { TALLY_EVENT, "", event->name, "" };
+	int selected = selects_event(loader->diff->filter, event->name);
+
+	if (selected <= 0)
+		return !selected;
+	return note(loader, key, qualities[event->status], event->total);
+}
+
+static enum status add_run(struct loader *loader,
+			   const struct bctr_snapshot *run)
+{
+	bool ok = true;
+
+	if (++loader->diff->inputs[loader->side].runs > MAX_SAMPLES)
+		return fail_line(&loader->reader.lines,
+				 "more than the limit of %u repeats",
+				 MAX_SAMPLES);
+	for (size_t i = 0; ok && bctr_snapshot_counter(run, i); i++)
+		ok = note_counter(loader, bctr_snapshot_counter(run, i));
+	for (size_t i = 0; ok && bctr_snapshot_gauge(run, i); i++)
+		ok = note_gauge(loader, bctr_snapshot_gauge(run, i));
+	for (size_t i = 0; ok && bctr_snapshot_event(run, i); i++)
+		ok = note_event(loader, bctr_snapshot_event(run, i));
+	return ok ? STATUS_OK : STATUS_FAILED;
+}
+
+static enum status take_dump(struct loader *loader, struct bctr_snapshot *dump)
+{
+	const struct bctr_snapshot_info *info = bctr_snapshot_get_info(dump);
+	bool repeats = loader->diff->each_process_repeats;
+	enum status status = STATUS_OK;
+
+	if (info->reason != BCTR_REASON_WINDOW) {
+		loader->has_processes |= info->pid != 0;
+		loader->has_sums |= !info->pid;
+	}
+	if (loader->has_processes && loader->has_sums && !repeats)
+		status = fail_line(
+			&loader->reader.lines,
+			"the file mixes sums of whole runs (pid 0) with dumps of processes; split it, or give --repeats if each process is a run");
+	else if (bctr_snapshot_filter(dump, loader->diff->filter))
+		status = fail("--filter: %s", bctr_last_error());
+	else if (is_whole_run(dump) ||
+		 (repeats && info->reason == BCTR_REASON_EXIT))
+		status = add_run(loader, dump);
+	if (!status)
+		return merge_add(loader->merge, dump);
+	bctr_snapshot_free(dump);
+	return status;
+}
+
+static enum status finish(struct loader *loader)
+{
+	struct input *input = &loader->diff->inputs[loader->side];
+	uint64_t running = merge_running(loader->merge);
+	struct bctr_snapshot *sum;
+	enum status status;
+
+	if (input->runs) {
+		if (running)
+			report("%s: warning: %" PRIu64
+			       " run(s) with no exit dump are left out",
+			       input->name, running);
+		return STATUS_OK;
+	}
+	input->processes = merge_processes(loader->merge);
+	if (!input->processes)
+		return fail(
+			"%s: only windows, and no dump with a process's totals",
+			input->name);
+	if (loader->diff->each_process_repeats)
+		return fail("%s: --repeats takes exit dumps, and there is none",
+			    input->name);
+	if (running)
+		report("%s: warning: %" PRIu64 " of %" PRIu64
+		       " processes have no exit dump, and count up to their last one",
+		       input->name, running, input->processes);
+	status = merge_sum(loader->merge, 1, BCTR_REASON_EXIT, &sum) ?:
+			 add_run(loader, sum);
+	bctr_snapshot_free(sum);
+	return status;
+}
+
+enum status diff_load(struct diff *diff, enum side side, const char *path)
+{
+	struct loader loader = { .diff = diff, .side = side };
+	enum status status = reader_open(&loader.reader, path);
+
+	diff->inputs[side].name = loader.reader.lines.name;
+	loader.merge = merge_new();
+	if (!loader.merge)
+		status = STATUS_FAILED;
+	while (!status) {
+		struct bctr_snapshot *dump;
+		enum read_result result = reader_next(&loader.reader, &dump);
+
+		if (result == READ_END)
+			break;
+		status = result == READ_OK ? take_dump(&loader, dump) :
+					     STATUS_FAILED;
+	}
+	status = status ?: reader_expect_some(&loader.reader);
+	status = status ?: finish(&loader);
+	merge_free(loader.merge);
+	reader_close(&loader.reader);
+	return status;
+}
