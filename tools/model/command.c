@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* benchctr model: reads the flags, and streams the input through the model. */
-#include "../read/json.h"
+#include "../read/reader.h"
 #include "gclog.h"
 #include "rows.h"
 
@@ -13,7 +13,8 @@ static const char help[] =
 	"together. MODEL is a file, or gc for the shipped model of a generational copying\n"
 	"collector. - is standard input.\n"
 	"\n"
-	"  --from NAME    json for dumps (the default), or gclog for a simulator's log\n"
+	"  --from NAME    json or csv for dumps of either format (the default), or gclog\n"
+	"                 for a simulator's log\n"
 	"  --format NAME  text (the default), csv or json\n"
 	"  --shares       give each phase's share in every row of text or csv\n"
 	"  --window GLOB  take only the windows of this name\n"
@@ -68,9 +69,11 @@ static enum status apply_flag(struct request *request, int flag,
 		return STATUS_OK;
 	case FLAG_FROM:
 		request->from_gclog = !strcmp(value, "gclog");
-		if (request->from_gclog || !strcmp(value, "json"))
+		if (request->from_gclog || !strcmp(value, "json") ||
+		    !strcmp(value, "csv"))
 			return STATUS_OK;
-		return fail_usage("--from: \"%s\" is not json or gclog", value);
+		return fail_usage("--from: \"%s\" is not json, csv or gclog",
+				  value);
 	case FLAG_FORMAT:
 		return table_set_format(&request->table, value);
 	case FLAG_SHARES:
@@ -131,8 +134,9 @@ static enum status explain_no_rows(const struct request *request,
 }
 
 static enum status stream(const struct request *request, struct model *model,
-			  struct lines *input)
+			  struct reader *reader)
 {
+	struct lines *input = &reader->lines;
 	struct rows rows = {
 		.model = model,
 		.table = request->table,
@@ -150,11 +154,12 @@ static enum status stream(const struct request *request, struct model *model,
 		enum read_result result =
 			request->from_gclog ?
 				read_gclog_record(&log, input, &snapshot) :
-				read_json_dump(input, &snapshot);
+				reader_next(reader, &snapshot);
 
 		if (result == READ_END)
 			break;
 		any_read = true;
+		rows.line = request->from_gclog ? input->number : reader->line;
 		status = result == READ_OK ? rows_add(&rows, snapshot) :
 					     STATUS_FAILED;
 		bctr_snapshot_free(snapshot);
@@ -173,7 +178,7 @@ enum status command_model(int argc, char **argv)
 	struct request request = { 0 };
 	enum status status = parse_arguments(&request, argc, argv);
 	struct model *model;
-	struct lines input;
+	struct reader reader = { 0 };
 
 	if (status)
 		return status;
@@ -187,10 +192,10 @@ enum status command_model(int argc, char **argv)
 	if (!model)
 		return STATUS_FAILED;
 	status =
-		lines_open(&input, request.path,
+		lines_open(&reader.lines, request.path,
 			   request.from_gclog ? GCLOG_MAX_LINE : JSON_MAX_LINE);
-	status = status ?: stream(&request, model, &input);
-	lines_close(&input);
+	status = status ?: stream(&request, model, &reader);
+	reader_close(&reader);
 	model_free(model);
 	return status;
 }

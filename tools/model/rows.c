@@ -91,7 +91,7 @@ static void report_broken(const struct rows *rows,
 			 isnan(used->value) ? ", %s undefined" : ", %s = %.17g",
 			 used->name, used->value);
 	}
-	report_at(rows->input->name, rows->input->number,
+	report_at(rows->input->name, rows->line,
 		  "%s %" PRIu64 " breaks the invariant %s: %.400s%s",
 		  rows->noun, rows->n, invariant->name, invariant->text,
 		  values);
@@ -110,7 +110,7 @@ static void check_invariants(struct rows *rows)
 			rows->broken = true;
 		} else if (isnan(formula->value) && !formula->was_unchecked) {
 			report_at(
-				rows->input->name, rows->input->number,
+				rows->input->name, rows->line,
 				"warning: the invariant %s is undefined, first in %s %" PRIu64
 				", and goes unchecked there",
 				formula->name, rows->noun, rows->n);

@@ -10,6 +10,7 @@ struct rows {
 	struct model *model;
 	struct table table;
 	const struct lines *input; /* for messages */
+	uint64_t line; /* likewise: where the row ends */
 	const char *noun; /* what the input calls a row */
 	const char *window; /* a glob, if only such windows make rows */
 

@@ -18,6 +18,7 @@ struct csv_reader {
 	struct row row;
 	struct csv_dump dump;
 	struct seen seen;
+	uint64_t last_line;
 	bool row_waits; /* it has been read, and ended the dump before it */
 	bool short_rows; /* the file leaves out empty fields at the end */
 	bool warned_of_kind;
@@ -239,6 +240,7 @@ static enum read_result gather(struct csv_reader *csv)
 		csv->row_waits = !take_row(csv);
 		if (csv->row_waits)
 			return READ_OK;
+		csv->last_line = row->record.line;
 	}
 	return READ_FAILED;
 }
@@ -253,4 +255,9 @@ enum read_result csv_next(struct csv_reader *csv,
 		return result;
 	*snapshot = csv_dump_finish(&csv->dump, &csv->row);
 	return *snapshot ? READ_OK : READ_FAILED;
+}
+
+uint64_t csv_last_line(const struct csv_reader *csv)
+{
+	return csv->last_line;
 }

@@ -17,4 +17,7 @@ void csv_close(struct csv_reader *csv);
 enum read_result csv_next(struct csv_reader *csv,
 			  struct bctr_snapshot **snapshot);
 
+/* Of the dump that csv_next() gave, as it reads one row ahead. */
+uint64_t csv_last_line(const struct csv_reader *csv);
+
 #endif

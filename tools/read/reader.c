@@ -89,6 +89,8 @@ enum read_result reader_next(struct reader *reader,
 		else if (result == READ_OK)
 			reader->profiles++;
 	}
+	reader->line = reader->csv ? csv_last_line(reader->csv) :
+				     reader->lines.number;
 	return result;
 }
 

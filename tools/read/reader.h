@@ -10,6 +10,7 @@
 
 struct reader {
 	struct lines lines; /* lines.name is the file's name, for messages */
+	uint64_t line; /* where the last dump ended */
 	uint64_t dumps; /* read so far */
 	uint64_t profiles; /* likewise */
 
