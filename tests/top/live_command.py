@@ -65,6 +65,14 @@ class Commands(Case):
         self.start("true")
         self.all_end(pids)
 
+    def test_a_command_that_ignores_sigterm(self) -> None:
+        script = 'trap "" TERM; echo $$ >child; while :; do seq 999; sleep .1; done'
+        self.start(f"top -- sh -c '{script}'")
+        self.shows("Waiting for the first dump", r"^> 999\nq quit")
+        self.keys("q")
+        self.ends(137, "998\n999\n", "no dump before signal 9")
+        self.all_end((self.folder / "child").read_text().split())
+
     def test_much_output_is_kept_and_streams_are_passed_on(self) -> None:
         script = "seq -f %060g 1500; cat; echo aside >&2; exec $HOST . 0"
         self.start(f"echo fed | top -- sh -c '{script}' 2>errors")

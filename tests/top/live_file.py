@@ -165,6 +165,13 @@ class Files(Case):
         self.keys("q")
         self.ends(0, r"exit\):\n +3  g/c3\n", "1,002  g/c1002\n  and 2 smaller")
 
+    def test_csv_through_a_named_pipe(self) -> None:
+        self.write("".join(dump(1, n, counter("a/b", 11 * n, 8)) for n in (1, 2)))
+        self.start('mkfifo pipe; "$TOP" report --format csv dumps >pipe & top pipe')
+        self.shows("^ +4 +11 .* a/b")
+        self.keys("q")
+        self.ends(0, "22  a/b")
+
     def test_a_crash_restores_the_terminal(self) -> None:
         self.start("ulimit -c 0; top dumps")
         self.shows("q quit")
