@@ -94,6 +94,8 @@ int main(int argc, char **argv)
 		} else if (!strcmp(*step, "dump")) {
 			bctr_dump_request();
 			require(!bctr_dump_flush());
+		} else if (!strcmp(*step, "flush")) {
+			require(!bctr_dump_flush());
 		} else if (!strcmp(*step, "exec")) {
 			*step = argv[0];
 			execv(argv[0], step);

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "measure.h"
-#include "../merge.h"
 #include "../terminal.h"
-#include "threads.h"
+#include "roster.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -22,15 +21,13 @@ struct run {
 	const struct request *request;
 	struct output *output;
 	struct launch launch;
-	struct merge *merge;
-	struct tally threads;
+	struct roster roster;
 	uint64_t start_ns;
 	bool failed; /* we did, rather than the command */
 
 	struct bctr_snapshot *printed; /* the latest interval */
 	uint64_t n_printed;
 	uint64_t due_ns; /* from the start */
-	uint64_t n_unfinished;
 };
 
 static uint64_t now_ns(void)
@@ -61,7 +58,8 @@ static enum status print_interval(struct run *run, uint64_t at_ns)
 	struct bctr_snapshot *sum;
 	enum status status;
 
-	if (merge_sum(run->merge, ++run->n_printed, BCTR_REASON_INTERVAL, &sum))
+	if (roster_sum(&run->roster, ++run->n_printed, BCTR_REASON_INTERVAL,
+		       &sum))
 		return STATUS_FAILED;
 	status = subtract_printed(run, sum) ?: output_begin(output);
 	bctr_snapshot_free(run->printed);
@@ -90,12 +88,8 @@ static enum status take_dumps(struct run *run)
 
 	while (run->launch.offset < end &&
 	       (dump = launch_receive(&run->launch))) {
-		enum bctr_reason reason = info_of(dump)->reason;
-
-		if (reason == BCTR_REASON_EXIT)
-			run->failed |= threads_add(&run->threads, dump);
-		progressed |= reason != BCTR_REASON_WINDOW;
-		if (merge_add(run->merge, dump) || run->failed)
+		progressed |= info_of(dump)->reason != BCTR_REASON_WINDOW;
+		if (roster_add(&run->roster, dump))
 			return STATUS_FAILED;
 	}
 	at_ns = now_ns() - run->start_ns;
@@ -140,34 +134,24 @@ static void await_orphans(struct run *run, struct signals *signals)
 	}
 }
 
-static enum status note_if_unfinished(void *context,
-				      const struct bctr_snapshot *dump)
-{
-	const struct bctr_snapshot_info *info = info_of(dump);
-	struct run *run = context;
-
-	if (info->reason == BCTR_REASON_EXIT)
-		return STATUS_OK;
-	if (++run->n_unfinished <= MAX_NAMED_PROCESSES)
-		report("warning: process %d wrote no dump at exit, so its counts stop at %.3f s",
-		       info->pid, (double)info->elapsed_ns / NS_PER_S);
-	return threads_add(&run->threads, dump);
-}
-
-static enum status warn_of_gaps(struct run *run)
+static void warn_of_gaps(const struct run *run)
 {
 	const struct launch *launch = &run->launch;
-	enum status status = merge_each(run->merge, note_if_unfinished, run);
+	uint64_t n = 0;
 
-	if (run->n_unfinished > MAX_NAMED_PROCESSES)
+	for (struct process *p = run->roster.unfinished; p; p = p->next)
+		if (++n <= MAX_NAMED_PROCESSES)
+			report("warning: process %d wrote no dump at exit, so its counts stop at %.3f s",
+			       p->last.pid,
+			       (double)info_of(p->dump)->elapsed_ns / NS_PER_S);
+	if (n > MAX_NAMED_PROCESSES)
 		report("warning: nor did %" PRIu64 " more",
-		       run->n_unfinished - MAX_NAMED_PROCESSES);
+		       n - MAX_NAMED_PROCESSES);
 	if (launch->offset < launch_written(launch))
 		report("warning: the last dump is cut off, and is left out");
 	if (launch->signal)
 		report("%s was killed by signal %d (%s)", launch->name,
 		       launch->signal, strsignal(launch->signal));
-	return status;
 }
 
 static enum status add_up(struct run *run, struct bctr_snapshot **sum)
@@ -176,22 +160,22 @@ static enum status add_up(struct run *run, struct bctr_snapshot **sum)
 
 	if (take_dumps(run))
 		return STATUS_FAILED;
-	if (!merge_processes(run->merge)) {
+	if (!run->roster.n) {
 		launch_explain_silence(&run->launch);
 		return STATUS_FAILED;
 	}
-	if (warn_of_gaps(run))
-		return STATUS_FAILED;
+	warn_of_gaps(run);
 	/* Readers take a sum with the reason "exit" for a whole run. */
 	cut_short = run->launch.signal ||
-		    (run->launch.status && run->n_unfinished);
-	if (merge_sum(run->merge, run->n_printed + 1,
-		      cut_short ? BCTR_REASON_INTERVAL : BCTR_REASON_EXIT, sum))
+		    (run->launch.status && run->roster.unfinished);
+	if (roster_sum(&run->roster, run->n_printed + 1,
+		       cut_short ? BCTR_REASON_INTERVAL : BCTR_REASON_EXIT,
+		       sum))
 		return STATUS_FAILED;
 	if (run->output->options.format != BCTR_FORMAT_TEXT &&
 	    subtract_printed(run, *sum))
 		return STATUS_FAILED;
-	return threads_attach(&run->threads, *sum);
+	return roster_add_threads(&run->roster, *sum);
 }
 
 struct measurement measure(const struct request *request,
@@ -207,19 +191,15 @@ struct measurement measure(const struct request *request,
 	};
 	struct run run = { .request = request,
 			   .output = output,
-			   .merge = merge_new(),
 			   .due_ns = request->print_ns };
 	/* Those from a shell or an earlier run would pass for its orphans. */
 	bool has_other_children = reap_children(NULL);
 	struct measurement result = { 0 };
 
 	run.start_ns = now_ns();
-	result.status = run.merge ? launch_start(&run.launch, &options) :
-				    STATUS_FAILED;
-	if (result.status) {
-		merge_free(run.merge);
+	result.status = launch_start(&run.launch, &options);
+	if (result.status)
 		return result;
-	}
 	result.wall_ns = follow(&run, signals);
 	if (!has_other_children)
 		await_orphans(&run, signals);
@@ -229,10 +209,9 @@ struct measurement measure(const struct request *request,
 		result.sum = NULL;
 		result.status = result.status ?: STATUS_FAILED;
 	}
-	result.processes = merge_processes(run.merge);
+	result.processes = run.roster.n;
 	launch_close(&run.launch);
 	bctr_snapshot_free(run.printed);
-	threads_clear(&run.threads);
-	merge_free(run.merge);
+	roster_clear(&run.roster);
 	return result;
 }

@@ -169,19 +169,23 @@ static void put_table(struct page *page, struct spread_row *const *rows,
 			all > 0 ? 100 * hidden / all : 0, n - shown);
 }
 
-/* Reasons are long, so neighbours that have the same one share a line. */
+/* Reasons are long, so one that several events have is given once. */
 static void put_reasons(FILE *out, struct spread_row *const *rows, size_t n)
 {
 	for (size_t i = 0; i < n; i++) {
-		const char *next = i + 1 < n ? rows[i + 1]->why : NULL;
+		size_t sharing = 0;
 
-		if (!rows[i]->why)
-			continue;
-		put_safe_text(out, rows[i]->key.name);
-		if (next && !strcmp(next, rows[i]->why)) {
-			fputs(", ", out);
-			continue;
+		for (size_t j = 0; rows[i]->why && j < n; j++) {
+			if (!rows[j]->why ||
+			    strcmp(rows[j]->why, rows[i]->why) != 0)
+				continue;
+			if (j < i)
+				break;
+			fputs(sharing++ ? ", " : "", out);
+			put_safe_text(out, rows[j]->key.name);
 		}
+		if (!sharing)
+			continue;
 		fputs(": ", out);
 		put_safe_text(out, rows[i]->why);
 		putc('\n', out);

@@ -109,12 +109,41 @@ class Sums(Case):
         self.assertEqual(totals(dump), {"a": 78, "b": 36})
 
     def test_one_pid_for_several_programs(self) -> None:
-        steps = "a=1 dump exec a=20 dump dump exec a=300".split()
-        self.assertEqual(totals(self.summed(SUBJECT, *steps)), {"a": 321})
+        for steps in (
+            "a=1 dump exec a=20 dump dump exec a=300",
+            "a=1 dump exec window a=20 dump exec window a=300",
+        ):
+            self.assertEqual(totals(self.summed(SUBJECT, *steps.split())), {"a": 321})
+
+    def test_one_pid_whatever_the_clocks_say(self) -> None:
+        """As for a reused pid, and for two processes in pid namespaces."""
+        lines = [
+            {
+                "schema": 1,
+                "pid": 9,
+                "seq": seq,
+                "reason": reason,
+                "time_ms": start_ms + elapsed_ms,
+                "elapsed_ns": elapsed_ms * 10**6,
+                "counters": [{"group": "g", "name": "a", "total": total, "delta": 0}],
+            }
+            for seq, reason, start_ms, elapsed_ms, total in (
+                (1, "exit", 1000, 2, 1),
+                (1, "exit", 1001, 1, 20),
+                (1, "interval", 2000, 100, 299),
+                (1, "interval", 2050, 100, 4000),
+                (2, "exit", 2000, 160, 300),
+            )
+        ]
+        Path("dumps").write_text("".join(json.dumps(line) + "\n" for line in lines))
+        dump = self.summed("sh", "-c", 'cat dumps >>"$(echo tmp*/*/dumps)"')
+        self.assertEqual(totals(dump), {"a": 4321})
 
     def test_windows_and_earlier_dumps_count_once(self) -> None:
         dump = self.summed(SUBJECT, "a=1", "dump", "window", "a=20", "dump", "a=300")
         self.assertEqual(totals(dump), {"a": 321})
+        dump = self.summed(SUBJECT, "a=1", "window", "a=20", "flush", "_exit")
+        self.assertEqual(totals(dump), {"a": 21})
 
     def test_process_that_outlives_the_command(self) -> None:
         dump = self.summed("sh", "-c", '"$S" a=1; "$S" a=20 &')
@@ -290,6 +319,17 @@ class Outputs(Case):
         self.stat("-r2", "-oout.CSV", *self.plan(*lines))
         rows = csv.DictReader(Path("out.CSV").read_text().splitlines())
         self.assertEqual([cells["total"] for cells in rows], ["11", "22"])
+
+    def test_diff_takes_them_as_repeats(self) -> None:
+        for name, lines in ("old.json", "a=90 a=110"), ("new.csv", "a=690 a=710"):
+            self.stat("-r2", "-o", name, *self.plan(*lines.split()))
+        argv = [COMMAND, "diff", "old.json", "new.csv"]
+        diff = subprocess.run(
+            argv, env=self.environment, capture_output=True, encoding="utf-8"
+        )
+        if "configure left" in diff.stderr and "BENCHCTR_TEST_ALL" not in os.environ:
+            self.skipTest("SKIP: benchctr diff is not built")
+        self.assertRegex(diff.stdout, r"\b100 +.14\.1% +700 +.2\.0%")
 
     def test_intervals_come_as_it_runs_and_add_up(self) -> None:
         process = self.start("-I5ms", "--format=json", SUBJECT, "a=5", "read", "a=20")
