@@ -41,6 +41,16 @@ static void receive(struct top *top, struct launch *launch)
 	} while (top_turn(top) && dump && !launch_poll(launch));
 }
 
+/* Only what is there now, as processes that live on may write without end. */
+static void receive_rest(struct top *top, struct launch *launch)
+{
+	off_t end = launch_written(launch);
+	struct bctr_snapshot *dump;
+
+	while (launch->offset < end && (dump = launch_receive(launch)))
+		processes_add(&top->processes, dump);
+}
+
 /* A group's id is not reused while it has members, even without its leader. */
 static bool signal_group(const struct launch *launch, int signal)
 {
@@ -89,7 +99,6 @@ static void join_words(char *text, size_t size, char *const *words)
 int watch_command(struct top *top, struct launch_options *options)
 {
 	static char title[512];
-	struct bctr_snapshot *dump;
 	struct launch launch;
 	int status = top_begin();
 
@@ -111,8 +120,7 @@ int watch_command(struct top *top, struct launch_options *options)
 	}
 	if (!launch.ended)
 		end_command(top, &launch);
-	while ((dump = launch_receive(&launch)))
-		processes_add(&top->processes, dump);
+	receive_rest(top, &launch);
 	top_end(top);
 	if (!launch.n_dumps)
 		launch_explain_silence(&launch);
