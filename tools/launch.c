@@ -119,6 +119,7 @@ int launch_start(struct launch *launch, const struct launch_options *options)
 	int status;
 
 	*launch = (struct launch){ .name = options->argv[0],
+				   .skip_windows = options->skip_windows,
 				   .own_group = options->own_group };
 	status = make_file(launch);
 	if (!status)
@@ -156,6 +157,10 @@ struct bctr_snapshot *launch_receive(struct launch *launch)
 	while (!dump && read_whole_line(launch)) {
 		struct lines lines;
 
+		/* A name cannot hold this, as its quotes would be escaped. */
+		if (launch->skip_windows &&
+		    strstr(launch->line, "\"reason\":\"window\""))
+			continue;
 		if (!lines_open_text(&lines, "a dump", launch->line))
 			read_json_dump(&lines, &dump);
 		lines_close(&lines);

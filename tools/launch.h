@@ -27,6 +27,7 @@ struct launch_options {
 	const char *filter;
 	uint64_t interval_ns;
 	bool threads;
+	bool skip_windows; /* unparsed, as there may be thousands a second */
 
 	const int *streams; /* three descriptors above 2, or NULL for our own */
 	const sigset_t *blocked; /* its signal mask; NULL for an empty one */
@@ -44,6 +45,7 @@ struct launch {
 	uint64_t n_lost; /* cut off or damaged, and reported */
 
 	bool own_group;
+	bool skip_windows;
 	char *folder;
 	char *path;
 	FILE *dumps;

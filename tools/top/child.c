@@ -21,6 +21,7 @@ static int start(struct launch *launch, struct launch_options *options)
 
 	options->streams = streams;
 	options->own_group = true;
+	options->skip_windows = true;
 	status = status ?: launch_start(launch, options);
 	options->streams = NULL;
 	for (size_t i = 0; i < ARRAY_SIZE(streams); i++)
