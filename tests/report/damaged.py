@@ -47,6 +47,7 @@ class Damaged(FileCase):
             saved([["", *row, ""] for row in rows]),
             saved([["note", *header]] + [["two\nlines", *row] for row in body]),
             saved([[f" {title.upper()} " for title in header], *body]),
+            saved([[title.replace("_", " ").title() for title in header], *body]),
             saved([["Counts"], [""] * 22, *rows, [""] * 22]),
             "sep=;\n" + saved(rows, delimiter=";"),
             saved(rows[:7]) + "\ufeff" + saved([header, *rows[7:]]),
@@ -114,6 +115,10 @@ class Damaged(FileCase):
                     result = self.succeeds(report(text, "--format=json"))
                     self.assertEqual(objects(result.stdout), objects(self.clean)[:1])
                     self.assertIn(f":{whole + 1}: warning: the last", result.stderr)
+
+    def test_a_lost_column_is_mentioned(self) -> None:
+        result = self.succeeds(report(self.table.replace(",static,", ",size,")))
+        self.assertIn('warning: the header lacks the column "static"', result.stderr)
 
     def test_unknown_kinds_are_skipped(self) -> None:
         text = self.table + self.table.splitlines()[-1].replace("gauge", "mood")

@@ -37,13 +37,15 @@ static const struct {
 	[COLUMN_KEY] = { "key", false },
 };
 
+/* "Time ms" is time_ms. */
 static bool is_title(const char *field, enum column column)
 {
-	size_t length = strlen(columns[column].name);
-
 	field += strspn(field, " \t");
-	return !strncasecmp(field, columns[column].name, length) &&
-	       !field[length + strspn(field + length, " \t")];
+	for (const char *c = columns[column].name; *c; c++, field++)
+		if (tolower((unsigned char)*field) != *c &&
+		    !(*c == '_' && *field == ' '))
+			return false;
+	return !field[strspn(field, " \t")];
 }
 
 /* Of a row's fields, only its six names can look like titles. */
@@ -88,6 +90,12 @@ enum status row_take_header(struct row *row)
 	row->header_fields = row->record.n;
 	for (enum column column = 0; column < COLUMNS; column++)
 		find_column(row, column);
+	for (enum column column = 0; !row->status && column < COLUMNS; column++)
+		if (row->place[column] == SIZE_MAX)
+			report_at(
+				row->file, row->record.line,
+				"warning: the header lacks the column \"%s\", which is taken as empty",
+				columns[column].name);
 	/* Blanks belong to a name, unless the header shows them to be padding.
 	 */
 	for (size_t i = 0; i < row->record.n; i++)
@@ -153,7 +161,7 @@ static void explain_number(struct row *row, enum column column,
 	if (tolower((unsigned char)*exponent) == 'e')
 		refuse_row(
 			row,
-			"%s is \"%.40s\": a spreadsheet's scientific notation has lost its digits; " SPREADSHEET_REMEDY,
+			"%s is \"%.40s\": a spreadsheet's scientific notation drops digits; " SPREADSHEET_REMEDY,
 			name, word);
 	else
 		refuse_row(
