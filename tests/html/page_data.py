@@ -83,6 +83,12 @@ class Time(unittest.TestCase):
         self.assertEqual((points[0], points[len(points) // 2]), (15, None))
         self.assertEqual(points[-1], 1)
 
+    def test_the_mean_rate_is_of_the_time_that_dumps_cover(self) -> None:
+        rotated = steady(100, 10)[90:]
+        next_day = steady(10, 30, pid=9, start_ms=START_MS + 86_400_000)
+        self.assertEqual(column(data_of(*rotated)["counters"], "rate"), [10])
+        self.assertEqual(column(data_of(*rotated, *next_day)["counters"], "rate"), [20])
+
     def test_dumps_given_twice_are_noticed(self) -> None:
         dumps = steady(3, 1)
         twice = data_of(*dumps, *dumps[:2])
@@ -136,14 +142,13 @@ class Profiles(unittest.TestCase):
 class Bounds(unittest.TestCase):
     def test_many_counters_get_fewer_points_and_the_rest_is_summed(self) -> None:
         n = 40_000
-        data = data_of(dump(1, *(counter(f"g/{i}", i + 1) for i in range(n))))
+        data = data_of(dump(1, *(counter(f"g/{i}", n - i) for i in range(n))))
         totals = [int(total) for total in column(data["counters"], "total")]
         self.assertEqual(totals, list(range(n, n - 5000, -1)))
         self.assertEqual(data["counters"]["hidden"], n - 5000)
         self.assertEqual(int(data["hidden_total"]), sum(range(n - 5000 + 1)))
         self.assertLessEqual(len(rates(data)), 128)
         # It is one of the first 32,768, whose points were merged.
-        data = data_of(dump(1, *(counter(f"g/{i}", n - i) for i in range(n))))
         self.assertEqual(set(rates(data)), {n})
 
     def test_long_names_fill_each_list_and_the_page_stays_small(self) -> None:

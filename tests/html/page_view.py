@@ -143,7 +143,7 @@ class Page(unittest.TestCase):
             """const { data } = Chart.getChart(document.querySelector("canvas"));
             return [data.labels, data.datasets[0].data]"""
         )
-        self.assertEqual(bars, [["0", "1", "2..3", "4..7"], [3, None, None, 9]])
+        self.assertEqual(bars, [["0", "1", "2", "4"], [3, None, None, 9]])
 
     def test_a_dump_with_nothing_in_it(self) -> None:
         self.show(page_of(dump(1, reason="exit")))
@@ -152,7 +152,7 @@ class Page(unittest.TestCase):
     def test_a_real_run_with_its_profile(self) -> None:
         dumps, edges = (self.path.with_name(n) for n in ("dumps.json", "edges.json"))
         subprocess.run(
-            [COMMAND, "run", "--mem-size=64k", f"--output={dumps}"]
+            [str(COMMAND), "run", "--mem-size=64k", f"--output={dumps}"]
             + [f"--profile-output={edges}", "examples/bpf/sort.bpf.o"],
             env=ENVIRONMENT,
             check=True,

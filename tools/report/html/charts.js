@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 // Charts. Chart.js measures a canvas, so they are drawn once the page stands.
-/* global Chart, element, note, exact, rounded, percent, fraction, plural,
+/* global Chart, element, userText, note, exact, rounded, percent, fraction, plural,
    duration, fullName, matcher, filterBox */
 /* exported drawCharts, timeChart, ratesCard, histogramChart, sparkline */
 "use strict";
@@ -61,15 +61,14 @@ function timeConfig(rows, time, unit) {
 		options: {
 			interaction: { mode: "index", intersect: false },
 			plugins: {
-				legend: { display: false, position: "bottom",
-					labels: { boxWidth: 10, boxHeight: 10 } },
+				legend: { display: false },
 				tooltip: { callbacks: tooltip },
 			},
 			scales: {
 				x: { type: "linear", min: 0, max: time.seconds,
 					grid: { display: false },
 					ticks: { callback: duration, maxRotation: 0,
-						maxTicksLimit: 9, includeBounds: false } },
+						autoSkipPadding: 20, includeBounds: false } },
 				y: { type: "linear", beginAtZero: true,
 					ticks: { callback: value => rounded(value) + unit,
 						maxTicksLimit: 7 } },
@@ -88,30 +87,39 @@ function ratesCard(counters, time) {
 	const box = chartBox("Rates of the largest counters over time", config, "tall");
 	const logarithmic = element("input", { type: "checkbox" });
 	const status = element("span", { class: "note", role: "status" });
+	const legend = element("ul", { class: "legend" });
 	const [label, filter] = filterBox(update);
 
 	function update() {
 		const matches = matcher(filter.value);
 		const found = rows.filter(row => matches(fullName(row)));
+		const shown = found.slice(0, COLOURS.length);
 		const chart = Chart.getChart(box.firstChild);
 
-		chart.data.datasets = lines(found.slice(0, COLOURS.length), time.points);
+		chart.data.datasets = lines(shown, time.points);
 		chart.options.scales.y.type = logarithmic.checked ? "logarithmic" : "linear";
 		chart.update();
-		status.textContent = `The largest ${chart.data.datasets.length} of ` +
+		legend.replaceChildren(...shown.map((row, i) =>
+			element("li", { style: `--colour: ${COLOURS[i]}` }, userText(fullName(row)))));
+		status.textContent = `The largest ${shown.length} of ` +
 			plural(found.length, "counter") + (filter.value ? " found" : "");
 	}
 
-	config.options.plugins.legend.display = true;
 	logarithmic.addEventListener("change", update);
 	undrawn.push(update);
 	return element("div", { class: "card" },
 		element("div", { class: "controls" }, label,
 			element("label", {}, logarithmic, " Log scale"), status),
-		box,
+		box, legend,
 		note(`Each of ${plural(time.points.length, "point")} is the mean of ` +
 			`${duration(time.step)}, summed over processes. What was counted ` +
-			"between two dumps is spread evenly between them."));
+			"between two dumps is spread evenly between them.",
+		counters.some(row => row.rate && !row.points) &&
+			` Only the ${rows.length} largest counters can be drawn.`));
+}
+
+function powerOfTwo(n) {
+	return 2 ** (n % 10) + ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"][Math.floor(n / 10)];
 }
 
 // Dumps skip empty buckets, and a histogram must show them.
@@ -123,7 +131,8 @@ function buckets(members) {
 	for (let i = Math.min(...known.keys()); i <= Math.max(...known.keys()); i++) {
 		const low = i ? 2n ** BigInt(i - 1) : 0n;
 
-		all.push({ low, label: low > 1n ? `${low}..${2n * low - 1n}` : `${low}`,
+		all.push({ tick: i ? powerOfTwo(i - 1) : "0",
+			label: low > 1n ? `${low}..${2n * low - 1n}` : `${low}`,
 			total: "0", ...known.get(i) });
 	}
 	return all;
@@ -137,8 +146,7 @@ function histogramChart(family) {
 	return chartBox(bars.map(bar => `${bar.label}: ${describe(bar)}`).join(", "), {
 		type: "bar",
 		data: {
-			labels: bars.map(bar => bar.low < 1024n ? bar.label :
-				"≥" + rounded(Number(bar.low))),
+			labels: bars.map(bar => bar.tick),
 			datasets: [{ data: bars.map(bar => Number(bar.total) || null),
 				backgroundColor: COLOURS[0], minBarLength: 2,
 				categoryPercentage: 1, maxBarThickness: 64 }],
@@ -153,7 +161,7 @@ function histogramChart(family) {
 				} },
 			},
 			scales: {
-				x: { grid: { display: false } },
+				x: { grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 8 } },
 				y: { ticks: { callback: rounded, maxTicksLimit: 6, precision: 0 } },
 			},
 		},

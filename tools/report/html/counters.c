@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define MAX_ROWS 5000
-#define MAX_ROWS_WITH_RATES 256
+#define MAX_ROWS_WITH_POINTS 256
 #define MAX_SETS 48 /* of each kind */
 #define MAX_MEMBERS 10
 #define HISTOGRAM_BUCKETS 65
@@ -149,8 +149,7 @@ static void put_table(struct data *data, const struct history *history,
 		put_total(data, counter);
 		put_count(data, "static", counter->static_count);
 		put_real(data, "share", items[i].share);
-		if (i < MAX_ROWS_WITH_RATES)
-			put_rates(data, history, counter);
+		put_rates(data, history, counter, i < MAX_ROWS_WITH_POINTS);
 	}
 	list_end(&list, n);
 	put_count(data, "hidden_total", hidden);

@@ -93,7 +93,7 @@ void put_real(struct data *data, const char *key, double value)
 {
 	put_key(data, key);
 	if (isfinite(value))
-		put(data, "%.5g", value);
+		put(data, "%.7g", value);
 	else
 		put(data, "null");
 }

@@ -39,7 +39,7 @@ void put_flag(struct data *data, const char *key, bool value);
 /* As a string, because JavaScript's numbers are exact only to 2^53. */
 void put_count(struct data *data, const char *key, wide_count value);
 void put_signed(struct data *data, const char *key, int64_t value);
-/* To five digits. NAN is null. */
+/* To seven digits. NAN is null. */
 void put_real(struct data *data, const char *key, double value);
 /* A value that is JSON already. */
 void put_json(struct data *data, const char *key, const char *json);

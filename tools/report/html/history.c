@@ -152,17 +152,18 @@ void history_clear(struct history *history)
 }
 
 void put_rates(struct data *data, const struct history *history,
-	       const struct bctr_counter *counter)
+	       const struct bctr_counter *counter, bool with_points)
 {
-	const struct track *track = find(history, key_of(counter));
+	static const struct track idle;
+	const struct track *track = find(history, key_of(counter)) ?: &idle;
 
-	if (!track)
-		return;
 	/* Only dumps that cover the same time twice can do this. */
 	if (track->deltas > counter->total)
 		put_flag(data, "repeated", true);
-	put_points(data, &history->timeline, &track->amounts,
-		   &history->covered);
+	put_mean(data, &history->timeline, &track->amounts, &history->covered);
+	if (with_points && track != &idle)
+		put_points(data, &history->timeline, &track->amounts,
+			   &history->covered);
 }
 
 static void put_gauges(struct data *data, const struct history *history,
@@ -210,6 +211,8 @@ static void put_events(struct data *data, const struct history *history,
 		if (event->status == BCTR_EVENT_UNAVAILABLE)
 			continue;
 		put_count(data, "total", event->total);
+		put_mean(data, &history->timeline, &t->track.amounts,
+			 &t->covered);
 		if (charts++ < MAX_CHARTS)
 			put_points(data, &history->timeline, &t->track.amounts,
 				   &t->covered);

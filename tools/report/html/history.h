@@ -32,9 +32,9 @@ enum status history_add(struct history *history,
 			const struct bctr_snapshot *dump);
 void history_clear(struct history *history);
 
-/* Puts the points of a counter in the sum of the dumps. */
+/* Puts the mean rate of a counter in the sum of the dumps, and its points. */
 void put_rates(struct data *data, const struct history *history,
-	       const struct bctr_counter *counter);
+	       const struct bctr_counter *counter, bool with_points);
 
 /* Puts the time axis, and the lists of gauges, events and windows. */
 void put_history(struct data *data, const struct history *history,

@@ -66,7 +66,7 @@ function warnings() {
 		rows.some(row => row.inexact) && "Counts marked “may be low” include " +
 			"those of threads that never attached.",
 		rows.some(row => row.repeated) && "Some dumps cover the same time twice, " +
-			"as when a file is given twice. The charts over time are too high.",
+			"as when a file is given twice. Rates are too high.",
 		!Number(data.dumps) && data.windows.rows.length && "There are only windows, " +
 			"and no dump to take totals from. benchctr model reads windows.",
 	].filter(text => text).map(warning));
@@ -100,7 +100,8 @@ function histogramCard(set) {
 	const { rows, hidden } = set.members;
 
 	return card(heading(setName(set), inexactMark(rows.find(inexactMark) || {})),
-		note(setTotal(set), hidden && `. Not shown: ${plural(hidden, "bucket")}.`),
+		note(setTotal(set), ", by each bucket's lowest value",
+			hidden && `. Not shown: ${plural(hidden, "bucket")}.`),
 		histogramChart(set));
 }
 
@@ -111,9 +112,7 @@ function timeCards(rows, unit, extra = () => null) {
 		timeChart(row, data.time, unit))));
 }
 
-const meanRate = numberColumn("Mean rate",
-	row => "total" in row && data.time.seconds ? row.total / data.time.seconds : undefined,
-	rate => rounded(rate) + "/s");
+const meanRate = numberColumn("Mean rate", row => row.rate, rate => rounded(rate) + "/s");
 
 function gauges(rows) {
 	return [card(table("Gauges", [

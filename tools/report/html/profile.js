@@ -5,6 +5,8 @@
 /* exported profileCard */
 "use strict";
 
+const FIRST_ROWS = 10;
+
 const siteOf = row => `${row.name}+${row.pc}`;
 
 function successors(block) {
@@ -31,7 +33,8 @@ function ranking(title, list, columns, searchText) {
 		list.hidden && warning(`Not shown: ${plural(list.hidden, "colder row")}, ` +
 			`with a share of ${percent(Math.max(1 - shown, Number.MIN_VALUE))}.`),
 		...table(title, [...columns, shareColumn("Share", row => row.share)],
-			list.rows, { sortedBy: "Share", searchText, firstRows: 10 }),
+			list.rows, { sortedBy: "Share", firstRows: FIRST_ROWS,
+				searchText: list.rows.length > FIRST_ROWS && searchText }),
 	] : [];
 }
 

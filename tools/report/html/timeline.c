@@ -179,19 +179,38 @@ static double amount_in(const struct timeline *timeline,
 			       0;
 }
 
+/* Processes that run at once cover the same seconds. */
+static double seconds_in(const struct timeline *timeline,
+			 const struct series *covered, uint64_t slot)
+{
+	return MIN(amount_in(timeline, covered, slot),
+		   seconds(within_slot(timeline, slot, timeline->all)));
+}
+
 void put_points(struct data *data, const struct timeline *timeline,
 		const struct series *series, const struct series *covered)
 {
 	put_open(data, "points", '[');
 	for (uint64_t slot = first_slot(timeline, timeline->all);
 	     reaches(timeline, timeline->all, slot); slot++) {
-		/* Processes that run at once cover the same seconds. */
-		double time = MIN(
-			amount_in(timeline, covered, slot),
-			seconds(within_slot(timeline, slot, timeline->all)));
+		double time = seconds_in(timeline, covered, slot);
 
 		put_real(data, NULL,
 			 time ? amount_in(timeline, series, slot) / time : NAN);
 	}
 	put_close(data, ']');
+}
+
+void put_mean(struct data *data, const struct timeline *timeline,
+	      const struct series *series, const struct series *covered)
+{
+	double amount = 0, time = 0;
+
+	for (uint64_t slot = first_slot(timeline, timeline->all);
+	     reaches(timeline, timeline->all, slot); slot++) {
+		amount += amount_in(timeline, series, slot);
+		time += seconds_in(timeline, covered, slot);
+	}
+	if (time)
+		put_real(data, "rate", amount / time);
 }

@@ -54,4 +54,8 @@ void put_time(struct data *data, const struct timeline *timeline);
 void put_points(struct data *data, const struct timeline *timeline,
 		const struct series *series, const struct series *covered);
 
+/* Puts "rate", the mean of those points, unless no time was measured. */
+void put_mean(struct data *data, const struct timeline *timeline,
+	      const struct series *series, const struct series *covered);
+
 #endif
