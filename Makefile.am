@@ -19,28 +19,40 @@ pkginclude_HEADERS = \
 	include/benchctr/counter.h \
 	include/benchctr/dump.h \
 	include/benchctr/event.h \
+	include/benchctr/family.h \
 	include/benchctr/flow.h \
+	include/benchctr/frequency.h \
 	include/benchctr/gauge.h \
 	include/benchctr/init.h \
 	include/benchctr/inline.h \
+	include/benchctr/perf_map.h \
+	include/benchctr/probe.h \
 	include/benchctr/safepoint.h \
 	include/benchctr/snapshot.h \
-	include/benchctr/stub.h
+	include/benchctr/stub.h \
+	include/benchctr/type_profile.h
 
 pkgconfig_DATA = benchctr.pc
 lib_LTLIBRARIES = libbenchctr.la
 
 libbenchctr_la_SOURCES = \
 	arch/aarch64/encode.h \
+	arch/aarch64/encode_alu.h \
+	arch/aarch64/encode_branch.h \
+	arch/aarch64/encode_memory.h \
 	arch/aarch64/host.h \
 	arch/aarch64/poll.c \
+	arch/aarch64/select.c \
 	arch/aarch64/stub.c \
 	arch/aarch64/trampoline.S \
 	arch/code.h \
 	arch/poll.h \
+	arch/select.h \
 	arch/sparc/encode.h \
+	arch/sparc/encode_branch.h \
 	arch/sparc/host.h \
 	arch/sparc/poll.c \
+	arch/sparc/select.c \
 	arch/sparc/stub.c \
 	arch/sparc/trampoline.S \
 	arch/target.h \
@@ -48,6 +60,8 @@ libbenchctr_la_SOURCES = \
 	arch/x86_64/encode.h \
 	arch/x86_64/host.h \
 	arch/x86_64/poll.c \
+	arch/x86_64/select.c \
+	arch/x86_64/sized.h \
 	arch/x86_64/stub.c \
 	arch/x86_64/trampoline.S \
 	lib/core/block.c \
@@ -55,6 +69,8 @@ libbenchctr_la_SOURCES = \
 	lib/core/count.c \
 	lib/core/error.c \
 	lib/core/error.h \
+	lib/core/index.c \
+	lib/core/index.h \
 	lib/core/name.c \
 	lib/core/name.h \
 	lib/core/options.c \
@@ -99,24 +115,38 @@ libbenchctr_la_SOURCES = \
 	lib/environment.h \
 	lib/flow/analysis.h \
 	lib/flow/components.c \
+	lib/flow/derive.c \
 	lib/flow/dominators.c \
 	lib/flow/dot.c \
+	lib/flow/estimate.c \
+	lib/flow/expect.c \
+	lib/flow/frequency.c \
 	lib/flow/graph.c \
 	lib/flow/graph.h \
+	lib/flow/label.h \
 	lib/flow/loops.c \
 	lib/flow/nesting.c \
 	lib/flow/path.c \
 	lib/flow/placement.c \
 	lib/flow/placement.h \
+	lib/flow/probes.c \
+	lib/flow/probes.h \
 	lib/flow/query.c \
 	lib/flow/scratch.c \
 	lib/flow/scratch.h \
 	lib/flow/search.c \
 	lib/flow/search.h \
+	lib/flow/spanning.c \
 	lib/flow/strategy.c \
+	lib/flow/stream.c \
+	lib/flow/stream.h \
 	lib/flow/verify.c \
 	lib/init.c \
 	lib/init.h \
+	lib/perf/file.c \
+	lib/perf/file.h \
+	lib/perf/map.c \
+	lib/perf/map.h \
 	lib/pmu/direct.c \
 	lib/pmu/direct.h \
 	lib/pmu/event.h \
@@ -133,6 +163,14 @@ libbenchctr_la_SOURCES = \
 	lib/pmu/thread_events.c \
 	lib/pmu/thread_events.h \
 	lib/pmu/total.c \
+	lib/profile/emit.c \
+	lib/profile/exported.c \
+	lib/profile/family.c \
+	lib/profile/handle.h \
+	lib/profile/label.c \
+	lib/profile/label.h \
+	lib/profile/labeller.c \
+	lib/profile/type_rows.c \
 	lib/safepoint/futex.c \
 	lib/safepoint/managed.c \
 	lib/safepoint/request.c \
@@ -140,6 +178,7 @@ libbenchctr_la_SOURCES = \
 	lib/snapshot/baseline.c \
 	lib/snapshot/build.c \
 	lib/snapshot/by_thread.c \
+	lib/snapshot/cells.c \
 	lib/snapshot/delta.c \
 	lib/snapshot/events.c \
 	lib/snapshot/filter.c \
@@ -178,15 +217,16 @@ EXTRA_libbenchctr_la_DEPENDENCIES = lib/benchctr.map
 EXTRA_DIST += lib/jit/benchctr-jit.map
 
 if JIT
-pkginclude_HEADERS += include/benchctr/bpf.h include/benchctr/jit.h
+pkginclude_HEADERS += \
+	include/benchctr/bpf.h \
+	include/benchctr/jit.h \
+	include/benchctr/profile.h \
+	include/benchctr/profile_write.h
 pkgconfig_DATA += benchctr-jit.pc
 lib_LTLIBRARIES += libbenchctr-jit.la
 endif
 
 libbenchctr_jit_la_SOURCES = \
-	arch/aarch64/encode_alu.h \
-	arch/aarch64/encode_branch.h \
-	arch/aarch64/encode_memory.h \
 	arch/aarch64/lower.c \
 	arch/aarch64/lower.h \
 	arch/aarch64/lower_alu.c \
@@ -195,7 +235,6 @@ libbenchctr_jit_la_SOURCES = \
 	arch/lower.h \
 	arch/lowerings.c \
 	arch/op.h \
-	arch/sparc/encode_branch.h \
 	arch/sparc/lower.c \
 	arch/sparc/lower.h \
 	arch/sparc/lower_alu.c \
@@ -205,7 +244,7 @@ libbenchctr_jit_la_SOURCES = \
 	arch/x86_64/lower.h \
 	arch/x86_64/lower_access.c \
 	arch/x86_64/lower_alu.c \
-	arch/x86_64/sized.h \
+	lib/jit/abandon.c \
 	lib/jit/align.c \
 	lib/jit/array.c \
 	lib/jit/assemble.c \
@@ -214,29 +253,49 @@ libbenchctr_jit_la_SOURCES = \
 	lib/jit/check.c \
 	lib/jit/compile.c \
 	lib/jit/count.c \
+	lib/jit/direct.c \
 	lib/jit/effects.h \
 	lib/jit/elf.c \
 	lib/jit/error.c \
 	lib/jit/frame.c \
 	lib/jit/function.c \
 	lib/jit/fuse.c \
+	lib/jit/hash.h \
 	lib/jit/helper.c \
 	lib/jit/insn.h \
+	lib/jit/items.c \
+	lib/jit/items.h \
 	lib/jit/layout.c \
 	lib/jit/link.c \
 	lib/jit/liveness.c \
 	lib/jit/memory.c \
 	lib/jit/object.h \
+	lib/jit/perf_map.c \
+	lib/jit/perf_map.h \
+	lib/jit/plan.c \
+	lib/jit/plan.h \
 	lib/jit/poll.c \
+	lib/jit/price.c \
+	lib/jit/probe.c \
+	lib/jit/prober.h \
+	lib/jit/profile.c \
+	lib/jit/profile.h \
+	lib/jit/profile_read.c \
 	lib/jit/program.c \
 	lib/jit/program.h \
 	lib/jit/propagate.c \
 	lib/jit/run.c \
 	lib/jit/stack_sizes.c \
 	lib/jit/symbol.c \
+	lib/jit/targets.c \
 	lib/jit/translate.c \
 	lib/jit/unit.h \
-	lib/jit/unroll.c
+	lib/jit/unroll.c \
+	lib/jit/write.c \
+	lib/jit/write.h \
+	lib/jit/write_dot.c \
+	lib/jit/write_json.c \
+	lib/jit/write_text.c
 
 libbenchctr_jit_la_CPPFLAGS = $(AM_CPPFLAGS) $(ELF_CFLAGS)
 libbenchctr_jit_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
@@ -251,13 +310,27 @@ EXTRA_libbenchctr_jit_la_DEPENDENCIES = lib/jit/benchctr-jit.map
 bin_PROGRAMS = tools/benchctr
 tools_benchctr_SOURCES = \
 	tools/command.h \
+	tools/events.c \
+	tools/events_print.c \
+	tools/events_print.h \
 	tools/file.c \
 	tools/file.h \
 	tools/main.c \
+	tools/merge.c \
+	tools/merge.h \
+	tools/result.c \
+	tools/result.h \
+	tools/sum.c \
+	tools/sum.h \
+	tools/tally.c \
+	tools/tally.h \
+	tools/terminal.c \
+	tools/terminal.h \
 	tools/values.c \
 	tools/values.h
+nodist_tools_benchctr_SOURCES =
 tools_benchctr_CPPFLAGS = $(AM_CPPFLAGS) -DINCLUDEDIR='"$(includedir)"' \
-	$(JSON_C_CFLAGS) $(MUPARSER_CFLAGS)
+	$(JSON_C_CFLAGS) $(MUPARSER_CFLAGS) $(NCURSES_CFLAGS)
 tools_benchctr_LDADD =
 # Not AM_LDFLAGS, which is for programs that are never installed.
 tools_benchctr_LDFLAGS =
@@ -270,20 +343,49 @@ tools_benchctr_SOURCES += \
 	tools/dumps.h \
 	tools/fault.c \
 	tools/fault.h \
+	tools/profile.c \
+	tools/profile.h \
 	tools/run.c \
 	tools/workers.c \
 	tools/workers.h
 tools_benchctr_LDADD += libbenchctr-jit.la
 endif
 
-# The reader of dumps, for any subcommand.
+# diff and report, and what subcommands share to read dumps.
 if JSON_C
 tools_benchctr_SOURCES += \
+	tools/diff/command.c \
+	tools/diff/data.c \
+	tools/diff/diff.h \
+	tools/diff/judge.c \
+	tools/diff/load.c \
+	tools/diff/samples.c \
+	tools/diff/samples.h \
+	tools/diff/text.c \
+	tools/launch.c \
+	tools/launch.h \
+	tools/read/columns.c \
+	tools/read/columns.h \
+	tools/read/csv.c \
+	tools/read/csv.h \
+	tools/read/csv_dump.c \
+	tools/read/csv_dump.h \
 	tools/read/json.c \
 	tools/read/json.h \
 	tools/read/lines.c \
-	tools/read/lines.h
-tools_benchctr_LDADD += $(JSON_C_LIBS)
+	tools/read/lines.h \
+	tools/read/reader.c \
+	tools/read/reader.h \
+	tools/read/record.c \
+	tools/read/record.h \
+	tools/read/seen.c \
+	tools/read/seen.h \
+	tools/read/words.h \
+	tools/report/command.c \
+	tools/report/convert.c \
+	tools/report/convert.h \
+	tools/report/html.h
+tools_benchctr_LDADD += $(JSON_C_LIBS) -lm
 endif
 
 if MODEL
@@ -304,9 +406,72 @@ tools_benchctr_SOURCES += \
 	tools/model/source.h \
 	tools/model/table.c \
 	tools/model/table.h
-nodist_tools_benchctr_SOURCES = models/gc.c
-tools_benchctr_LDADD += $(MUPARSER_LIBS) -lm
+nodist_tools_benchctr_SOURCES += models/gc.c
+tools_benchctr_LDADD += $(MUPARSER_LIBS)
 dist_pkgdata_DATA = models/gc.model
+endif
+
+if STAT
+tools_benchctr_SOURCES += \
+	tools/stat/command.c \
+	tools/stat/measure.c \
+	tools/stat/measure.h \
+	tools/stat/output.c \
+	tools/stat/output.h \
+	tools/stat/request.c \
+	tools/stat/request.h \
+	tools/stat/roster.c \
+	tools/stat/roster.h \
+	tools/stat/signals.c \
+	tools/stat/signals.h \
+	tools/stat/spread.c \
+	tools/stat/spread.h \
+	tools/stat/table.c \
+	tools/stat/threads.c \
+	tools/stat/threads.h
+endif
+
+if TOP
+tools_benchctr_SOURCES += \
+	tools/top/cells.c \
+	tools/top/cells.h \
+	tools/top/child.c \
+	tools/top/clock.h \
+	tools/top/command.c \
+	tools/top/draw.c \
+	tools/top/draw.h \
+	tools/top/follow.c \
+	tools/top/keys.c \
+	tools/top/output.c \
+	tools/top/output.h \
+	tools/top/processes.c \
+	tools/top/processes.h \
+	tools/top/rows.c \
+	tools/top/rows.h \
+	tools/top/screen.c \
+	tools/top/screen.h \
+	tools/top/table.c \
+	tools/top/top.c \
+	tools/top/top.h \
+	tools/top/view.c \
+	tools/top/view.h
+tools_benchctr_LDADD += $(NCURSES_LIBS)
+endif
+
+if HTML
+tools_benchctr_SOURCES += \
+	tools/report/html/counters.c \
+	tools/report/html/counters.h \
+	tools/report/html/data.c \
+	tools/report/html/data.h \
+	tools/report/html/history.c \
+	tools/report/html/history.h \
+	tools/report/html/page.c \
+	tools/report/html/profile.c \
+	tools/report/html/profile.h \
+	tools/report/html/timeline.c \
+	tools/report/html/timeline.h
+nodist_tools_benchctr_SOURCES += tools/report/html/template.c
 endif
 
 # Last, as a static link wants it.
@@ -320,9 +485,71 @@ models/gc.c: models/gc.model
 		sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/' $<; echo ';'; } >$@
 MOSTLYCLEANFILES = models/gc.c
 
+HTML_ASSETS = \
+	tools/report/html/charts.js \
+	tools/report/html/embed.sh \
+	tools/report/html/page.css \
+	tools/report/html/page.html \
+	tools/report/html/page.js \
+	tools/report/html/profile.js \
+	tools/report/html/table.js \
+	tools/report/html/text.js
+EXTRA_DIST += $(HTML_ASSETS) tools/report/html/.eslintrc.json
+
+# It holds Chart.js, so it is never distributed.
+tools/report/html/template.c: $(HTML_ASSETS) COPYING $(CHART_JS) Makefile
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)bash $(srcdir)/tools/report/html/embed.sh '$(CHART_JS)' >$@.new
+	@mv $@.new $@
+MOSTLYCLEANFILES += tools/report/html/template.c
+
+# Man pages and bash completion
+
+EXTRA_DIST += man
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = tools/completion/benchctr
+
+MAN1_PAGES = $(wildcard $(srcdir)/man/*.1)
+MAN7_PAGES = $(srcdir)/man/benchctr.7
+ALL_MAN3_INPUTS = $(wildcard $(srcdir)/man/*.3.in)
+if JIT
+MAN3_INPUTS = $(ALL_MAN3_INPUTS)
+else
+MAN3_INPUTS = $(filter-out $(wildcard $(srcdir)/man/bctr_bpf_* \
+	$(srcdir)/man/bctr_jit_* $(srcdir)/man/bctr_profile_*), $(ALL_MAN3_INPUTS))
+endif
+
+# A source makes a file for each of its names, so automake cannot list them.
+noinst_DATA = man3/stamp
+man3/stamp: $(srcdir)/man/expand.awk $(pkginclude_HEADERS:%=$(srcdir)/%) $(MAN3_INPUTS)
+	@rm -rf man3 && $(MKDIR_P) man3
+	$(AM_V_GEN)$(AWK) -v out=man3 -f $^ && touch $@
+CLEANFILES = man3/*.3 man3/stamp
+
+install-data-local: man3/stamp
+	$(MKDIR_P) "$(DESTDIR)$(mandir)"/man1 "$(DESTDIR)$(mandir)"/man3 \
+		"$(DESTDIR)$(mandir)"/man7
+	$(INSTALL_DATA) $(MAN1_PAGES) "$(DESTDIR)$(mandir)"/man1
+	$(INSTALL_DATA) man3/*.3 "$(DESTDIR)$(mandir)"/man3
+	$(INSTALL_DATA) $(MAN7_PAGES) "$(DESTDIR)$(mandir)"/man7
+
+uninstall-local: man3/stamp
+	for page in $(MAN1_PAGES) man3/*.3 $(MAN7_PAGES); do \
+		rm -f "$(DESTDIR)$(mandir)/man$${page##*.}/$${page##*/}"; \
+	done
+
 # Examples
 
-noinst_PROGRAMS = examples/minimal
+noinst_PROGRAMS = examples/gc/gc examples/minimal
+
+examples_gc_gc_SOURCES = \
+	examples/gc/collect.c \
+	examples/gc/counts.c \
+	examples/gc/counts.h \
+	examples/gc/heap.c \
+	examples/gc/heap.h \
+	examples/gc/main.c \
+	examples/gc/object.h
 
 if SCANNER
 noinst_PROGRAMS += examples/scanner/scanner
@@ -364,7 +591,7 @@ if HAVE_CLANG19
 BPF_OBJS += $(BPF_EXAMPLES:.c=.bpf19.o)
 endif
 check_DATA = $(BPF_OBJS)
-CLEANFILES = $(BPF_OBJS) $(NATIVE_OBJS)
+CLEANFILES += $(BPF_OBJS) $(NATIVE_OBJS)
 
 examples/bpf/%.bpf.o: examples/bpf/%.c $(BPF_HEADERS_USED)
 	@$(MKDIR_P) $(@D)
@@ -450,14 +677,56 @@ examples/bpf/%.bench.native.o: examples/bpf/%.c $(BPF_HEADERS_USED)
 	$(AM_V_CC)$(CC) -O2 -I$(srcdir)/include -DBCTR_DISABLE \
 		-Dentry=$*_entry -c -o $@ $<
 
+# The benchmark of profiles. Each peer is all the examples in one shared object,
+# named COMPILER-KIND.so. The profiles that they write at exit stay beside them.
+
+PEERS = examples/bpf/peers
+PEER_OBJS =
+if GCC_PROFILES
+PEER_OBJS += $(PEERS)/gcc-bare.so $(PEERS)/gcc-plain.so $(PEERS)/gcc-atomic.so
+endif
+if CLANG_PROFILES
+PEER_OBJS += $(PEERS)/clang-bare.so $(PEERS)/clang-plain.so \
+	$(PEERS)/clang-atomic.so
+endif
+EXTRA_DIST += tests/bench/peer_counts.ld
+
+$(PEERS)/%.so: $(BPF_EXAMPLES) $(BPF_HEADERS_USED) tests/bench/peer_counts.ld
+	@rm -rf $(PEERS)/$* && $(MKDIR_P) $(PEERS)/$*
+	$(AM_V_GEN)set -e; folder=$(abs_builddir)/$(PEERS)/$*; \
+	case $* in \
+	gcc-*) cc=gcc count=-fprofile-arcs;; \
+	*) cc="$(CLANG)" count=-fprofile-instr-generate=$$folder/profraw;; \
+	esac; \
+	case $* in \
+	*-plain) cc="$$cc $$count -fprofile-update=single";; \
+	*-atomic) cc="$$cc $$count -fprofile-update=atomic";; \
+	esac; \
+	for source in $(BPF_EXAMPLES) examples/bpf/native/list.c; do \
+		name=$$(basename $$source .c); \
+		$$cc -O2 -fPIC -fdata-sections -I$(srcdir)/include \
+			-DBCTR_DISABLE -Dentry=$${name}_entry \
+			-c -o $$folder/$$name.o $(srcdir)/$$source; \
+	done; \
+	$$cc -shared -Wl,-Bsymbolic -Wl,-T,$(srcdir)/tests/bench/peer_counts.ld \
+		-o $@ $$folder/*.o
+
+clean-local:
+	rm -rf $(PEERS)
+
 if JIT
 if HAVE_CLANG
-tests_bench_bench_SOURCES += examples/bpf/native/list.c tests/bench/jit.c
+tests_bench_bench_SOURCES += \
+	examples/bpf/native/list.c \
+	tests/bench/jit.c \
+	tests/bench/profile.c \
+	tests/bench/variant.c \
+	tests/bench/variant.h
 tests_bench_bench_CPPFLAGS += -DHAVE_JIT \
 	-DEXAMPLES_FOLDER='"$(abs_builddir)/examples/bpf"' \
 	-DBPF_COMPILER='"$(BENCH_CLANG)"' -DNATIVE_COMPILER='"$(CC)"'
-tests_bench_bench_LDADD += $(BENCH_NATIVE_OBJS) libbenchctr-jit.la -lm
-EXTRA_tests_bench_bench_DEPENDENCIES = $(BENCH_BPF_OBJS)
+tests_bench_bench_LDADD += $(BENCH_NATIVE_OBJS) libbenchctr-jit.la -lm -ldl
+EXTRA_tests_bench_bench_DEPENDENCIES = $(BENCH_BPF_OBJS) $(PEER_OBJS)
 endif
 endif
 
@@ -473,24 +742,59 @@ endif
 # Tests
 
 # These need heavy outside tools, so only `scripts/check outside` runs them.
-OUTSIDE_TESTS =
+OUTSIDE_TESTS = \
+	tests/fleet/perf_report.py \
+	tests/fleet/prometheus.py \
+	tests/html/page_view.py
 EXTRA_DIST += $(OUTSIDE_TESTS)
 
 TEST_EXTENSIONS = .py .sh
 PY_LOG_COMPILER = python3
 SH_LOG_COMPILER = bash
 EXTRA_DIST += \
+	tests/bench/model.py \
 	tests/command.py \
 	tests/cross.sh \
 	tests/disassembly.py \
 	tests/dist.sh \
+	tests/fleet/list_events.py \
+	tests/fleet/outside.py \
+	tests/flow/freq_vectors.tsv \
+	tests/flow/llvm.py \
+	tests/flow/poll_vectors.tsv \
 	tests/formats.py \
+	tests/guest/measured.sh \
+	tests/html/chromium.py \
+	tests/html/page_data.py \
+	tests/html/page_scale.py \
+	tests/html/pages.py \
 	tests/install.sh \
+	tests/manual/built.py \
+	tests/manual/completion.py \
+	tests/manual/pages.py \
+	tests/manual/preamble.h \
+	tests/manual/samples.py \
+	tests/model/collector.py \
+	tests/model/common.py \
+	tests/model/dumps.py \
+	tests/model/gc_vectors.tsv \
+	tests/model/gclog.py \
+	tests/model/language.py \
 	tests/outside.c \
 	tests/perf_stat.sh \
+	tests/profiles.py \
+	tests/release.sh \
+	tests/report/comparison.py \
+	tests/report/conversion.py \
+	tests/report/damaged.py \
+	tests/report/samples.py \
 	tests/safepoint/model.sh \
 	tests/safepoint/stop.pml \
-	tests/scanner.sh
+	tests/scanner.sh \
+	tests/stat/stat_command.py \
+	tests/top/live_command.py \
+	tests/top/live_file.py \
+	tests/top/pane.py
 
 SUITE = tests/libsuite.la
 tests_libsuite_la_SOURCES = \
@@ -505,11 +809,14 @@ tests_counter_LDADD = $(SUITE)
 tests_dump_LDADD = $(SUITE)
 tests_environment_LDADD = $(SUITE)
 tests_events_LDADD = $(SUITE) $(PFM_LIBS)
+tests_family_LDADD = $(SUITE)
 tests_fiber_LDADD = $(SUITE)
 tests_fork_LDADD = $(SUITE)
 tests_host_LDADD = $(SUITE)
+tests_labels_LDADD = $(SUITE)
 tests_malloc_LDADD = $(SUITE)
 tests_output_LDADD = $(SUITE)
+tests_perf_map_LDADD = $(SUITE)
 tests_safepoint_stop_LDADD = $(SUITE)
 tests_signal_LDADD = $(SUITE)
 tests_snapshot_LDADD = $(SUITE)
@@ -519,6 +826,7 @@ tests_stub_run_LDADD = $(SUITE)
 tests_tally_LDADD = $(SUITE)
 tests_thread_exit_LDADD = $(SUITE)
 tests_threads_LDADD = $(SUITE)
+tests_type_profile_LDADD = $(SUITE)
 tests_urcu_LDADD = $(SUITE) $(URCU_LIBS)
 tests_write_LDADD = $(SUITE)
 
@@ -535,7 +843,6 @@ tests_stub_run_SOURCES = \
 	tests/stub/trial.c \
 	tests/stub/trial.h
 
-EXTRA_DIST += tests/flow/poll_vectors.tsv
 FLOW_NAIVE = tests/flow/naive.c tests/flow/naive.h
 tests_flow_api_SOURCES = tests/flow/api.c $(FLOW_NAIVE)
 tests_flow_api_CPPFLAGS = $(AM_CPPFLAGS) \
@@ -546,6 +853,21 @@ tests_flow_large_SOURCES = tests/flow/large.c tests/flow/shapes.c \
 tests_flow_large_LDADD = $(SUITE)
 tests_flow_random_SOURCES = tests/flow/random.c $(FLOW_NAIVE)
 tests_flow_random_LDADD = $(SUITE)
+
+tests_flow_expect_SOURCES = tests/flow/expect.c tests/flow/shapes.c \
+	tests/flow/shapes.h
+tests_flow_expect_LDADD = $(SUITE)
+tests_flow_frequency_CPPFLAGS = $(AM_CPPFLAGS) \
+	-DVECTORS='"$(abs_srcdir)/tests/flow/freq_vectors.tsv"'
+tests_flow_frequency_LDADD = $(SUITE)
+tests_flow_probes_SOURCES = tests/flow/probes.c tests/flow/shapes.c \
+	tests/flow/shapes.h
+tests_flow_probes_LDADD = $(SUITE)
+
+tests_model_rewrite_SOURCES = tests/model/rewrite.c tools/read/json.c \
+	tools/read/lines.c
+tests_model_rewrite_CPPFLAGS = $(AM_CPPFLAGS) $(JSON_C_CFLAGS)
+tests_model_rewrite_LDADD = $(JSON_C_LIBS) $(LDADD)
 
 GUEST_SUPPORT = tests/guest/guest.c tests/guest/guest.h
 tests_guest_exact_SOURCES = tests/guest/exact.c $(GUEST_SUPPORT)
@@ -559,6 +881,7 @@ tests_listing_listing_SOURCES = \
 	tests/listing/aarch64_jit.c \
 	tests/listing/listing.h \
 	tests/listing/main.c \
+	tests/listing/select.c \
 	tests/listing/sparc.c \
 	tests/listing/x86_64.c \
 	tests/listing/x86_64_jit.c
@@ -566,7 +889,11 @@ tests_listing_listing_SOURCES = \
 if TESTS_ENABLED
 AM_CPPFLAGS += $(CHECK_CFLAGS) $(URCU_CFLAGS)
 check_LTLIBRARIES = $(SUITE)
-check_PROGRAMS = $(SUITES) tests/formats_host tests/listing/listing
+check_PROGRAMS = \
+	$(SUITES) \
+	tests/flow/expect_host \
+	tests/formats_host \
+	tests/listing/listing
 TESTS = $(SUITES)
 # Programs, not wrapper scripts, so that an emulator can run them.
 AM_LDFLAGS = -no-install
@@ -576,14 +903,20 @@ SUITES = \
 	tests/dump \
 	tests/environment \
 	tests/events \
+	tests/family \
 	tests/fiber \
 	tests/flow/api \
+	tests/flow/expect \
+	tests/flow/frequency \
 	tests/flow/large \
+	tests/flow/probes \
 	tests/flow/random \
 	tests/fork \
 	tests/host \
+	tests/labels \
 	tests/malloc \
 	tests/output \
+	tests/perf_map \
 	tests/safepoint/stop \
 	tests/signal \
 	tests/snapshot \
@@ -592,6 +925,7 @@ SUITES = \
 	tests/tally \
 	tests/thread_exit \
 	tests/threads \
+	tests/type_profile \
 	tests/urcu \
 	tests/write
 
@@ -613,9 +947,48 @@ tests_stub_run_SOURCES += tests/stub/abi_aarch64.c tests/stub/machine_aarch64.S
 check_PROGRAMS += tests/guest/exact tests/guest/init tests/guest/status
 endif
 if NATIVE
-TESTS += tests/disassembly.py tests/formats.py
+check_PROGRAMS += tests/fleet/host
+TESTS += \
+	tests/disassembly.py \
+	tests/fleet/list_events.py \
+	tests/flow/llvm.py \
+	tests/formats.py
 if RUN
-TESTS += tests/command.py
+TESTS += \
+	tests/command.py \
+	tests/manual/completion.py \
+	tests/manual/pages.py \
+	tests/manual/samples.py \
+	tests/profiles.py
+endif
+if JSON_C
+TESTS += \
+	tests/report/comparison.py \
+	tests/report/conversion.py \
+	tests/report/damaged.py
+endif
+if MODEL
+check_PROGRAMS += tests/model/rewrite
+TESTS += \
+	tests/model/collector.py \
+	tests/model/dumps.py \
+	tests/model/gclog.py \
+	tests/model/language.py
+endif
+if STAT
+check_PROGRAMS += tests/stat/subject
+TESTS += \
+	tests/stat/stat_command.py
+endif
+if TOP
+check_PROGRAMS += tests/top/host
+TESTS += \
+	tests/top/live_command.py \
+	tests/top/live_file.py
+endif
+if HTML
+TESTS += \
+	tests/html/page_data.py
 endif
 endif
 if SCANNER
@@ -626,6 +999,7 @@ endif
 # Tests of the JIT
 
 JIT_SUITES = \
+	tests/jit/abandoned \
 	tests/jit/bad_objects \
 	tests/jit/calls \
 	tests/jit/endless \
@@ -633,10 +1007,13 @@ JIT_SUITES = \
 	tests/jit/large \
 	tests/jit/lifetime \
 	tests/jit/objects \
+	tests/jit/profile_api \
+	tests/jit/profiles \
 	tests/jit/random \
 	tests/jit/reach \
 	tests/jit/refusals \
-	tests/jit/rfc
+	tests/jit/rfc \
+	tests/jit/write
 
 JIT_SUITE = tests/jit/libsuite.la
 tests_jit_libsuite_la_SOURCES = \
@@ -649,11 +1026,14 @@ tests_jit_libsuite_la_SOURCES = \
 	tests/jit/idioms.c \
 	tests/jit/idioms.h \
 	tests/jit/interpreter.c \
-	tests/jit/interpreter.h
+	tests/jit/interpreter.h \
+	tests/jit/profiled.c \
+	tests/jit/profiled.h
 tests_jit_libsuite_la_CPPFLAGS = $(AM_CPPFLAGS) -DBUILD_DIR='"$(abs_builddir)"' \
 	-DCLANG='"$(CLANG)"' -DCLANG19='"$(CLANG19)"'
 tests_jit_libsuite_la_LIBADD = libbenchctr-jit.la $(SUITE)
 
+tests_jit_abandoned_LDADD = $(NATIVE_OBJS) $(JIT_SUITE)
 tests_jit_bad_objects_LDADD = $(JIT_SUITE)
 tests_jit_calls_LDADD = $(JIT_SUITE)
 tests_jit_endless_LDADD = $(JIT_SUITE)
@@ -661,15 +1041,20 @@ tests_jit_instructions_LDADD = $(JIT_SUITE)
 tests_jit_large_LDADD = $(JIT_SUITE)
 tests_jit_lifetime_LDADD = $(JIT_SUITE) -ldl
 tests_jit_objects_LDADD = $(NATIVE_OBJS) $(JIT_SUITE)
+tests_jit_profile_api_LDADD = $(JIT_SUITE)
+tests_jit_profiles_LDADD = $(NATIVE_OBJS) $(JIT_SUITE)
 tests_jit_random_LDADD = $(JIT_SUITE)
 tests_jit_refusals_LDADD = $(JIT_SUITE)
 tests_jit_rfc_LDADD = $(JIT_SUITE)
+tests_jit_write_LDADD = $(JIT_SUITE)
 
 # It calls the lowering, which the library hides.
 tests_jit_reach_LDADD = $(libbenchctr_jit_la_OBJECTS) $(SUITE) $(ELF_LIBS)
 EXTRA_tests_jit_reach_DEPENDENCIES = libbenchctr-jit.la
 
+tests_jit_abandoned_SOURCES = examples/bpf/native/list.c tests/jit/abandoned.c
 tests_jit_objects_SOURCES = examples/bpf/native/list.c tests/jit/objects.c
+tests_jit_profiles_SOURCES = examples/bpf/native/list.c tests/jit/profiles.c
 
 JIT_TEST_C = \
 	tests/jit/bpf/endless.c \
@@ -685,7 +1070,9 @@ endif
 EXTRA_DIST += $(JIT_TEST_C)
 CLEANFILES += $(JIT_TEST_OBJS)
 EXTRA_tests_jit_libsuite_la_DEPENDENCIES = $(JIT_TEST_OBJS)
+EXTRA_tests_jit_abandoned_DEPENDENCIES = $(BPF_OBJS)
 EXTRA_tests_jit_objects_DEPENDENCIES = $(BPF_OBJS)
+EXTRA_tests_jit_profiles_DEPENDENCIES = $(BPF_OBJS)
 
 tests/jit/bpf/%.bpf.o: tests/jit/bpf/%.c include/benchctr/bpf.h
 	@$(MKDIR_P) $(@D)
@@ -700,14 +1087,3 @@ check_LTLIBRARIES += $(JIT_SUITE)
 SUITES += $(JIT_SUITES)
 endif
 endif
-include parts/families.am
-include parts/freq.am
-include parts/edges.am
-include parts/model.am
-include parts/gc.am
-include parts/stat.am
-include parts/top.am
-include parts/report.am
-include parts/html.am
-include parts/fit.am
-include parts/manual.am

@@ -95,6 +95,55 @@ AC_SUBST([BPF_TARGET])
 dnl The command looks for this beside its own folder.
 AC_CONFIG_LINKS([include/benchctr/bpf.h:include/benchctr/bpf.h])
 
+dnl The subcommands
+
+PKG_CHECK_MODULES([JSON_C], [json-c >= 0.15], [have_json_c=yes], [:])
+AM_CONDITIONAL([JSON_C], [test "$have_json_c" = yes])
+AM_COND_IF([JSON_C], [], [left_out="$left_out
+  benchctr diff and report: json-c is missing (Debian: libjson-c-dev)"])
+
+BCTR_PART([run], [RUN], [benchctr run], [
+	AM_COND_IF([JIT], [], [lacks="it needs the JIT"])])
+
+BCTR_PART([model], [MODEL], [benchctr model], [
+	PKG_CHECK_MODULES([MUPARSER], [muparser >= 2.3], [],
+		[lacks="muparser is missing (Debian: libmuparser-dev)"])
+	AM_COND_IF([JSON_C], [],
+		[lacks="${lacks:+$lacks; }json-c is missing (Debian: libjson-c-dev)"])])
+
+BCTR_PART([stat], [STAT], [benchctr stat], [
+	AM_COND_IF([JSON_C], [],
+		[lacks="json-c is missing (Debian: libjson-c-dev)"])])
+
+BCTR_PART([top], [TOP], [benchctr top], [
+	PKG_CHECK_MODULES([NCURSES], [ncursesw >= 6], [],
+		[lacks="ncurses is missing (Debian: libncurses-dev)"])
+	AM_COND_IF([JSON_C], [],
+		[lacks="${lacks:+$lacks; }json-c is missing (Debian: libjson-c-dev)"])])
+
+AC_ARG_WITH([chart-js], [AS_HELP_STRING([--with-chart-js=FILE],
+	[the copy of Chart.js 3 to embed in HTML reports
+	 @<:@default: /usr/share/javascript/chart.js/chart.min.js@:>@])])
+AS_CASE([$with_chart_js],
+	[''|yes], [CHART_JS=/usr/share/javascript/chart.js/chart.min.js],
+	[/*], [CHART_JS=$with_chart_js],
+	[CHART_JS=$PWD/$with_chart_js])
+AC_SUBST([CHART_JS])
+AS_CASE([$with_chart_js], [''|no], [], [: "${enable_html=yes}"])
+
+dnl It goes inside a script element, and counts towards the page's 5 MB.
+BCTR_PART([html], [HTML], [benchctr report --format html], [
+	AS_IF([test "$with_chart_js" = no], [lacks="--without-chart-js was given"],
+		[test ! -f "$CHART_JS"],
+		[lacks="$CHART_JS is missing (Debian: libjs-chart.js; or use --with-chart-js=FILE)"],
+		[! grep -q 'Chart\.js v3\.' "$CHART_JS" ||
+			grep -qiE '^(import|export) |</script|<!--' "$CHART_JS"],
+		[lacks="$CHART_JS is not chart.js or chart.min.js of Chart.js 3"],
+		[test "$(wc -c <"$CHART_JS")" -gt 1000000],
+		[lacks="$CHART_JS is larger than 1 MB"])
+	AM_COND_IF([JSON_C], [],
+		[lacks="${lacks:+$lacks; }json-c is missing (Debian: libjson-c-dev)"])])
+
 BCTR_PART([tests], [TESTS_ENABLED], [the tests], [
 	PKG_CHECK_MODULES([CHECK], [check >= 0.15 liburcu-memb], [],
 		[lacks="Check is missing (Debian: check)"])])
@@ -115,23 +164,25 @@ AM_CONDITIONAL([PAPI_SDE], [test "$have_papi_sde" = yes])
 AM_CONDITIONAL([TBB], [test "$have_tbb" = yes])
 AM_CONDITIONAL([PROMETHEUS_CPP], [test "$have_prometheus_cpp" = yes])
 
+dnl The benchmark compares profiles with those of gcc and clang, if they link.
+AC_DEFUN([BCTR_PEER_PROFILE], [
+	AC_MSG_CHECKING([whether $2 links])
+	echo 'int main(void) { return 0; }' >conftest.c
+	AS_IF([test "$cross_compiling" = no &&
+	       $2 -fprofile-update=atomic -o conftest conftest.c >&AS_MESSAGE_LOG_FD 2>&1],
+		[peer_links=yes], [peer_links=no])
+	rm -f conftest conftest.c conftest.gcno
+	AC_MSG_RESULT([$peer_links])
+	AM_CONDITIONAL([$1], [test $peer_links = yes])])
+BCTR_PEER_PROFILE([GCC_PROFILES], [gcc -fprofile-arcs])
+BCTR_PEER_PROFILE([CLANG_PROFILES], [${CLANG:-clang} -fprofile-instr-generate])
+
 AM_CONDITIONAL([HOST_X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([HOST_SPARC64], [test "$host_cpu" = sparc64])
 AM_CONDITIONAL([HOST_AARCH64], [test "$host_cpu" = aarch64])
 AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
 AM_CONDITIONAL([NATIVE], [test "$cross_compiling" = no])
 
-m4_include([parts/families.m4])
-m4_include([parts/freq.m4])
-m4_include([parts/edges.m4])
-m4_include([parts/model.m4])
-m4_include([parts/gc.m4])
-m4_include([parts/stat.m4])
-m4_include([parts/top.m4])
-m4_include([parts/report.m4])
-m4_include([parts/html.m4])
-m4_include([parts/fit.m4])
-m4_include([parts/manual.m4])
 AC_CONFIG_FILES([Makefile benchctr.pc:lib/benchctr.pc.in
 	benchctr-jit.pc:lib/jit/benchctr-jit.pc.in])
 AC_OUTPUT

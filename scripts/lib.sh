@@ -7,7 +7,8 @@ jobs=$(nproc)
 
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(gcc libc6-dev make autoconf automake libtool pkg-config
-	liburcu-dev libpfm4-dev libelf-dev libjson-c-dev libmuparser-dev)
+	liburcu-dev libpfm4-dev libelf-dev libjson-c-dev libmuparser-dev
+	libncurses-dev libjs-chart.js)
 
 say() {
 	printf '== %s\n' "$*"
