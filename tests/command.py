@@ -146,7 +146,7 @@ class Usage(Case):
             self.assertIn("Example:\n  benchctr run ", result.stdout)
 
     def test_the_manual_has_every_flag(self):
-        manual = (SOURCE / "docs/command.md").read_text()
+        manual = (SOURCE / "man/benchctr-run.1").read_text().replace("\\-", "-")
         for flag in re.findall(r"--[a-z-]+", run("--help").stdout):
             self.assertRegex(manual, f"`{flag}[ `]")
 
