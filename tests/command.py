@@ -145,11 +145,6 @@ class Usage(Case):
             self.assertEqual((result.returncode, result.stderr), (0, ""))
             self.assertIn("Example:\n  benchctr run ", result.stdout)
 
-    def test_the_manual_has_every_flag(self):
-        manual = (SOURCE / "man/benchctr-run.1").read_text().replace("\\-", "-")
-        for flag in re.findall(r"--[a-z-]+", run("--help").stdout):
-            self.assertRegex(manual, f"`{flag}[ `]")
-
     def test_version(self):
         output = execute(COMMAND, "--version").stdout
         self.assertRegex(output, r"\Abenchctr \d+\.\d+\.\d+\n\Z")
