@@ -99,6 +99,7 @@ libbenchctr_la_SOURCES = \
 	lib/dump/format/graal.c \
 	lib/dump/format/json.c \
 	lib/dump/format/prometheus.c \
+	lib/dump/format/rounded.h \
 	lib/dump/format/text.c \
 	lib/dump/format/text.h \
 	lib/dump/format/text_events.c \
@@ -315,6 +316,8 @@ tools_benchctr_SOURCES = \
 	tools/events_print.h \
 	tools/file.c \
 	tools/file.h \
+	tools/identity.c \
+	tools/identity.h \
 	tools/main.c \
 	tools/merge.c \
 	tools/merge.h \
@@ -420,8 +423,6 @@ tools_benchctr_SOURCES += \
 	tools/stat/output.h \
 	tools/stat/request.c \
 	tools/stat/request.h \
-	tools/stat/roster.c \
-	tools/stat/roster.h \
 	tools/stat/signals.c \
 	tools/stat/signals.h \
 	tools/stat/spread.c \

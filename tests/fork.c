@@ -277,6 +277,30 @@ static void count_and_signal(void)
 	assert_ok(bctr_dump_flush());
 }
 
+static struct bctr_snapshot *before_fork;
+static char parent_process[64];
+
+static void compare_identifiers(void)
+{
+	struct bctr_snapshot *own;
+
+	assert_ok(bctr_snapshot_take(NULL, &own));
+	ck_assert_str_ne(bctr_snapshot_get_info(own)->process, parent_process);
+	ck_assert_str_eq(bctr_snapshot_get_info(before_fork)->process,
+			 parent_process);
+	bctr_snapshot_free(own);
+}
+
+START_TEST(a_child_has_an_identifier_of_its_own)
+{
+	assert_ok(bctr_snapshot_take(NULL, &before_fork));
+	snprintf(parent_process, sizeof(parent_process), "%s",
+		 bctr_snapshot_get_info(before_fork)->process);
+	run_child(compare_identifiers);
+	bctr_snapshot_free(before_fork);
+}
+END_TEST
+
 START_TEST(a_child_dumps_to_a_path_with_its_pid)
 {
 	const char *path;
@@ -440,6 +464,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
 	tcase_add_test(tests, a_child_counts_from_zero);
+	tcase_add_test(tests, a_child_has_an_identifier_of_its_own);
 	tcase_add_test(tests, so_does_a_grandchild);
 	tcase_add_test(tests, a_thread_that_never_counted_may_fork);
 	tcase_add_test(tests, a_child_runs_its_parents_stubs);

@@ -23,7 +23,7 @@ SKIPPED = 77
 
 CSV_HEADER = (
     "seq,reason,window,pid,time_ms,elapsed_ns,interval_ns,kind,tid,thread,exited,"
-    "group,name,label,total,delta,static,value,status,why,cell,key"
+    "group,name,label,total,delta,static,value,status,why,cell,key,process"
 ).split(",")
 FORMULA_STARTS = tuple("=+-@'")
 
@@ -178,6 +178,10 @@ class Formats(unittest.TestCase):
             self.assertEqual(by_key(dump["counters"], "delta"), deltas)
             self.assertEqual(by_key(dump["counters"], "static"), STATIC)
             self.assertEqual(by_key(dump["gauges"], "value"), GAUGES)
+
+    def test_all_dumpers_name_the_process_alike(self):
+        (name,) = {each["process"] for each in self.json_dumps() + self.csv_rows()}
+        self.assertRegex(name, "^p[0-9a-f]{24}$")
 
     def test_json_threads(self):
         threads = self.json_dumps()[-1]["threads"]

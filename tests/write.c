@@ -22,6 +22,7 @@ static struct bctr_snapshot *sample(void)
 		.interval_ns = 2000000000,
 		.reason = BCTR_REASON_SIGNAL,
 		.pid = 42,
+		.process = "p1f",
 	};
 	const struct bctr_gauge gauge = { sizeof(gauge), "gc", "heap", -5 };
 	const struct bctr_thread_info thread = { sizeof(thread), "w",
@@ -66,14 +67,14 @@ static const char *const expected[] = {
 		"\n",
 	[BCTR_FORMAT_CSV] =
 		"seq,reason,window,pid,time_ms,elapsed_ns,interval_ns,kind,tid,thread,exited,"
-		"group,name,label,total,delta,static,value,status,why,cell,key\r\n" ROW
-		"counter,,,,gc,few,,40,20,3,,ok,,,\r\n" ROW
-		"counter,,,,'-x,\"a;\"\"\\\",,18446744073709551615,0,0,,inexact,,,\r\n" ROW
-		"counter,,,,gc,many,,12000,5000,0,,ok,,,\r\n" ROW
-		"gauge,,,,gc,heap,,,,,-5,ok,,,\r\n" ROW
-		"thread_counter,43,w,0,gc,few,,30,10,,,ok,,,\r\n",
+		"group,name,label,total,delta,static,value,status,why,cell,key,process\r\n" ROW
+		"counter,,,,gc,few,,40,20,3,,ok,,,,p1f\r\n" ROW
+		"counter,,,,'-x,\"a;\"\"\\\",,18446744073709551615,0,0,,inexact,,,,p1f\r\n" ROW
+		"counter,,,,gc,many,,12000,5000,0,,ok,,,,p1f\r\n" ROW
+		"gauge,,,,gc,heap,,,,,-5,ok,,,,p1f\r\n" ROW
+		"thread_counter,43,w,0,gc,few,,30,10,,,ok,,,,p1f\r\n",
 	[BCTR_FORMAT_JSON] =
-		"{\"schema\":1,\"seq\":3,\"reason\":\"signal\",\"pid\":42,\"time_ms\":1790000000000,"
+		"{\"schema\":1,\"seq\":3,\"reason\":\"signal\",\"pid\":42,\"process\":\"p1f\",\"time_ms\":1790000000000,"
 		"\"elapsed_ns\":3000000000,\"interval_ns\":2000000000,\"counters\":["
 		"{\"group\":\"gc\",\"name\":\"few\",\"total\":40,\"delta\":20,\"static\":3},"
 		"{\"group\":\"-x\",\"name\":\"a;\\\"\\\\\",\"total\":18446744073709551615,"
@@ -134,8 +135,8 @@ static const char *const with_events[][2] = {
 			       "instructions:u: turns\n"
 			       "instructions, cycles: no, \"PMU\"\n",
 			       "0.0  /s    unavailable" },
-	[BCTR_FORMAT_CSV] = { "event,,,,,instructions,,8,4,,,partial,\"no, \"\"PMU\"\"\",,\r\n"
-			      "0,request,,0,0,0,1000000000,event,,,,,cycles,,,,,,unavailable,\"no, \"\"PMU\"\"\",,\r\n",
+	[BCTR_FORMAT_CSV] = { "event,,,,,instructions,,8,4,,,partial,\"no, \"\"PMU\"\"\",,,\r\n"
+			      "0,request,,0,0,0,1000000000,event,,,,,cycles,,,,,,unavailable,\"no, \"\"PMU\"\"\",,,\r\n",
 			      "cycles,,0" },
 	[BCTR_FORMAT_JSON] = { "{\"name\":\"instructions\",\"status\":\"partial\",\"total\":8,\"delta\":4,\"why\":\"no, \\\"PMU\\\"\"},"
 			       "{\"name\":\"cycles\",\"status\":\"unavailable\",\"why\":\"no, \\\"PMU\\\"\"}]}",

@@ -1,158 +1,173 @@
 // SPDX-License-Identifier: MIT
 #include "merge.h"
+#include "identity.h"
 #include "sum.h"
 
 #include <stdlib.h>
 #include <sys/queue.h>
 
-#define BUCKETS 4096
-#define NS_PER_MS 1000000
-
-/* The two clocks are read one after the other, and one is in milliseconds. */
-#define START_SLACK_MS 2
+/*
+ * A dumper that is stopped writes an exit dump too, so a later dump may have to
+ * replace one. The newest are kept whole for that, up to this many rows.
+ */
+#define MAX_ENDED_ROWS 65536
+/* What a snapshot takes up besides its counters, in rows. */
+#define OVERHEAD_ROWS 32
 
 struct process {
-	LIST_ENTRY(process) link;
+	struct identity identity;
+	TAILQ_ENTRY(process) link; /* while it has `latest` */
 	struct bctr_snapshot *latest;
+	uint64_t elapsed_ns, seq; /* of `latest`, and kept once it is folded */
+	bool folded;
 };
 
-struct bucket {
-	LIST_HEAD(, process) processes;
-	/* The last to be folded, by which its older dumps are still known. */
-	struct bctr_snapshot_info folded;
-};
+TAILQ_HEAD(queue, process);
 
 struct merge {
+	struct merge_options options;
+	struct identities identities;
+	struct queue running, ended;
 	struct sum folded;
-	/* Not yet folded, as it may have only stopped one dumper for another.
-	 */
-	struct process *last_ended;
-	uint64_t processes;
-	uint64_t running;
-	struct bucket buckets[BUCKETS];
+	uint64_t n_processes;
+	uint64_t n_running;
+	size_t ended_rows;
+	bool warned;
 };
 
-static const struct bctr_snapshot_info *info_of(const struct process *process)
+static bool is_exit(const struct bctr_snapshot *dump)
 {
-	return bctr_snapshot_get_info(process->latest);
+	return bctr_snapshot_get_info(dump)->reason == BCTR_REASON_EXIT;
 }
 
-static struct bucket *bucket_of(struct merge *merge, int32_t pid)
+static size_t own_rows(const struct bctr_snapshot *part)
 {
-	return &merge->buckets[(uint32_t)pid % BUCKETS];
+	size_t n = 0;
+
+	while (bctr_snapshot_counter(part, n))
+		n++;
+	return n + OVERHEAD_ROWS;
 }
 
-static bool same_start(const struct bctr_snapshot_info *a,
-		       const struct bctr_snapshot_info *b)
+static size_t all_rows(const struct bctr_snapshot *dump)
 {
-	uint64_t gap = (a->time_ms - a->elapsed_ns / NS_PER_MS) -
-		       (b->time_ms - b->elapsed_ns / NS_PER_MS);
+	size_t n = own_rows(dump);
 
-	return a->pid && a->pid == b->pid && a->time_ms &&
-	       a->elapsed_ns != b->elapsed_ns &&
-	       (gap <= START_SLACK_MS || -gap <= START_SLACK_MS);
+	for (size_t i = 0; bctr_snapshot_thread(dump, i); i++)
+		n += own_rows(bctr_snapshot_thread(dump, i));
+	return n;
 }
 
-/* Dumps from other writers may lack a seq. */
-static bool advances(const struct bctr_snapshot_info *info,
-		     const struct bctr_snapshot_info *last)
+static void hold(struct merge *merge, struct process *process,
+		 struct bctr_snapshot *dump)
 {
-	return info->pid == last->pid && last->reason != BCTR_REASON_EXIT &&
-	       (info->seq > last->seq || !info->seq) &&
-	       info->elapsed_ns >= last->elapsed_ns;
-}
-
-static struct process *find(struct bucket *bucket,
-			    const struct bctr_snapshot_info *info)
-{
-	struct process *process, *advanced = NULL;
-
-	LIST_FOREACH(process, &bucket->processes, link)
-	{
-		if (same_start(info, info_of(process)))
-			return process;
-		if (!advanced && advances(info, info_of(process)))
-			advanced = process;
+	process->latest = dump;
+	process->elapsed_ns = bctr_snapshot_get_info(dump)->elapsed_ns;
+	process->seq = bctr_snapshot_get_info(dump)->seq;
+	if (is_exit(dump)) {
+		TAILQ_INSERT_TAIL(&merge->ended, process, link);
+		merge->ended_rows += all_rows(dump);
+	} else {
+		TAILQ_INSERT_TAIL(&merge->running, process, link);
+		merge->n_running++;
 	}
-	return advanced;
 }
 
-static void drop(struct process *process)
+static void release(struct merge *merge, struct process *process)
 {
-	LIST_REMOVE(process, link);
+	if (is_exit(process->latest)) {
+		TAILQ_REMOVE(&merge->ended, process, link);
+		merge->ended_rows -= all_rows(process->latest);
+	} else {
+		TAILQ_REMOVE(&merge->running, process, link);
+		merge->n_running--;
+	}
 	bctr_snapshot_free(process->latest);
-	free(process);
+	process->latest = NULL;
 }
 
-static enum status fold(struct merge *merge, struct process *process)
+static enum status fold_oldest(struct merge *merge)
 {
+	const struct merge_options *options = &merge->options;
+	struct process *process = TAILQ_FIRST(&merge->ended);
 	enum status status = sum_add(&merge->folded, process->latest);
 
-	bucket_of(merge, info_of(process)->pid)->folded = *info_of(process);
-	drop(process);
+	if (!status && options->on_fold)
+		status = options->on_fold(options->context, process->latest);
+	release(merge, process);
+	process->folded = true;
 	return status;
 }
 
-static enum status update(struct merge *merge, struct process *process,
-			  struct bctr_snapshot *dump)
+static bool is_window(const struct bctr_snapshot_info *info)
 {
-	struct process *ended = merge->last_ended;
-
-	bctr_snapshot_free(process->latest);
-	process->latest = dump;
-	if (process == ended) {
-		merge->last_ended = ended = NULL;
-		merge->running++;
-	}
-	if (info_of(process)->reason != BCTR_REASON_EXIT)
-		return STATUS_OK;
-	merge->running--;
-	merge->last_ended = process;
-	return ended ? fold(merge, ended) : STATUS_OK;
+	return info->window || info->reason == BCTR_REASON_WINDOW;
 }
 
-static bool is_outdated(const struct bctr_snapshot_info *info,
-			const struct bctr_snapshot_info *known)
+/* Each dumper has a seq of its own, but all have the process's clock. */
+static bool is_news(const struct process *process,
+		    const struct bctr_snapshot_info *info)
 {
-	return same_start(info, known) && info->elapsed_ns < known->elapsed_ns;
+	if (!process->latest && !process->folded)
+		return true;
+	if (!info->process && !is_window(info))
+		return true;
+	if (info->elapsed_ns != process->elapsed_ns)
+		return info->elapsed_ns > process->elapsed_ns;
+	return info->seq > process->seq || (!info->seq && !process->folded);
+}
+
+static bool is_wanted(struct merge *merge, const struct process *process,
+		      const struct bctr_snapshot_info *info)
+{
+	if ((is_window(info) && !merge->options.windows) ||
+	    !is_news(process, info))
+		return false;
+	if (process->folded && !merge->warned) {
+		merge->warned = true;
+		report("warning: process %d has a dump too far after its exit dump, so it and others like it count only up to that; give one dumper's output, or each process's dumps together",
+		       info->pid);
+	}
+	return !process->folded;
 }
 
 enum status merge_add(struct merge *merge, struct bctr_snapshot *dump)
 {
 	const struct bctr_snapshot_info *info = bctr_snapshot_get_info(dump);
-	struct bucket *bucket = bucket_of(merge, info->pid);
-	struct process *process = find(bucket, info);
+	struct process *process =
+		identify(&merge->identities, info, sizeof(*process));
+	enum status status = STATUS_OK;
 
-	if (info->window || info->reason == BCTR_REASON_WINDOW ||
-	    is_outdated(info, process ? info_of(process) : &bucket->folded)) {
+	if (!process || !is_wanted(merge, process, info)) {
 		bctr_snapshot_free(dump);
-		return STATUS_OK;
+		return process ? STATUS_OK : fail("out of memory");
 	}
-	if (!process) {
-		process = calloc(1, sizeof(*process));
-		if (!process) {
-			bctr_snapshot_free(dump);
-			return fail("out of memory");
-		}
-		LIST_INSERT_HEAD(&bucket->processes, process, link);
-		merge->processes++;
-		merge->running++;
-	}
-	return update(merge, process, dump);
+	if (process->latest)
+		release(merge, process);
+	else
+		merge->n_processes++;
+	hold(merge, process, dump);
+	while (!status && merge->ended_rows > MAX_ENDED_ROWS &&
+	       TAILQ_NEXT(TAILQ_FIRST(&merge->ended), link))
+		status = fold_oldest(merge);
+	return status;
 }
 
-enum status merge_each(const struct merge *merge,
-		       enum status (*visit)(void *context,
-					    const struct bctr_snapshot *dump),
+static enum status visit_queue(const struct queue *queue, merge_visitor *visit,
+			       void *context)
+{
+	for (const struct process *process = TAILQ_FIRST(queue); process;
+	     process = TAILQ_NEXT(process, link))
+		if (visit(context, process->latest))
+			return STATUS_FAILED;
+	return STATUS_OK;
+}
+
+enum status merge_each(const struct merge *merge, merge_visitor *visit,
 		       void *context)
 {
-	const struct process *process;
-
-	for (size_t i = 0; i < BUCKETS; i++)
-		LIST_FOREACH(process, &merge->buckets[i].processes, link)
-	if (visit(context, process->latest))
-		return STATUS_FAILED;
-	return STATUS_OK;
+	return visit_queue(&merge->ended, visit, context) ?:
+		       visit_queue(&merge->running, visit, context);
 }
 
 static enum status add_to_sum(void *sum, const struct bctr_snapshot *dump)
@@ -180,20 +195,26 @@ enum status merge_sum(struct merge *merge, uint64_t seq,
 
 uint64_t merge_processes(const struct merge *merge)
 {
-	return merge->processes;
+	return merge->n_processes;
 }
 
 uint64_t merge_running(const struct merge *merge)
 {
-	return merge->running;
+	return merge->n_running;
 }
 
-struct merge *merge_new(void)
+struct merge *merge_new(const struct merge_options *options)
 {
 	struct merge *merge = calloc(1, sizeof(*merge));
 
-	if (!merge)
+	if (!merge) {
 		report("out of memory");
+		return NULL;
+	}
+	if (options)
+		merge->options = *options;
+	TAILQ_INIT(&merge->running);
+	TAILQ_INIT(&merge->ended);
 	return merge;
 }
 
@@ -201,16 +222,9 @@ void merge_free(struct merge *merge)
 {
 	if (!merge)
 		return;
-	for (size_t i = 0; i < BUCKETS; i++) {
-		struct process *next = LIST_FIRST(&merge->buckets[i].processes);
-
-		while (next) {
-			struct process *process = next;
-
-			next = LIST_NEXT(process, link);
-			drop(process);
-		}
-	}
+	for (struct identity *i = merge->identities.newest; i; i = i->older)
+		bctr_snapshot_free(((struct process *)i)->latest);
+	identities_clear(&merge->identities);
 	sum_clear(&merge->folded);
 	free(merge);
 }

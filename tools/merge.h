@@ -1,12 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Follows the processes in a stream of dumps, and sums their latest totals.
- * Memory goes to the distinct counters, and to the last dump of each process
- * that has not ended. Failures are reported here.
- *
- * Pids repeat, so a process is known by its pid and its start, which is
- * time_ms less elapsed_ns. If no start matches, as after a step of the clock,
- * a dump continues a process of its pid whose seq and elapsed_ns it advances.
+ * Memory goes to the distinct counters, to the last dump of each process that
+ * is running or ended lately, and to a small record of every process. Failures
+ * are reported here.
  *
  * Repeats: a dump with pid 0 is a sum over processes. One with pid 0 and the
  * reason "exit" is a whole run, and so one repeat of a benchmark; seq does not
@@ -22,13 +19,22 @@
 
 struct merge;
 
-/* NULL after a failure. */
-struct merge *merge_new(void);
+typedef enum status merge_visitor(void *context,
+				  const struct bctr_snapshot *dump);
+
+struct merge_options {
+	bool windows; /* a window's totals count, if they are the latest */
+	merge_visitor *on_fold; /* gets each dump that merge_each() will lack */
+	void *context;
+};
+
+/* The options may be NULL. NULL after a failure. */
+struct merge *merge_new(const struct merge_options *options);
 void merge_free(struct merge *merge);
 
 /*
  * Takes over the dump, after a failure too. It drops windows, which lie within
- * dumps, and dumps older than their process's latest.
+ * dumps, and dumps no newer than their process's latest.
  */
 enum status merge_add(struct merge *merge, struct bctr_snapshot *dump);
 
@@ -44,12 +50,10 @@ uint64_t merge_processes(const struct merge *merge);
 uint64_t merge_running(const struct merge *merge);
 
 /*
- * Calls `visit` with the last dump of each running process, and of the one that
- * ended last, until it fails.
+ * Calls `visit` with the last dump of each process that ended lately, and then
+ * of each running one, until it fails. The last to end is always among them.
  */
-enum status merge_each(const struct merge *merge,
-		       enum status (*visit)(void *context,
-					    const struct bctr_snapshot *dump),
+enum status merge_each(const struct merge *merge, merge_visitor *visit,
 		       void *context);
 
 static inline bool is_whole_run(const struct bctr_snapshot *dump)

@@ -35,6 +35,8 @@ struct bctr_snapshot_info {
 	const char *window; /* NULL unless this is a window */
 	enum bctr_reason reason;
 	int32_t pid;
+	/* Unique to this process, and new after a fork or exec; or NULL. */
+	const char *process;
 };
 
 /* The fallback block took part, so the count may be low. */

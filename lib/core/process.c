@@ -7,7 +7,10 @@
 #include "lib/core/util.h"
 
 #include <benchctr/common.h>
+#include <errno.h>
 #include <string.h>
+#include <sys/random.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 struct off_group {
@@ -24,9 +27,35 @@ const char *bctr_version(void)
 	return PACKAGE_VERSION;
 }
 
+/*
+ * Random bits, laid over the time and the pid, which are what remains where the
+ * kernel gives none: early in a boot, or in a sandbox. The letter keeps a
+ * spreadsheet from taking it for a number.
+ */
+static void choose_id(char *id, pid_t pid)
+{
+	uint64_t now = clock_ns(CLOCK_REALTIME);
+	const uint32_t known[PROCESS_ID_DIGITS / 8] = { now >> 32, now, pid };
+	uint32_t noise[PROCESS_ID_DIGITS / 8] = { 0 };
+	int saved_errno = errno;
+
+	/* libc's wrapper is a cancellation point, and may map memory. */
+	syscall(SYS_getrandom, noise, sizeof(noise), GRND_NONBLOCK);
+	errno = saved_errno;
+	*id++ = 'p';
+	for (size_t i = 0; i < PROCESS_ID_DIGITS / 8; i++) {
+		uint32_t word = known[i] ^ noise[i];
+
+		for (int shift = 28; shift >= 0; shift -= 4)
+			*id++ = "0123456789abcdef"[word >> shift & 0xf];
+	}
+	*id = '\0';
+}
+
 void bctr_process_begin(void)
 {
 	bctr_process.pid = getpid();
+	choose_id(bctr_process.id, bctr_process.pid);
 	bctr_process.start_ns = clock_ns(CLOCK_MONOTONIC);
 }
 

@@ -7,12 +7,15 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#define PROCESS_ID_DIGITS 24
+
 /* Written at first use and in a forked child, when no one else can read it. */
 struct process {
 	size_t capacity;
 	uint64_t start_ns;
 	unsigned int forks; /* totals compare only between equal values */
 	pid_t pid;
+	char id[1 + PROCESS_ID_DIGITS + 1];
 };
 
 /* BCTR_COUNT cannot return an error, so dumps say how often it met one. */
@@ -24,7 +27,7 @@ extern struct process bctr_process;
 int bctr_switch_groups_off(const char *list);
 bool bctr_group_is_off(const char *group);
 
-/* Sets the pid and the start time. */
+/* Sets the pid, the id and the start time. Safe in a signal handler. */
 void bctr_process_begin(void);
 
 #endif

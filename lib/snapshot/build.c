@@ -8,28 +8,41 @@
 #include <benchctr/counter.h>
 #include <string.h>
 
+static int own_text(struct bctr_snapshot *snapshot, const char **text)
+{
+	if (!*text)
+		return 0;
+	*text = bctr_snapshot_keep(snapshot, *text);
+	return *text ? 0 : -ENOMEM;
+}
+
 static int set_info(struct bctr_snapshot *snapshot,
 		    const struct bctr_snapshot_info *info)
 {
 	snapshot->info = *info;
-	if (!info->window)
-		return 0;
-	snapshot->info.window = bctr_snapshot_keep(snapshot, info->window);
-	return snapshot->info.window ? 0 : -ENOMEM;
+	return own_text(snapshot, &snapshot->info.window) ?:
+		       own_text(snapshot, &snapshot->info.process);
 }
 
 static int read_info(struct bctr_snapshot_info *info,
 		     const struct bctr_snapshot_info *given)
 {
-	int err = bctr_read_sized(info, given, pid, "snapshot info");
+	int err = bctr_read_sized(info, given, process, "snapshot info");
 
 	if (err)
 		return err;
 	if ((unsigned int)info->reason > BCTR_REASON_EXIT)
 		return bctr_fail(EINVAL, "%d is not a reason for a dump",
 				 (int)info->reason);
-	if (!info->window)
-		return 0;
+	/* Readers of CSV trim it, as editors leave blanks at a line's end. */
+	if (info->process && strchr(info->process, ' '))
+		return bctr_fail(EINVAL,
+				 "the process's identifier has a space");
+	if (info->process)
+		err = bctr_check_name(info->process, BCTR_MAX_NAME,
+				      "the process's identifier");
+	if (err || !info->window)
+		return err;
 	return bctr_check_name(info->window, BCTR_MAX_NAME,
 			       "the window's name");
 }

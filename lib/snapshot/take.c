@@ -87,6 +87,10 @@ static int take_counts(struct bctr_snapshot *snapshot,
 
 	if (err)
 		return err;
+	/* A copy, as the snapshot may outlive a fork. */
+	info->process = bctr_snapshot_keep(snapshot, bctr_process.id);
+	if (!info->process)
+		return -ENOMEM;
 	info->pid = bctr_process.pid;
 	info->refused = load_relaxed(&bctr_refused_names);
 	info->time_ms = clock_ns(CLOCK_REALTIME) / NS_PER_MS;

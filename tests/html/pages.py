@@ -49,6 +49,7 @@ def dump(
         "seq": seq,
         "reason": "interval",
         "pid": 7,
+        "process": f"p{more.get('pid', 7)}at{start_ms}",
         "time_ms": start_ms + seq * ns // 10**6,
         "elapsed_ns": seq * ns,
         "interval_ns": ns,

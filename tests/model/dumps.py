@@ -26,6 +26,7 @@ FULL = window(
     counter("a/t", 4, static=0, label="Foo", cell="type_profile", key=MAX),
     seq=3,
     pid=42,
+    process="p1f",
     time_ms=1790000000000,
     elapsed_ns=MAX,
     interval_ns=7,

@@ -220,6 +220,14 @@ class Rows(Case):
         result = model('x = since("a/x")', data)
         self.assertEqual(column(result, "x"), ["10", "500", "3", "20", "533"])
 
+    def test_since_tells_equal_pids_apart(self) -> None:
+        data = "".join(
+            window(counter("a/x", 0, total=total), pid=1, process=name, seq=seq)
+            for name, seq, total in [("p", 1, 10), ("q", 2, 500), ("p", 1, 13)]
+        )
+        result = model('x = since("a/x")', data)
+        self.assertEqual(column(result, "x"), ["10", "500", "3", "513"])
+
     def test_an_unavailable_event_is_not_zero(self) -> None:
         counted = {"name": "cycles", "status": "scaled", "total": 9, "delta": 4}
         missed = {"name": "cycles", "status": "unavailable", "why": "no PMU here"}

@@ -71,7 +71,8 @@ class Diff(FileCase):
         for flags, wanted in ((), (40, 1)), (("--repeats",), (20, 2)):
             (row,) = self.rows(data, one(x=1), *flags)
             self.assertEqual((row["old"], row["old_runs"]), wanted)
-        self.assertIn("give --repeats", self.diff(data, data * 2).stderr)
+        more = data + data.replace("at0", "at9")
+        self.assertIn("give --repeats", self.diff(data, more).stderr)
         self.fails(self.diff(data + one(x=1), data), "old:4: the file mixes")
 
     def test_an_unfinished_repeat_is_left_out(self) -> None:

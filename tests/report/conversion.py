@@ -61,6 +61,7 @@ class Random(random.Random):
         for key in "seq", "time_ms", "elapsed_ns", "interval_ns":
             fields[key] = self.number()
         fields |= self.maybe(reason="window", window=self.text())
+        fields |= self.maybe(process=self.text().replace(" ", "_"))
         fields |= self.maybe(refused=self.number() or 1)
         values = [-(2**63), 2**63 - 1, -(10**18), self.number() // 2]
         gauges = [gauge(name, self.choice(values)) for name in self.names()]
@@ -91,7 +92,7 @@ class Formats(FileCase):
         for got, wanted in zip(objects(back.stdout), objects(data)):
             self.assertEqual(got, wanted)
         for row in csv.DictReader(io.StringIO(table)):
-            for key in "window", "thread", "group", "name", "label", "why":
+            for key in "window", "thread", "group", "name", "label", "why", "process":
                 self.assertNotRegex(row[key], "^[-=+@]")
 
     def test_the_longest_names(self) -> None:
@@ -143,6 +144,7 @@ class Merging(FileCase):
     def test_each_process_counts_once(self) -> None:
         first, last = process(1, 1, x(1)), process(1, 2, x(10), reason="exit")
         other = process(2, 1, x(100), reason="exit")
+        late: Object = dict(elapsed_ns=3 * 10**9, reason="exit")
         twin = [process(1, seq, x(500 * seq), start=60) for seq in (1, 2)]
         for name, (total, *dumps) in dict(
             interleaved=(110, first, other, last),
@@ -151,13 +153,78 @@ class Merging(FileCase):
             pid_reused=(1010, first, last, *twin),
             pid_reused_after_a_kill=(1001, first, *twin),
             one_pid_in_two_containers=(1010, first, twin[0], last, twin[1]),
-            clock_stepped=(10, first, process(1, 2, x(10), start=-3600)),
+            clock_stepped=(10, first, process(1, 2, x(10), time_ms=5)),
             second_dumper=(12, last, process(1, 3, x(12)).replace('q": 3', 'q": 1')),
+            second_dumper_later=(112, last, other, process(1, 1, x(12), **late)),
+            second_dumper_earlier=(12, process(1, 1, x(12), **late), first, last),
+            replayed=(110, first, other, last, first, other, last),
+            twins=(3, first, process(1, 1, x(2), process="elsewhere")),
             wraps=(99, other, process(3, 1, x(MAX))),
         ).items():
             with self.subTest(name):
                 (row,) = self.merged(*map(str, dumps))["counters"]
                 self.assertEqual((row["total"], row["delta"]), (total, total))
+
+    def total(self, data: str) -> int:
+        """Which must be the same by way of CSV."""
+        (row,) = self.merged(data)["counters"]
+        self.assertEqual(self.merged(self.convert(data, "csv"))["counters"], [row])
+        return int(row["total"])
+
+    def test_equal_dumps_of_two_processes(self) -> None:
+        data = "".join(process(1, 1, x(4), process=name) for name in "pq")
+        self.assertEqual(self.total(data), 8)
+
+    def test_without_an_identifier(self) -> None:
+        window: Object = dict(reason="window", window="w")
+        steps: list[tuple[int, int, int, Object]] = [
+            (1, 1, 1, {}),
+            (2, 1, 50000, {}),
+            (1, 1, 19, {}),
+            (1, 2, 20, {}),
+            (1, 1, 299, window),
+            (1, 3, 300, dict(reason="exit")),
+            (1, 4, 4000, {}),
+        ]
+        data = "".join(dump(x(n), pid=p, seq=seq, **more) for p, seq, n, more in steps)
+        self.assertEqual(self.total(data), 54321)
+
+    def test_real_execs_and_forks(self) -> None:
+        subject = Path.cwd() / "tests/stat/subject"
+        if not subject.exists():
+            self.skipTest("benchctr stat is not built")
+        for i, (steps, total) in enumerate(
+            [
+                ("a=1 dump exec a=20 dump dump exec a=300", 321),
+                ("a=1 dump exec window a=20", 21),
+                ("a=1 dump fork a=20 fork a=300", 321),
+            ]
+        ):
+            for suffix in "json", "csv":
+                output = f"BENCHCTR_OUTPUT={self.folder}/{i}-%p.{suffix}"
+                self.succeeds(execute("env", output, subject, *steps.split()))
+                data = "".join(f.read_text() for f in self.folder.glob(f"{i}*{suffix}"))
+                with self.subTest(steps, suffix=suffix):
+                    self.assertEqual(self.total(data), total)
+                    self.assertEqual(self.total(data + data), total)
+
+    def test_processes_that_ended_long_before(self) -> None:
+        data = "".join(process(pid, 1, x(1), reason="exit") for pid in range(1, 2501))
+        again = report(data + data, "--merge", "--format=json")
+        late = report(data + process(1, 2, x(9)), "--merge", "--format=json")
+        self.assertEqual(again.stderr, "")
+        self.assertIn("process 1 has a dump too far after its exit", late.stderr)
+        for result in again, late:
+            self.assertEqual(objects(result.stdout)[0]["counters"][0]["total"], 2500)
+
+    def test_a_process_is_one_repeat(self) -> None:
+        one, two = (process(1, 1, x(n), start=n, reason="exit") for n in (10, 20))
+        old = self.file("old.json", one + two)
+        first, second = (
+            self.succeeds(execute(COMMAND, "diff", "--repeats", old, "-", data=data))
+            for data in (one + two, one + two + two)
+        )
+        self.assertEqual(first.stdout, second.stdout)
 
     def test_marks_and_cells_survive(self) -> None:
         def bucket(key: int) -> Object:
@@ -239,7 +306,8 @@ class Memory(FileCase):
         pair = process(777, 1, *rows) + process(777, 2, *rows, reason="exit")
         short, long = (
             "".join(pair.replace("777", str(pid)) for pid in range(1, n))
-            for n in (100, 1000)
+            # Both are past the number of ended processes that are kept whole.
+            for n in (1300, 2200)
         )
         old = self.file("old.json", pair)
         for small, large, *arguments in (

@@ -48,7 +48,7 @@ class Damaged(FileCase):
             saved([["note", *header]] + [["two\nlines", *row] for row in body]),
             saved([[f" {title.upper()} " for title in header], *body]),
             saved([[title.replace("_", " ").title() for title in header], *body]),
-            saved([["Counts"], [""] * 22, *rows, [""] * 22]),
+            saved([["Counts"], [""] * 23, *rows, [""] * 23]),
             "sep=;\n" + saved(rows, delimiter=";"),
             saved(rows[:7]) + "\ufeff" + saved([header, *rows[7:]]),
             "\n".join(line.rstrip(",") for line in self.table.splitlines()),
@@ -93,6 +93,7 @@ class Damaged(FileCase):
             ("[\n" + DATA, 1, "a JSON array"),
             ("\n\x1b[2Jhello\n" + DATA, 2, "not a dump, which starts with {"),
             (DATA + '{"schema":1,"functions":[]}', 3, "a JIT profile"),
+            (table.replace("p42at0", "p 42"), 2, "identifier has a space"),
             (DATA + '{"schema":2}', 3, "takes a newer one"),
         ]:
             with self.subTest(cause):
@@ -109,7 +110,7 @@ class Damaged(FileCase):
     def test_a_dump_that_is_cut_off_is_left_out(self) -> None:
         lines = self.table.splitlines(keepends=True)
         for whole in 7, 8:
-            for length in range(1, len(lines[whole]) - 1, 3):
+            for length in [*range(1, len(lines[whole]) - 2, 3), -3, -8]:
                 text = "".join(lines[:whole]) + lines[whole][:length]
                 with self.subTest(text[-100:]):
                     result = self.succeeds(report(text, "--format=json"))

@@ -23,7 +23,8 @@ def process(pid: int, seq: int, *counters: Object, start: int = 0, **more: Any) 
     """Dump `seq` of a process that began at second `start`, and dumps each second."""
     fields = dict(seq=seq, pid=pid, time_ms=EPOCH_MS + 1000 * (start + seq))
     fields |= dict(elapsed_ns=seq * 10**9, interval_ns=10**9)
-    return dump(*counters, **(fields | more))
+    name = dict(process=f"p{pid}at{start}") if pid else {}
+    return dump(*counters, **(fields | name | more))
 
 
 def run(*counters: Object, **more: Any) -> str:

@@ -121,6 +121,7 @@ class Sums(Case):
             {
                 "schema": 1,
                 "pid": 9,
+                "process": f"p{start_ms}",
                 "seq": seq,
                 "reason": reason,
                 "time_ms": start_ms + elapsed_ms,

@@ -25,6 +25,7 @@ def dump(pid: int, seq: int, *counters: Object, late_ms: int = 0, **more: Any) -
         "seq": seq,
         "reason": "interval",
         "pid": pid,
+        "process": f"p{pid}at{late_ms}",
         "time_ms": START_MS + late_ms + 2000 * seq,
         "elapsed_ns": 2_000_000_000 * seq,
         "interval_ns": 2_000_000_000,
@@ -54,6 +55,7 @@ class Files(Case):
             counter("vm/op", 2**64 - 1, 2, label="mul", inexact=True),
         ]
         # One that fell silent, one that ended, and then two at once with its pid.
+        # Two of the dumps come a second time.
         self.write(
             dump(4, 1, counter("vm/calls", 1, 1), late_ms=-60_000, gauges=heap(900))
             + dump(1, 1, counter("vm/calls", 20, 20), reason="exit", gauges=heap(80))
@@ -62,6 +64,8 @@ class Files(Case):
             + dump(1, 2, counter("vm/calls", 300, 200), late_ms=500, events=first)
             + dump(1, 3, counter("vm/calls", 77, 77), reason="window", window="gc")
             + dump(1, 2, counter("vm/calls", 4000, 3000), late_ms=900, gauges=heap(-5))
+            + dump(1, 1, counter("vm/calls", 20, 20), reason="exit", gauges=heap(80))
+            + dump(1, 1, counter("vm/calls", 100, 100), late_ms=500)
             + dump(2, 2, *cells, events=second, gauges=heap(2))
         )
         self.start("top dumps")

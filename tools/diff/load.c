@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Reads one side of a comparison: a sample of each number from each run. */
+#include "../identity.h"
 #include "../merge.h"
 #include "../read/reader.h"
 #include "diff.h"
@@ -10,6 +11,7 @@ struct loader {
 	struct diff *diff;
 	enum side side;
 	struct reader reader;
+	struct identities repeated; /* those that have given a repeat */
 	struct merge
 		*merge; /* processes; or sums of a run that has not ended */
 	bool has_processes;
@@ -107,6 +109,20 @@ static enum status add_run(struct loader *loader,
 	return ok ? STATUS_OK : STATUS_FAILED;
 }
 
+/* A second dumper's exit dump, or a copy of one, is not another repeat. */
+static enum status add_run_once(struct loader *loader,
+				const struct bctr_snapshot *run)
+{
+	const struct bctr_snapshot_info *info = bctr_snapshot_get_info(run);
+	const struct identity *newest = loader->repeated.newest;
+
+	if (!identify(&loader->repeated, info, sizeof(struct identity)))
+		return fail("out of memory");
+	if (loader->repeated.newest != newest)
+		return add_run(loader, run);
+	return STATUS_OK;
+}
+
 static enum status take_dump(struct loader *loader, struct bctr_snapshot *dump)
 {
 	const struct bctr_snapshot_info *info = bctr_snapshot_get_info(dump);
@@ -125,7 +141,7 @@ static enum status take_dump(struct loader *loader, struct bctr_snapshot *dump)
 		status = fail("--filter: %s", bctr_last_error());
 	else if (is_whole_run(dump) ||
 		 (repeats && info->reason == BCTR_REASON_EXIT))
-		status = add_run(loader, dump);
+		status = add_run_once(loader, dump);
 	if (!status)
 		return merge_add(loader->merge, dump);
 	bctr_snapshot_free(dump);
@@ -170,7 +186,7 @@ enum status diff_load(struct diff *diff, enum side side, const char *path)
 	enum status status = reader_open(&loader.reader, path);
 
 	diff->inputs[side].name = loader.reader.lines.name;
-	loader.merge = merge_new();
+	loader.merge = merge_new(NULL);
 	if (!loader.merge)
 		status = STATUS_FAILED;
 	while (!status) {
@@ -184,6 +200,7 @@ enum status diff_load(struct diff *diff, enum side side, const char *path)
 	}
 	status = status ?: reader_expect_some(&loader.reader);
 	status = status ?: finish(&loader);
+	identities_clear(&loader.repeated);
 	merge_free(loader.merge);
 	reader_close(&loader.reader);
 	return status;

@@ -4,51 +4,25 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* What a process's rows so far mean for its next. */
 struct history {
-	int64_t key; /* the pid, and whether this is for its windows */
-	uint64_t seq;
+	struct identity identity;
 	uint64_t latest_row, latest_start,
 		latest_end; /* the last window to end */
 	__int128 totals[]; /* at the last row, for since() */
 };
 
-static int compare_histories(const void *a, const void *b)
-{
-	const struct history *x = a, *y = b;
-
-	return (x->key > y->key) - (x->key < y->key);
-}
-
 static struct history *find_history(struct rows *rows,
 				    const struct bctr_snapshot_info *info)
 {
-	struct history wanted = { .key = 2 * (int64_t)info->pid +
-					 (info->reason == BCTR_REASON_WINDOW) };
-	struct history **found =
-		tfind(&wanted, &rows->histories, compare_histories);
-	size_t size = rows->model->n_sources * sizeof(wanted.totals[0]);
-	struct history *history = found ? *found :
-					  calloc(1, sizeof(wanted) + size);
+	bool is_window = info->reason == BCTR_REASON_WINDOW;
 
-	if (!history)
-		return NULL;
-	history->key = wanted.key;
-	if (!found && !tsearch(history, &rows->histories, compare_histories)) {
-		free(history);
-		return NULL;
-	}
-	/* Another run has the same pid, as in a container. */
-	if (info->seq && info->seq <= history->seq) {
-		memset(history->totals, 0, size);
-		history->latest_end = 0;
-	}
-	history->seq = info->seq;
-	return history;
+	return identify(is_window ? &rows->of_windows : &rows->of_dumps, info,
+			sizeof(struct history) +
+				rows->model->n_sources * sizeof(__int128));
 }
 
 static void note_overlap(struct rows *rows, struct history *history,
@@ -192,5 +166,6 @@ enum status rows_finish(struct rows *rows)
 
 void rows_free(struct rows *rows)
 {
-	tdestroy(rows->histories, free);
+	identities_clear(&rows->of_dumps);
+	identities_clear(&rows->of_windows);
 }

@@ -4,6 +4,7 @@
 #ifndef TOOLS_MODEL_ROWS_H
 #define TOOLS_MODEL_ROWS_H
 
+#include "../identity.h"
 #include "table.h"
 
 struct rows {
@@ -17,7 +18,7 @@ struct rows {
 	uint64_t n;
 	bool broken;
 	uint64_t overlapping[2]; /* the first two rows of windows that do */
-	void *histories; /* a tsearch() tree, by process */
+	struct identities of_dumps, of_windows; /* each process's history */
 	/* Windows lie within dumps, so the two are pooled apart. */
 	struct pool {
 		bool used;

@@ -35,6 +35,7 @@ static const struct {
 	[COLUMN_WHY] = { "why", false },
 	[COLUMN_CELL] = { "cell", false },
 	[COLUMN_KEY] = { "key", false },
+	[COLUMN_PROCESS] = { "process", false },
 };
 
 /* "Time ms" is time_ms. */
@@ -48,7 +49,7 @@ static bool is_title(const char *field, enum column column)
 	return !field[strspn(field, " \t")];
 }
 
-/* Of a row's fields, only its six names can look like titles. */
+/* Of a row's fields, only its seven names can look like titles. */
 bool row_is_header(const struct row *row)
 {
 	size_t titles = 0;
@@ -58,7 +59,7 @@ bool row_is_header(const struct row *row)
 	for (size_t i = 0; i < row->record.n; i++)
 		for (enum column column = 0; column < COLUMNS; column++)
 			titles += is_title(row->record.fields[i], column);
-	return titles > 6;
+	return titles > 7;
 }
 
 static void find_column(struct row *row, enum column column)
@@ -133,17 +134,6 @@ size_t row_choice(struct row *row, enum column column,
 	return 0;
 }
 
-bool looks_rounded(uint64_t number)
-{
-	const uint64_t digits_kept = 1000000000000000;
-
-	if (number < digits_kept)
-		return false;
-	while (number % 10 == 0)
-		number /= 10;
-	return number < digits_kept;
-}
-
 /* As in "120.0". Three zeros could be thousands, and a long float is inexact.
  */
 static bool is_zero_fraction(const char *rest, uint64_t number)
@@ -198,7 +188,7 @@ static uint64_t parse_digits(struct row *row, enum column column,
 }
 
 /* A quote keeps a number as text in a spreadsheet, which may then save it. */
-static const char *unguarded(const struct row *row, enum column column)
+const char *row_unguarded(const struct row *row, enum column column)
 {
 	const char *word = row_word(row, column);
 
@@ -207,7 +197,7 @@ static const char *unguarded(const struct row *row, enum column column)
 
 uint64_t row_number(struct row *row, enum column column, uint64_t max)
 {
-	return parse_digits(row, column, unguarded(row, column), max);
+	return parse_digits(row, column, row_unguarded(row, column), max);
 }
 
 uint64_t row_optional(struct row *row, enum column column, uint64_t max)
@@ -217,7 +207,7 @@ uint64_t row_optional(struct row *row, enum column column, uint64_t max)
 
 int64_t row_signed(struct row *row, enum column column)
 {
-	const char *word = unguarded(row, column);
+	const char *word = row_unguarded(row, column);
 
 	if (*word != '-')
 		return row_number(row, column, INT64_MAX);

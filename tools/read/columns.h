@@ -28,6 +28,7 @@ enum column {
 	COLUMN_WHY,
 	COLUMN_CELL,
 	COLUMN_KEY,
+	COLUMN_PROCESS,
 	COLUMNS
 };
 
@@ -55,6 +56,9 @@ const char *row_word(const struct row *row, enum column column);
 /* Without the quote that guards it from a spreadsheet. */
 const char *row_text(const struct row *row, enum column column);
 
+/* With neither blanks nor that quote. */
+const char *row_unguarded(const struct row *row, enum column column);
+
 size_t row_choice(struct row *row, enum column column,
 		  const char *const *choices, size_t n);
 
@@ -62,10 +66,6 @@ size_t row_choice(struct row *row, enum column column,
 uint64_t row_number(struct row *row, enum column column, uint64_t max);
 uint64_t row_optional(struct row *row, enum column column, uint64_t max);
 int64_t row_signed(struct row *row, enum column column);
-
-/* Whether it is what a spreadsheet, which keeps 15 digits, makes of a number.
- */
-bool looks_rounded(uint64_t number);
 
 #define SPREADSHEET_REMEDY \
 	"use the original file, or import the columns as text"

@@ -101,12 +101,14 @@ static struct bctr_snapshot_info get_info(struct row *row)
 {
 	struct bctr_snapshot_info info = { .size = sizeof(info) };
 	const char *window = row_text(row, COLUMN_WINDOW);
+	const char *process = row_unguarded(row, COLUMN_PROCESS);
 
 	info.seq = row_number(row, COLUMN_SEQ, UINT64_MAX);
 	info.reason = row_choice(row, COLUMN_REASON, reason_words,
 				 ARRAY_SIZE(reason_words));
 	info.window = *window ? window : NULL;
 	info.pid = row_number(row, COLUMN_PID, INT32_MAX);
+	info.process = *process ? process : NULL;
 	info.time_ms = row_optional(row, COLUMN_TIME_MS, UINT64_MAX);
 	info.elapsed_ns = row_optional(row, COLUMN_ELAPSED_NS, UINT64_MAX);
 	info.interval_ns = row_optional(row, COLUMN_INTERVAL_NS, UINT64_MAX);
@@ -119,7 +121,21 @@ static bool same_dump(const struct bctr_snapshot_info *a,
 	return a->seq == b->seq && a->reason == b->reason && a->pid == b->pid &&
 	       a->time_ms == b->time_ms && a->elapsed_ns == b->elapsed_ns &&
 	       a->interval_ns == b->interval_ns &&
-	       !strcmp(a->window ?: "", b->window ?: "");
+	       !strcmp(a->window ?: "", b->window ?: "") &&
+	       !strcmp(a->process ?: "", b->process ?: "");
+}
+
+/* What is left of an identifier would pass for that of another process. */
+static bool ends_within_process(const struct csv_reader *csv)
+{
+	const struct bctr_snapshot_info *before =
+		bctr_snapshot_get_info(csv->dump.snapshot);
+	const struct row *row = &csv->row;
+
+	return csv->lines->unterminated && before && before->process &&
+	       row->place[COLUMN_PROCESS] == row->record.n - 1 &&
+	       strlen(row_unguarded(row, COLUMN_PROCESS)) <
+		       strlen(before->process);
 }
 
 /* Some programs drop empty fields at the end, but every row has a status. */
@@ -127,7 +143,7 @@ static bool is_torn(struct csv_reader *csv)
 {
 	const struct row *row = &csv->row;
 
-	if (row->record.quote_open)
+	if (row->record.quote_open || ends_within_process(csv))
 		return true;
 	if (row->record.n >= row->width)
 		return false;

@@ -222,6 +222,7 @@ static struct bctr_snapshot *build(struct dump *dump, json_object *object)
 				 ARRAY_SIZE(reason_words));
 	info.window = get_text(dump, object, "window", OPTIONAL);
 	info.pid = get_unsigned(dump, object, "pid", INT32_MAX, OPTIONAL);
+	info.process = get_text(dump, object, "process", OPTIONAL);
 	info.time_ms = get_count(dump, object, "time_ms", OPTIONAL);
 	info.elapsed_ns = get_count(dump, object, "elapsed_ns", OPTIONAL);
 	info.interval_ns = get_count(dump, object, "interval_ns", OPTIONAL);

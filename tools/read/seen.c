@@ -21,6 +21,9 @@ bool seen_before(struct seen *seen, const struct bctr_snapshot_info *info)
 		hash = mix(mix(hash, words[i]), 0);
 	for (const char *c = info->window; c && *c; c++)
 		hash = mix(hash, (unsigned char)*c);
+	hash = mix(hash, 0);
+	for (const char *c = info->process; c && *c; c++)
+		hash = mix(hash, (unsigned char)*c);
 	slot = &seen->hashes[hash % ARRAY_SIZE(seen->hashes)];
 	if (*slot == hash)
 		return true;

@@ -131,7 +131,7 @@ enum status convert(const struct conversion *conversion,
 
 	/* Prometheus takes the present state, and each metric only once. */
 	if (conversion->merge || conversion->format == BCTR_FORMAT_PROMETHEUS) {
-		job.merge = merge_new();
+		job.merge = merge_new(NULL);
 		status = job.merge ? STATUS_OK : STATUS_FAILED;
 	}
 	if (!status && conversion->html) {

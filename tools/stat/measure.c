@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "measure.h"
+#include "../merge.h"
 #include "../terminal.h"
-#include "roster.h"
+#include "threads.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,7 +22,8 @@ struct run {
 	const struct request *request;
 	struct output *output;
 	struct launch launch;
-	struct roster roster;
+	struct merge *merge;
+	struct tally threads;
 	uint64_t start_ns;
 	bool failed; /* we did, rather than the command */
 
@@ -58,8 +60,7 @@ static enum status print_interval(struct run *run, uint64_t at_ns)
 	struct bctr_snapshot *sum;
 	enum status status;
 
-	if (roster_sum(&run->roster, ++run->n_printed, BCTR_REASON_INTERVAL,
-		       &sum))
+	if (merge_sum(run->merge, ++run->n_printed, BCTR_REASON_INTERVAL, &sum))
 		return STATUS_FAILED;
 	status = subtract_printed(run, sum) ?: output_begin(output);
 	bctr_snapshot_free(run->printed);
@@ -89,7 +90,7 @@ static enum status take_dumps(struct run *run)
 	while (run->launch.offset < end &&
 	       (dump = launch_receive(&run->launch))) {
 		progressed |= info_of(dump)->reason != BCTR_REASON_WINDOW;
-		if (roster_add(&run->roster, dump))
+		if (merge_add(run->merge, dump))
 			return STATUS_FAILED;
 	}
 	at_ns = now_ns() - run->start_ns;
@@ -134,16 +135,24 @@ static void await_orphans(struct run *run, struct signals *signals)
 	}
 }
 
+static enum status warn_if_unfinished(void *count,
+				      const struct bctr_snapshot *dump)
+{
+	const struct bctr_snapshot_info *info = info_of(dump);
+	uint64_t *n = count;
+
+	if (info->reason != BCTR_REASON_EXIT && ++*n <= MAX_NAMED_PROCESSES)
+		report("warning: process %d wrote no dump at exit, so its counts stop at %.3f s",
+		       info->pid, (double)info->elapsed_ns / NS_PER_S);
+	return STATUS_OK;
+}
+
 static void warn_of_gaps(const struct run *run)
 {
 	const struct launch *launch = &run->launch;
 	uint64_t n = 0;
 
-	for (struct process *p = run->roster.unfinished; p; p = p->next)
-		if (++n <= MAX_NAMED_PROCESSES)
-			report("warning: process %d wrote no dump at exit, so its counts stop at %.3f s",
-			       p->last.pid,
-			       (double)info_of(p->dump)->elapsed_ns / NS_PER_S);
+	merge_each(run->merge, warn_if_unfinished, &n);
 	if (n > MAX_NAMED_PROCESSES)
 		report("warning: nor did %" PRIu64 " more",
 		       n - MAX_NAMED_PROCESSES);
@@ -154,28 +163,33 @@ static void warn_of_gaps(const struct run *run)
 		       launch->signal, strsignal(launch->signal));
 }
 
+static enum status add_threads(void *threads, const struct bctr_snapshot *dump)
+{
+	return threads_add(threads, dump);
+}
+
 static enum status add_up(struct run *run, struct bctr_snapshot **sum)
 {
 	bool cut_short;
 
 	if (take_dumps(run))
 		return STATUS_FAILED;
-	if (!run->roster.n) {
+	if (!merge_processes(run->merge)) {
 		launch_explain_silence(&run->launch);
 		return STATUS_FAILED;
 	}
 	warn_of_gaps(run);
 	/* Readers take a sum with the reason "exit" for a whole run. */
 	cut_short = run->launch.signal ||
-		    (run->launch.status && run->roster.unfinished);
-	if (roster_sum(&run->roster, run->n_printed + 1,
-		       cut_short ? BCTR_REASON_INTERVAL : BCTR_REASON_EXIT,
-		       sum))
+		    (run->launch.status && merge_running(run->merge));
+	if (merge_sum(run->merge, run->n_printed + 1,
+		      cut_short ? BCTR_REASON_INTERVAL : BCTR_REASON_EXIT, sum))
 		return STATUS_FAILED;
 	if (run->output->options.format != BCTR_FORMAT_TEXT &&
 	    subtract_printed(run, *sum))
 		return STATUS_FAILED;
-	return roster_add_threads(&run->roster, *sum);
+	return merge_each(run->merge, add_threads, &run->threads) ?:
+		       threads_attach(&run->threads, *sum);
 }
 
 struct measurement measure(const struct request *request,
@@ -192,14 +206,21 @@ struct measurement measure(const struct request *request,
 	struct run run = { .request = request,
 			   .output = output,
 			   .due_ns = request->print_ns };
+	const struct merge_options merging = { .windows = true,
+					       .on_fold = add_threads,
+					       .context = &run.threads };
 	/* Those from a shell or an earlier run would pass for its orphans. */
 	bool has_other_children = reap_children(NULL);
 	struct measurement result = { 0 };
 
+	run.merge = merge_new(&merging);
 	run.start_ns = now_ns();
-	result.status = launch_start(&run.launch, &options);
-	if (result.status)
+	result.status = run.merge ? launch_start(&run.launch, &options) :
+				    STATUS_FAILED;
+	if (result.status) {
+		merge_free(run.merge);
 		return result;
+	}
 	result.wall_ns = follow(&run, signals);
 	if (!has_other_children)
 		await_orphans(&run, signals);
@@ -209,9 +230,10 @@ struct measurement measure(const struct request *request,
 		result.sum = NULL;
 		result.status = result.status ?: STATUS_FAILED;
 	}
-	result.processes = run.roster.n;
+	result.processes = merge_processes(run.merge);
 	launch_close(&run.launch);
 	bctr_snapshot_free(run.printed);
-	roster_clear(&run.roster);
+	merge_free(run.merge);
+	threads_clear(&run.threads);
 	return result;
 }

@@ -6,19 +6,17 @@
 #ifndef TOOLS_TOP_PROCESSES_H
 #define TOOLS_TOP_PROCESSES_H
 
+#include "../merge.h"
 #include "rows.h"
 
-/* Zeroed, it is empty. */
+/* Zeroed, it is empty. It must then stay in place. */
 struct processes {
 	uint64_t n_dumps;
 	uint64_t n_windows; /* left out, as they lie within dumps */
 	bool changed; /* since the last picture */
 
-	struct bctr_snapshot **latest;
-	size_t n;
-	size_t room;
-	struct rows ended;
-	uint64_t n_ended;
+	struct merge *merge; /* NULL until the first dump */
+	struct rows ended; /* those that `merge` no longer holds */
 	uint64_t newest_ms;
 	uint64_t period_ms; /* of the latest dump on a timer */
 	uint64_t longest_ns;

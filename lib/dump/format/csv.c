@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* CSV as in RFC 4180. Each row says which dump it is from. */
 #include "lib/dump/format/format.h"
+#include "lib/dump/format/rounded.h"
 
 #include <benchctr/counter.h>
 #include <string.h>
 
-static void put_text(FILE *out, const char *text)
+static void put_field(FILE *out, const char *text)
 {
 	char guarded[BCTR_MAX_NAME + 2];
 
@@ -19,7 +20,19 @@ static void put_text(FILE *out, const char *text)
 		bctr_put_quoted(out, text, "\"", '"');
 	else
 		fputs(text, out);
+}
+
+static void put_text(FILE *out, const char *text)
+{
+	put_field(out, text);
 	putc(',', out);
+}
+
+static void end_row(FILE *out, const struct bctr_snapshot *snapshot)
+{
+	putc(',', out);
+	put_field(out, snapshot->info.process ?: "");
+	fputs("\r\n", out);
 }
 
 /* The columns up to `name`. */
@@ -55,7 +68,7 @@ static void put_event(FILE *out, const struct bctr_event *event)
 			event->delta);
 	fprintf(out, ",,,%s,", bctr_status_name(event->status));
 	put_text(out, event->why ?: "");
-	fputs(",\r\n", out);
+	putc(',', out);
 }
 
 static void put_counter(FILE *out, const struct bctr_counter *row,
@@ -70,7 +83,6 @@ static void put_counter(FILE *out, const struct bctr_counter *row,
 		bctr_cell_name(row->cell));
 	if (has_key(row))
 		fprintf(out, "%" PRIu64, row->key);
-	fputs("\r\n", out);
 }
 
 /* A row for what no counter's row would carry. A value of 0 is left out. */
@@ -82,20 +94,8 @@ static void put_note(FILE *out, const struct bctr_snapshot *snapshot,
 	fputs(",,,,", out);
 	if (value)
 		fprintf(out, "%" PRIu64, value);
-	fputs(",ok,,,\r\n", out);
-}
-
-/* Whether it is what a spreadsheet, which keeps 15 digits, makes of a number.
- */
-static bool looks_rounded(uint64_t number)
-{
-	const uint64_t digits_kept = 1000000000000000;
-
-	if (number < digits_kept)
-		return false;
-	while (number % 10 == 0)
-		number /= 10;
-	return number < digits_kept;
+	fputs(",ok,,,", out);
+	end_row(out, snapshot);
 }
 
 static uint64_t count_round(const struct bctr_snapshot *part)
@@ -158,11 +158,13 @@ static void put_counts(FILE *out, const struct bctr_snapshot *snapshot,
 		begin_row(out, snapshot, thread, "counter", row->group,
 			  row->name);
 		put_counter(out, row, !thread);
+		end_row(out, snapshot);
 	}
 	for (size_t i = 0; i < part->n_events; i++) {
 		begin_row(out, snapshot, thread, "event", "",
 			  part->events[i].name);
 		put_event(out, &part->events[i]);
+		end_row(out, snapshot);
 	}
 }
 
@@ -179,7 +181,8 @@ static int write_csv(FILE *out, const struct bctr_snapshot *snapshot,
 
 		begin_row(out, snapshot, NULL, "gauge", gauge->group,
 			  gauge->name);
-		fprintf(out, ",,,,%" PRId64 ",ok,,,\r\n", gauge->value);
+		fprintf(out, ",,,,%" PRId64 ",ok,,,", gauge->value);
+		end_row(out, snapshot);
 	}
 	for (size_t i = 0; i < snapshot->n_shares; i++) {
 		const struct bctr_snapshot *share = snapshot->shares[i];
@@ -202,6 +205,6 @@ const struct format bctr_csv_format = {
 	.extensions = { ".csv" },
 	.header = "seq,reason,window,pid,time_ms,elapsed_ns,interval_ns,"
 		  "kind,tid,thread,exited,group,name,label,"
-		  "total,delta,static,value,status,why,cell,key\r\n",
+		  "total,delta,static,value,status,why,cell,key,process\r\n",
 	.write = write_csv,
 };

@@ -107,8 +107,12 @@ static int write_json(FILE *out, const struct bctr_snapshot *snapshot,
 		fputs(",\"window\":", out);
 		put_backslashed(out, info->window);
 	}
-	fprintf(out, ",\"pid\":%d,\"time_ms\":%" PRIu64, info->pid,
-		info->time_ms);
+	fprintf(out, ",\"pid\":%d", info->pid);
+	if (info->process) {
+		fputs(",\"process\":", out);
+		put_backslashed(out, info->process);
+	}
+	fprintf(out, ",\"time_ms\":%" PRIu64, info->time_ms);
 	fprintf(out, ",\"elapsed_ns\":%" PRIu64 ",\"interval_ns\":%" PRIu64 ",",
 		info->elapsed_ns, info->interval_ns);
 	put_counts(out, snapshot);

@@ -51,7 +51,7 @@ struct html *html_begin(char *const *files, size_t n_files)
 	html->n_files = n_files;
 	html->profiles =
 		list_begin(&html->profile_data, NULL, MAX_PROFILES, 300 * KB);
-	html->merge = merge_new();
+	html->merge = merge_new(NULL);
 	if (html->merge)
 		return html;
 	html_free(html);
