@@ -772,9 +772,9 @@ EXTRA_DIST += \
 	tests/install.sh \
 	tests/manual/built.py \
 	tests/manual/completion.py \
-	tests/manual/pages.py \
+	tests/manual/man_pages.py \
 	tests/manual/preamble.h \
-	tests/manual/samples.py \
+	tests/manual/code_samples.py \
 	tests/model/collector.py \
 	tests/model/common.py \
 	tests/model/dumps.py \
@@ -958,8 +958,8 @@ if RUN
 TESTS += \
 	tests/command.py \
 	tests/manual/completion.py \
-	tests/manual/pages.py \
-	tests/manual/samples.py \
+	tests/manual/man_pages.py \
+	tests/manual/code_samples.py \
 	tests/profiles.py
 endif
 if JSON_C
