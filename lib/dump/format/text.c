@@ -38,6 +38,37 @@ static int by_table_then_size(const void *left, const void *right, void *page)
 	return a < b ? -1 : 1;
 }
 
+/* The length of the Bidi_Control character that starts `text`, or 0. */
+static size_t reordering_bytes(const char *text)
+{
+	const unsigned char *c = (const unsigned char *)text;
+	unsigned int code;
+
+	if (c[0] == 0xd8 && c[1] == 0x9c) /* U+061C */
+		return 2;
+	if (c[0] != 0xe2 || !c[1] || !c[2])
+		return 0;
+	code = 0x2000 | (c[1] & 0x3f) << 6 | (c[2] & 0x3f);
+	if (code == 0x200e || code == 0x200f ||
+	    (code >= 0x202a && code <= 0x202e) ||
+	    (code >= 0x2066 && code <= 0x2069))
+		return 3;
+	return 0;
+}
+
+void bctr_text_put(FILE *out, const char *before, const char *name,
+		   const char *after)
+{
+	fputs(before, out);
+	while (*name) {
+		size_t masked = reordering_bytes(name);
+
+		putc_unlocked(masked ? '?' : *name, out);
+		name += masked ?: 1;
+	}
+	fputs(after, out);
+}
+
 void bctr_text_put_amounts(const struct page *page, uint64_t total,
 			   uint64_t delta)
 {
@@ -76,11 +107,13 @@ static void put_numbers(const struct page *page, const struct bctr_counter *row,
 
 static void put_title(const struct page *page, const struct bctr_counter *row)
 {
-	fprintf(page->out, "%*s %*s %10s %6s %7s  %s", page->width, "total",
-		page->width, "delta", "rate", "share", "static", row->group);
-	if (row->label)
-		fprintf(page->out, "/%s (%s)", row->name,
-			bctr_cell_name(row->cell));
+	fprintf(page->out, "%*s %*s %10s %6s %7s", page->width, "total",
+		page->width, "delta", "rate", "share", "static");
+	bctr_text_put(page->out, "  ", row->group, "");
+	if (row->label) {
+		bctr_text_put(page->out, "/", row->name, "");
+		fprintf(page->out, " (%s)", bctr_cell_name(row->cell));
+	}
 	putc('\n', page->out);
 }
 
@@ -99,9 +132,9 @@ static void put_table(struct page *page, struct bctr_counter *const *rows,
 		page->any_inexact |= inexact;
 		if (i < page->max_rows) {
 			put_numbers(page, rows[i], group_weight);
-			fprintf(page->out, "%s%s\n",
-				rows[i]->label ?: rows[i]->name,
-				inexact ? " (inexact)" : "");
+			bctr_text_put(page->out, "",
+				      rows[i]->label ?: rows[i]->name,
+				      inexact ? " (inexact)\n" : "\n");
 			continue;
 		}
 		hidden.total += rows[i]->total;
@@ -142,10 +175,13 @@ static void put_gauges(const struct page *page,
 {
 	if (snapshot->n_gauges)
 		fprintf(page->out, "%*s  gauges\n", page->width, "value");
-	for (size_t i = 0; i < snapshot->n_gauges; i++)
-		fprintf(page->out, "%*" PRId64 "    %s/%s\n", page->width,
-			snapshot->gauges[i].value, snapshot->gauges[i].group,
-			snapshot->gauges[i].name);
+	for (size_t i = 0; i < snapshot->n_gauges; i++) {
+		const struct bctr_gauge *gauge = &snapshot->gauges[i];
+
+		fprintf(page->out, "%*" PRId64, page->width, gauge->value);
+		bctr_text_put(page->out, "    ", gauge->group, "");
+		bctr_text_put(page->out, "/", gauge->name, "\n");
+	}
 }
 
 static int put_share(struct page *page, const struct bctr_snapshot *share)
@@ -155,13 +191,15 @@ static int put_share(struct page *page, const struct bctr_snapshot *share)
 
 	if (!share->counters.n && !share->n_events)
 		return 0;
-	if (thread->tid)
-		fprintf(page->out, "thread %d \"%s\"%s\n", thread->tid,
-			thread->name,
-			thread->flags & BCTR_THREAD_INFO_EXITED ? ", exited" :
-								  "");
-	else
-		fprintf(page->out, "threads %s\n", thread->name);
+	if (thread->tid) {
+		fprintf(page->out, "thread %d", thread->tid);
+		bctr_text_put(page->out, " \"", thread->name,
+			      thread->flags & BCTR_THREAD_INFO_EXITED ?
+				      "\", exited\n" :
+				      "\"\n");
+	} else {
+		bctr_text_put(page->out, "threads ", thread->name, "\n");
+	}
 	err = put_counters(page, &share->counters);
 	bctr_text_put_events(page, share);
 	return err;
@@ -188,7 +226,7 @@ static void put_heading(const struct page *page,
 		fprintf(page->out, " %" PRIu64, info->seq);
 	fprintf(page->out, " (%s", bctr_reason_name(info->reason));
 	if (info->window)
-		fprintf(page->out, " \"%s\"", info->window);
+		bctr_text_put(page->out, " \"", info->window, "\"");
 	fprintf(page->out, ") of pid %d at %.3f s, deltas over %.3f s\n",
 		info->pid, (double)info->elapsed_ns / NS_PER_S, page->seconds);
 }

@@ -13,6 +13,10 @@ struct page {
 	bool any_inexact;
 };
 
+/* Shows a '?' for each character of `name` that would reorder the line. */
+void bctr_text_put(FILE *out, const char *before, const char *name,
+		   const char *after);
+
 /* The columns from `total` to `rate`. */
 void bctr_text_put_amounts(const struct page *page, uint64_t total,
 			   uint64_t delta);

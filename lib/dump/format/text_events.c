@@ -104,11 +104,11 @@ static void put_reasons(const struct page *page,
 				continue;
 			if (j < i)
 				break;
-			fprintf(page->out, "%s%s", sharing++ ? ", " : "",
-				events[j].name);
+			bctr_text_put(page->out, sharing++ ? ", " : "",
+				      events[j].name, "");
 		}
 		if (sharing)
-			fprintf(page->out, ": %s\n", events[i].why);
+			bctr_text_put(page->out, ": ", events[i].why, "\n");
 	}
 }
 
@@ -126,8 +126,8 @@ void bctr_text_put_events(const struct page *page,
 				page->width, "-", "-");
 		else
 			bctr_text_put_amounts(page, event->total, event->delta);
-		fprintf(page->out, " %14s    %s",
-			bctr_status_name(event->status), event->name);
+		fprintf(page->out, " %14s", bctr_status_name(event->status));
+		bctr_text_put(page->out, "    ", event->name, "");
 		if (is_whole(event))
 			put_ratio(page, snapshot, event);
 		putc('\n', page->out);
