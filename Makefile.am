@@ -866,7 +866,7 @@ tests_flow_probes_SOURCES = tests/flow/probes.c tests/flow/shapes.c \
 tests_flow_probes_LDADD = $(SUITE)
 
 tests_model_rewrite_SOURCES = tests/model/rewrite.c tools/read/json.c \
-	tools/read/lines.c
+	tools/read/lines.c tools/terminal.c
 tests_model_rewrite_CPPFLAGS = $(AM_CPPFLAGS) $(JSON_C_CFLAGS)
 tests_model_rewrite_LDADD = $(JSON_C_LIBS) $(LDADD)
 

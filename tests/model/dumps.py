@@ -80,10 +80,13 @@ class Dumps(Case):
                 result = self.reads(FULL + tail + "\n" * (length % 2), FULL)
                 self.assertIn(":2: warning: the last dump is cut off", result.stderr)
 
+    def test_a_dump_may_lack_only_its_newline(self) -> None:
+        self.assertEqual(self.reads(FULL.strip() + FULL, FULL * 2).stderr, "")
+
     def test_errors_name_the_line_and_the_cause(self) -> None:
         for text, cause in {
             "seq,reason\n": "not a JSON dump, such as BENCHCTR_FORMAT=json writes",
-            "\x1b[2J\x9b\n": 'it starts "?[2J??"',
+            "\x1b[2J\x9b\n": 'it starts "?[2J?"',
             "{}\n": "not a benchctr dump",
             dump(schema=2, counters=1): "schema 2, and this benchctr reads schema 1",
             dump(reason="boredom"): '"boredom" is not a known reason',
@@ -103,9 +106,8 @@ class Dumps(Case):
             dump(gauges=[dict(group="g", name="n", value=-(2**63) - 1)]): "2^63 - 1",
             dump(events=[dict(name="cycles", status="ok")]): '"total" is missing',
             dump(threads=[dict(tid=1, counters=[{}])]): '"group" is missing',
-            one()[:30] + one(): "the dump is damaged",
-            one()[:30] + "\n": "the dump is damaged",
-            one().strip() + one(): "the dump is damaged",
+            one()[:30] + '"]\n': "the dump is damaged",
+            one().strip() + "oops\n": "the dump is damaged",
             "{" + '"a":[{' * 10000 + "\n": "nesting too deep",
         }.items():
             with self.subTest(text[:100]):

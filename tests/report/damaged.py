@@ -117,6 +117,29 @@ class Damaged(FileCase):
                     self.assertEqual(objects(result.stdout), objects(self.clean)[:1])
                     self.assertIn(f":{whole + 1}: warning: the last", result.stderr)
 
+    def test_a_run_may_append_after_a_cut(self) -> None:
+        later = process(43, 1, counter("a/x", 1), start=9, reason="exit")
+        first, second = self.clean.splitlines(keepends=True)
+        wanted = objects(first + self.convert(later, "json"))
+        header, appended = self.convert(later, "csv").splitlines(keepends=True)
+        lines = self.table.splitlines(keepends=True)
+        texts = [
+            first + second[:length] + end + later
+            for length in (1, 15, second.index("[") + 1, len(second) - 2)
+            for end in ("\n", "")
+        ]
+        texts += [
+            "".join(lines[:whole]) + lines[whole][:length] + "\n" + end + appended
+            for whole in (7, 8)
+            for length in range(1, len(lines[whole]) - 2, 7)
+            for end in ("", header)[: 1 + (length < 9)]
+        ]
+        for text in texts:
+            with self.subTest(text[-300:]):
+                result = self.succeeds(report(text, "--format=json"))
+                self.assertEqual(objects(result.stdout), wanted)
+                self.assertIn("warning: this dump is cut off", result.stderr)
+
     def test_a_lost_column_is_mentioned(self) -> None:
         result = self.succeeds(report(self.table.replace(",static,", ",size,")))
         self.assertIn('warning: the header lacks the column "static"', result.stderr)

@@ -125,17 +125,47 @@ static bool same_dump(const struct bctr_snapshot_info *a,
 	       !strcmp(a->process ?: "", b->process ?: "");
 }
 
+/* Whether what is left of a torn row shows that it is of a later dump. */
+static bool differs(const struct row *row, enum column column, uint64_t number)
+{
+	const char *word = row_word(row, column);
+	bool is_cut = row->place[column] + 1 >= row->record.n;
+	char digits[21];
+
+	snprintf(digits, sizeof(digits), "%" PRIu64, number);
+	return *word && strncmp(word, digits, strlen(word) + !is_cut) != 0;
+}
+
+static bool may_be_of(const struct row *row,
+		      const struct bctr_snapshot_info *info)
+{
+	return !differs(row, COLUMN_SEQ, info->seq) &&
+	       !differs(row, COLUMN_PID, info->pid) &&
+	       !differs(row, COLUMN_TIME_MS, info->time_ms);
+}
+
 /* What is left of an identifier would pass for that of another process. */
 static bool ends_within_process(const struct csv_reader *csv)
 {
 	const struct bctr_snapshot_info *before =
 		bctr_snapshot_get_info(csv->dump.snapshot);
 	const struct row *row = &csv->row;
+	const char *process = row_unguarded(row, COLUMN_PROCESS);
 
-	return csv->lines->unterminated && before && before->process &&
-	       row->place[COLUMN_PROCESS] == row->record.n - 1 &&
-	       strlen(row_unguarded(row, COLUMN_PROCESS)) <
-		       strlen(before->process);
+	if (!before || !before->process || row->record.n > row->header_fields ||
+	    row->place[COLUMN_PROCESS] != row->header_fields - 1 ||
+	    strlen(process) >= strlen(before->process))
+		return false;
+	if (csv->lines->unterminated && row->record.n == row->header_fields)
+		return true;
+	/* The library ends a line that was cut off before it appends. */
+	if (row->record.n < row->header_fields)
+		return !csv->short_rows &&
+		       strcmp(row_word(row, COLUMN_PID), "0") != 0;
+	if (!*process)
+		return may_be_of(row, before);
+	return !differs(row, COLUMN_PID, before->pid) &&
+	       !strncmp(process, before->process, strlen(process));
 }
 
 /* Some programs drop empty fields at the end, but every row has a status. */
@@ -154,39 +184,47 @@ static bool is_torn(struct csv_reader *csv)
 	return false;
 }
 
-/* Whether what is left of a torn row shows that it is of a later dump. */
-static bool differs(const struct row *row, enum column column, uint64_t number)
+static bool is_same_word(const struct row *row, enum column column,
+			 const char *word)
 {
-	const char *word = row_word(row, column);
-	bool is_cut = row->place[column] + 1 >= row->record.n;
-	char digits[21];
-
-	snprintf(digits, sizeof(digits), "%" PRIu64, number);
-	return *word && strncmp(word, digits, strlen(word) + !is_cut) != 0;
+	return *word && !strcmp(row_word(row, column), word);
 }
 
-/* Leaves out the dump that it belongs to, whose other rows are lost too. */
-static enum read_result end_at_torn_row(struct csv_reader *csv)
+/*
+ * Leaves out the dump that it belongs to, whose other rows are lost too. What
+ * follows must be the start of another dump, and is left waiting.
+ */
+static enum read_result skip_torn_row(struct csv_reader *csv)
 {
 	const struct bctr_snapshot_info *info =
 		bctr_snapshot_get_info(csv->dump.snapshot);
 	struct row *row = &csv->row;
-	enum read_result result = lines_next(csv->lines);
+	bool spoils_dump = info && may_be_of(row, info);
+	size_t n_fields = row->record.n;
+	uint64_t line = row->record.line;
+	char elapsed[21] = "";
+	enum read_result result;
 
-	if (result == READ_OK)
-		refuse_row(
-			row,
+	if (row->place[COLUMN_ELAPSED_NS] < n_fields - 1)
+		snprintf(elapsed, sizeof(elapsed), "%s",
+			 row_word(row, COLUMN_ELAPSED_NS));
+	result = record_next(&row->record, csv->lines);
+	if (result == READ_FAILED)
+		return result;
+	if (result == READ_OK && !row_is_header(row) &&
+	    (is_torn(csv) || (info && may_be_of(row, info)) ||
+	     is_same_word(row, COLUMN_ELAPSED_NS, elapsed))) {
+		row->status = fail_at(
+			row->file, line,
 			"the row is cut off, or has another separator: it has %zu of the header's %zu fields",
-			row->record.n, row->header_fields);
-	if (result != READ_END)
+			n_fields, row->header_fields);
 		return READ_FAILED;
-	report_at(row->file, row->record.line,
-		  "warning: the last dump is cut off, and is left out");
-	if (info && !differs(row, COLUMN_SEQ, info->seq) &&
-	    !differs(row, COLUMN_PID, info->pid) &&
-	    !differs(row, COLUMN_TIME_MS, info->time_ms))
+	}
+	lines_skip_dump(csv->lines, line, result == READ_END);
+	if (spoils_dump)
 		csv_dump_clear(&csv->dump);
-	return READ_END;
+	csv->row_waits = result == READ_OK;
+	return result;
 }
 
 static void check_width(struct row *row)
@@ -244,6 +282,7 @@ static enum read_result gather(struct csv_reader *csv)
 
 		if (result != READ_OK)
 			return result;
+		csv->row_waits = false;
 		/* Files are joined with cat. */
 		if (row_is_header(row)) {
 			csv->seen.headers++;
@@ -251,8 +290,12 @@ static enum read_result gather(struct csv_reader *csv)
 				return READ_OK;
 			continue;
 		}
-		if (is_torn(csv))
-			return end_at_torn_row(csv);
+		if (is_torn(csv)) {
+			result = skip_torn_row(csv);
+			if (result != READ_OK)
+				return result;
+			continue;
+		}
 		csv->row_waits = !take_row(csv);
 		if (csv->row_waits)
 			return READ_OK;

@@ -262,7 +262,43 @@ static bool has_huge_number(char *text)
 	return false;
 }
 
-/* A dump that jq has spread over many lines is still one dump. */
+/* No name holds this, as its quotes would be escaped. */
+#define DUMP_START "{\"schema\":"
+
+/* Where another dump starts in the line, as after a crash; or its length. */
+static size_t find_restart(const struct lines *lines, bool is_first_line)
+{
+	const char *text = lines->text, *found;
+
+	if (is_first_line)
+		text += strspn(text, " \t") + 1;
+	else if (!strncmp(text, "{\"", 2) && strstr(text, "\"schema\":"))
+		return 0;
+	found = strstr(text, DUMP_START);
+	return found ? (size_t)(found - lines->text) : lines->length;
+}
+
+/* Parses the start of the line, and leaves the rest to be read again. */
+static json_object *feed(struct dump *dump, struct lines *lines,
+			 json_tokener *tokener, size_t length)
+{
+	char next = lines->text[length];
+	json_object *object;
+
+	lines->text[length] = '\0';
+	dump->has_huge_number |= has_huge_number(lines->text);
+	object = json_tokener_parse_ex(tokener, lines->text, length);
+	lines->text[length] = next;
+	lines->length -= length;
+	memmove(lines->text, lines->text + length, lines->length + 1);
+	lines->again = lines->length;
+	return object;
+}
+
+/*
+ * A dump that jq has spread over many lines is still one dump. One that is cut
+ * off gives no object.
+ */
 static enum read_result parse(struct dump *dump, struct lines *lines,
 			      json_tokener *tokener, json_object **object)
 {
@@ -271,24 +307,25 @@ static enum read_result parse(struct dump *dump, struct lines *lines,
 	for (; result == READ_OK; result = lines_next(lines)) {
 		enum json_tokener_error error;
 
-		dump->has_huge_number |= has_huge_number(lines->text);
-		*object = json_tokener_parse_ex(tokener, lines->text,
-						lines->length);
+		*object =
+			feed(dump, lines, tokener,
+			     find_restart(lines, lines->number == dump->line));
 		if (*object)
 			return READ_OK;
 		error = json_tokener_get_error(tokener);
-		if (error == json_tokener_continue)
-			continue;
-		refuse(dump,
-		       "the dump is damaged: %s, at line %" PRIu64
-		       ", column %zu",
-		       json_tokener_error_desc(error), lines->number,
-		       json_tokener_get_parse_end(tokener) + 1);
-		return READ_FAILED;
+		if (error != json_tokener_continue) {
+			refuse(dump,
+			       "the dump is damaged: %s, at line %" PRIu64
+			       ", column %zu",
+			       json_tokener_error_desc(error), lines->number,
+			       json_tokener_get_parse_end(tokener) + 1);
+			return READ_FAILED;
+		}
+		if (lines->again)
+			break;
 	}
-	if (result == READ_END)
-		report_at(dump->file, dump->line,
-			  "warning: the last dump is cut off, and is left out");
+	if (result != READ_FAILED)
+		lines_skip_dump(lines, dump->line, result == READ_END);
 	return result;
 }
 
@@ -311,9 +348,9 @@ static void pass_profile(struct dump *dump, json_object *object,
 					  dump->line);
 }
 
-enum read_result read_json_object(struct lines *lines,
-				  const struct profile_hook *hook,
-				  struct bctr_snapshot **snapshot)
+static enum read_result read_one(struct lines *lines,
+				 const struct profile_hook *hook,
+				 struct bctr_snapshot **snapshot)
 {
 	enum read_result result = lines_next(lines);
 	struct dump dump = { .file = lines->name, .line = lines->number };
@@ -336,13 +373,27 @@ enum read_result read_json_object(struct lines *lines,
 	}
 	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
 	result = parse(&dump, lines, tokener, &object);
-	if (result == READ_OK && is_profile(object))
+	if (object && is_profile(object))
 		pass_profile(&dump, object, hook);
-	else if (result == READ_OK)
+	else if (object)
 		*snapshot = build(&dump, object);
 	json_object_put(object);
 	json_tokener_free(tokener);
 	return dump.status ? READ_FAILED : result;
+}
+
+enum read_result read_json_object(struct lines *lines,
+				  const struct profile_hook *hook,
+				  struct bctr_snapshot **snapshot)
+{
+	enum read_result result;
+	uint64_t cut_before;
+
+	do {
+		cut_before = lines->cut_dumps;
+		result = read_one(lines, hook, snapshot);
+	} while (result == READ_OK && lines->cut_dumps > cut_before);
+	return result;
 }
 
 enum read_result read_json_dump(struct lines *lines,

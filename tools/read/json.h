@@ -12,7 +12,7 @@
 
 /*
  * The caller frees the snapshot, which is NULL unless READ_OK is returned. A
- * last dump that is cut off gives a warning and READ_END.
+ * dump that is cut off is skipped, with a warning.
  */
 enum read_result read_json_dump(struct lines *lines,
 				struct bctr_snapshot **snapshot);

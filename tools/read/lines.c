@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "lines.h"
+#include "../terminal.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -11,21 +12,25 @@
 
 void report_at(const char *file, uint64_t line, const char *format, ...)
 {
-	unsigned char message[1024];
+	char message[1024], shown[sizeof(message)];
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf((char *)message, sizeof(message), format, args);
+	vsnprintf(message, sizeof(message), format, args);
 	va_end(args);
 
-	/* A terminal would obey control characters, those of C1 too. */
-	for (unsigned char *c = message; *c; c++) {
-		if (*c < ' ' || *c == 0x7f)
-			*c = *c == '\t' ? ' ' : '?';
-		else if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0)
-			c[0] = c[1] = '?';
-	}
-	report("%s:%" PRIu64 ": %s", file, line, message);
+	for (char *tab = message; (tab = strchr(tab, '\t'));)
+		*tab = ' ';
+	copy_safe_text(shown, sizeof(shown), message, SIZE_MAX);
+	report("%s:%" PRIu64 ": %s", file, line, shown);
+}
+
+void lines_skip_dump(struct lines *lines, uint64_t line, bool is_last)
+{
+	lines->cut_dumps++;
+	report_at(lines->name, line,
+		  "warning: %s dump is cut off, and is left out",
+		  is_last ? "the last" : "this");
 }
 
 static enum status start(struct lines *lines, const char *name, FILE *stream,

@@ -28,6 +28,7 @@ struct lines {
 	uint64_t number; /* from 1 */
 	bool unterminated; /* the file ends within it, so it may be cut off */
 	bool again; /* set it to have lines_next() give this line once more */
+	uint64_t cut_dumps; /* that lines_skip_dump() was told of */
 
 	FILE *stream;
 	size_t room;
@@ -42,6 +43,9 @@ enum status lines_open_text(struct lines *lines, const char *name,
 void lines_close(struct lines *lines);
 
 enum read_result lines_next(struct lines *lines);
+
+/* Warns that the dump at `line` is cut off. */
+void lines_skip_dump(struct lines *lines, uint64_t line, bool is_last);
 
 /* As report(), after "file:line: ". It is safe to quote any input. */
 void report_at(const char *file, uint64_t line, const char *format, ...)

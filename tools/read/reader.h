@@ -30,7 +30,7 @@ void reader_close(struct reader *reader);
 
 /*
  * The caller frees the snapshot, which is NULL unless READ_OK is returned. A
- * last dump that is cut off gives a warning and READ_END. An empty file gives
+ * dump that is cut off is skipped, with a warning. An empty file gives
  * READ_END too, for the caller to explain.
  */
 enum read_result reader_next(struct reader *reader,

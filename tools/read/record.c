@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "record.h"
+#include "words.h"
 
 #include <string.h>
 
@@ -74,6 +75,24 @@ bool record_split(struct record *record, const struct lines *lines)
 	return append_line(record, lines);
 }
 
+/* As the library writes one, when it appends to a file that was cut off. */
+static bool starts_row(const char *text)
+{
+	size_t digits = strspn(text, "0123456789");
+
+	if (!digits || text[digits] != ',')
+		return !strncmp(text, "seq,reason,", strlen("seq,reason,"));
+	text += digits + 1;
+	for (size_t i = 0; i < ARRAY_SIZE(reason_words); i++) {
+		size_t length = strlen(reason_words[i]);
+
+		if (!strncmp(text, reason_words[i], length) &&
+		    text[length] == ',')
+			return true;
+	}
+	return false;
+}
+
 static enum read_result read_record(struct record *record, struct lines *lines)
 {
 	enum read_result result = lines_next(lines);
@@ -84,6 +103,9 @@ static enum read_result read_record(struct record *record, struct lines *lines)
 	fits = record_split(record, lines);
 	while (fits && record->quote_open &&
 	       (result = lines_next(lines)) == READ_OK) {
+		lines->again = starts_row(lines->text);
+		if (lines->again)
+			break;
 		fits = append_line(record, lines);
 		spans_lines = true;
 	}

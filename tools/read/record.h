@@ -26,7 +26,7 @@ bool record_split(struct record *record, const struct lines *lines);
 
 /*
  * Reads the next record that has a field that is not blank. A quote is left
- * open only if it began on the file's last line.
+ * open only if its line is the file's last, or a row of a dump follows.
  */
 enum read_result record_next(struct record *record, struct lines *lines);
 
