@@ -310,6 +310,8 @@ EXTRA_libbenchctr_jit_la_DEPENDENCIES = lib/jit/benchctr-jit.map
 
 bin_PROGRAMS = tools/benchctr
 tools_benchctr_SOURCES = \
+	tools/addresses.c \
+	tools/addresses.h \
 	tools/command.h \
 	tools/events.c \
 	tools/events_print.c \
@@ -360,6 +362,7 @@ tools_benchctr_SOURCES += \
 	tools/diff/command.c \
 	tools/diff/data.c \
 	tools/diff/diff.h \
+	tools/diff/globs.c \
 	tools/diff/judge.c \
 	tools/diff/load.c \
 	tools/diff/samples.c \

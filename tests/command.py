@@ -158,6 +158,8 @@ class Usage(Case):
     def test_a_bad_flag_is_named(self):
         for flags in (
             "--nonsense",
+            "--output x.html",
+            "--profile-output x.csv",
             "--threads 0",
             "--threads -1",
             "--threads 10001",

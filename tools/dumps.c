@@ -4,6 +4,7 @@
  * the library's, and every variable that no flag overrides still applies.
  */
 #include "dumps.h"
+#include "values.h"
 
 #include <benchctr/dump.h>
 #include <ctype.h>
@@ -34,7 +35,7 @@ static const struct setting {
 	{ "events", "BENCHCTR_EVENTS", NULL },
 };
 
-enum status set_dump_flag(const char *flag, const char *value)
+static enum status set_variable(const char *flag, const char *value)
 {
 	struct bctr_dump_options trial = { .size = sizeof(trial) };
 
@@ -51,6 +52,30 @@ enum status set_dump_flag(const char *flag, const char *value)
 		return STATUS_OK;
 	}
 	return fail_usage("--%s is not a dump setting", flag);
+}
+
+/* A flag replaces its variable, but a second one adds to the first. */
+enum status set_dump_flag(const char *flag, const char *value)
+{
+	static char *filter, *events;
+
+	if (!strcmp(flag, "filter"))
+		return add_filter(&filter, value) ?: set_variable(flag, filter);
+	if (!strcmp(flag, "events") && *value)
+		return add_events(&events, value) ?: set_variable(flag, events);
+	return set_variable(flag, value);
+}
+
+enum status settle_dump_format(void)
+{
+	enum bctr_format format = BCTR_FORMAT_DEFAULT;
+	const char *given = getenv("BENCHCTR_FORMAT") ?: "";
+	char path[PATH_MAX];
+
+	if (given[strspn(given, " \t")] || !get_dump_path(path))
+		return STATUS_OK;
+	return settle_format(path, BCTR_FORMAT_GRAAL, &format) ?:
+		       set_variable("format", format_name(format));
 }
 
 bool get_dump_path(char path[PATH_MAX])
@@ -101,7 +126,7 @@ enum status hide_profile_counters(void)
 		return STATUS_OK;
 	if (asprintf(&filter, "%s," NO_PROFILES, given) < 0)
 		return fail("out of memory");
-	status = set_dump_flag("filter", filter);
+	status = set_variable("filter", filter);
 	free(filter);
 	return status;
 }

@@ -11,6 +11,9 @@
 /* `flag` is without its dashes. Call this before the library's first use. */
 enum status set_dump_flag(const char *flag, const char *value);
 
+/* After the last flag: the format goes by the extension, if none is set. */
+enum status settle_dump_format(void);
+
 /* The file that this process will dump to. False if there is none. */
 bool get_dump_path(char path[PATH_MAX]);
 

@@ -31,6 +31,7 @@ struct merge {
 	struct sum folded;
 	uint64_t n_processes;
 	uint64_t n_running;
+	uint64_t n_runs;
 	size_t ended_rows;
 	bool warned;
 };
@@ -142,10 +143,12 @@ enum status merge_add(struct merge *merge, struct bctr_snapshot *dump)
 		bctr_snapshot_free(dump);
 		return process ? STATUS_OK : fail("out of memory");
 	}
-	if (process->latest)
+	if (process->latest) {
 		release(merge, process);
-	else
+	} else {
 		merge->n_processes++;
+		merge->n_runs += !info->pid;
+	}
 	hold(merge, process, dump);
 	while (!status && merge->ended_rows > MAX_ENDED_ROWS &&
 	       TAILQ_NEXT(TAILQ_FIRST(&merge->ended), link))
@@ -196,6 +199,11 @@ enum status merge_sum(struct merge *merge, uint64_t seq,
 uint64_t merge_processes(const struct merge *merge)
 {
 	return merge->n_processes;
+}
+
+uint64_t merge_runs(const struct merge *merge)
+{
+	return merge->n_runs;
 }
 
 uint64_t merge_running(const struct merge *merge)

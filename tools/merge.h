@@ -15,6 +15,7 @@
 #include "command.h"
 
 #include <benchctr/snapshot.h>
+#include <inttypes.h>
 #include <stdbool.h>
 
 struct merge;
@@ -49,12 +50,24 @@ enum status merge_sum(struct merge *merge, uint64_t seq,
 uint64_t merge_processes(const struct merge *merge);
 uint64_t merge_running(const struct merge *merge);
 
+/* How many of them have pid 0, and so are runs, whole or not. */
+uint64_t merge_runs(const struct merge *merge);
+
+#define SUMMED_RUNS                       \
+	"warning: the sum is of %" PRIu64 \
+	" runs; benchctr diff gives their mean"
+
 /*
  * Calls `visit` with the last dump of each process that ended lately, and then
  * of each running one, until it fails. The last to end is always among them.
  */
 enum status merge_each(const struct merge *merge, merge_visitor *visit,
 		       void *context);
+
+static inline enum bctr_reason sum_reason(bool unfinished)
+{
+	return unfinished ? BCTR_REASON_INTERVAL : BCTR_REASON_EXIT;
+}
 
 static inline bool is_whole_run(const struct bctr_snapshot *dump)
 {

@@ -117,10 +117,3 @@ enum status result_close(struct result_file *file, enum status status)
 	free(file->target);
 	return status;
 }
-
-const char *path_extension(const char *path)
-{
-	const char *dot = path ? strrchr(path, '.') : NULL;
-
-	return dot ? dot + 1 : "";
-}

@@ -24,7 +24,4 @@ enum status result_open(struct result_file *file, const char *path,
 /* Keeps the result if `status` is STATUS_OK, and gives the final status. */
 enum status result_close(struct result_file *file, enum status status);
 
-/* What follows the last dot, or "". `path` may be NULL. */
-const char *path_extension(const char *path);
-
 #endif

@@ -160,6 +160,12 @@ static enum status apply_flag(struct request *request,
 	}
 }
 
+/* DOT passes for text here. */
+static bool is_profile_format(enum bctr_format format)
+{
+	return format == BCTR_FORMAT_TEXT || format == BCTR_FORMAT_JSON;
+}
+
 static enum status parse_arguments(struct request *request, int argc,
 				   char **argv)
 {
@@ -193,11 +199,16 @@ static enum status parse_arguments(struct request *request, int argc,
 	if (request->profile.path && !request->options.profile)
 		return fail_usage(
 			"--profile-output needs --profile blocks or edges");
+	if (!is_profile_format(format_of_path(request->profile.path)))
+		return fail_usage(
+			"--profile-output: a profile cannot be written as %s, only as text, .json or .dot",
+			format_name(format_of_path(request->profile.path)));
 	request->path = argv[optind];
 	request->options.name = request->path;
 	return protect_input(&request->profile, request->path)		      ?:
 		       protect_input(&request->profile, request->memory_path) ?:
-		       protect_dumps(&request->profile);
+		       protect_dumps(&request->profile)			      ?:
+		       settle_dump_format();
 }
 
 static enum status read_program(const struct request *request,

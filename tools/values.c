@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <strings.h>
+#include <string.h>
 
 /* Returns what follows the digits, or NULL if there are none or too many. */
 static const char *parse_digits(const char *text, uint64_t *number)
@@ -61,11 +61,93 @@ enum status parse_time(const char *flag, const char *text, uint64_t *ns)
 	return STATUS_OK;
 }
 
-enum status check_filter(const char *text)
+static enum status append(char **list, const char *more)
+{
+	char *old = *list, *joined;
+
+	if (asprintf(&joined, "%s%s%s", old ?: "", old ? "," : "", more) < 0)
+		return fail("out of memory");
+	free(old);
+	*list = joined;
+	return STATUS_OK;
+}
+
+enum status add_events(char **list, const char *more)
+{
+	if (!more[strspn(more, " \t,")])
+		return fail_usage("--events needs a list; see benchctr events");
+	return append(list, more);
+}
+
+enum status add_filter(char **list, const char *more)
 {
 	struct bctr_dump_options options = { .size = sizeof(options) };
 
-	if (bctr_dump_options_set(&options, "filter", text))
+	if (append(list, more))
+		return STATUS_FAILED;
+	if (bctr_dump_options_set(&options, "filter", *list))
 		return fail_usage("--filter: %s", bctr_last_error());
 	return STATUS_OK;
+}
+
+/* A format's name is an extension too. */
+static const struct {
+	const char *name;
+	const char *extension;
+	const char *up_to_here;
+} formats[] = {
+	[BCTR_FORMAT_TEXT] = { "text", "txt", "text" },
+	[BCTR_FORMAT_CSV] = { "csv", "csv", "text or csv" },
+	[BCTR_FORMAT_JSON] = { "json", "jsonl", "text, csv or json" },
+	[BCTR_FORMAT_PROMETHEUS] = { "prometheus", "prom",
+				     "text, csv, json or prometheus" },
+	[BCTR_FORMAT_GRAAL] = { "graal", "graal",
+				"text, csv, json, prometheus or graal" },
+	[FORMAT_HTML] = { "html", "htm",
+			  "text, csv, json, prometheus, graal or html" },
+};
+
+static enum bctr_format find_format(const char *word)
+{
+	for (size_t i = BCTR_FORMAT_TEXT; i < ARRAY_SIZE(formats); i++)
+		if (!strcasecmp(word, formats[i].name) ||
+		    !strcasecmp(word, formats[i].extension))
+			return i;
+	return BCTR_FORMAT_DEFAULT;
+}
+
+enum bctr_format format_of_path(const char *path)
+{
+	const char *dot = path ? strrchr(path, '.') : NULL;
+
+	return find_format(dot ? dot + 1 : "") ?: BCTR_FORMAT_TEXT;
+}
+
+enum status parse_format(const char *text, enum bctr_format last,
+			 enum bctr_format *format)
+{
+	*format = find_format(text);
+	if (*format && *format <= last)
+		return STATUS_OK;
+	return fail_usage("--format: \"%s\" is not %s", text,
+			  formats[last].up_to_here);
+}
+
+enum status settle_format(const char *path, enum bctr_format last,
+			  enum bctr_format *format)
+{
+	*format = *format ?: format_of_path(path);
+	if (*format <= last)
+		return STATUS_OK;
+	return fail_usage(
+		"--output %s: this subcommand cannot write %s, only %s; change the extension, or give --format%s",
+		path, formats[*format].name, formats[last].up_to_here,
+		last < BCTR_FORMAT_GRAAL ?
+			"" :
+			"; benchctr report makes a page of JSON or CSV");
+}
+
+const char *format_name(enum bctr_format format)
+{
+	return formats[format].name;
 }

@@ -5,6 +5,7 @@
 
 #include "command.h"
 
+#include <benchctr/snapshot.h>
 #include <stdint.h>
 
 /* From 1 to `max`. */
@@ -17,7 +18,23 @@ enum status parse_size(const char *flag, const char *text, uint64_t *bytes);
 /* With its unit, as in "1.5s", or 0. */
 enum status parse_time(const char *flag, const char *text, uint64_t *ns);
 
-/* As --filter takes it. */
-enum status check_filter(const char *text);
+/* For flags that add to a list each time. The caller frees it. */
+enum status add_events(char **list, const char *more);
+enum status add_filter(char **list, const char *more);
+
+/* The command's own format, after the library's. */
+#define FORMAT_HTML ((enum bctr_format)(BCTR_FORMAT_GRAAL + 1))
+
+/* By the extension, and else text. `path` may be NULL. */
+enum bctr_format format_of_path(const char *path);
+const char *format_name(enum bctr_format format);
+
+/* A subcommand writes the formats from text up to `last`. */
+enum status parse_format(const char *text, enum bctr_format last,
+			 enum bctr_format *format);
+
+/* Unless --format has set it, the format goes by the output's path. */
+enum status settle_format(const char *path, enum bctr_format last,
+			  enum bctr_format *format);
 
 #endif

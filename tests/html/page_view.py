@@ -145,6 +145,12 @@ class Page(unittest.TestCase):
         )
         self.assertEqual(bars, [["0", "1", "2", "4"], [3, None, None, 9]])
 
+    def test_repeats_are_said_to_be_summed(self) -> None:
+        run = dump(1, counter("g/a", 1), pid=0, reason="exit")
+        del run["process"]
+        self.show(page_of(run, run, run))
+        self.assertIn("sums of 3 runs", self.browser.texts(".warning")[0])
+
     def test_a_dump_with_nothing_in_it(self) -> None:
         self.show(page_of(dump(1, reason="exit")))
         self.assertIn("no counters", self.browser.texts(".warning")[0])

@@ -95,6 +95,7 @@ class Completion(unittest.TestCase):
             self.check(line, {"back-edge"})
         self.check("report --format h", {"html"})
         self.check("run --format h", set())
+        self.check("stat --format ", {"text", "csv", "json", "prometheus", "graal"})
         self.check("run --threads ", set())
 
     def test_the_command_takes_each_value_that_is_offered(self) -> None:

@@ -68,11 +68,11 @@ class Diff(FileCase):
         data = process(1, 1, counter("a/x", 1))
         data += process(1, 2, counter("a/x", 10), reason="exit")
         data += process(2, 1, counter("a/x", 30), reason="exit")
-        for flags, wanted in ((), (40, 1)), (("--repeats",), (20, 2)):
+        for flags, wanted in ((), (40, 1)), (("--separate-runs",), (20, 2)):
             (row,) = self.rows(data, one(x=1), *flags)
             self.assertEqual((row["old"], row["old_runs"]), wanted)
         more = data + data.replace("at0", "at9")
-        self.assertIn("give --repeats", self.diff(data, more).stderr)
+        self.assertIn("give --separate-runs", self.diff(data, more).stderr)
         self.fails(self.diff(data + one(x=1), data), "old:4: the file mixes")
 
     def test_an_unfinished_repeat_is_left_out(self) -> None:
@@ -115,6 +115,60 @@ class Diff(FileCase):
         ]:
             result = self.diff(one(x=1000), new, "--threshold", *flags.split())
             self.assertEqual(result.returncode, status, (new, flags))
+
+    def test_filters_add_up(self) -> None:
+        data = one(x=1, y=1, z=1)
+        rows = self.rows(data, data, "--filter=a/x", "--filter=a/z")
+        self.assertEqual([(r["schema"], r["name"]) for r in rows], [(1, "x"), (1, "z")])
+
+    def test_a_glob_that_selects_nothing_fails_a_threshold(self) -> None:
+        cell = counter("gc/copied", 1, label="cons")
+        data = run(counter("a/x,y", 1), cell, events=[event("cycles", 1)])
+        flags = r"--filter= a/x\,y ,events/cycles,-typo", "--filter=gc/copied[cons]"
+        result = self.diff(data, data, "--threshold=1", *flags)
+        self.fails(result, '"gc/copied[cons]" selects nothing', "as gc/copied/cons")
+        self.assertIn("warning", self.succeeds(self.diff(data, data, *flags)).stderr)
+        flags = flags[0], "--filter=gc/copied/cons"
+        self.assertEqual(self.diff(data, data, "--threshold=1", *flags).stderr, "")
+
+    def test_addresses_are_compared_by_their_total(self) -> None:
+        def site(base: int, total: int) -> str:
+            def cell(label: str, total: int, **more: int) -> Object:
+                return counter("a/f", total, label=label, cell="type_profile", **more)
+
+            return run(
+                cell(hex(base), total, key=base),
+                cell(hex(base + 8), 20, key=base + 8),
+                cell("(other)", 3, overflow=True),
+                cell("Circle", 4, key=base + 16),
+                cell("0x7", 5, key=7),
+            )
+
+        old, new = site(2**40, 100), site(2**41, 100)
+        self.assertEqual(
+            {row["label"]: (row["old"], row["new"]) for row in self.rows(old, new)},
+            {"(unlabelled)": (123, 123), "Circle": (4, 4), "0x7": (5, 5)},
+        )
+        result = self.succeeds(self.diff(old, new, "--threshold=0"))
+        self.assertIn("label callback", result.stderr)
+        flags = "--threshold=0", "--filter=a/f/(unlabelled)"
+        self.fails(self.diff(old, site(2**41, 101), *flags), "1 of 1 numbers")
+
+    def test_an_unfinished_run_fails_a_threshold(self) -> None:
+        whole = process(1, 1, counter("a/x", 9), reason="exit")
+        for data in process(1, 1, counter("a/x", 9)), whole + whole[:40]:
+            merged = [self.convert(data, to, "--merge") for to in ("json", "csv")]
+            for text in data, *merged, merged[0] * 2, merged[0] + one(x=9):
+                self.assertEqual(self.rows(whole, text)[0]["new"], 9)
+                for sides in (whole, text), (text, whole):
+                    self.fails(self.diff(*sides, "--threshold=2"), "did not finish")
+
+    def test_an_extension_that_it_cannot_write(self) -> None:
+        for name in "d.html", "d.PROM", "d.graal":
+            flags = "-o", str(self.folder / name)
+            self.assertEqual(self.diff(one(x=1), one(x=1), *flags).returncode, 2)
+            self.assertFalse((self.folder / name).exists())
+            self.succeeds(self.diff(one(x=1), one(x=1), *flags, "--format=csv"))
 
     def test_events_and_gauges(self) -> None:
         old = run(events=[event("a", 10), event("b", 10)], gauges=[gauge("n", -10)])

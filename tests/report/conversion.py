@@ -221,7 +221,9 @@ class Merging(FileCase):
         one, two = (process(1, 1, x(n), start=n, reason="exit") for n in (10, 20))
         old = self.file("old.json", one + two)
         first, second = (
-            self.succeeds(execute(COMMAND, "diff", "--repeats", old, "-", data=data))
+            self.succeeds(
+                execute(COMMAND, "diff", "--separate-runs", old, "-", data=data)
+            )
             for data in (one + two, one + two + two)
         )
         self.assertEqual(first.stdout, second.stdout)
@@ -261,6 +263,26 @@ class Outputs(FileCase):
         for name, start in dict(csv="seq,", JSONL="{", prom="# ", log="bench").items():
             self.succeeds(report(run(x(1)), "-o", self.folder / f"out.{name}"))
             self.assertTrue((self.folder / f"out.{name}").read_text().startswith(start))
+
+    def test_filters_add_up(self) -> None:
+        data = run(*(counter(f"a/{name}", 1) for name in "xyz"))
+        (dump,) = objects(self.convert(data, "json", "--filter=a/x", "--filter=a/z"))
+        self.assertEqual([row["name"] for row in dump["counters"]], ["x", "z"])
+
+    def test_text_is_never_reordered(self) -> None:
+        controls = "\u061c\u200e\u200f\u202a\u202e\u2066\u2069"
+        name = f"<{controls}\u2010\u202f>"
+        data = run(
+            counter(f"{name}/{name}", 1),
+            counter(f"a/{name}", 1, label=name),
+            gauges=[gauge(name, 1) | dict(group=name)],
+            events=[event(name, None) | dict(why=name)],
+            threads=[dict(tid=1, name=name, counters=[counter("a/x", 1)])],
+        )
+        data += process(1, 1, reason="window", window=name)
+        text = self.convert(data, "text") + report(name).stderr
+        self.assertFalse(set(text) & set(controls))
+        self.assertEqual(text.count("<???????\u2010\u202f>"), 12)
 
     def test_an_input_is_never_written(self) -> None:
         path, link = self.file("in.json", run(x(1))), self.folder / "link"
@@ -318,7 +340,7 @@ class Memory(FileCase):
                 "report",
                 "--merge",
             ),
-            (short, long, "diff", "--repeats", str(old)),
+            (short, long, "diff", "--separate-runs", str(old)),
         ):
             with self.subTest(arguments):
                 # Keeping only the exit dumps would take four times this margin.

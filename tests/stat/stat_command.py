@@ -208,13 +208,17 @@ class Endings(Case):
             self.assertEqual(result.stdout, "")
 
     def test_missing_exit_dump_is_flagged(self) -> None:
-        for end, status, reason in ("_exit", 0, "exit"), ("kill", 137, "interval"):
+        for end, status in ("_exit", 0), ("kill", 137):
             result = self.stat(
                 "--format=json", SUBJECT, "a=5", "dump", end, status=status
             )
             (dump,) = dumps(result.stdout)
-            self.assertEqual((totals(dump), dump["reason"]), ({"a": 5}, reason))
+            self.assertEqual((totals(dump), dump["reason"]), ({"a": 5}, "interval"))
             self.assertIn("no dump at exit", result.stderr)
+
+    def test_a_pipeline_does_not_hide_a_kill(self) -> None:
+        dump = self.summed("sh", "-c", '"$S" a=5 dump kill | cat')
+        self.assertEqual(dump["reason"], "interval")
 
     def test_signals_are_passed_on(self) -> None:
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
@@ -271,6 +275,11 @@ class Repeats(Case):
         table = self.stat("-r2", "--rows=1", SUBJECT, "a=1", "b=6", "c=1").stdout
         self.assertRegex(table, r"75\.0% +b\n +25\.0% +\(2 more")
 
+    def test_addresses_share_a_row(self) -> None:
+        table = self.stat("-r2", SUBJECT, "types").stdout
+        self.assertEqual(row(table, "(unlabelled)")[:2], ["10.0", "0.00%"])
+        self.assertIn("label callback", table)
+
     def test_failed_run_is_left_out(self) -> None:
         command = self.plan("a=10", "a=20", "a=1 dump kill", "a=40")
         result = self.stat("-r4", *command, status=137)
@@ -320,6 +329,17 @@ class Outputs(Case):
         self.stat("-r2", "-oout.CSV", *self.plan(*lines))
         rows = csv.DictReader(Path("out.CSV").read_text().splitlines())
         self.assertEqual([cells["total"] for cells in rows], ["11", "22"])
+
+    def test_extensions(self) -> None:
+        self.stat("-oout.graal", SUBJECT, "a=1")
+        self.assertIn("dynamic counters;", Path("out.graal").read_text())
+        result = self.stat("-oout.html", SUBJECT, "a=1", status=2)
+        self.assertIn("cannot write html", result.stderr)
+
+    def test_filters_add_up(self) -> None:
+        flags = "--filter=vm/a", "--filter=vm/c"
+        dump = self.summed(*flags, SUBJECT, "a=1", "b=2", "c=3")
+        self.assertEqual(totals(dump), {"a": 1, "c": 3})
 
     def test_diff_takes_them_as_repeats(self) -> None:
         for name, lines in ("old.json", "a=90 a=110"), ("new.csv", "a=690 a=710"):

@@ -51,6 +51,17 @@ static int64_t sample(void *unused)
 	return -7;
 }
 
+/* Its keys differ from run to run, even without ASLR. */
+static void count_types(void)
+{
+	uint64_t address = (uint64_t)getpid() << 20;
+	struct bctr_type_profile site;
+
+	require(!bctr_type_profile_register("calls", "draw", 0, &site));
+	bctr_type_profile_add(&site, address, 9);
+	bctr_type_profile_add(&site, address + 8, 1);
+}
+
 static void add_other_kinds(void)
 {
 	struct bctr_histogram sizes;
@@ -91,6 +102,8 @@ int main(int argc, char **argv)
 			count_in_window(*++step);
 		} else if (!strcmp(*step, "kinds")) {
 			add_other_kinds();
+		} else if (!strcmp(*step, "types")) {
+			count_types();
 		} else if (!strcmp(*step, "dump")) {
 			bctr_dump_request();
 			require(!bctr_dump_flush());

@@ -182,6 +182,13 @@ class Files(Case):
         self.signal(signal.SIGABRT)
         self.ends(134)
 
+    def test_repeats_are_said_to_be_summed(self) -> None:
+        self.write(dump(0, 1, counter("a/b", 5, 5), reason="exit", process=None) * 3)
+        self.start("top dumps")
+        self.shows("sum of 3 runs")
+        self.keys("q")
+        self.ends(0, "the sum is of 3 runs")
+
     def test_bad_input(self) -> None:
         good = dump(1, 1, counter("a/b", 5, 5))
         for text, phrase in (

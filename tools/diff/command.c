@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* benchctr diff: reads the flags, and turns the comparison into a status. */
+#include "../addresses.h"
 #include "../result.h"
 #include "../values.h"
 #include "diff.h"
@@ -19,32 +20,30 @@ static const char help[] =
 	"  --threshold PERCENT  fail if a number rises by more, beyond the noise; with a\n"
 	"                       minus sign, if one falls by more; give it twice for both\n"
 	"  --filter GLOBS       compare only these: gc/*,-gc/debug*,events/instructions\n"
-	"  --repeats            take each process as a repeat, and do not sum them\n"
+	"                       A cell is group/name/label. Each --filter adds to the list.\n"
+	"  --separate-runs      take each process as a repeat, and do not sum them\n"
 	"  --all                list unchanged numbers too, as csv and json always do\n"
 	"  -o, --output FILE    where to write; the default is standard output\n"
 	"  --format NAME        text, csv or json; the default goes by the output's\n"
 	"                       extension, and else is text\n"
 	"\n"
-	"Exit status: 0, 1 for bad input or a change past the threshold, 2 for usage.\n"
+	"Exit status: 0, 1 for bad input or a failed threshold, 2 for usage. A threshold\n"
+	"also fails on a run that did not finish, and on a glob that selects nothing.\n"
 	"\n"
 	"Example:\n"
 	"  benchctr stat -r 5 -o old.json -- ./old/runtime bench\n"
 	"  benchctr stat -r 5 -o new.json -- ./new/runtime bench\n"
 	"  benchctr diff --threshold 2% --filter 'gc/*' old.json new.json\n";
 
-static const struct format {
-	const char *name;
-	void (*put)(const struct diff *diff, FILE *out);
-} formats[] = {
-	{ "text", diff_put_text },
-	{ "csv", diff_put_csv },
-	{ "json", diff_put_json },
-	{ "jsonl", diff_put_json },
+static void (*const writers[])(const struct diff *diff, FILE *out) = {
+	[BCTR_FORMAT_TEXT] = diff_put_text,
+	[BCTR_FORMAT_CSV] = diff_put_csv,
+	[BCTR_FORMAT_JSON] = diff_put_json,
 };
 
 struct request {
 	struct diff diff;
-	const struct format *format;
+	enum bctr_format format;
 	const char *output;
 	char **files;
 	bool help;
@@ -56,7 +55,7 @@ enum flag {
 	FLAG_FORMAT = 256,
 	FLAG_FILTER,
 	FLAG_THRESHOLD,
-	FLAG_REPEATS,
+	FLAG_SEPARATE_RUNS,
 	FLAG_ALL,
 };
 
@@ -66,18 +65,10 @@ static const struct option flags[] = {
 	{ "format", required_argument, NULL, FLAG_FORMAT },
 	{ "filter", required_argument, NULL, FLAG_FILTER },
 	{ "threshold", required_argument, NULL, FLAG_THRESHOLD },
-	{ "repeats", no_argument, NULL, FLAG_REPEATS },
+	{ "separate-runs", no_argument, NULL, FLAG_SEPARATE_RUNS },
 	{ "all", no_argument, NULL, FLAG_ALL },
 	{ 0 },
 };
-
-static const struct format *find_format(const char *word)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
-		if (!strcasecmp(word, formats[i].name))
-			return &formats[i];
-	return NULL;
-}
 
 static enum status set_threshold(struct diff *diff, const char *text)
 {
@@ -106,17 +97,12 @@ static enum status apply_flag(struct request *request, int flag,
 		request->output = value;
 		return STATUS_OK;
 	case FLAG_FORMAT:
-		request->format = find_format(value);
-		if (request->format)
-			return STATUS_OK;
-		return fail_usage("--format: \"%s\" is not text, csv or json",
-				  value);
+		return parse_format(value, BCTR_FORMAT_JSON, &request->format);
 	case FLAG_FILTER:
-		request->diff.filter = value;
-		return check_filter(value);
+		return add_filter(&request->diff.filter, value);
 	case FLAG_THRESHOLD:
 		return set_threshold(&request->diff, value);
-	case FLAG_REPEATS:
+	case FLAG_SEPARATE_RUNS:
 		request->diff.each_process_repeats = true;
 		return STATUS_OK;
 	case FLAG_ALL:
@@ -148,10 +134,8 @@ static enum status parse_arguments(struct request *request, int argc,
 	if (!strcmp(request->files[OLD], "-") &&
 	    !strcmp(request->files[NEW], "-"))
 		return fail_usage("the files cannot both be standard input");
-	if (!request->format)
-		request->format =
-			find_format(path_extension(request->output)) ?: formats;
-	return STATUS_OK;
+	return settle_format(request->output, BCTR_FORMAT_JSON,
+			     &request->format);
 }
 
 static enum status compare(struct request *request, FILE *out)
@@ -162,6 +146,8 @@ static enum status compare(struct request *request, FILE *out)
 	if (diff_load(diff, OLD, request->files[OLD]) ||
 	    diff_load(diff, NEW, request->files[NEW]))
 		return STATUS_FAILED;
+	if (diff_check_globs(diff))
+		return STATUS_FAILED;
 	if (!diff->changes.n)
 		return fail(
 			diff->filter ?
@@ -171,15 +157,25 @@ static enum status compare(struct request *request, FILE *out)
 	    old->processes != new->processes)
 		report("warning: this sets the sum of %" PRIu64
 		       " processes against that of %" PRIu64
-		       "; if runs were appended to one file, give --repeats",
+		       "; if runs were appended to one file, give --separate-runs",
 		       old->processes, new->processes);
+	if (has_folded_cell(&diff->changes))
+		report("%s", FOLDED_ADVICE);
 	diff_judge(diff);
-	request->format->put(diff, out);
+	writers[request->format](diff, out);
 	return STATUS_OK;
 }
 
 static enum status check_threshold(const struct diff *diff)
 {
+	for (enum side side = 0; side < SIDES; side++)
+		if (diff->inputs[side].unfinished)
+			return fail(
+				"%s: a run did not finish, so the threshold fails",
+				diff->inputs[side].name);
+	if (diff->idle_globs)
+		return fail(
+			"the threshold fails, as part of the filter checks nothing");
 	if (diff->failures)
 		return fail("%" PRIu64 " of %zu numbers fail the threshold",
 			    diff->failures, diff->changes.n);
@@ -190,25 +186,31 @@ static enum status check_threshold(const struct diff *diff)
 		"no number was measured in both files, so the threshold checks nothing");
 }
 
+static enum status write_comparison(struct request *request)
+{
+	struct result_file output;
+	enum status status =
+		result_open(&output, request->output, request->files, SIDES);
+
+	status = result_close(&output,
+			      status ?: compare(request, output.stream));
+	if (!status && diff_has_threshold(&request->diff))
+		return check_threshold(&request->diff);
+	return status;
+}
+
 enum status command_diff(int argc, char **argv)
 {
 	struct request request = {
 		.diff = { .max_rise = INFINITY, .max_fall = INFINITY },
 	};
 	enum status status = parse_arguments(&request, argc, argv);
-	struct result_file output;
 
-	if (status)
-		return status;
-	if (request.help) {
+	if (!status && request.help)
 		fputs(help, stdout);
-		return STATUS_OK;
-	}
-	status = result_open(&output, request.output, request.files, SIDES);
-	status = result_close(&output,
-			      status ?: compare(&request, output.stream));
-	if (!status && diff_has_threshold(&request.diff))
-		status = check_threshold(&request.diff);
+	else if (!status)
+		status = write_comparison(&request);
 	tally_clear(&request.diff.changes);
+	free(request.diff.filter);
 	return status;
 }

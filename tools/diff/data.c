@@ -148,8 +148,9 @@ void diff_put_json(const struct diff *diff, FILE *out)
 
 	for (size_t i = 0; i < diff->changes.n; i++) {
 		fill(&fields, diff->changes.entries[i]);
+		fputs("{\"schema\":1", out);
 		for (size_t j = 0; j < fields.n; j++) {
-			putc(j ? ',' : '{', out);
+			putc(',', out);
 			put_json_field(out, &fields.list[j]);
 		}
 		fputs("}\n", out);

@@ -48,14 +48,18 @@ struct change {
 	double percent; /* infinite if it was 0 */
 };
 
+/* To a filter, events are counters of this group. */
+#define EVENTS_GROUP "events"
+
 struct input {
 	const char *name;
 	uint64_t runs;
 	uint64_t processes; /* of the one run; 0 if there are whole runs */
+	bool unfinished; /* an exit dump is missing, or a dump is cut off */
 };
 
 struct diff {
-	const char *filter;
+	char *filter;
 	bool each_process_repeats;
 	bool show_same;
 	/* In percent; INFINITY for no threshold. */
@@ -65,6 +69,7 @@ struct diff {
 	struct input inputs[SIDES];
 	struct tally changes; /* of struct change */
 	uint64_t failures;
+	size_t idle_globs;
 };
 
 static inline bool diff_has_threshold(const struct diff *diff)
@@ -73,6 +78,9 @@ static inline bool diff_has_threshold(const struct diff *diff)
 }
 
 enum status diff_load(struct diff *diff, enum side side, const char *path);
+
+/* Counts and reports the globs that should select something, and do not. */
+enum status diff_check_globs(struct diff *diff);
 
 /* Fills in each change, and sorts them by kind and then by size. */
 void diff_judge(struct diff *diff);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Reads one side of a comparison: a sample of each number from each run. */
+#include "../addresses.h"
 #include "../identity.h"
 #include "../merge.h"
 #include "../read/reader.h"
@@ -61,7 +62,7 @@ static int selects_event(const char *filter, const char *name)
 {
 	const struct bctr_snapshot_info info = { .size = sizeof(info) };
 	const struct bctr_counter counter = { .size = sizeof(counter),
-					      .group = "events",
+					      .group = EVENTS_GROUP,
 					      .name = name };
 	struct bctr_snapshot *probe;
 	int result = bctr_snapshot_new(&info, &probe);
@@ -91,8 +92,8 @@ static bool note_event(struct loader *loader, const struct bctr_event *event)
 	return note(loader, key, qualities[event->status], event->total);
 }
 
-static enum status add_run(struct loader *loader,
-			   const struct bctr_snapshot *run)
+static enum status note_run(struct loader *loader,
+			    const struct bctr_snapshot *run)
 {
 	bool ok = true;
 
@@ -107,6 +108,24 @@ static enum status add_run(struct loader *loader,
 	for (size_t i = 0; ok && bctr_snapshot_event(run, i); i++)
 		ok = note_event(loader, bctr_snapshot_event(run, i));
 	return ok ? STATUS_OK : STATUS_FAILED;
+}
+
+/* The filter comes last, so that it sees the names that the result has. */
+static enum status add_run(void *context, const struct bctr_snapshot *run)
+{
+	struct loader *loader = context;
+	struct bctr_snapshot *copy;
+	enum status status = fold_addresses(run, &copy);
+
+	if (status)
+		return status;
+	if ((!copy && bctr_snapshot_copy(run, &copy)) ||
+	    bctr_snapshot_filter(copy, loader->diff->filter))
+		status = fail("%s", bctr_last_error());
+	else
+		status = note_run(loader, copy);
+	bctr_snapshot_free(copy);
+	return status;
 }
 
 /* A second dumper's exit dump, or a copy of one, is not another repeat. */
@@ -136,9 +155,7 @@ static enum status take_dump(struct loader *loader, struct bctr_snapshot *dump)
 	if (loader->has_processes && loader->has_sums && !repeats)
 		status = fail_line(
 			&loader->reader.lines,
-			"the file mixes sums of whole runs (pid 0) with dumps of processes; split it, or give --repeats if each process is a run");
-	else if (bctr_snapshot_filter(dump, loader->diff->filter))
-		status = fail("--filter: %s", bctr_last_error());
+			"the file mixes sums of whole runs (pid 0) with dumps of processes; split it, or give --separate-runs if each process is a run");
 	else if (is_whole_run(dump) ||
 		 (repeats && info->reason == BCTR_REASON_EXIT))
 		status = add_run_once(loader, dump);
@@ -155,6 +172,7 @@ static enum status finish(struct loader *loader)
 	struct bctr_snapshot *sum;
 	enum status status;
 
+	input->unfinished = running || loader->reader.lines.cut_dumps;
 	if (input->runs) {
 		if (running)
 			report("%s: warning: %" PRIu64
@@ -162,14 +180,21 @@ static enum status finish(struct loader *loader)
 			       input->name, running);
 		return STATUS_OK;
 	}
+	if (loader->has_sums && !loader->has_processes) {
+		report("%s: warning: %" PRIu64
+		       " run(s) did not finish, and count up to their last dump",
+		       input->name, running);
+		return merge_each(loader->merge, add_run, loader);
+	}
 	input->processes = merge_processes(loader->merge);
 	if (!input->processes)
 		return fail(
 			"%s: only windows, and no dump with a process's totals",
 			input->name);
 	if (loader->diff->each_process_repeats)
-		return fail("%s: --repeats takes exit dumps, and there is none",
-			    input->name);
+		return fail(
+			"%s: --separate-runs takes exit dumps, and there is none",
+			input->name);
 	if (running)
 		report("%s: warning: %" PRIu64 " of %" PRIu64
 		       " processes have no exit dump, and count up to their last one",

@@ -80,6 +80,8 @@ static enum status apply_flag(struct request *request, int flag,
 		request->table.shares = true;
 		return STATUS_OK;
 	case FLAG_WINDOW:
+		if (request->window)
+			return fail_usage("model takes one --window");
 		request->window = value;
 		return STATUS_OK;
 	default:

@@ -3,6 +3,7 @@
  */
 #include "table.h"
 #include "../read/json.h"
+#include "../terminal.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -82,9 +83,11 @@ static void print_text(const struct table *table, struct row row)
 		printf("%*s %*s", ROW_WIDTH, "Total", CELL_WIDTH, "");
 	for (size_t i = 0; i < model->n_columns; i++)
 		put_rounded(model->columns[i]);
-	/* Last, as it has any length. A snapshot's names are printable. */
-	if (row.info && row.info->window)
-		printf("  %s", row.info->window);
+	/* Last, as it has any length. */
+	if (row.info && row.info->window) {
+		fputs("  ", stdout);
+		put_safe_text(stdout, row.info->window);
+	}
 	putchar('\n');
 	if ((table->shares || !row.number) && has_phases(model))
 		put_share_line(model);

@@ -18,6 +18,7 @@ static const char help[] =
 	"                     by the output's extension, and else is text\n"
 	"  --merge            write one dump: the sum of each process's last totals\n"
 	"  --filter GLOBS     keep only these counters and gauges: gc/*,-gc/debug*\n"
+	"                     A cell is group/name/label. Each --filter adds to the list.\n"
 	"  --rows N           rows of each group in text, or all; the default is 40\n"
 	"\n"
 	"Exit status: 0, 1 for bad input or a failed write, 2 for usage.\n"
@@ -27,22 +28,9 @@ static const char help[] =
 	"  benchctr report --merge counts-*.json\n"
 	"  benchctr report -o counts.html counts-*.json\n";
 
-static const struct format {
-	const char *name;
-	const char *other_extension;
-	enum bctr_format id; /* the default stands for the page */
-} formats[] = {
-	{ "text", "txt", BCTR_FORMAT_TEXT },
-	{ "csv", "csv", BCTR_FORMAT_CSV },
-	{ "json", "jsonl", BCTR_FORMAT_JSON },
-	{ "prometheus", "prom", BCTR_FORMAT_PROMETHEUS },
-	{ "graal", "graal", BCTR_FORMAT_GRAAL },
-	{ "html", "htm", BCTR_FORMAT_DEFAULT },
-};
-
 struct request {
 	struct conversion conversion;
-	const struct format *format;
+	char *filter;
 	const char *output;
 	bool help;
 };
@@ -66,15 +54,6 @@ static const struct option flags[] = {
 	{ 0 },
 };
 
-static const struct format *find_format(const char *word)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
-		if (!strcasecmp(word, formats[i].name) ||
-		    !strcasecmp(word, formats[i].other_extension))
-			return &formats[i];
-	return NULL;
-}
-
 static enum status set_rows(struct conversion *conversion, const char *value)
 {
 	uint64_t rows = BCTR_ALL_ROWS;
@@ -97,15 +76,10 @@ static enum status apply_flag(struct request *request, int flag,
 		request->output = value;
 		return STATUS_OK;
 	case FLAG_FORMAT:
-		request->format = find_format(value);
-		if (request->format)
-			return STATUS_OK;
-		return fail_usage(
-			"--format: \"%s\" is not text, csv, json, prometheus, graal or html",
-			value);
+		return parse_format(value, FORMAT_HTML,
+				    &request->conversion.format);
 	case FLAG_FILTER:
-		request->conversion.filter = value;
-		return check_filter(value);
+		return add_filter(&request->filter, value);
 	case FLAG_MERGE:
 		request->conversion.merge = true;
 		return STATUS_OK;
@@ -122,7 +96,6 @@ static enum status parse_arguments(struct request *request, int argc,
 	static char name[] = "benchctr";
 	struct conversion *conversion = &request->conversion;
 	enum status status = STATUS_OK;
-	const struct format *format;
 	const char *rows = getenv("BENCHCTR_ROWS");
 	int flag;
 
@@ -136,11 +109,10 @@ static enum status parse_arguments(struct request *request, int argc,
 	if (optind == argc)
 		return fail_usage(
 			"report takes files of dumps, or - for standard input; see benchctr report --help");
-	format = request->format				      ?:
-			 find_format(path_extension(request->output)) ?:
-									formats;
-	conversion->format = format->id;
-	conversion->html = format->id == BCTR_FORMAT_DEFAULT;
+	conversion->format = conversion->format ?:
+						  format_of_path(request->output);
+	conversion->html = conversion->format == FORMAT_HTML;
+	conversion->filter = request->filter;
 	conversion->files = argv + optind;
 	conversion->n_files = argc - optind;
 	/* The table's last row tells people to set it. */
@@ -149,23 +121,29 @@ static enum status parse_arguments(struct request *request, int argc,
 	return STATUS_OK;
 }
 
-enum status command_report(int argc, char **argv)
+static enum status write_report(const struct request *request)
 {
-	struct request request = { 0 };
-	const struct conversion *conversion = &request.conversion;
-	enum status status = parse_arguments(&request, argc, argv);
+	const struct conversion *conversion = &request->conversion;
 	struct result_file output;
+	enum status status;
 
-	if (status)
-		return status;
-	if (request.help) {
-		fputs(help, stdout);
-		return STATUS_OK;
-	}
 	if (conversion->html && !html_begin)
 		return fail(
 			"configure left the web page out of this build, and said why");
-	status = result_open(&output, request.output, conversion->files,
+	status = result_open(&output, request->output, conversion->files,
 			     conversion->n_files);
 	return result_close(&output, status ?: convert(conversion, &output));
+}
+
+enum status command_report(int argc, char **argv)
+{
+	struct request request = { 0 };
+	enum status status = parse_arguments(&request, argc, argv);
+
+	if (!status && request.help)
+		fputs(help, stdout);
+	else if (!status)
+		status = write_report(&request);
+	free(request.filter);
+	return status;
 }

@@ -14,7 +14,7 @@ struct job {
 	struct merge *merge; /* if only the end result is written */
 	struct seen seen;
 	uint64_t written;
-	uint64_t whole_runs;
+	uint64_t cut_dumps;
 	uint64_t profiles;
 };
 
@@ -65,7 +65,6 @@ static enum status take_dump(struct job *job, struct bctr_snapshot *dump)
 {
 	enum status status = STATUS_OK;
 
-	job->whole_runs += is_whole_run(dump);
 	if (bctr_snapshot_filter(dump, job->conversion->filter))
 		status = fail("--filter: %s", bctr_last_error());
 	else if (job->merge)
@@ -92,6 +91,7 @@ static enum status take_file(struct job *job, const char *path)
 					     STATUS_FAILED;
 	}
 	status = status ?: reader_expect_some(&reader);
+	job->cut_dumps += reader.lines.cut_dumps;
 	reader_close(&reader);
 	return status;
 }
@@ -113,12 +113,11 @@ static enum status put_merged(struct job *job)
 		report("warning: %" PRIu64 " of %" PRIu64
 		       " processes have no exit dump, and count up to their last one",
 		       running, processes);
-	if (job->whole_runs > 1)
-		report("warning: the sum is of %" PRIu64
-		       " whole runs; benchctr diff gives their mean",
-		       job->whole_runs);
-	status = merge_sum(job->merge, 1, BCTR_REASON_EXIT, &sum) ?:
-			 put_dump(job, sum);
+	if (merge_runs(job->merge) > 1)
+		report(SUMMED_RUNS, merge_runs(job->merge));
+	status =
+		merge_sum(job->merge, 1, sum_reason(running || job->cut_dumps), &sum) ?:
+			put_dump(job, sum);
 	bctr_snapshot_free(sum);
 	return status;
 }

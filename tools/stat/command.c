@@ -170,5 +170,6 @@ enum status command_stat(int argc, char **argv)
 	if (!status && request.argv)
 		status = run_all(&request);
 	free(request.events);
+	free(request.filter);
 	return status;
 }

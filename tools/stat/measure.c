@@ -170,6 +170,7 @@ static enum status add_threads(void *threads, const struct bctr_snapshot *dump)
 
 static enum status add_up(struct run *run, struct bctr_snapshot **sum)
 {
+	const struct launch *launch = &run->launch;
 	bool cut_short;
 
 	if (take_dumps(run))
@@ -179,11 +180,10 @@ static enum status add_up(struct run *run, struct bctr_snapshot **sum)
 		return STATUS_FAILED;
 	}
 	warn_of_gaps(run);
-	/* Readers take a sum with the reason "exit" for a whole run. */
-	cut_short = run->launch.signal ||
-		    (run->launch.status && merge_running(run->merge));
-	if (merge_sum(run->merge, run->n_printed + 1,
-		      cut_short ? BCTR_REASON_INTERVAL : BCTR_REASON_EXIT, sum))
+	cut_short = launch->signal || merge_running(run->merge) ||
+		    launch->n_lost || launch->offset < launch_written(launch);
+	if (merge_sum(run->merge, run->n_printed + 1, sum_reason(cut_short),
+		      sum))
 		return STATUS_FAILED;
 	if (run->output->options.format != BCTR_FORMAT_TEXT &&
 	    subtract_printed(run, *sum))

@@ -23,6 +23,7 @@ static const char help[] =
 	"  --format NAME        text, csv, json, prometheus or graal; the default goes\n"
 	"                       by FILE's extension. csv and json hold each run's sum.\n"
 	"  --filter GLOBS       take only these counters, such as 'gc/*,-gc/debug*'\n"
+	"                       A cell is group/name/label. Each --filter adds to the list.\n"
 	"  --rows N             rows of each group in text, or all (default: 40)\n"
 	"  --by-thread          add the view by thread\n"
 	"\n"
@@ -66,26 +67,12 @@ static enum status set(struct request *request, const char *name,
 	return STATUS_OK;
 }
 
-/* As with perf, each -e adds to the list. */
-static enum status add_events(struct request *request, const char *more)
-{
-	char *old = request->events, *list;
-
-	if (!more[strspn(more, " \t,")])
-		return fail_usage("--events needs a list; see benchctr events");
-	if (asprintf(&list, "%s%s%s", old ?: "", old ? "," : "", more) < 0)
-		return fail("out of memory");
-	free(old);
-	request->events = list;
-	return STATUS_OK;
-}
-
 static enum status apply_flag(struct request *request, int flag,
 			      const char *value)
 {
 	switch (flag) {
 	case 'e':
-		return add_events(request, value);
+		return add_events(&request->events, value);
 	case 'r':
 		return parse_count("repeat", value, MAX_REPEATS,
 				   &request->repeats);
@@ -94,9 +81,11 @@ static enum status apply_flag(struct request *request, int flag,
 	case 'o':
 		return set(request, "output", value);
 	case FLAG_FORMAT:
-		return set(request, "format", value);
+		return parse_format(value, BCTR_FORMAT_GRAAL,
+				    &request->dumps.format);
 	case FLAG_FILTER:
-		return set(request, "filter", value);
+		return add_filter(&request->filter, value) ?:
+			       set(request, "filter", request->filter);
 	case FLAG_ROWS:
 		return set(request, "rows", value);
 	case FLAG_BY_THREAD:
@@ -115,19 +104,6 @@ static void read_environment(struct bctr_dump_options *dumps)
 	bctr_dump_options_set(dumps, "rows", getenv("BENCHCTR_ROWS") ?: "");
 }
 
-static enum bctr_format format_of(const char *path)
-{
-	const char *extension = strrchr(path, '.') ?: "";
-
-	if (!strcasecmp(extension, ".json") || !strcasecmp(extension, ".jsonl"))
-		return BCTR_FORMAT_JSON;
-	if (!strcasecmp(extension, ".csv"))
-		return BCTR_FORMAT_CSV;
-	if (!strcasecmp(extension, ".prom"))
-		return BCTR_FORMAT_PROMETHEUS;
-	return BCTR_FORMAT_TEXT;
-}
-
 static enum status settle(struct request *request)
 {
 	struct bctr_dump_options *dumps = &request->dumps;
@@ -136,7 +112,8 @@ static enum status settle(struct request *request)
 	if (!dumps->output && overridden && overridden[0])
 		report("stat does not write to BENCHCTR_OUTPUT; use -o FILE");
 	dumps->output = dumps->output ?: "-";
-	dumps->format = dumps->format ?: format_of(dumps->output);
+	if (settle_format(dumps->output, BCTR_FORMAT_GRAAL, &dumps->format))
+		return STATUS_USAGE;
 	dumps->interval_ns = request->print_ns ?: dumps->interval_ns;
 	if (dumps->format == BCTR_FORMAT_PROMETHEUS &&
 	    (request->repeats > 1 || request->print_ns))

@@ -10,7 +10,7 @@
 
 struct request {
 	char **argv; /* the command; NULL if --help has been answered */
-	char *events; /* the caller frees it, after a failure too */
+	char *events, *filter; /* the caller frees them, after a failure too */
 	uint64_t repeats;
 	uint64_t print_ns; /* how often we print; 0 for only at the end */
 	/* Output and format are ours; the rest is for the command's dumpers. */

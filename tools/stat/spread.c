@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "spread.h"
+#include "../addresses.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -103,8 +104,10 @@ static enum status add_event(struct spread *spread,
 enum status spread_add(struct spread *spread, const struct bctr_snapshot *run,
 		       uint64_t wall_ns)
 {
-	enum status status = STATUS_OK;
+	struct bctr_snapshot *folded;
+	enum status status = fold_addresses(run, &folded);
 
+	run = folded ?: run;
 	series_add(&spread->wall_ns, wall_ns, 1);
 	spread->refused += bctr_snapshot_get_info(run)->refused;
 	for (size_t i = 0; !status && bctr_snapshot_counter(run, i); i++)
@@ -113,6 +116,7 @@ enum status spread_add(struct spread *spread, const struct bctr_snapshot *run,
 		status = add_gauge(spread, bctr_snapshot_gauge(run, i));
 	for (size_t i = 0; !status && bctr_snapshot_event(run, i); i++)
 		status = add_event(spread, bctr_snapshot_event(run, i));
+	bctr_snapshot_free(folded);
 	return status;
 }
 

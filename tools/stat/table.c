@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The table of repeats. It is laid out as a text dump is, with names last. */
+#include "../addresses.h"
 #include "../terminal.h"
 #include "spread.h"
 
@@ -221,6 +222,8 @@ void spread_print(struct spread *spread, FILE *out, uint32_t max_rows)
 		first = end;
 	}
 	put_reasons(out, rows, n);
+	if (has_folded_cell(&spread->rows))
+		fputs(FOLDED_ADVICE "\n", out);
 	if (page.any_inexact)
 		fputs("inexact counts may be low: a thread counted without a block of its own; see bctr_thread_attach()\n",
 		      out);

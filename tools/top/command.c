@@ -4,9 +4,11 @@
 #include "clock.h"
 #include "top.h"
 
+#include <elf.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char help[] =
 	"Usage: benchctr top [OPTION]... -- COMMAND [ARGUMENT]...\n"
@@ -17,7 +19,7 @@ static const char help[] =
 	"\n"
 	"  -s, --sort KEY       rate (the default), total or name\n"
 	"  -f, --filter TEXT    start with this filter: part of a name, or a glob\n"
-	"  -t, --threads        start in the view by thread\n"
+	"  -t, --by-thread      start in the view by thread\n"
 	"With a command:\n"
 	"  -e, --events LIST    events to count too: instructions,task-clock\n"
 	"  -I, --interval TIME  between dumps (default 1s)\n"
@@ -39,7 +41,7 @@ static const struct option flags[] = {
 	{ "help", no_argument, NULL, 'h' },
 	{ "sort", required_argument, NULL, 's' },
 	{ "filter", required_argument, NULL, 'f' },
-	{ "threads", no_argument, NULL, 't' },
+	{ "by-thread", no_argument, NULL, 't' },
 	{ "events", required_argument, NULL, 'e' },
 	{ "interval", required_argument, NULL, 'I' },
 	{ "no-threads", no_argument, NULL, FLAG_NO_THREADS },
@@ -48,6 +50,7 @@ static const struct option flags[] = {
 
 struct request {
 	struct launch_options launch;
+	char *events;
 	const char *path;
 	bool help;
 };
@@ -79,6 +82,8 @@ static enum status apply_flag(struct request *request, struct view *view,
 	case 's':
 		return set_order(view, value);
 	case 'f':
+		if (view->filter[0])
+			return fail_usage("top takes one --filter");
 		if (snprintf(view->filter, MAX_FILTER, "%s", value) <
 		    MAX_FILTER)
 			return STATUS_OK;
@@ -88,8 +93,7 @@ static enum status apply_flag(struct request *request, struct view *view,
 		view->by_thread = true;
 		return STATUS_OK;
 	case 'e':
-		request->launch.events = value;
-		return STATUS_OK;
+		return add_events(&request->events, value);
 	case 'I':
 		return set_interval(&request->launch.interval_ns, value);
 	case FLAG_NO_THREADS:
@@ -98,6 +102,26 @@ static enum status apply_flag(struct request *request, struct view *view,
 	default:
 		return fail_usage("see benchctr top --help");
 	}
+}
+
+/* Not by its mode alone, as some file systems make every file executable. */
+static bool is_program(const char *path)
+{
+	char start[SELFMAG] = { 0 };
+	struct stat status;
+	FILE *file;
+	bool has_start;
+
+	/* Reading a pipe would use up its dumps. */
+	if (stat(path, &status) || !S_ISREG(status.st_mode))
+		return false;
+	file = fopen(path, "re");
+	if (!file)
+		return false;
+	has_start = fread(start, sizeof(start), 1, file);
+	fclose(file);
+	return has_start &&
+	       (!memcmp(start, ELFMAG, SELFMAG) || !memcmp(start, "#!", 2));
 }
 
 static enum status parse_arguments(struct request *request, struct view *view,
@@ -118,10 +142,15 @@ static enum status parse_arguments(struct request *request, struct view *view,
 		status = apply_flag(request, view, flag, optarg);
 	if (status || request->help)
 		return status;
+	launch->events = request->events;
 	if (optind == n && n + 1 < argc) {
 		launch->argv = argv + n + 1;
 		return STATUS_OK;
 	}
+	if (optind < n && n == argc && is_program(argv[optind]))
+		return fail_usage(
+			"%s is a program, not a file of dumps; to run it, put -- before it: benchctr top -- %s",
+			argv[optind], argv[optind]);
 	if (optind != n - 1 || n != argc)
 		return fail_usage(
 			"top takes one file, or -- and a command; see benchctr top --help");
@@ -139,11 +168,11 @@ enum status command_top(int argc, char **argv)
 	int status = parse_arguments(&request, &top.view, argc, argv);
 	const char *interval = getenv("BENCHCTR_INTERVAL");
 
-	if (status)
-		return status;
-	if (request.help) {
+	if (!status && request.help)
 		fputs(help, stdout);
-		return STATUS_OK;
+	if (status || request.help) {
+		free(request.events);
+		return status;
 	}
 	if (!request.launch.interval_ns && (!interval || !interval[0]))
 		request.launch.interval_ns = (uint64_t)MS_PER_S * NS_PER_MS;
@@ -151,5 +180,6 @@ enum status command_top(int argc, char **argv)
 				watch_command(&top, &request.launch);
 	picture_clear(&top.view.picture);
 	processes_clear(&top.processes);
+	free(request.events);
 	return status;
 }

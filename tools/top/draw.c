@@ -45,6 +45,9 @@ static void draw_title(const struct view *view)
 		put_format(&pen, STYLE_WARNING, "%s  ", view->state);
 	if (picture->sums.out_of_memory || picture->threads.out_of_memory)
 		put(&pen, STYLE_WARNING, "out of memory: sums are low  ");
+	if (picture->n_runs > 1)
+		put_format(&pen, STYLE_WARNING, "sum of %" PRIu64 " runs  ",
+			   picture->n_runs);
 	if (picture->n_running && !view->paused && picture->newest_ms &&
 	    now > picture->overdue_ms)
 		put_format(&pen, STYLE_WARNING, "last dump %s ago  ",

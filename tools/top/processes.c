@@ -120,6 +120,7 @@ void processes_picture(struct processes *processes, struct picture *picture)
 	if (merge) {
 		picture->n_ended =
 			merge_processes(merge) - merge_running(merge);
+		picture->n_runs = merge_runs(merge);
 		merge_each(merge, add_to_picture, &drawing);
 	}
 	rows_find_shares(&picture->sums);

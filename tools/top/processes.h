@@ -29,6 +29,7 @@ struct picture {
 	uint64_t n_running;
 	uint64_t n_silent; /* overdue, and without a dump at exit */
 	uint64_t n_ended;
+	uint64_t n_runs; /* sums with pid 0, as of repeats */
 	uint64_t n_dumps;
 	uint64_t longest_ns; /* the age of the longest-lived process */
 	uint64_t newest_ms; /* when the latest dump was taken, since 1970 */

@@ -98,6 +98,8 @@ static void print_totals(struct picture *picture)
 		printf("  and %zu smaller counters; benchctr stat and report can give them all\n",
 		       rows->n - n);
 	fflush(stdout);
+	if (picture->n_runs > 1)
+		report(SUMMED_RUNS, picture->n_runs);
 	if (rows->out_of_memory)
 		report("out of memory: these totals are low");
 }

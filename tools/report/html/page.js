@@ -59,6 +59,8 @@ function warnings() {
 			`Not shown: ${plural(hidden, "smaller one")}, with a total of ` +
 			`${exact.format(BigInt(data.hidden_total))}. ` +
 			"To see others, make the report with --filter.",
+		Number(data.runs) > 1 && `The totals are sums of ${plural(data.runs, "run")}, ` +
+			"not those of one. benchctr diff gives their mean.",
 		Number(data.running) && `No dump at exit from ${plural(data.running,
 			"process", "processes")}: the totals are those of the last dump.`,
 		Number(data.refused) && `${plural(data.refused, "registration")} failed ` +
@@ -163,7 +165,7 @@ warnings();
 if (data.counters.rows.some(row => row.points))
 	section("Rates", hasHistory ? ratesCard(data.counters.rows, data.time) :
 		note("Rates over time need several timed dumps from a process. " +
-			"Run it with BENCHCTR_INTERVAL=100ms, say."));
+			"Run it with BENCHCTR_INTERVAL=100ms, say, or under benchctr stat -I 100ms."));
 listSection("Groups", data.groups, ["smaller group"], shares);
 listSection("Histograms", data.histograms, ["smaller histogram"],
 	sets => cards(sets.map(histogramCard)));
