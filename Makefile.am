@@ -796,6 +796,7 @@ EXTRA_DIST += \
 	tests/safepoint/stop.pml \
 	tests/scanner.sh \
 	tests/stat/stat_command.py \
+	tests/support/safe_fork.h \
 	tests/top/live_command.py \
 	tests/top/live_file.py \
 	tests/top/pane.py

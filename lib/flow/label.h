@@ -32,6 +32,10 @@ static inline size_t printable_length(const unsigned char *text)
 	if (code < least[length] || code > 0x10ffff ||
 	    (code >= 0xd800 && code <= 0xdfff) || (code | 1) == 0xffff)
 		return 0;
+	/* These would reorder the text round them. */
+	if ((code | 1) == 0x200f || (code >= 0x202a && code <= 0x202e) ||
+	    (code >= 0x2066 && code <= 0x2069))
+		return 0;
 	return length;
 }
 

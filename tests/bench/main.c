@@ -11,11 +11,12 @@ static const struct section {
 	void (*run)(void);
 } sections[] = {
 	{ "increments", bench_increments },
+	/* Before profiles add thousands of counters to what it sums. */
+	{ "sums", bench_sums },
 #ifdef HAVE_JIT
 	{ "jit", bench_jit },
 	{ "profile", bench_profile },
 #endif
-	{ "sums", bench_sums },
 	{ "placement", bench_placement },
 	{ "stops", bench_stops },
 	{ "regions", bench_regions },

@@ -114,9 +114,11 @@ static bool verify_snapshot(void *state, uint64_t rounds)
 	bool right = true;
 
 	for (size_t i = 0; right && i < COUNTERS; i++) {
-		const struct bctr_counter *counter =
-			bctr_snapshot_counter(snapshot, ids[i] - 1);
+		const struct bctr_counter *counter;
+		char name[24];
 
+		snprintf(name, sizeof(name), "%zu", i);
+		counter = bctr_snapshot_find(snapshot, "sums", name);
 		right = counter && counter->total == THREADS * share(i);
 	}
 	bctr_snapshot_free(snapshot);

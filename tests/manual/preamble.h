@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* What each page's fragments take for granted. samples.py defines PAGE_name. */
+/* What each page's fragments take for granted. code_samples.py defines
+ * PAGE_name. */
 #include <benchctr/benchctr.h>
 #include <inttypes.h>
 #include <signal.h>

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* A program for benchctr stat to run. Its arguments are steps, in order. */
+#include "../support/safe_fork.h"
+
 #include <benchctr/benchctr.h>
 #include <pthread.h>
 #include <signal.h>
@@ -29,7 +31,7 @@ static void count(char *step)
 
 static void count_in_child(char *step)
 {
-	if (!fork()) {
+	if (!safe_fork()) {
 		pthread_setname_np(pthread_self(), "child");
 		count(step);
 		exit(0);

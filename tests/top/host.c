@@ -3,6 +3,8 @@
  * Two processes that count under awkward names. They end, with the status in
  * the second argument, once the file that the first names is there.
  */
+#include "../support/safe_fork.h"
+
 #include <benchctr/benchctr.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -19,7 +21,7 @@ int main(int argc, char **argv)
 
 	if (argc != 3 || bctr_thread_attach())
 		return EXIT_FAILURE;
-	child = fork();
+	child = safe_fork();
 	pthread_setname_np(pthread_self(), child ? "boss\033[2J" : "helper");
 	BCTR_COUNT("web", "<script>alert(1)</script>", 1000);
 	BCTR_COUNT("web", "\\033[2J%s%n", 20);

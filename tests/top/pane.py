@@ -16,6 +16,8 @@ COMMAND = Path.cwd() / "tools/benchctr"
 HOST = Path.cwd() / "tests/top/host"
 UNWANTED = ("BENCHCTR_", "TMUX", "NO_COLOR")
 ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith(UNWANTED)}
+# LeakSanitizer spins for ever if the terminal closes while it looks.
+ENVIRONMENT["ASAN_OPTIONS"] = "detect_leaks=0"
 PATIENCE_S = 60
 
 # libtool's wrapper script takes longer than the command does.
