@@ -202,7 +202,7 @@ START_TEST(labels_stay_text)
 	ck_assert_uint_eq(count_matches(svg, "class=\"node\""), 9);
 	ck_assert_uint_eq(count_matches(svg, "class=\"edge\""), 5);
 	assert_contains(svg, ">\\N &amp;lt; &lt;b&gt;{|}\\<");
-	assert_contains(svg, ">left\xef\xbf\xbdright<");
+	assert_contains(svg, ">left\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbdright<");
 	assert_contains(svg, ">b\xef\xbf\xbd\xef\xbf\xbd\xc3\xa9\xef\xbf\xbd");
 }
 END_TEST
