@@ -60,7 +60,7 @@ struct bctr_profile_info {
 };
 
 BCTR_API const struct bctr_profile_info *
-bctr_profile_info(const struct bctr_profile *profile);
+bctr_profile_get_info(const struct bctr_profile *profile);
 
 /* They go in the order of their code. */
 struct bctr_profile_function {
@@ -74,7 +74,7 @@ struct bctr_profile_function {
 };
 
 BCTR_API const struct bctr_profile_function *
-bctr_profile_function(const struct bctr_profile *profile, uint32_t index);
+bctr_profile_get_function(const struct bctr_profile *profile, uint32_t index);
 
 /* They go in order of `pc`. A call does not end a block. */
 struct bctr_profile_block {
@@ -86,8 +86,8 @@ struct bctr_profile_block {
 };
 
 BCTR_API const struct bctr_profile_block *
-bctr_profile_block(const struct bctr_profile_function *function,
-		   uint32_t index);
+bctr_profile_get_block(const struct bctr_profile_function *function,
+		       uint32_t index);
 
 /* It is a jump, and not the way on to the next instruction. */
 #define BCTR_PROFILE_EDGE_JUMPS 0x1u
@@ -100,7 +100,8 @@ struct bctr_profile_edge {
 };
 
 BCTR_API const struct bctr_profile_edge *
-bctr_profile_edge(const struct bctr_profile_function *function, uint32_t index);
+bctr_profile_get_edge(const struct bctr_profile_function *function,
+		      uint32_t index);
 
 /* A call through a register. They go in order of `pc`. */
 struct bctr_profile_call {
@@ -111,7 +112,8 @@ struct bctr_profile_call {
 };
 
 BCTR_API const struct bctr_profile_call *
-bctr_profile_call(const struct bctr_profile_function *function, uint32_t index);
+bctr_profile_get_call(const struct bctr_profile_function *function,
+		      uint32_t index);
 
 /* The most frequent comes first. */
 struct bctr_profile_target {
@@ -122,7 +124,7 @@ struct bctr_profile_target {
 };
 
 BCTR_API const struct bctr_profile_target *
-bctr_profile_target(const struct bctr_profile_call *call, uint32_t index);
+bctr_profile_get_target(const struct bctr_profile_call *call, uint32_t index);
 
 #ifdef __cplusplus
 }

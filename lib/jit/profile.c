@@ -63,13 +63,13 @@ void bctr_profile_free(struct bctr_profile *profile)
 }
 
 const struct bctr_profile_info *
-bctr_profile_info(const struct bctr_profile *profile)
+bctr_profile_get_info(const struct bctr_profile *profile)
 {
 	return profile ? &profile->info : NULL;
 }
 
 const struct bctr_profile_function *
-bctr_profile_function(const struct bctr_profile *profile, uint32_t index)
+bctr_profile_get_function(const struct bctr_profile *profile, uint32_t index)
 {
 	if (!profile || index >= profile->info.n_functions)
 		return NULL;
@@ -77,7 +77,8 @@ bctr_profile_function(const struct bctr_profile *profile, uint32_t index)
 }
 
 const struct bctr_profile_block *
-bctr_profile_block(const struct bctr_profile_function *function, uint32_t index)
+bctr_profile_get_block(const struct bctr_profile_function *function,
+		       uint32_t index)
 {
 	if (!function || index >= function->n_blocks)
 		return NULL;
@@ -85,7 +86,8 @@ bctr_profile_block(const struct bctr_profile_function *function, uint32_t index)
 }
 
 const struct bctr_profile_edge *
-bctr_profile_edge(const struct bctr_profile_function *function, uint32_t index)
+bctr_profile_get_edge(const struct bctr_profile_function *function,
+		      uint32_t index)
 {
 	if (!function || index >= function->n_edges)
 		return NULL;
@@ -93,7 +95,8 @@ bctr_profile_edge(const struct bctr_profile_function *function, uint32_t index)
 }
 
 const struct bctr_profile_call *
-bctr_profile_call(const struct bctr_profile_function *function, uint32_t index)
+bctr_profile_get_call(const struct bctr_profile_function *function,
+		      uint32_t index)
 {
 	if (!function || index >= function->n_calls)
 		return NULL;
@@ -103,7 +106,7 @@ bctr_profile_call(const struct bctr_profile_function *function, uint32_t index)
 }
 
 const struct bctr_profile_target *
-bctr_profile_target(const struct bctr_profile_call *call, uint32_t index)
+bctr_profile_get_target(const struct bctr_profile_call *call, uint32_t index)
 {
 	if (!call || index >= call->n_targets)
 		return NULL;

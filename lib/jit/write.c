@@ -53,11 +53,11 @@ uint64_t bctr_jit_departures(const struct bctr_profile_function *function,
 			     const struct bctr_profile_edge *edge)
 {
 	const struct bctr_profile_block *block =
-		bctr_profile_block(function, edge->from);
+		bctr_profile_get_block(function, edge->from);
 	uint64_t sum = 0;
 
 	for (uint32_t i = 0; i < block->n_edges; i++) {
-		edge = bctr_profile_edge(function, block->first_edge + i);
+		edge = bctr_profile_get_edge(function, block->first_edge + i);
 		sum = bctr_freq_add(sum, edge->count);
 	}
 	return sum;

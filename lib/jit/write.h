@@ -12,7 +12,7 @@ int bctr_jit_write_text(FILE *out, const struct bctr_profile *profile);
 int bctr_jit_write_json(FILE *out, const struct bctr_profile *profile);
 int bctr_jit_write_dot(FILE *out, const struct bctr_profile *profile);
 
-/* `get` is a call such as bctr_profile_block(), and `name` each result. */
+/* `get` is a call such as bctr_profile_get_block(), and `name` each result. */
 #define for_each_item(name, index, get, owner)                            \
 	for (typeof(get(owner, 0))(name) = get(owner, (index) = 0); name; \
 	     (name) = get(owner, ++(index)))
@@ -32,7 +32,7 @@ struct decimal bctr_jit_percent(uint64_t part, uint64_t whole);
 /* What frequencies are relative to. */
 static inline uint64_t entry_count(const struct bctr_profile_function *function)
 {
-	return bctr_profile_block(function, 0)->count;
+	return bctr_profile_get_block(function, 0)->count;
 }
 
 /*

@@ -39,12 +39,12 @@ static void put_calls(struct drawing *drawing, uint32_t end_pc)
 	FILE *out = drawing->out;
 	uint32_t i;
 
-	while ((call = bctr_profile_call(drawing->function,
-					 drawing->next_call)) &&
+	while ((call = bctr_profile_get_call(drawing->function,
+					     drawing->next_call)) &&
 	       call->pc < end_pc) {
 		drawing->next_call++;
 		fprintf(out, "call at +%u\\l", call->pc);
-		for_each_item(target, i, bctr_profile_target, call)
+		for_each_item(target, i, bctr_profile_get_target, call)
 			put_target(out, target->name, target->count,
 				   call->count);
 		if (call->unrecorded)
@@ -57,14 +57,14 @@ static void put_calls(struct drawing *drawing, uint32_t end_pc)
 static uint32_t node_of(const struct drawing *drawing, uint32_t block)
 {
 	return drawing->function->first_insn +
-	       bctr_profile_block(drawing->function, block)->pc;
+	       bctr_profile_get_block(drawing->function, block)->pc;
 }
 
 static void put_block(struct drawing *drawing,
 		      const struct bctr_profile_block *block, uint32_t index)
 {
 	const struct bctr_profile_block *next =
-		bctr_profile_block(drawing->function, index + 1);
+		bctr_profile_get_block(drawing->function, index + 1);
 	unsigned int shade = shade_of(drawing, block->count);
 	FILE *out = drawing->out;
 
@@ -91,7 +91,8 @@ static void put_edge(const struct drawing *drawing,
 
 	fprintf(out, "\t\tb%u -> b%u [", node_of(drawing, edge->from),
 		node_of(drawing, edge->to));
-	if (departures && bctr_profile_block(function, edge->from)->n_edges > 1)
+	if (departures &&
+	    bctr_profile_get_block(function, edge->from)->n_edges > 1)
 		fprintf(out, "label=\" %s%%\", ",
 			bctr_jit_percent(edge->count, departures).text);
 	if (edge->count)
@@ -113,9 +114,9 @@ static void put_function(struct drawing *drawing,
 		function->first_insn);
 	write_dot_lines(out, function->name);
 	fprintf(out, "entries %" PRIu64 "\\l\";\n", function->entries);
-	for_each_item(block, i, bctr_profile_block, function)
+	for_each_item(block, i, bctr_profile_get_block, function)
 		put_block(drawing, block, i);
-	for_each_item(edge, i, bctr_profile_edge, function)
+	for_each_item(edge, i, bctr_profile_get_edge, function)
 		put_edge(drawing, edge);
 	fputs("\t}\n", out);
 }
@@ -125,8 +126,8 @@ static uint64_t hottest_count(const struct bctr_profile *profile)
 	uint64_t hottest = 0;
 	uint32_t i, j;
 
-	for_each_item(function, i, bctr_profile_function, profile) {
-		for_each_item(block, j, bctr_profile_block, function) {
+	for_each_item(function, i, bctr_profile_get_function, profile) {
+		for_each_item(block, j, bctr_profile_get_block, function) {
 			if (block->count > hottest)
 				hottest = block->count;
 		}
@@ -136,7 +137,7 @@ static uint64_t hottest_count(const struct bctr_profile *profile)
 
 int bctr_jit_write_dot(FILE *out, const struct bctr_profile *profile)
 {
-	const struct bctr_profile_info *info = bctr_profile_info(profile);
+	const struct bctr_profile_info *info = bctr_profile_get_info(profile);
 	struct drawing drawing = { .out = out,
 				   .hottest = hottest_count(profile) };
 	uint32_t i;
@@ -151,7 +152,7 @@ int bctr_jit_write_dot(FILE *out, const struct bctr_profile *profile)
 	      "\tnode [shape=box, style=filled, fontname=monospace];\n"
 	      "\tedge [fontname=monospace];\n",
 	      out);
-	for_each_item(function, i, bctr_profile_function, profile)
+	for_each_item(function, i, bctr_profile_get_function, profile)
 		put_function(&drawing, function);
 	fputs("}\n", out);
 	return 0;

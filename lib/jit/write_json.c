@@ -36,7 +36,7 @@ static void put_blocks(FILE *out, const struct bctr_profile_function *function)
 {
 	uint32_t i;
 
-	for_each_item(block, i, bctr_profile_block, function) {
+	for_each_item(block, i, bctr_profile_get_block, function) {
 		open_item(out, i);
 		fprintf(out, "\"pc\":%u", block->pc);
 		put_share(out, block->count, "frequency",
@@ -49,11 +49,11 @@ static void put_edges(FILE *out, const struct bctr_profile_function *function)
 {
 	uint32_t i;
 
-	for_each_item(edge, i, bctr_profile_edge, function) {
+	for_each_item(edge, i, bctr_profile_get_edge, function) {
 		open_item(out, i);
 		fprintf(out, "\"from\":%u,\"to\":%u",
-			bctr_profile_block(function, edge->from)->pc,
-			bctr_profile_block(function, edge->to)->pc);
+			bctr_profile_get_block(function, edge->from)->pc,
+			bctr_profile_get_block(function, edge->to)->pc);
 		put_share(out, edge->count, "probability",
 			  bctr_jit_departures(function, edge));
 		fprintf(out, ",\"jumps\":%s}",
@@ -65,7 +65,7 @@ static void put_targets(FILE *out, const struct bctr_profile_call *call)
 {
 	uint32_t i;
 
-	for_each_item(target, i, bctr_profile_target, call) {
+	for_each_item(target, i, bctr_profile_get_target, call) {
 		open_item(out, i);
 		fputs("\"name\":", out);
 		put_string(out, target->name);
@@ -78,7 +78,7 @@ static void put_calls(FILE *out, const struct bctr_profile_function *function)
 {
 	uint32_t i;
 
-	for_each_item(call, i, bctr_profile_call, function) {
+	for_each_item(call, i, bctr_profile_get_call, function) {
 		open_item(out, i);
 		fprintf(out,
 			"\"pc\":%u,\"count\":%" PRIu64
@@ -106,7 +106,7 @@ static void put_function(FILE *out,
 
 int bctr_jit_write_json(FILE *out, const struct bctr_profile *profile)
 {
-	const struct bctr_profile_info *info = bctr_profile_info(profile);
+	const struct bctr_profile_info *info = bctr_profile_get_info(profile);
 	uint32_t i;
 
 	fprintf(out, "{\"schema\":%d,\"program\":", SCHEMA);
@@ -116,7 +116,7 @@ int bctr_jit_write_json(FILE *out, const struct bctr_profile *profile)
 		",\"estimate\":%s,\"functions\":[",
 		info->hash, bctr_profile_mode_name(info->mode), info->runs,
 		boolean(info->flags & BCTR_PROFILE_ESTIMATE));
-	for_each_item(function, i, bctr_profile_function, profile) {
+	for_each_item(function, i, bctr_profile_get_function, profile) {
 		open_item(out, i);
 		put_function(out, function);
 	}

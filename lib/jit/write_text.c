@@ -45,7 +45,7 @@ static void add_lines(struct listing *listing,
 {
 	uint32_t i;
 
-	for_each_item(block, i, bctr_profile_block, function) {
+	for_each_item(block, i, bctr_profile_get_block, function) {
 		struct line line = { function, block };
 
 		if (!block->count)
@@ -91,11 +91,11 @@ static void put_line(FILE *out, const struct listing *listing,
 	put_place(out, function, block->pc);
 	for (uint32_t i = 0; i < block->n_edges; i++) {
 		const struct bctr_profile_edge *edge =
-			bctr_profile_edge(function, block->first_edge + i);
+			bctr_profile_get_edge(function, block->first_edge + i);
 		uint64_t departures = bctr_jit_departures(function, edge);
 
 		fprintf(out, "%s +%u (%s%%)", i ? "," : " ->",
-			bctr_profile_block(function, edge->to)->pc,
+			bctr_profile_get_block(function, edge->to)->pc,
 			bctr_jit_percent(edge->count, departures).text);
 	}
 	fputs(block->n_edges ? "\n" : " ends in a return\n", out);
@@ -114,13 +114,13 @@ static void put_calls(FILE *out, const struct listing *listing,
 {
 	uint32_t i, j;
 
-	for_each_item(call, i, bctr_profile_call, function) {
+	for_each_item(call, i, bctr_profile_get_call, function) {
 		if (!call->count)
 			continue;
 		fputs("\nTargets of the call at ", out);
 		put_place(out, function, call->pc);
 		fputs(":\n", out);
-		for_each_item(target, j, bctr_profile_target, call)
+		for_each_item(target, j, bctr_profile_get_target, call)
 			put_target(out, listing, target->name, target->count,
 				   call->count);
 		if (call->unrecorded)
@@ -150,20 +150,20 @@ int bctr_jit_write_text(FILE *out, const struct bctr_profile *profile)
 	size_t n_blocks = 0;
 	uint32_t i;
 
-	for_each_item(function, i, bctr_profile_function, profile)
+	for_each_item(function, i, bctr_profile_get_function, profile)
 		n_blocks += function->n_blocks;
 	listing.lines = calloc(n_blocks ?: 1, sizeof(*listing.lines));
 	if (!listing.lines)
 		return jit_fail(NULL, ENOMEM, "no memory to sort the profile");
-	for_each_item(function, i, bctr_profile_function, profile)
+	for_each_item(function, i, bctr_profile_get_function, profile)
 		add_lines(&listing, function);
 	qsort(listing.lines, listing.n_lines, sizeof(*listing.lines),
 	      hotter_first);
 
-	put_heading(out, bctr_profile_info(profile), &listing, n_blocks);
+	put_heading(out, bctr_profile_get_info(profile), &listing, n_blocks);
 	for (size_t line = 0; line < listing.n_lines; line++)
 		put_line(out, &listing, &listing.lines[line]);
-	for_each_item(function, i, bctr_profile_function, profile)
+	for_each_item(function, i, bctr_profile_get_function, profile)
 		put_calls(out, &listing, function);
 	free(listing.lines);
 	return 0;

@@ -113,10 +113,10 @@ static uint64_t sum_counts(const struct column *column,
 	if (!column->mode)
 		return sum_peer_counts(column->counted);
 	bench_check(bctr_profile_read(variant->program, NULL, &profile));
-	for (uint32_t i = 0; (function = bctr_profile_function(profile, i));
+	for (uint32_t i = 0; (function = bctr_profile_get_function(profile, i));
 	     i++) {
 		for (uint32_t block = 0; block < function->n_blocks; block++)
-			sum += bctr_profile_block(function, block)->count;
+			sum += bctr_profile_get_block(function, block)->count;
 	}
 	bctr_profile_free(profile);
 	return sum;

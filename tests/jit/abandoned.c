@@ -207,7 +207,7 @@ START_TEST(deep_recursion_is_cancelled)
 	start_run(&run, program);
 	wait_for_word(&run.memory[1], 1000);
 	profile = must_read(program, BCTR_PROFILE_EDGES);
-	ck_assert_uint_eq(bctr_profile_info(profile)->flags,
+	ck_assert_uint_eq(bctr_profile_get_info(profile)->flags,
 			  BCTR_PROFILE_ESTIMATE);
 	bctr_profile_free(profile);
 	cancel_run(&run);
@@ -215,9 +215,9 @@ START_TEST(deep_recursion_is_cancelled)
 
 	profile = must_read(program, BCTR_PROFILE_EDGES);
 	do
-		function = bctr_profile_function(profile, i++);
+		function = bctr_profile_get_function(profile, i++);
 	while (strcmp(function->name, steppers[_i]) != 0);
-	ck_assert_uint_eq(bctr_profile_block(function, _i == 0)->count,
+	ck_assert_uint_eq(bctr_profile_get_block(function, _i == 0)->count,
 			  run.memory[1]);
 	bctr_profile_free(profile);
 	bctr_jit_free(program);
@@ -274,7 +274,7 @@ START_TEST(fork_in_mid_run_leaves_the_child_an_estimate)
 	int status;
 
 	assert_ok(bctr_profile_read(program, NULL, &profile));
-	info = bctr_profile_info(profile);
+	info = bctr_profile_get_info(profile);
 	if (!child)
 		_exit(info->runs != 1 || info->flags != BCTR_PROFILE_ESTIMATE);
 	ck_assert_uint_eq(info->flags, 0);

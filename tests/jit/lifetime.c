@@ -224,7 +224,7 @@ static void profile_once(const struct bytecode *code, uint64_t runs)
 	    bctr_jit_run(program, NULL, 0, NULL) ||
 	    bctr_profile_read(program, NULL, &profile))
 		ck_abort_msg("%s", bctr_last_error());
-	if (bctr_profile_function(profile, 0)->entries != runs)
+	if (bctr_profile_get_function(profile, 0)->entries != runs)
 		ck_abort_msg("load %" PRIu64 " has counters of its own", runs);
 	bctr_profile_free(profile);
 	bctr_jit_free(program);

@@ -26,8 +26,8 @@ static uint64_t runs_after_one(const struct bytecode *code, const char *name)
 	must_run(program, NULL, 1);
 	profile = must_read(program, BCTR_PROFILE_NONE);
 	bctr_jit_free(program);
-	ck_assert_pstr_eq(bctr_profile_info(profile)->name, name);
-	runs = bctr_profile_info(profile)->runs;
+	ck_assert_pstr_eq(bctr_profile_get_info(profile)->name, name);
+	runs = bctr_profile_get_info(profile)->runs;
 	bctr_profile_free(profile);
 	return runs;
 }
@@ -49,15 +49,15 @@ START_TEST(profile_is_of_the_program_as_written)
 	must_run(program, NULL, 101);
 	assert_ok(bctr_profile_read(program, NULL, &profile));
 	bctr_jit_free(program);
-	ck_assert_int_eq(bctr_profile_info(profile)->mode, _i);
-	function = bctr_profile_function(profile, 0);
+	ck_assert_int_eq(bctr_profile_get_info(profile)->mode, _i);
+	function = bctr_profile_get_function(profile, 0);
 	ck_assert_str_eq(function->name, "function_0");
 	ck_assert_uint_eq(function->entries, 1);
 	for (size_t i = 0; i < ARRAY_SIZE(blocks); i++) {
 		const struct bctr_profile_block *block =
-			bctr_profile_block(function, i);
+			bctr_profile_get_block(function, i);
 		const struct bctr_profile_edge *edge =
-			bctr_profile_edge(function, i);
+			bctr_profile_get_edge(function, i);
 
 		ck_assert_uint_eq(block->pc, blocks[i][0]);
 		ck_assert_uint_eq(block->n_insns, blocks[i][1]);
@@ -66,10 +66,11 @@ START_TEST(profile_is_of_the_program_as_written)
 		ck_assert_uint_eq(edge->to, edges[i][1]);
 		ck_assert_uint_eq(edge->count, edges[i][2]);
 	}
-	ck_assert_ptr_null(bctr_profile_function(profile, 1));
-	ck_assert_ptr_null(bctr_profile_block(function, ARRAY_SIZE(blocks)));
-	ck_assert_ptr_null(bctr_profile_edge(function, ARRAY_SIZE(edges)));
-	ck_assert_ptr_null(bctr_profile_call(function, 0));
+	ck_assert_ptr_null(bctr_profile_get_function(profile, 1));
+	ck_assert_ptr_null(
+		bctr_profile_get_block(function, ARRAY_SIZE(blocks)));
+	ck_assert_ptr_null(bctr_profile_get_edge(function, ARRAY_SIZE(edges)));
+	ck_assert_ptr_null(bctr_profile_get_call(function, 0));
 	bctr_profile_free(profile);
 }
 END_TEST
@@ -101,8 +102,8 @@ static void *call_by_pointer(void *program)
 static void assert_target(const struct bctr_profile_call *call, uint32_t index,
 			  const char *name, uint64_t count)
 {
-	ck_assert_str_eq(bctr_profile_target(call, index)->name, name);
-	ck_assert_uint_eq(bctr_profile_target(call, index)->count, count);
+	ck_assert_str_eq(bctr_profile_get_target(call, index)->name, name);
+	ck_assert_uint_eq(bctr_profile_get_target(call, index)->count, count);
 }
 
 /* The two loads lie at different addresses, and share their rows. */
@@ -129,16 +130,16 @@ START_TEST(calls_record_their_targets)
 	bctr_jit_free(programs[0]);
 	bctr_jit_free(programs[1]);
 
-	for (uint32_t i = 0; (function = bctr_profile_function(profile, i));
+	for (uint32_t i = 0; (function = bctr_profile_get_function(profile, i));
 	     i++) {
-		for (uint32_t j = 0; (call = bctr_profile_call(function, j));
-		     j++) {
+		for (uint32_t j = 0;
+		     (call = bctr_profile_get_call(function, j)); j++) {
 			const struct bctr_profile_target *top =
-				bctr_profile_target(call, 0);
+				bctr_profile_get_target(call, 0);
 
 			found++;
-			ck_assert_str_eq(bctr_profile_function(profile,
-							       top->function)
+			ck_assert_str_eq(bctr_profile_get_function(
+						 profile, top->function)
 						 ->name,
 					 top->name);
 			if (call->n_targets == 1) {
@@ -176,17 +177,18 @@ START_TEST(helpers_and_bad_values_are_targets_too)
 	ck_assert_int_eq(bctr_jit_run(program, NULL, 1, NULL), -EFAULT);
 
 	profile = must_read(program, BCTR_PROFILE_NONE);
-	call = bctr_profile_call(bctr_profile_function(profile, 0), 0);
+	call = bctr_profile_get_call(bctr_profile_get_function(profile, 0), 0);
 	ck_assert_uint_eq(call->pc, 1);
 	ck_assert_uint_eq(call->count, 15);
 	ck_assert_uint_eq(call->unrecorded, 4);
 	assert_target(call, 0, "plain_helper", 3);
 	assert_target(call, 1, "helper_5", 2);
 	assert_target(call, 7, "invalid", 1);
-	ck_assert_uint_eq(bctr_profile_target(call, 0)->function, NONE);
-	ck_assert_ptr_null(bctr_profile_target(call, 8));
+	ck_assert_uint_eq(bctr_profile_get_target(call, 0)->function, NONE);
+	ck_assert_ptr_null(bctr_profile_get_target(call, 8));
 	ck_assert_uint_eq(
-		bctr_profile_call(bctr_profile_function(profile, 0), 1)->count,
+		bctr_profile_get_call(bctr_profile_get_function(profile, 0), 1)
+			->count,
 		1);
 	bctr_profile_free(profile);
 	bctr_jit_free(program);

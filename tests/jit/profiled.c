@@ -75,14 +75,14 @@ static uint64_t compare_functions(const struct bctr_profile_function *direct,
 	compare(direct->entries, derived->entries, label, direct->name,
 		"the entry to block", 0);
 	for (uint32_t i = 0; i < direct->n_blocks; i++) {
-		sum += bctr_profile_block(direct, i)->count;
-		compare(bctr_profile_block(direct, i)->count,
-			bctr_profile_block(derived, i)->count, label,
+		sum += bctr_profile_get_block(direct, i)->count;
+		compare(bctr_profile_get_block(direct, i)->count,
+			bctr_profile_get_block(derived, i)->count, label,
 			direct->name, "block", i);
 	}
 	for (uint32_t i = 0; i < direct->n_edges; i++)
-		compare(bctr_profile_edge(direct, i)->count,
-			bctr_profile_edge(derived, i)->count, label,
+		compare(bctr_profile_get_edge(direct, i)->count,
+			bctr_profile_get_edge(derived, i)->count, label,
 			direct->name, "edge", i);
 	return sum;
 }
@@ -94,12 +94,13 @@ uint64_t assert_modes_agree(const struct bctr_program *program,
 	struct bctr_profile *derived = must_read(program, BCTR_PROFILE_EDGES);
 	uint64_t sum = 0;
 
-	if (bctr_profile_info(direct)->flags ||
-	    bctr_profile_info(derived)->flags)
+	if (bctr_profile_get_info(direct)->flags ||
+	    bctr_profile_get_info(derived)->flags)
 		ck_abort_msg("%s: an estimate, with no run under way", label);
-	for (uint32_t i = 0; i < bctr_profile_info(direct)->n_functions; i++)
-		sum += compare_functions(bctr_profile_function(direct, i),
-					 bctr_profile_function(derived, i),
+	for (uint32_t i = 0; i < bctr_profile_get_info(direct)->n_functions;
+	     i++)
+		sum += compare_functions(bctr_profile_get_function(direct, i),
+					 bctr_profile_get_function(derived, i),
 					 label);
 	bctr_profile_free(direct);
 	bctr_profile_free(derived);

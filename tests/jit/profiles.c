@@ -44,13 +44,13 @@ static bool is_as_traced(const struct bctr_profile_function *function,
 	const struct bctr_profile_block *block;
 	const struct bctr_profile_edge *edge;
 
-	for (uint32_t i = 0; (block = bctr_profile_block(function, i)); i++)
+	for (uint32_t i = 0; (block = bctr_profile_get_block(function, i)); i++)
 		if (block->count !=
 		    threads * trace->begun[function->first_insn + block->pc])
 			return false;
-	for (uint32_t i = 0; (edge = bctr_profile_edge(function, i)); i++) {
+	for (uint32_t i = 0; (edge = bctr_profile_get_edge(function, i)); i++) {
 		const struct bctr_profile_block *from =
-			bctr_profile_block(function, edge->from);
+			bctr_profile_get_block(function, edge->from);
 		uint32_t first = function->first_insn + from->pc;
 		uint64_t count = trace->jumped[first + from->n_insns - 1];
 
@@ -88,9 +88,9 @@ static void check_generated(int seed, enum bctr_profile_mode mode, int threads)
 
 	profile = must_read(job.program, BCTR_PROFILE_NONE);
 	bctr_jit_free(job.program);
-	ck_assert_uint_eq(bctr_profile_info(profile)->runs,
+	ck_assert_uint_eq(bctr_profile_get_info(profile)->runs,
 			  (uint64_t)threads * RUNS);
-	for (uint32_t i = 0; (function = bctr_profile_function(profile, i));
+	for (uint32_t i = 0; (function = bctr_profile_get_function(profile, i));
 	     i++)
 		if (!is_as_traced(function, &trace, threads))
 			ck_abort_msg("seed %d: %s differs", seed,

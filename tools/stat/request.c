@@ -84,6 +84,8 @@ static enum status apply_flag(struct request *request, int flag,
 		return parse_format(value, BCTR_FORMAT_GRAAL,
 				    &request->dumps.format);
 	case FLAG_FILTER:
+		/* The list moves as it grows. */
+		request->dumps.filter = NULL;
 		return add_filter(&request->filter, value) ?:
 			       set(request, "filter", request->filter);
 	case FLAG_ROWS:
