@@ -41,22 +41,12 @@ void bctr_environment_apply_limits(void)
 		ignore_variable("BENCHCTR_GROUPS_OFF");
 }
 
-/* A switch takes the same words as those of dumps. */
-static int parse_switch(const char *value, bool *on)
-{
-	struct bctr_dump_options options = { .size = sizeof(options) };
-	int err = bctr_dump_options_set(&options, "threads", value);
-
-	*on = options.flags;
-	return err;
-}
-
 void bctr_environment_apply_perf_map(void)
 {
 	const char *value = get_variable("BENCHCTR_PERF_MAP");
 	bool on = false;
 
-	if (value && parse_switch(value, &on))
+	if (value && bctr_parse_switch(value, &on))
 		ignore_variable("BENCHCTR_PERF_MAP");
 	if (on)
 		bctr_perf_map_switch_on();

@@ -3,7 +3,10 @@
 #ifndef TOOLS_COMMAND_H
 #define TOOLS_COMMAND_H
 
+#include <stdint.h>
+
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define NS_PER_MS UINT64_C(1000000)
 
 enum status {
 	STATUS_OK = 0,
@@ -28,8 +31,8 @@ enum status {
 	  "json-c and muparser")
 
 /*
- * argv[0] is the subcommand's name. They are weak, so one that configure left
- * out is NULL.
+ * Their own arguments start at argv[1]. They are weak, so one that configure
+ * left out is NULL.
  */
 #define DECLARE_COMMAND(name, summary, needs) \
 	enum status command_##name(int argc, char **argv) __attribute__((weak));

@@ -120,11 +120,8 @@ static enum status parse_arguments(struct search *search, int argc, char **argv)
 		{ "help", no_argument, NULL, 'h' },
 		{ 0 },
 	};
-	static char name[] = "benchctr";
 	int found;
 
-	/* getopt starts its own messages with this. */
-	argv[0] = name;
 	while ((found = getopt_long(argc, argv, "h", flags, NULL)) != -1) {
 		if (found == '?')
 			return fail_usage("see benchctr events --help");

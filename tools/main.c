@@ -49,6 +49,8 @@ static void print_help(FILE *stream)
 
 static enum status dispatch(int argc, char **argv)
 {
+	static char program[] = "benchctr";
+
 	if (argc < 1) {
 		print_help(stderr);
 		return STATUS_USAGE;
@@ -64,11 +66,13 @@ static enum status dispatch(int argc, char **argv)
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
 		if (strcmp(argv[0], commands[i].name) != 0)
 			continue;
-		if (commands[i].main)
-			return commands[i].main(argc, argv);
-		return fail(
-			"configure left '%s' out of this build; it needs %s",
-			argv[0], commands[i].needs);
+		if (!commands[i].main)
+			return fail(
+				"configure left '%s' out of this build; it needs %s",
+				argv[0], commands[i].needs);
+		/* getopt starts its own messages with this. */
+		argv[0] = program;
+		return commands[i].main(argc, argv);
 	}
 	return fail_usage("no command '%s'; see benchctr --help", argv[0]);
 }

@@ -169,11 +169,8 @@ static bool is_profile_format(enum bctr_format format)
 static enum status parse_arguments(struct request *request, int argc,
 				   char **argv)
 {
-	static char name[] = "benchctr";
 	int found, index = 0;
 
-	/* getopt starts its own messages with this. */
-	argv[0] = name;
 	while ((found = getopt_long(argc, argv, "h", flags, &index)) != -1) {
 		enum status status;
 

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-#define NS_PER_MS 1000000
-
 struct row {
 	struct tally_key key;
 	uint64_t total; /* modulo 2^64; or a gauge's value */

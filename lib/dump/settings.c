@@ -178,20 +178,29 @@ static int set_format(struct bctr_dump_options *options, const char *value)
 	return refuse(value, "one of text, csv, json, prometheus, graal");
 }
 
-static int set_flag(struct bctr_dump_options *options, const char *value,
-		    uint32_t flag)
+int bctr_parse_switch(const char *value, bool *on)
 {
 	static const char *const words[] = { "0",  "1",	  "false", "true",
 					     "no", "yes", "off",   "on" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
 		if (is_word(trimmed(value), words[i])) {
-			options->flags &= ~flag;
-			options->flags |= i % 2 ? flag : 0;
+			*on = i % 2;
 			return 0;
 		}
 	}
 	return refuse(value, "one of 1, yes, true, on, 0, no, false, off");
+}
+
+static int set_flag(struct bctr_dump_options *options, const char *value,
+		    uint32_t flag)
+{
+	bool on = false;
+	int err = bctr_parse_switch(value, &on);
+
+	if (!err)
+		options->flags = (options->flags & ~flag) | (on ? flag : 0);
+	return err;
 }
 
 static int set_threads(struct bctr_dump_options *options, const char *value)

@@ -17,5 +17,6 @@ struct setting {
 extern const struct setting bctr_dump_settings[];
 
 int bctr_parse_capacity(const char *value, uint64_t *slots);
+int bctr_parse_switch(const char *value, bool *on);
 
 #endif

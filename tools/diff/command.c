@@ -116,12 +116,9 @@ static enum status apply_flag(struct request *request, int flag,
 static enum status parse_arguments(struct request *request, int argc,
 				   char **argv)
 {
-	static char name[] = "benchctr";
 	enum status status = STATUS_OK;
 	int flag;
 
-	/* getopt starts its own messages with this. */
-	argv[0] = name;
 	while (!status &&
 	       (flag = getopt_long(argc, argv, "ho:", flags, NULL)) != -1)
 		status = apply_flag(request, flag, optarg);

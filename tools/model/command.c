@@ -92,12 +92,9 @@ static enum status apply_flag(struct request *request, int flag,
 static enum status parse_arguments(struct request *request, int argc,
 				   char **argv)
 {
-	static char name[] = "benchctr";
 	enum status status = table_set_format(&request->table, "text");
 	int flag;
 
-	/* getopt starts its own messages with this. */
-	argv[0] = name;
 	while (!status &&
 	       (flag = getopt_long(argc, argv, "h", flags, NULL)) != -1)
 		status = apply_flag(request, flag, optarg);

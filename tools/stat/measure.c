@@ -9,7 +9,6 @@
 #include <sys/param.h>
 #include <time.h>
 
-#define NS_PER_MS UINT64_C(1000000)
 #define NS_PER_S UINT64_C(1000000000)
 
 /* Seldom, so as not to disturb the command. Its end wakes us at once. */

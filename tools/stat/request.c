@@ -126,7 +126,6 @@ static enum status settle(struct request *request)
 
 enum status parse_request(struct request *request, int argc, char **argv)
 {
-	static char name[] = "benchctr";
 	int flag;
 
 	*request = (struct request){
@@ -135,8 +134,6 @@ enum status parse_request(struct request *request, int argc, char **argv)
 		.dumps.interval_ns = DEFAULT_INTERVAL_NS,
 	};
 	read_environment(&request->dumps);
-	/* getopt starts its own messages with this. */
-	argv[0] = name;
 	/* With '+', flags after the command's name are the command's. */
 	while ((flag = getopt_long(argc, argv, "+he:r:I:o:", flags, NULL)) >=
 	       0) {

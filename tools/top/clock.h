@@ -2,11 +2,12 @@
 #ifndef TOOLS_TOP_CLOCK_H
 #define TOOLS_TOP_CLOCK_H
 
+#include "../command.h"
+
 #include <stdint.h>
 #include <time.h>
 
 #define MS_PER_S 1000
-#define NS_PER_MS 1000000
 
 static inline uint64_t clock_ms(clockid_t clock)
 {

@@ -127,7 +127,6 @@ static bool is_program(const char *path)
 static enum status parse_arguments(struct request *request, struct view *view,
 				   int argc, char **argv)
 {
-	static char name[] = "benchctr";
 	struct launch_options *launch = &request->launch;
 	enum status status = STATUS_OK;
 	int flag, n = 1;
@@ -135,8 +134,6 @@ static enum status parse_arguments(struct request *request, struct view *view,
 	/* Ours end at "--". */
 	while (n < argc && strcmp(argv[n], "--") != 0)
 		n++;
-	/* getopt starts its own messages with this. */
-	argv[0] = name;
 	while (!status &&
 	       (flag = getopt_long(n, argv, "hs:f:te:I:", flags, NULL)) != -1)
 		status = apply_flag(request, view, flag, optarg);

@@ -11,7 +11,6 @@
 /* For all series together, until they are down to MIN_SLOTS. */
 #define MAX_BYTES ((size_t)64 << 20)
 
-#define NS_PER_MS 1000000
 /* Times are clamped to this, so that their sums do not wrap. */
 #define MAX_NS (UINT64_C(1) << 62)
 #define START_SLACK_NS (UINT64_C(3) * NS_PER_MS)
