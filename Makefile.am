@@ -745,6 +745,11 @@ endif
 
 # Tests
 
+# It needs builds of its own, which go under build/ beside the sources.
+.PHONY: torture
+torture:
+	@MAKEFLAGS= $(abs_srcdir)/scripts/torture $(PARTS)
+
 # These need heavy outside tools, so only `scripts/check outside` runs them.
 OUTSIDE_TESTS = \
 	tests/fleet/perf_report.py \
@@ -1092,3 +1097,9 @@ check_LTLIBRARIES += $(JIT_SUITE)
 SUITES += $(JIT_SUITES)
 endif
 endif
+include parts/jit.am
+include parts/scale.am
+include parts/fuzz.am
+include parts/soak.am
+include parts/faults.am
+include parts/release.am
