@@ -106,3 +106,12 @@ build() {
 	fi
 	quietly make -C "$folder" -j"$jobs"
 }
+
+build_native() {
+	build native --enable-{tests,run,model,stat,top,html} ${BENCHCTR_TEST_ALL:+--enable-werror}
+}
+
+build_sanitizers() {
+	local flags='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all'
+	build sanitizers --enable-tests --disable-static CFLAGS="$flags" CXXFLAGS="$flags"
+}
