@@ -1,86 +1,154 @@
 // SPDX-License-Identifier: MIT
 /*
- * The examples through the JIT: what each strategy's polls cost, and how far
- * the code is from the C compiler's. Counting is compiled out on both sides.
+ * Two sets of programs through the JIT: what polls and an edge profile cost,
+ * and how far the code is from the C compiler's. Their own counts are compiled
+ * out on both sides.
  */
 #include "harness.h"
+#include "programs/list.h"
 #include "sections.h"
 #include "variant.h"
 
 #include <math.h>
 
-#define POLL_TARGET 1.02
-#define NATIVE_TARGET 1.6
+#define PROGRAMS_FOLDER EXAMPLES_FOLDER "/../../tests/bench/programs"
 
-/* Each compares a strategy with `none`, but the last with native code. */
-static const enum bctr_strategy columns[] = {
-	BCTR_STRATEGY_UNCOVERED,
-	BCTR_STRATEGY_BACK_EDGE,
-	BCTR_STRATEGY_PATH,
-	BCTR_STRATEGY_UNCOVERED,
+#define WORST_TARGET 2.0 /* for any one program, over native code */
+#define FEW_PAIRS \
+	7 /* for a ratio that is not within a few percent of a target */
+
+enum reference {
+	NO_POLLS,
+	DEFAULT_POLLS,
+	NATIVE
+};
+
+static const struct column {
+	const char *name, *build;
+	enum reference reference;
+	unsigned int n_pairs;
+	double target; /* for the geometric mean, or 0 */
+	enum bctr_strategy strategy;
+	enum bctr_profile_mode profile;
+} columns[] = {
+	{ "uncovered", "bench", NO_POLLS, MAX_PAIRS, 1.02,
+	  BCTR_STRATEGY_UNCOVERED, BCTR_PROFILE_NONE },
+	{ "back-edge", "bench", NO_POLLS, FEW_PAIRS, 0, BCTR_STRATEGY_BACK_EDGE,
+	  BCTR_PROFILE_NONE },
+	{ "path", "bench", NO_POLLS, FEW_PAIRS, 0, BCTR_STRATEGY_PATH,
+	  BCTR_PROFILE_NONE },
+	{ "edges", "bench", DEFAULT_POLLS, MAX_PAIRS, 1.05,
+	  BCTR_STRATEGY_UNCOVERED, BCTR_PROFILE_EDGES },
+	{ "as run", "bench", NATIVE, FEW_PAIRS, 1.35, BCTR_STRATEGY_UNCOVERED,
+	  BCTR_PROFILE_NONE },
+	{ "v3", "bench-v3", NATIVE, FEW_PAIRS, 1.35, BCTR_STRATEGY_UNCOVERED,
+	  BCTR_PROFILE_NONE },
+	{ "v1", "bench-v1", NATIVE, FEW_PAIRS, 1.35, BCTR_STRATEGY_UNCOVERED,
+	  BCTR_PROFILE_NONE },
 };
 
 #define N_COLUMNS ARRAY_SIZE(columns)
-#define AGAINST_NATIVE (N_COLUMNS - 1)
 
-/* Prints the example's row, and multiplies its ratios into `products`. */
-static void measure_example(const struct example *example, double *products)
+/* What is left of a column's ratios, once they are printed. */
+struct summary {
+	double mean, worst;
+};
+
+static void print_ratio(const struct column *column, double ratio)
 {
-	struct variant native = native_variant(example);
-	struct variant none =
-		compile_variant(&native, BCTR_STRATEGY_NONE, BCTR_PROFILE_NONE);
-
-	printf("%-10s %8.0f", example->name, time_roughly(&none) / 1000);
-	for (size_t i = 0; i < N_COLUMNS; i++) {
-		struct variant polled =
-			compile_variant(&native, columns[i], BCTR_PROFILE_NONE);
-		double ratio = median_ratio(
-			&polled, i == AGAINST_NATIVE ? &native : &none, 1,
-			MAX_PAIRS);
-
-		products[i] *= ratio;
-		if (i == AGAINST_NATIVE)
-			printf(" %11.2f\n", ratio);
-		else
-			printf(" %+7.1f%% (%2u)", 100 * (ratio - 1),
-			       bctr_jit_info(polled.program)->n_polls);
-		bctr_jit_free(polled.program);
-	}
-	fflush(stdout);
-	bctr_jit_free(none.program);
+	if (!ratio)
+		printf(" %9s", "");
+	else if (column->reference == NATIVE)
+		printf(" %9.2f", ratio);
+	else
+		printf(" %+8.1f%%", 100 * (ratio - 1));
 }
 
-static void print_means(const double *products)
+static void measure_row(struct variant native, size_t n_rows,
+			struct summary *summaries)
 {
-	double means[N_COLUMNS];
+	struct variant references[] = {
+		[NO_POLLS] = compile_variant(&native, BCTR_STRATEGY_NONE,
+					     BCTR_PROFILE_NONE),
+		[DEFAULT_POLLS] = compile_variant(
+			&native, BCTR_STRATEGY_UNCOVERED, BCTR_PROFILE_NONE),
+		[NATIVE] = native,
+	};
 
+	printf("%-8s %6.0f", native.example->name,
+	       time_roughly(&references[NO_POLLS]) / 1000);
+	for (size_t i = 0; i < N_COLUMNS; i++) {
+		const struct column *column = &columns[i];
+		struct variant variant;
+		double ratio;
+
+		native.build = column->build;
+		variant = compile_variant(&native, column->strategy,
+					  column->profile);
+		ratio = median_ratio(&variant, &references[column->reference],
+				     1, column->n_pairs);
+		bctr_jit_free(variant.program);
+		summaries[i].mean *= pow(ratio, 1.0 / (double)n_rows);
+		summaries[i].worst = fmax(summaries[i].worst, ratio);
+		print_ratio(column, ratio);
+	}
+	putchar('\n');
+	fflush(stdout);
+	bctr_jit_free(references[NO_POLLS].program);
+	bctr_jit_free(references[DEFAULT_POLLS].program);
+}
+
+static void print_summary(const char *title, const struct summary *summaries,
+			  bool of_worst)
+{
+	double targets[N_COLUMNS], values[N_COLUMNS];
+
+	printf("%-15s", title);
+	for (size_t i = 0; i < N_COLUMNS; i++) {
+		values[i] = of_worst ? summaries[i].worst : summaries[i].mean;
+		targets[i] = of_worst ? 0 : columns[i].target;
+		if (of_worst && columns[i].reference == NATIVE)
+			targets[i] = WORST_TARGET;
+		print_ratio(&columns[i], values[i]);
+	}
+	printf("\n%-15s", "  at most");
 	for (size_t i = 0; i < N_COLUMNS; i++)
-		means[i] = pow(products[i], 1.0 / (double)n_examples);
-	printf("%-19s", "geometric mean");
-	for (size_t i = 0; i < AGAINST_NATIVE; i++)
-		printf(" %+7.1f%% %4s", 100 * (means[i] - 1), "");
-	printf(" %11.2f\n", means[AGAINST_NATIVE]);
-	printf("Default polls, at most %+.0f%%: %s. Over native code, at most %.1f: %s.\n",
-	       100 * (POLL_TARGET - 1), verdict(means[0], POLL_TARGET),
-	       NATIVE_TARGET, verdict(means[AGAINST_NATIVE], NATIVE_TARGET));
+		print_ratio(&columns[i], targets[i]);
+	printf("\n%-15s", "");
+	for (size_t i = 0; i < N_COLUMNS; i++)
+		printf(" %9s",
+		       targets[i] ? verdict(values[i], targets[i]) : "");
+	putchar('\n');
+}
+
+static void measure_set(const char *title, const char *folder,
+			const struct example *set, size_t n)
+{
+	struct summary summaries[N_COLUMNS];
+
+	printf("\n%-8s %6s", title, "us");
+	for (size_t i = 0; i < N_COLUMNS; i++) {
+		printf(" %9s", columns[i].name);
+		summaries[i] = (struct summary){ .mean = 1 };
+	}
+	putchar('\n');
+	for (size_t i = 0; i < n; i++) {
+		struct variant native = native_variant(&set[i]);
+
+		native.folder = folder;
+		measure_row(native, n, summaries);
+	}
+	print_summary("geometric mean", summaries, false);
+	print_summary("worst", summaries, true);
 }
 
 void bench_jit(void)
 {
-	double products[N_COLUMNS];
-
-	printf("The examples on %zu KiB, without counts: each strategy over none (and its\n"
-	       "polls), and the default over native code. BPF by %s, native by %s -O2.\n",
-	       MEMORY_SIZE / 1024, BPF_COMPILER, NATIVE_COMPILER);
-	printf("%-10s %8s", "", "none, us");
-	for (size_t i = 0; i < AGAINST_NATIVE; i++)
-		printf(" %13s", bctr_strategy_name(columns[i]));
-	printf(" %11s\n", "over native");
-
-	for (size_t i = 0; i < N_COLUMNS; i++)
-		products[i] = 1;
-	for (size_t i = 0; i < n_examples; i++)
-		measure_example(&examples[i], products);
-	print_means(products);
+	printf("The JIT on %zu KiB: each strategy over none, and an edge profile over the default.\n"
+	       "Then the default over %s -O2, with BPF by %s, as run compiles it,\n"
+	       "and by %s with -mcpu=v3 and -mcpu=v1.\n",
+	       MEMORY_SIZE / 1024, NATIVE_COMPILER, BPF_COMPILER, CLANG);
+	measure_set("Examples", EXAMPLES_FOLDER, examples, n_examples);
+	measure_set("Others", PROGRAMS_FOLDER, programs, n_programs);
 	end_variants();
 }

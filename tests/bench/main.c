@@ -16,6 +16,7 @@ static const struct section {
 #ifdef HAVE_JIT
 	{ "jit", bench_jit },
 	{ "profile", bench_profile },
+	{ "loads", bench_loads },
 #endif
 	{ "placement", bench_placement },
 	{ "stops", bench_stops },

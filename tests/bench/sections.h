@@ -6,6 +6,7 @@
 void bench_increments(void);
 void bench_jit(void);
 void bench_profile(void);
+void bench_loads(void);
 void bench_sums(void);
 void bench_placement(void);
 void bench_stops(void);

@@ -66,6 +66,8 @@ struct variant native_variant(const struct example *example)
 {
 	return (struct variant){
 		.example = example,
+		.folder = EXAMPLES_FOLDER,
+		.build = "bench",
 		.expected = example->entry(own_memory(), MEMORY_SIZE),
 	};
 }
@@ -87,8 +89,8 @@ struct variant compile_variant(const struct variant *native,
 	size_t length;
 	FILE *file;
 
-	snprintf(path, sizeof(path), "%s/%s.bench.bpf.o", EXAMPLES_FOLDER,
-		 native->example->name);
+	snprintf(path, sizeof(path), "%s/%s.%s.bpf.o", native->folder,
+		 native->example->name, native->build);
 	file = fopen(path, "rbe");
 	if (!file)
 		bench_die("%s: %s", path, strerror(errno));

@@ -12,6 +12,8 @@
 /* One example, as native code or through the JIT. */
 struct variant {
 	const struct example *example;
+	/* Its object is FOLDER/NAME.BUILD.bpf.o. */
+	const char *folder, *build;
 	struct bctr_program *program; /* NULL for native code */
 	uint64_t expected;
 	uint64_t n_runs; /* in all samples so far, on all threads */

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: MIT
+#include "list.h"
+
+example_fn bits_entry;
+example_fn calls_entry;
+example_fn dates_entry;
+example_fn digits_entry;
+example_fn edit_entry;
+example_fn heap_entry;
+example_fn lists_entry;
+example_fn pixels_entry;
+example_fn sieve_entry;
+example_fn text_entry;
+
+const struct example programs[] = {
+	{ "bits", bits_entry },	  { "calls", calls_entry },
+	{ "dates", dates_entry }, { "digits", digits_entry },
+	{ "edit", edit_entry },	  { "heap", heap_entry },
+	{ "lists", lists_entry }, { "pixels", pixels_entry },
+	{ "sieve", sieve_entry }, { "text", text_entry },
+};
+
+const size_t n_programs = sizeof(programs) / sizeof(programs[0]);
