@@ -6,7 +6,12 @@
  * names the cause.
  *
  * A struct that starts with `size` may grow in later versions: set that field
- * to its sizeof. A NULL or wholly zeroed option struct means the defaults.
+ * to its sizeof, and zero all that you do not set. A NULL or wholly zeroed
+ * option struct means the defaults. Enums and flags may gain values.
+ *
+ * Unless a call says otherwise: it keeps no string that you pass; any thread
+ * may make it; and an object that it takes without const is for one thread at a
+ * time. The *_free() calls accept NULL.
  */
 #ifndef BENCHCTR_COMMON_H
 #define BENCHCTR_COMMON_H
@@ -33,7 +38,7 @@ BCTR_API const char *bctr_version(void);
 /* Why this thread's last failed call failed. Good until its next failure. */
 BCTR_API const char *bctr_last_error(void);
 
-/* Sets that text, for a library on top of this one. It keeps 231 bytes. */
+/* Sets that text, for a library on top of this one. A long one is cut. */
 BCTR_API void bctr_set_error(const char *text);
 
 #ifdef __cplusplus

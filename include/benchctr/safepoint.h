@@ -19,6 +19,9 @@
 extern "C" {
 #endif
 
+/* A time-out that never runs out. */
+#define BCTR_FOREVER 0xffffffffffffffffu
+
 /*
  * These nest. Entering attaches the thread, and waits while the world is
  * stopped; it gives -ENOMEM on the fallback block, and -EBUSY in a blocking
@@ -77,12 +80,16 @@ BCTR_API int bctr_thread_call(int32_t tid, bctr_context_fn fn, void *arg,
 /*
  * Every poll of that thread reports a cancel, until it has left managed code.
  * It does not wait. -ESRCH if the thread is not in managed code.
+ *
+ * By then the thread may have begun another run. To cancel one run only, check
+ * for it and cancel in the function of bctr_thread_call(), while it stays put.
  */
 BCTR_API int bctr_thread_cancel(int32_t tid);
 
 /*
  * Each thread calls `fn` when a poll finds a request, before it serves that.
- * Set it before any thread enters managed code. NULL for none.
+ * A process has one, as it has one world to stop, so it is for the host and not
+ * for a library. Set it before any thread enters managed code. NULL for none.
  */
 BCTR_API void bctr_set_poll_callback(bctr_context_fn fn, void *arg);
 

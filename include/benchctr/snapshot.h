@@ -99,7 +99,8 @@ struct bctr_snapshot_options {
 	size_t size;
 	const char *filter; /* as for bctr_snapshot_filter() */
 	uint32_t flags; /* BCTR_SNAPSHOT_* */
-	uint32_t timeout_ms; /* of that stop; 0 for one second */
+	uint32_t reserved;
+	uint64_t timeout_ns; /* of that stop, as for bctr_world_stop() */
 };
 
 /* Here and below, *snapshot is NULL after an error. */
@@ -151,7 +152,8 @@ BCTR_API int bctr_snapshot_subtract(struct bctr_snapshot *snapshot,
 /*
  * Keeps what a list of globs selects, such as "gc,jit/inline*,-*debug*". A
  * glob is tried on the group, on "group/name" and on a cell's
- * "group/name/label". One that starts with '-' removes its matches, wherever it
+ * "group/name/label". A name as tables show it, such as "gc/copied[cons]", also
+ * selects itself. A glob that starts with '-' removes its matches, wherever it
  * stands in the list. Events always stay.
  */
 BCTR_API int bctr_snapshot_filter(struct bctr_snapshot *snapshot,

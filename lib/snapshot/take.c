@@ -114,9 +114,7 @@ static int take(struct bctr_snapshot *snapshot,
 {
 	bool consistent = options->flags & BCTR_SNAPSHOT_CONSISTENT;
 	bool may_call = !(options->flags & BCTR_SNAPSHOT_NO_GAUGES);
-	int err = consistent ?
-			  bctr_world_stop(options->timeout_ms * NS_PER_MS) :
-			  0;
+	int err = consistent ? bctr_world_stop(options->timeout_ns) : 0;
 
 	if (err)
 		return err;
@@ -141,9 +139,9 @@ int bctr_read_snapshot_options(struct bctr_snapshot_options *options,
 	const uint32_t known = BCTR_SNAPSHOT_THREADS | BCTR_SNAPSHOT_NO_GAUGES |
 			       BCTR_SNAPSHOT_CONSISTENT;
 
-	return bctr_read_sized(options, given, timeout_ms, "snapshot options") ?:
-		       bctr_check_flags(options->flags, known, 0,
-					"snapshot options");
+	return bctr_read_sized(options, given, timeout_ns, "snapshot options") ?:
+		       bctr_check_flags(options->flags, known,
+					options->reserved, "snapshot options");
 }
 
 int bctr_snapshot_take(const struct bctr_snapshot_options *given,

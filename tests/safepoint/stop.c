@@ -9,7 +9,6 @@
 
 /* Long enough that only a hang runs out. */
 #define PATIENT_NS (30000 * NS_PER_MS)
-#define PATIENT_MS 30000
 
 static bctr_id left, right;
 static atomic_bool finished;
@@ -94,7 +93,7 @@ static uint64_t read_equal_pair(void)
 {
 	struct bctr_snapshot_options options = {
 		sizeof(options), .flags = BCTR_SNAPSHOT_CONSISTENT,
-		.timeout_ms = PATIENT_MS
+		.timeout_ns = PATIENT_NS
 	};
 	struct bctr_snapshot *snapshot;
 	uint64_t total;
@@ -329,6 +328,50 @@ START_TEST(a_running_thread_takes_calls_and_a_cancel)
 }
 END_TEST
 
+static _Atomic unsigned int current_run;
+
+static void *run_again_and_again(void *cancelled)
+{
+	enter_and_tell();
+	while (!bctr_poll()) {
+		must(bctr_managed_leave());
+		current_run++;
+		must(bctr_managed_enter());
+		for (int i = 0; i < 100; i++)
+			bump_pair();
+	}
+	*(unsigned int *)cancelled = current_run;
+	return NULL;
+}
+
+static void cancel_if_odd(struct bctr_context *context, void *chosen)
+{
+	if (current_run % 2 == 0)
+		return;
+	*(unsigned int *)chosen = current_run;
+	must(bctr_thread_cancel(context->tid));
+}
+
+START_TEST(a_cancel_inside_a_call_hits_the_run_that_it_saw)
+{
+	unsigned int chosen = 0, cancelled = 0;
+	pthread_t thread;
+
+	set_up();
+	thread = start_thread(run_again_and_again, &cancelled);
+	wait_for_post(&ready);
+	while (!chosen) {
+		int err = bctr_thread_call(worker_tid, cancel_if_odd, &chosen,
+					   BCTR_FOREVER);
+
+		if (err && err != -ESRCH)
+			ck_abort_msg("%s", bctr_last_error());
+	}
+	join_thread(thread);
+	ck_assert_uint_eq(cancelled, chosen);
+}
+END_TEST
+
 static void *stop_and_exit(void *unused)
 {
 	must(bctr_world_stop(PATIENT_NS));
@@ -373,5 +416,6 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, no_thread_comes_back_or_in_during_a_stop);
 	tcase_add_test(tests, a_blocked_thread_stays_put_during_its_call);
 	tcase_add_test(tests, a_running_thread_takes_calls_and_a_cancel);
+	tcase_add_test(tests, a_cancel_inside_a_call_hits_the_run_that_it_saw);
 	tcase_add_test(tests, a_stop_ends_with_its_thread_and_is_not_inherited);
 }
