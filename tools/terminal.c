@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "terminal.h"
+#include "lib/flow/direction.h"
 
 #include <locale.h>
 #include <stdlib.h>
@@ -34,13 +35,6 @@ struct glyph {
 	size_t columns;
 };
 
-/* Unicode's Bidi_Control characters. */
-static bool reorders(wchar_t c)
-{
-	return c == 0x61c || c == 0x200e || c == 0x200f ||
-	       (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
-}
-
 static struct glyph next_glyph(const char **text)
 {
 	static locale_t utf8;
@@ -54,7 +48,7 @@ static struct glyph next_glyph(const char **text)
 	utf8 = utf8 ?: newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
 	previous = uselocale(utf8);
 	length = mbrtowc(&c, start, strnlen(start, 4), &state);
-	columns = length > 0 && !reorders(c) ? wcwidth(c) : -1;
+	columns = length > 0 && !is_direction_mark(c) ? wcwidth(c) : -1;
 	uselocale(previous);
 
 	*text += length > 0 ? length : 1;

@@ -3,7 +3,8 @@
 #ifndef LIB_FLOW_LABEL_H
 #define LIB_FLOW_LABEL_H
 
-#include <stdint.h>
+#include "lib/flow/direction.h"
+
 #include <stdio.h>
 
 /* Graphviz refuses very long runs of text, and very wide nodes. */
@@ -32,11 +33,7 @@ static inline size_t printable_length(const unsigned char *text)
 	if (code < least[length] || code > 0x10ffff ||
 	    (code >= 0xd800 && code <= 0xdfff) || (code | 1) == 0xffff)
 		return 0;
-	/* These would reorder the text round them. */
-	if ((code | 1) == 0x200f || (code >= 0x202a && code <= 0x202e) ||
-	    (code >= 0x2066 && code <= 0x2069))
-		return 0;
-	return length;
+	return is_direction_mark(code) ? 0 : length;
 }
 
 /* Returns how many bytes that took from `text`. */

@@ -2,6 +2,7 @@
 /* Text for people. Names come last, so that any name leaves columns aligned. */
 #include "lib/dump/format/text.h"
 #include "lib/core/error.h"
+#include "lib/flow/direction.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,17 +43,16 @@ static int by_table_then_size(const void *left, const void *right, void *page)
 static size_t reordering_bytes(const char *text)
 {
 	const unsigned char *c = (const unsigned char *)text;
-	unsigned int code;
 
-	if (c[0] == 0xd8 && c[1] == 0x9c) /* U+061C */
-		return 2;
-	if (c[0] != 0xe2 || !c[1] || !c[2])
-		return 0;
-	code = 0x2000 | (c[1] & 0x3f) << 6 | (c[2] & 0x3f);
-	if (code == 0x200e || code == 0x200f ||
-	    (code >= 0x202a && code <= 0x202e) ||
-	    (code >= 0x2066 && code <= 0x2069))
-		return 3;
+	if (c[0] >> 5 == 6 && c[1])
+		return is_direction_mark((c[0] & 0x1f) << 6 | (c[1] & 0x3f)) ?
+			       2 :
+			       0;
+	if (c[0] >> 4 == 14 && c[1] && c[2])
+		return is_direction_mark((c[0] & 0xf) << 12 |
+					 (c[1] & 0x3f) << 6 | (c[2] & 0x3f)) ?
+			       3 :
+			       0;
 	return 0;
 }
 
