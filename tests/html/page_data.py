@@ -138,6 +138,11 @@ class Profiles(unittest.TestCase):
             self.assertEqual((result.returncode, result.stdout), (1, b""))
             self.assertRegex(result.stderr.decode(), ":2: the profile's .*" + cause)
 
+    def test_a_newer_one_is_refused(self) -> None:
+        result = report("-", data=as_lines(profile(function("f", 1), schema=2)))
+        self.assertEqual((result.returncode, result.stdout), (1, b""))
+        self.assertRegex(result.stderr.decode(), "profile has schema 2.* a newer one")
+
 
 class Bounds(unittest.TestCase):
     def test_many_counters_get_fewer_points_and_the_rest_is_summed(self) -> None:

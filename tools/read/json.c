@@ -9,7 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SCHEMA 1
+/* The newest of each. Every one before it must open too. */
+#define DUMP_SCHEMA 1
+#define PROFILE_SCHEMA 1
 
 /* It keeps its first error, so that a run of fields is checked once. */
 struct dump {
@@ -196,19 +198,20 @@ static void add_thread(struct dump *dump, json_object *object,
 	add_each(dump, object, "events", OPTIONAL, share, add_event);
 }
 
-static void check_schema(struct dump *dump, json_object *object)
+static void check_schema(struct dump *dump, json_object *object,
+			 const char *what, unsigned int newest)
 {
 	uint64_t schema;
 
 	if (!json_object_object_get(object, "schema"))
-		refuse(dump, "not a benchctr dump: it has no \"schema\"");
+		refuse(dump, "not a benchctr %s: it has no \"schema\"", what);
 	schema = get_count(dump, object, "schema", REQUIRED);
-	if (schema != SCHEMA)
+	if (!schema || schema > newest)
 		refuse(dump,
-		       "the dump has schema %" PRIu64
-		       ", and this benchctr reads schema %d%s",
-		       schema, SCHEMA,
-		       schema > SCHEMA ? "; it takes a newer one" : "");
+		       "the %s has schema %" PRIu64
+		       ", and this benchctr reads schema %u%s",
+		       what, schema, newest,
+		       schema ? "; it takes a newer one" : "");
 }
 
 static struct bctr_snapshot *build(struct dump *dump, json_object *object)
@@ -216,7 +219,7 @@ static struct bctr_snapshot *build(struct dump *dump, json_object *object)
 	struct bctr_snapshot_info info = { .size = sizeof(info) };
 	struct bctr_snapshot *snapshot;
 
-	check_schema(dump, object);
+	check_schema(dump, object, "dump", DUMP_SCHEMA);
 	info.seq = get_count(dump, object, "seq", OPTIONAL);
 	info.reason = get_choice(dump, object, "reason", reason_words,
 				 ARRAY_SIZE(reason_words));
@@ -342,7 +345,7 @@ static void pass_profile(struct dump *dump, json_object *object,
 		refuse(dump,
 		       "this is a JIT profile, not a dump; benchctr report --format html shows it");
 	else if (json_object_object_get(object, "schema"))
-		check_schema(dump, object);
+		check_schema(dump, object, "profile", PROFILE_SCHEMA);
 	if (hook && !dump->status)
 		dump->status = hook->call(hook->context, object, dump->file,
 					  dump->line);
