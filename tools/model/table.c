@@ -4,6 +4,7 @@
 #include "table.h"
 #include "../read/json.h"
 #include "../terminal.h"
+#include "../values.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -191,14 +192,11 @@ static void print_json(const struct table *table, struct row row)
 
 enum status table_set_format(struct table *table, const char *name)
 {
-	if (!strcmp(name, "text"))
-		table->print = print_text;
-	else if (!strcmp(name, "csv"))
-		table->print = print_csv;
-	else if (!strcmp(name, "json"))
-		table->print = print_json;
-	else
-		return fail_usage("--format: \"%s\" is not text, csv or json",
-				  name);
-	return STATUS_OK;
+	enum bctr_format format;
+	enum status status = parse_format(name, BCTR_FORMAT_JSON, &format);
+
+	table->print = format == BCTR_FORMAT_JSON ? print_json :
+		       format == BCTR_FORMAT_CSV  ? print_csv :
+						    print_text;
+	return status;
 }

@@ -4,6 +4,7 @@
 #include "convert.h"
 #include "html.h"
 
+#include <benchctr/dump.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,7 @@ static const char help[] =
 	"                     by the output's extension, and else is text\n"
 	"  --merge            write one dump: the sum of each process's last totals\n"
 	"  --filter GLOBS     keep only these counters and gauges: gc/*,-gc/debug*\n"
-	"                     A cell is group/name/label. Each --filter adds to the list.\n"
+	"                     A cell is group/name[label]. Each one adds to the list.\n"
 	"  --rows N           rows of each group in text, or all; the default is 40\n"
 	"\n"
 	"Exit status: 0, 1 for bad input or a failed write, 2 for usage.\n"
@@ -54,14 +55,14 @@ static const struct option flags[] = {
 	{ 0 },
 };
 
-static enum status set_rows(struct conversion *conversion, const char *value)
+static enum status set_rows(struct conversion *conversion, const char *source,
+			    const char *value)
 {
-	uint64_t rows = BCTR_ALL_ROWS;
+	struct bctr_dump_options options = { .size = sizeof(options) };
 
-	if (strcasecmp(value, "all") != 0 &&
-	    parse_count("rows", value, BCTR_ALL_ROWS, &rows))
-		return STATUS_USAGE;
-	conversion->max_rows = rows;
+	if (bctr_dump_options_set(&options, "rows", value))
+		return fail_usage("%s: %s", source, bctr_last_error());
+	conversion->max_rows = options.max_rows;
 	return STATUS_OK;
 }
 
@@ -84,7 +85,7 @@ static enum status apply_flag(struct request *request, int flag,
 		request->conversion.merge = true;
 		return STATUS_OK;
 	case FLAG_ROWS:
-		return set_rows(&request->conversion, value);
+		return set_rows(&request->conversion, "--rows", value);
 	default:
 		return fail_usage("see benchctr report --help");
 	}
@@ -113,8 +114,8 @@ static enum status parse_arguments(struct request *request, int argc,
 	conversion->files = argv + optind;
 	conversion->n_files = argc - optind;
 	/* The table's last row tells people to set it. */
-	if (!conversion->max_rows && rows && *rows)
-		return set_rows(conversion, rows);
+	if (!conversion->max_rows && rows)
+		return set_rows(conversion, "BENCHCTR_ROWS", rows);
 	return STATUS_OK;
 }
 
