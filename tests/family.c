@@ -285,6 +285,23 @@ START_TEST(filters_select_families_and_cells)
 }
 END_TEST
 
+START_TEST(a_name_copied_from_a_table_selects_its_row)
+{
+	const char *const labels[] = { "[I", "map<a, b>", "a\\b" };
+	struct bctr_family_options options = { sizeof(options),
+					       .labels = labels };
+	struct bctr_family loads;
+
+	assert_ok(bctr_family_register("vm[0]", "x[]", 3, &options, &loads));
+	for (int i = 0; i < 3; i++)
+		bctr_family_add(&loads, i, 1);
+	assert_cells("vm[0]/x[][[I]", "[I:0=1+1 ");
+	assert_cells("vm[0]/x[][map<a\\, b>]", "map<a, b>:1=1+1 ");
+	assert_cells("vm[0],-vm[0]/x[][a\\b]", "[I:0=1+1 map<a, b>:1=1+1 ");
+	assert_cells("vm[0]/x[][[],vm[0]/x[][[I]x", "");
+}
+END_TEST
+
 static void *take_back_the_conses(void *unused)
 {
 	bctr_family_add(&copied, 0, -4);
@@ -360,6 +377,7 @@ void add_tests(TCase *tests)
 		       the_fingerprint_covers_kinds_and_sizes_but_not_labels);
 	tcase_add_test(tests, a_far_cell_takes_no_further_register);
 	tcase_add_test(tests, filters_select_families_and_cells);
+	tcase_add_test(tests, a_name_copied_from_a_table_selects_its_row);
 	tcase_add_test(tests, deltas_follow_cells_that_come_and_go);
 	tcase_add_test(tests, cells_are_built_from_data);
 }

@@ -90,6 +90,21 @@ enum status add_filter(char **list, const char *more)
 	return STATUS_OK;
 }
 
+char *next_glob(char **list)
+{
+	char *glob = *list, *end;
+
+	while (isspace((unsigned char)*glob))
+		glob++;
+	for (end = glob; *end && *end != ','; end++)
+		end += end[0] == '\\' && end[1];
+	*list = *end ? end + 1 : NULL;
+	while (end > glob && isspace((unsigned char)end[-1]))
+		end--;
+	*end = '\0';
+	return glob;
+}
+
 /* A format's name is an extension too. */
 static const struct {
 	const char *name;

@@ -22,6 +22,12 @@ enum status parse_time(const char *flag, const char *text, uint64_t *ns);
 enum status add_events(char **list, const char *more);
 enum status add_filter(char **list, const char *more);
 
+/*
+ * Cuts a filter after its first glob, which loses the blanks round it. *list is
+ * NULL after the last.
+ */
+char *next_glob(char **list);
+
 /* The command's own format, after the library's. */
 #define FORMAT_HTML ((enum bctr_format)(BCTR_FORMAT_GRAAL + 1))
 

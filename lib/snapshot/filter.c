@@ -2,10 +2,9 @@
 /* Selecting counters and gauges by globs. */
 #include "lib/core/error.h"
 #include "lib/core/name.h"
+#include "lib/snapshot/glob.h"
 #include "lib/snapshot/snapshot.h"
 
-#include <benchctr/counter.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,20 +54,13 @@ static struct filter *parse(const char *text)
 static bool selects(const struct filter *filter, const char *group,
 		    const char *name, const char *label)
 {
-	char path[BCTR_MAX_GROUP + BCTR_MAX_NAME + 2];
-	char cell_path[sizeof(path) + BCTR_MAX_NAME + 1];
 	bool selected = !filter->has_inclusions;
 
-	stpcpy(stpcpy(stpcpy(path, group), "/"), name);
-	if (label)
-		stpcpy(stpcpy(stpcpy(cell_path, path), "/"), label);
 	for (const char *glob = filter->globs; *glob;
 	     glob += strlen(glob) + 1) {
 		bool excludes = *glob == '-';
 
-		if (fnmatch(glob + excludes, path, 0) &&
-		    fnmatch(glob + excludes, group, 0) &&
-		    (!label || fnmatch(glob + excludes, cell_path, 0)))
+		if (!glob_selects(glob + excludes, group, name, label))
 			continue;
 		if (excludes)
 			return false;

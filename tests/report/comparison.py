@@ -124,11 +124,11 @@ class Diff(FileCase):
     def test_a_glob_that_selects_nothing_fails_a_threshold(self) -> None:
         cell = counter("gc/copied", 1, label="cons")
         data = run(counter("a/x,y", 1), cell, events=[event("cycles", 1)])
-        flags = r"--filter= a/x\,y ,events/cycles,-typo", "--filter=gc/copied[cons]"
+        flags = r"--filter= a/x\,y ,events/cycles,-typo", "--filter=gc/copied[c*]"
         result = self.diff(data, data, "--threshold=1", *flags)
-        self.fails(result, '"gc/copied[cons]" selects nothing', "as gc/copied/cons")
+        self.fails(result, '"gc/copied[c*]" selects nothing', "group/name/label")
         self.assertIn("warning", self.succeeds(self.diff(data, data, *flags)).stderr)
-        flags = flags[0], "--filter=gc/copied/cons"
+        flags = flags[0], "--filter=gc/copied/c*,gc/copied[cons]"
         self.assertEqual(self.diff(data, data, "--threshold=1", *flags).stderr, "")
 
     def test_addresses_are_compared_by_their_total(self) -> None:

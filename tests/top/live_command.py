@@ -101,7 +101,7 @@ class Commands(Case):
             ("ls -- -l", 2, "one file, or -- and a command"),
             ("/bin/sh", 2, "put -- before it"),
             ("--by-thread --help", 0, "--by-thread"),
-            ("-f a -f b file", 2, "one --filter"),
+            (f"-f a -f {'x' * 254} file", 2, "limit is 255"),
             ("-I 1s file", 2, "for a command"),
             ("-I 1 -- true", 2, "--interval"),
             ("-s size file", 2, "not rate, total or name"),

@@ -20,7 +20,7 @@ static const char help[] =
 	"  --threshold PERCENT  fail if a number rises by more, beyond the noise; with a\n"
 	"                       minus sign, if one falls by more; give it twice for both\n"
 	"  --filter GLOBS       compare only these: gc/*,-gc/debug*,events/instructions\n"
-	"                       A cell is group/name/label. Each --filter adds to the list.\n"
+	"                       A cell is group/name[label]. Each one adds to the list.\n"
 	"  --separate-runs      take each process as a repeat, and do not sum them\n"
 	"  --all                list unchanged numbers too, as csv and json always do\n"
 	"  -o, --output FILE    where to write; the default is standard output\n"

@@ -23,7 +23,7 @@ static const char help[] =
 	"  --format NAME        text, csv, json, prometheus or graal; the default goes\n"
 	"                       by FILE's extension. csv and json hold each run's sum.\n"
 	"  --filter GLOBS       take only these counters, such as 'gc/*,-gc/debug*'\n"
-	"                       A cell is group/name/label. Each --filter adds to the list.\n"
+	"                       A cell is group/name[label]. Each one adds to the list.\n"
 	"  --rows N             rows of each group in text, or all (default: 40)\n"
 	"  --by-thread          add the view by thread\n"
 	"\n"

@@ -18,7 +18,8 @@ static const char help[] =
 	"prints the command's output and the totals.\n"
 	"\n"
 	"  -s, --sort KEY       rate (the default), total or name\n"
-	"  -f, --filter TEXT    start with this filter: part of a name, or a glob\n"
+	"  -f, --filter GLOBS   start with this filter: gc/*,-gc/debug*. Part of a name\n"
+	"                       will do too. Each one adds to the list.\n"
 	"  -t, --by-thread      start in the view by thread\n"
 	"With a command:\n"
 	"  -e, --events LIST    events to count too: instructions,task-clock\n"
@@ -72,6 +73,16 @@ static enum status set_interval(uint64_t *ns, const char *text)
 	return status;
 }
 
+static enum status add_to_filter(struct view *view, const char *more)
+{
+	size_t used = strlen(view->filter), room = MAX_FILTER - used;
+
+	if ((size_t)snprintf(view->filter + used, room, "%s%s", used ? "," : "",
+			     more) < room)
+		return STATUS_OK;
+	return fail_usage("--filter: the limit is %d bytes", MAX_FILTER - 1);
+}
+
 static enum status apply_flag(struct request *request, struct view *view,
 			      int flag, const char *value)
 {
@@ -82,13 +93,7 @@ static enum status apply_flag(struct request *request, struct view *view,
 	case 's':
 		return set_order(view, value);
 	case 'f':
-		if (view->filter[0])
-			return fail_usage("top takes one --filter");
-		if (snprintf(view->filter, MAX_FILTER, "%s", value) <
-		    MAX_FILTER)
-			return STATUS_OK;
-		return fail_usage("--filter: the limit is %d bytes",
-				  MAX_FILTER - 1);
+		return add_to_filter(view, value);
 	case 't':
 		view->by_thread = true;
 		return STATUS_OK;

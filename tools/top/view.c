@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "view.h"
+#include "../values.h"
 #include "cells.h"
+#include "lib/snapshot/glob.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -55,17 +57,44 @@ static bool matches(const char *text, const char *filter)
 	return strcasestr(text, filter) || !fnmatch(filter, text, FNM_CASEFOLD);
 }
 
-static bool is_wanted(const struct view *view, const struct row *row)
+/* All that the glob selects elsewhere, and more, as it may be half typed. */
+static bool selects(const struct view *view, const char *glob,
+		    const struct row *row)
 {
 	char thread[128];
 
-	if (matches(row->title, view->filter))
+	if (matches(row->title, glob) ||
+	    glob_selects(glob, row->group, row->name,
+			 *row->label ? row->label : NULL))
 		return true;
 	if (!view->by_thread)
 		return false;
 	snprintf(thread, sizeof(thread), "%d/%d %s", row->pid, row->tid,
 		 row->thread);
-	return matches(thread, view->filter);
+	return matches(thread, glob);
+}
+
+static bool is_wanted(const struct view *view, const struct row *row)
+{
+	bool has_inclusions = false, included = false;
+	char copy[MAX_FILTER], *rest = memcpy(copy, view->filter, MAX_FILTER);
+
+	while (rest) {
+		const char *glob = next_glob(&rest);
+		bool excludes = *glob == '-';
+
+		glob += excludes;
+		glob += strspn(glob, " \t");
+		if (!*glob)
+			continue;
+		has_inclusions |= !excludes;
+		if (!selects(view, glob, row))
+			continue;
+		if (excludes)
+			return false;
+		included = true;
+	}
+	return included || !has_inclusions;
 }
 
 struct rows *view_rows(struct view *view)
