@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* Reads JSON dumps from standard input, and has the library write them again.
+/*
+ * rewrite [FORMAT]: reads JSON dumps from standard input, and has the library
+ * write each again, by default as JSON.
  */
 #include "../../tools/read/json.h"
 
+#include <benchctr/dump.h>
 #include <stdarg.h>
 
 void report(const char *format, ...)
@@ -15,15 +18,18 @@ void report(const char *format, ...)
 	va_end(args);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-	const struct bctr_write_options options = {
-		.size = sizeof(options), .format = BCTR_FORMAT_JSON
-	};
+	struct bctr_dump_options asked = { .size = sizeof(asked) };
+	struct bctr_write_options options = { .size = sizeof(options) };
 	struct bctr_snapshot *snapshot;
 	enum read_result result;
 	struct lines lines;
 
+	if (bctr_dump_options_set(&asked, "format",
+				  argc > 1 ? argv[1] : "json"))
+		return 1;
+	options.format = asked.format;
 	if (lines_open(&lines, "-", JSON_MAX_LINE))
 		return 1;
 	while ((result = read_json_dump(&lines, &snapshot)) == READ_OK) {
