@@ -1103,3 +1103,4 @@ include parts/fuzz.am
 include parts/soak.am
 include parts/faults.am
 include parts/release.am
+include parts/lead.am
