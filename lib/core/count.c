@@ -50,7 +50,9 @@ bctr_id bctr_resolve_(const char *group, const char *name, int may_cache,
 
 uint64_t *bctr_base(void)
 {
-	return bctr_base_slow_();
+	uint64_t *base = bctr_load_base_();
+
+	return is_fallback(base) ? bctr_base_slow_() : base;
 }
 
 void bctr_add_at(uint64_t *base, bctr_id id, uint64_t n)
@@ -58,7 +60,8 @@ void bctr_add_at(uint64_t *base, bctr_id id, uint64_t n)
 	bctr_bump_(base + id, n);
 }
 
-void bctr_add(bctr_id id, uint64_t n)
+/* One exported function would reach another only through the PLT. */
+static inline void add(bctr_id id, uint64_t n)
 {
 	uint64_t *base = bctr_load_base_();
 
@@ -68,7 +71,12 @@ void bctr_add(bctr_id id, uint64_t n)
 		bctr_bump_(base + id, n);
 }
 
+void bctr_add(bctr_id id, uint64_t n)
+{
+	add(id, n);
+}
+
 void bctr_inc(bctr_id id)
 {
-	bctr_add(id, 1);
+	add(id, 1);
 }
