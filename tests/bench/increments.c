@@ -7,13 +7,15 @@
 
 static const struct bench_row rows[] = {
 	{ &bare_add, 0, 0 },
+	{ &loaded_add, 0, 0 },
+	{ &called_add, 0, 0 },
 	{ &stub_base, 1.1, SCALING_TARGET },
-	{ &stub_tls, 1.8, SCALING_TARGET },
+	{ &stub_tls, 1.5, SCALING_TARGET },
 	{ &stub_tls_live_flags, 0, SCALING_TARGET },
 	{ &stub_preserving, 5.5, SCALING_TARGET },
 	{ &stub_preserving_joined, 0, SCALING_TARGET },
 	{ &c_base, 1.1, SCALING_TARGET },
-	{ &c_inline, 3.0, SCALING_TARGET },
+	{ &c_inline, 2.4, SCALING_TARGET },
 	{ &c_count_macro, 0, SCALING_TARGET },
 	{ &c_exported, 0, SCALING_TARGET },
 	{ &atomic_add, 0, 0 },

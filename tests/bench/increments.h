@@ -47,7 +47,7 @@ void register_counters(void *state);
 bool verify_counters(void *state, uint64_t rounds);
 
 /* plain.c */
-extern const struct bench_case bare_add, atomic_add;
+extern const struct bench_case bare_add, loaded_add, called_add, atomic_add;
 
 /* c_api.c */
 extern const struct bench_case c_base, c_inline, c_count_macro, c_exported;
