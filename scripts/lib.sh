@@ -90,8 +90,8 @@ make_configure() {
 	[[ -x $root/configure ]] || quietly autoreconf -fi "$root"
 }
 
-# build NAME [CONFIGURE-ARGUMENT...]
-build() {
+# configure_in NAME [CONFIGURE-ARGUMENT...]
+configure_in() {
 	local folder=$root/build/$1 wanted
 	shift
 	make_configure
@@ -104,7 +104,12 @@ build() {
 		(cd "$folder" && quietly ../../configure "$@")
 		echo "$wanted" >"$folder/arguments"
 	fi
-	quietly make -C "$folder" -j"$jobs"
+}
+
+# build NAME [CONFIGURE-ARGUMENT...]
+build() {
+	configure_in "$@"
+	quietly make -C "$root/build/$1" -j"$jobs"
 }
 
 build_native() {
