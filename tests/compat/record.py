@@ -47,12 +47,12 @@ add|gc|copied_words|1
 
 def rare_dumps() -> str:
     """What few machines give on demand. The library's writers still write it."""
-    counts: dict[str, object] = {"total": 900, "delta": 300}
+    counts = dict(total=900, delta=300)
     events = [
-        {"name": "cycles:u", "status": "ok", **counts},
-        {"name": "branches", "status": "scaled", **counts, "why": "it took turns"},
-        {"name": "cache-misses", "status": "partial", **counts, "why": "one core"},
-        {"name": "ref-cycles", "status": "unavailable", "why": "no PMU, it says"},
+        dict(name="cycles:u", status="ok", **counts),
+        dict(name="branches", status="scaled", why="it took turns", **counts),
+        dict(name="cache-misses", status="partial", why="one core", **counts),
+        dict(name="ref-cycles", status="unavailable", why="no PMU, it says"),
     ]
     low = {"group": "gc", "name": "unattached", **counts, "inexact": True}
     threads = [
@@ -67,7 +67,8 @@ def rare_dumps() -> str:
         json.dumps(
             {"schema": 1, "seq": seq, "reason": reason, "pid": 8, "process": "rare"}
             | {"time_ms": 1790000000000 + 1000 * seq, "elapsed_ns": seq * 10**9}
-            | {"interval_ns": 10**9, **fields}
+            | {"interval_ns": 10**9}
+            | fields
         )
         + "\n"
         for seq, (reason, fields) in enumerate(dumps, 1)
