@@ -5,6 +5,7 @@
 #include "lib/core/pages.h"
 #include "lib/core/process.h"
 #include "lib/core/registry.h"
+#include "lib/core/scan.h"
 
 #include <benchctr/init.h>
 #include <sys/resource.h>
@@ -76,11 +77,14 @@ uint64_t *bctr_shared_keys(void)
 void bctr_block_clear(uint64_t *base)
 {
 	size_t slots = bctr_slots_in_use();
+	int pagemap = bctr_pagemap_open(slots);
+	struct scan scan;
 
 	/* memset would back the pages that the thread never touched. */
-	for (size_t id = 0; id < slots; id++)
-		if (base[id])
-			base[id] = 0;
+	bctr_scan_start(&scan, pagemap, base, 0, slots);
+	while (bctr_scan_count(&scan))
+		base[scan.id] = 0;
+	bctr_pagemap_close(pagemap);
 }
 
 /*
@@ -98,11 +102,17 @@ uint64_t bctr_fallback_read(bctr_id id)
 
 bool bctr_fallback_used(size_t n)
 {
-	uint64_t any = atomic_load(&fallback_seen);
+	struct scan scan;
+	int pagemap;
+	bool used;
 
-	for (bctr_id id = 1; id < n; id++)
-		any |= read_slot(fallback.slots, id);
-	return any;
+	if (atomic_load(&fallback_seen))
+		return true;
+	pagemap = bctr_pagemap_open(n);
+	bctr_scan_start(&scan, pagemap, fallback.slots, 1, n);
+	used = bctr_scan_count(&scan);
+	bctr_pagemap_close(pagemap);
+	return used;
 }
 
 void bctr_blocks_after_fork(size_t kept)

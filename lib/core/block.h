@@ -48,6 +48,9 @@ void bctr_block_clear(uint64_t *base);
 void bctr_blocks_sum(uint64_t *totals, size_t n, const uint64_t *const *bases,
 		     size_t n_bases);
 
+/* The first id from `id` on whose slot is not 0, or else `end`. */
+size_t bctr_skip_zeros(const uint64_t *base, size_t id, size_t end);
+
 static inline uint64_t read_slot(const uint64_t *base, bctr_id id)
 {
 	return __atomic_load_n(&base[id], __ATOMIC_RELAXED);

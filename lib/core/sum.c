@@ -9,7 +9,9 @@
 
 #include <string.h>
 
+#define LINE_BYTES 64
 #define SLOTS_PER_LINE 8
+#define SLOTS_PER_SKIP 32
 
 typedef uint64_t slot_pair __attribute__((vector_size(16), may_alias));
 
@@ -54,4 +56,30 @@ void bctr_blocks_sum(uint64_t *totals, size_t n, const uint64_t *const *bases,
 		sum_pass(totals, n, bases, SUM_WIDTH);
 	for (; n_bases; n_bases--, bases++)
 		sum_pass(totals, n, bases, 1);
+}
+
+static bool lines_are_zero(const uint64_t *slots)
+{
+	const volatile slot_pair *pairs = (const void *)slots;
+	slot_pair even = { 0 }, odd = { 0 };
+
+#pragma GCC unroll 8
+	for (size_t pair = 0; pair < SLOTS_PER_SKIP / 2; pair += 2) {
+		even |= pairs[pair];
+		odd |= pairs[pair + 1];
+	}
+	even |= odd;
+	return !(even[0] | even[1]);
+}
+
+size_t bctr_skip_zeros(const uint64_t *base, size_t id, size_t end)
+{
+	for (; id < end && (uintptr_t)(base + id) % LINE_BYTES; id++)
+		if (read_slot(base, id))
+			return id;
+	while (id + SLOTS_PER_SKIP <= end && lines_are_zero(base + id))
+		id += SLOTS_PER_SKIP;
+	while (id < end && !read_slot(base, id))
+		id++;
+	return id;
 }

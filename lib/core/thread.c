@@ -2,6 +2,7 @@
 /* Attaching threads, and the spare blocks that later threads reuse. */
 #include "lib/core/thread.h"
 #include "lib/core/block.h"
+#include "lib/core/dead.h"
 #include "lib/core/error.h"
 #include "lib/core/options.h"
 #include "lib/core/pages.h"
@@ -135,7 +136,7 @@ static int attach_new(bool excluded)
 	thread->serial = atomic_fetch_add(&last_serial, 1) + 1;
 	store_relaxed(&thread->exiting, false);
 	atomic_fetch_add(&n_attached, 1);
-	/* Pairs with the acquires in view_counts() and collect_dead(). */
+	/* Pairs with the acquires in view_counts() and collect_unlisted(). */
 	store_release(&thread->folded_in, NOT_FOLDED);
 	bctr_tls_base_ = thread->base;
 	/* Last, as it may call a malloc that counts. */
@@ -191,6 +192,7 @@ void bctr_thread_exiting(void)
 		return;
 	prctl(PR_GET_NAME, thread->last_name);
 	atomic_fetch_add(&n_exiting, 1);
+	bctr_dead_expect(thread);
 	/* Pairs with the acquire of whoever reads last_name. */
 	store_release(&thread->exiting, true);
 }
@@ -231,8 +233,7 @@ void bctr_threads_recycle(struct thread *folded)
 		atomic_fetch_sub(&n_attached, 1);
 		atomic_fetch_sub(&n_exiting, load_relaxed(&thread->exiting));
 		bctr_on_recycle(thread);
-		bctr_block_clear(thread->base);
-		if (!put_spare(thread)) {
+		if (thread->block_is_worn || !put_spare(thread)) {
 			drop_block(thread);
 			put_spare(thread);
 		}

@@ -25,8 +25,12 @@ struct thread {
 	pid_t tid;
 	uint64_t serial; /* tids are reused; this is not */
 	struct thread_events *_Atomic events; /* lib/pmu/ owns it */
-	struct thread *link; /* in a list of spare or of folded records */
+	struct thread *link; /* in a list of spare, exiting or folded ones */
 	char last_name[THREAD_NAME_SIZE]; /* set before `exiting` */
+
+	/* What a fold found in the block. */
+	uint32_t counts_from, counts_to;
+	bool block_is_worn; /* a new one would be quicker to scan */
 
 	/* lib/safepoint/ owns these. */
 	_Atomic uint32_t run_state;
@@ -59,7 +63,7 @@ void bctr_read_thread_name(pid_t tid, char name[THREAD_NAME_SIZE + 1]);
 size_t bctr_threads_attached(void);
 size_t bctr_threads_exiting(void);
 
-/* Takes back a list of folded records that no reader can see any more. */
+/* Takes back folded records with cleared blocks, which no reader can see. */
 void bctr_threads_recycle(struct thread *folded);
 
 void bctr_threads_after_fork(void);

@@ -6,8 +6,6 @@
 
 #include <benchctr/common.h>
 
-#define FOLD_BATCH 256
-
 /* What readers sum: the pool of exited threads, and every block outside it. */
 struct view {
 	uint64_t generation;

@@ -4,9 +4,9 @@
  * alike, so the shares add up exactly. A read section may not call malloc, so
  * it fills arrays sized beforehand, and runs again if they were too short.
  */
-#include "lib/core/block.h"
 #include "lib/core/error.h"
 #include "lib/core/name.h"
+#include "lib/core/scan.h"
 #include "lib/pmu/pmu.h"
 #include "lib/snapshot/snapshot.h"
 
@@ -32,6 +32,7 @@ struct survey {
 	struct seen_thread *threads;
 	struct cell *cells;
 	struct event_sum *sums;
+	int pagemap;
 	size_t n_events;
 	size_t n_threads, thread_room;
 	size_t n_cells, cell_room;
@@ -42,13 +43,14 @@ static struct event_sum *survey_slots(struct survey *survey,
 				      struct seen_thread *seen,
 				      const uint64_t *base, size_t slots)
 {
-	seen->first_cell = survey->n_cells;
-	for (bctr_id id = 1; id < slots; id++) {
-		struct cell cell = { id, read_slot(base, id) };
+	struct scan scan;
 
-		if (cell.count && survey->n_cells++ < survey->cell_room)
-			survey->cells[survey->n_cells - 1] = cell;
-	}
+	seen->first_cell = survey->n_cells;
+	bctr_scan_start(&scan, survey->pagemap, base, 1, slots);
+	for (uint64_t count; (count = bctr_scan_count(&scan));)
+		if (survey->n_cells++ < survey->cell_room)
+			survey->cells[survey->n_cells - 1] =
+				(struct cell){ scan.id, count };
 	seen->n_cells = survey->n_cells - seen->first_cell;
 	if (survey->n_threads++ >= survey->thread_room)
 		return NULL;
@@ -63,6 +65,7 @@ static void survey_view(struct survey *survey, size_t slots)
 	struct seen_thread pool = { .name = POOL_SHARE_NAME };
 
 	survey->n_threads = survey->n_cells = 0;
+	survey->pagemap = bctr_pagemap_open(slots);
 	if (view->generation && survey_slots(survey, &pool, view->pool,
 					     min_size(slots, view->pool_slots)))
 		bctr_pmu_read_pool(view, pool.sums, survey->n_events);
@@ -81,6 +84,7 @@ static void survey_view(struct survey *survey, size_t slots)
 			bctr_pmu_read_thread(thread, seen.sums,
 					     survey->n_events);
 	}
+	bctr_pagemap_close(survey->pagemap);
 	bctr_view_leave();
 }
 

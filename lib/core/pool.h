@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* A view's pool: the counts of exited threads. All of this needs fold_lock. */
+#ifndef LIB_CORE_POOL_H
+#define LIB_CORE_POOL_H
+
+#include "lib/core/view.h"
+
+/* Makes `next` the pool of `old` plus the dead threads. False if no memory. */
+bool bctr_pool_fold(struct view *next, const struct view *old,
+		    struct thread *dead);
+
+/* Once `old` has no reader: brings it level with `next`, and clears blocks. */
+void bctr_pool_settle(struct view *old, const struct view *next,
+		      struct thread *dead);
+
+void bctr_pool_drop(struct view *view);
+
+#endif
