@@ -82,7 +82,7 @@ static void calibrate(struct result *result)
 	result->rounds_per_sample = (uint64_t)(SAMPLE_NS / ns) + 1;
 }
 
-static int compare_doubles(const void *left, const void *right)
+int bench_compare_doubles(const void *left, const void *right)
 {
 	double a = *(const double *)left, b = *(const double *)right;
 
@@ -92,7 +92,7 @@ static int compare_doubles(const void *left, const void *right)
 /* The second quartile is the median. */
 static double quartile(double *repeats, unsigned int which)
 {
-	qsort(repeats, REPEATS, sizeof(*repeats), compare_doubles);
+	qsort(repeats, REPEATS, sizeof(*repeats), bench_compare_doubles);
 	return repeats[(REPEATS - 1) * which / 4];
 }
 

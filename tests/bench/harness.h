@@ -56,6 +56,9 @@ int bench_check(int result);
 
 void *bench_calloc(size_t count, size_t size);
 
+/* For qsort(). */
+int bench_compare_doubles(const void *left, const void *right);
+
 #ifdef __cplusplus
 }
 #endif

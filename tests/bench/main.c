@@ -10,6 +10,11 @@ static const struct section {
 	const char *name;
 	void (*run)(void);
 } sections[] = {
+	/* First, as they fork hosts that must start with no counters. */
+	{ "disturbance", bench_disturbance },
+	{ "threads", bench_threads },
+	{ "million", bench_million },
+	{ "scaling", bench_scaling },
 	{ "increments", bench_increments },
 	/* Before profiles add thousands of counters to what it sums. */
 	{ "sums", bench_sums },

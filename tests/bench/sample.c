@@ -38,7 +38,7 @@ unsigned int count_cores(void)
 	return CPU_COUNT(&cpus);
 }
 
-static void pin_to_core(unsigned int core)
+void pin_to_core(unsigned int core)
 {
 	cpu_set_t cpus = allowed_cpus();
 	unsigned int index = 0;

@@ -14,6 +14,9 @@ struct sample {
 /* The cores that this process may run on. */
 unsigned int count_cores(void);
 
+/* Keeps this thread, and those that it starts, on one of them. */
+void pin_to_core(unsigned int core);
+
 /* Takes `n_threads` cores, starting from `first_core` and wrapping round. */
 struct sample take_sample(const struct bench_case *what, uint64_t rounds,
 			  unsigned int n_threads, unsigned int first_core);

@@ -3,6 +3,10 @@
 #ifndef BENCH_SECTIONS_H
 #define BENCH_SECTIONS_H
 
+void bench_disturbance(void);
+void bench_threads(void);
+void bench_million(void);
+void bench_scaling(void);
 void bench_increments(void);
 void bench_jit(void);
 void bench_profile(void);

@@ -136,7 +136,7 @@ void bench_sums(void)
 {
 	static const struct bench_row rows[] = {
 		{ &copying, 0, 0 },
-		{ &reading_all, 1.5, 0 },
+		{ &reading_all, 1, 0 },
 		{ &taking_snapshot, 0, 0 },
 	};
 	const struct bench_table table = {
