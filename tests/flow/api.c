@@ -160,7 +160,7 @@ static const char *awkward_label(uint32_t block, void *arg)
 		"\\N &lt; <b>{|}\\",
 		"a\nb\x01\xff\xc3\xa9\xe2\x82",
 		long_label,
-		"left\xe2\x80\x8fright",
+		"left\xe2\x80\x8fright\xd8\x9c",
 	};
 
 	memset(long_label, 'x', sizeof(long_label) - 1);
@@ -202,7 +202,9 @@ START_TEST(labels_stay_text)
 	ck_assert_uint_eq(count_matches(svg, "class=\"node\""), 9);
 	ck_assert_uint_eq(count_matches(svg, "class=\"edge\""), 5);
 	assert_contains(svg, ">\\N &amp;lt; &lt;b&gt;{|}\\<");
-	assert_contains(svg, ">left\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbdright<");
+	assert_contains(
+		svg,
+		">left\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbdright\xef\xbf\xbd\xef\xbf\xbd<");
 	assert_contains(svg, ">b\xef\xbf\xbd\xef\xbf\xbd\xc3\xa9\xef\xbf\xbd");
 }
 END_TEST
