@@ -7,7 +7,8 @@
  *
  * A lowering gives each eBPF register a home, and keeps two more values at hand
  * through all calls: the thread's base and the run. Its scratch registers and
- * the flags are dead between ops, and a delay slot is filled within its op.
+ * the flags are dead between ops, but see LOWERS_SELECT in arch/op.h, and a
+ * delay slot is filled within its op.
  *
  * How one function calls another is its own affair, so it may use register
  * windows: only r1 to r5 go in, and only r0 comes out.
@@ -75,6 +76,7 @@ struct frame {
 #define LOWERS_INDEX 0x2u
 /* An op that is not wide costs no more, so wide ones may be narrowed. */
 #define LOWERS_NARROW 0x4u
+#define LOWERS_SELECT 0x8u
 
 /* A branch has this many forms. No code is longer than 1 GiB. */
 #define N_FORMS 3
@@ -125,7 +127,7 @@ struct lowering {
 	 * find the stack as it needs it in a leaf too.
 	 */
 	void (*site)(const struct frame *frame, struct bctr_site *site);
-	/* The hardware number of r0 to r9, for a stub that adds a register. */
+	/* The hardware number of r0 to r9 and any spares, for a stub to add. */
 	const uint8_t *regs;
 };
 

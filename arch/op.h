@@ -20,6 +20,14 @@
 #define OP_NONE 12 /* the op has no such operand */
 
 /*
+ * With LOWERS_SELECT, scratch registers that hold values from one op to the
+ * next. An op between may change the last. It leaves the others alone, unless
+ * it divides, calls, is atomic, or reads OP_FP other than as an address.
+ */
+#define OP_SPARE 13
+#define OP_N_SPARES 3
+
+/*
  * An `imm` that stands for `b` fits int32_t, and is sign extended, also where
  * the op is unsigned or not wide. Only OP_MOV and calls have larger ones.
  */
@@ -27,7 +35,7 @@ enum op_kind {
 	OP_MOV, /* dst = b */
 
 	/* dst = a op b */
-	OP_ADD,
+	OP_ADD, /* with LOWERS_INDEX, a register `b` is shifted by `scale` */
 	OP_SUB,
 	OP_MUL,
 	OP_AND,
@@ -95,6 +103,12 @@ enum op_kind {
 	 * OP_CALL_CHECKED. `b` is a register, and `imm` a multiple of 8.
 	 */
 	OP_CALL_INDIRECT,
+
+	/* Only with LOWERS_SELECT. Any of the last two follow the first at
+	 * once. */
+	OP_COMPARE, /* a with b, as OP_BRANCH does */
+	OP_MOVE_IF, /* dst = b, a register, if `cond` held */
+	OP_SET_IF, /* dst, which is 0, becomes 1 if `cond` held */
 
 	OP_ENTER, /* a function's first op: makes its frame */
 	OP_RETURN, /* undoes that, and returns r0 */

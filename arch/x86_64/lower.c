@@ -1,19 +1,28 @@
 // SPDX-License-Identifier: MIT
-/* The x86-64 lowering: the gate, frames, calls and branches. */
+/* The x86-64 lowering: the gate, frames and calls. */
 #include "arch/x86_64/lower.h"
 
 #define FIRST_SAVED 6
 #define LAST_SAVED 9
 
-const uint8_t bctr_x86_64_homes[OP_FP] = {
-	X86_RAX, X86_RDI, X86_RSI, X86_R9,  X86_R10,
-	X86_R8,	 X86_RBP, X86_R13, X86_R14, X86_R15,
+const uint8_t bctr_x86_64_homes[OP_SPARE + OP_N_SPARES] = {
+	X86_RAX,
+	X86_RDI,
+	X86_RSI,
+	X86_R9,
+	X86_R10,
+	X86_R8,
+	X86_RBP,
+	X86_R13,
+	X86_R14,
+	X86_R15,
+	[OP_SPARE] = X86_RDX,
+	X86_R11,
+	X86_RCX,
 };
 
 static const uint8_t host_saved[] = { X86_RBP, X86_RBX, X86_R12,
 				      X86_R13, X86_R14, X86_R15 };
-
-#define IN_RUN(field) x86_at(REG_RUN, RUN_OFFSET(field))
 
 static void gate(struct code *code)
 {
@@ -155,6 +164,11 @@ static void lower_op(struct code *code, const struct frame *frame,
 	case OP_CALL_INDIRECT:
 		call_indirect(code, op, source(code, frame, op->b, X86_R11));
 		break;
+	case OP_COMPARE:
+	case OP_MOVE_IF:
+	case OP_SET_IF:
+		bctr_x86_64_lower_select(code, op);
+		break;
 	case OP_ENTER:
 		lower_enter(code, frame);
 		break;
@@ -170,53 +184,6 @@ static void lower_op(struct code *code, const struct frame *frame,
 			bctr_x86_64_lower_alu(code, frame, op);
 		else
 			bctr_x86_64_lower_access(code, frame, op);
-	}
-}
-
-static enum x86_cond compare(struct code *code, const struct op *op)
-{
-	static const uint8_t conds[] = {
-		[COND_EQ] = X86_E,   [COND_NE] = X86_NE,  [COND_ULT] = X86_B,
-		[COND_UGE] = X86_AE, [COND_ULE] = X86_BE, [COND_UGT] = X86_A,
-		[COND_SLT] = X86_L,  [COND_SGE] = X86_GE, [COND_SLE] = X86_LE,
-		[COND_SGT] = X86_G,  [COND_SET] = X86_NE, [COND_CLEAR] = X86_E,
-	};
-	/* A branch's `offset` is the size of its frame. */
-	const struct frame frame = { .size = op->offset };
-	unsigned int size = size_of(op),
-		     a = source(code, &frame, op->a, X86_R11);
-	bool tests = op->cond == COND_SET || op->cond == COND_CLEAR;
-
-	if (op->b != OP_IMM && tests)
-		x86_test(code, size, a, source(code, &frame, op->b, X86_RCX));
-	else if (op->b != OP_IMM)
-		x86_alu(code, size, X86_CMP, a,
-			source(code, &frame, op->b, X86_RCX));
-	else if (tests)
-		x86_test_imm(code, size, a, op->imm);
-	else if (op->imm)
-		x86_alu_imm(code, size, X86_CMP, a, op->imm);
-	else /* It sets the flags as a comparison with 0 does. */
-		x86_test(code, size, a, a);
-	return conds[op->cond];
-}
-
-static bool lower_branch(struct code *code, const struct op *op,
-			 unsigned int form, int64_t distance)
-{
-	int64_t to = (int64_t)code->length + distance;
-
-	switch (op->kind) {
-	case OP_CALL:
-		x86_call(code, to);
-		return true;
-	case OP_CHECK_STACK:
-		x86_alu_to_mem(code, 8, X86_CMP, IN_RUN(stack_limit), X86_RSP);
-		return x86_jump(code, X86_A, !form, to);
-	case OP_BRANCH:
-		return x86_jump(code, compare(code, op), !form, to);
-	default:
-		return x86_jump(code, X86_ALWAYS, !form, to);
 	}
 }
 
@@ -247,14 +214,15 @@ const struct lowering bctr_x86_64_lowering = {
 #ifdef __x86_64__
 	.is_host = true,
 #endif
-	.features = LOWERS_ROTATE | LOWERS_INDEX | LOWERS_NARROW,
+	.features = LOWERS_ROTATE | LOWERS_INDEX | LOWERS_NARROW |
+		    LOWERS_SELECT,
 	.function_align = 32,
 	.loop_align = 64,
 	.gate = gate,
 	.leave = leave,
 	.unwind = unwind,
 	.op = lower_op,
-	.branch = lower_branch,
+	.branch = bctr_x86_64_lower_branch,
 	.pad = pad,
 	.trap = trap,
 	.site = describe_site,

@@ -24,7 +24,9 @@
 #define REG_BASE X86_RBX
 #define REG_RUN X86_R12
 
-extern const uint8_t bctr_x86_64_homes[OP_FP];
+#define IN_RUN(field) x86_at(REG_RUN, RUN_OFFSET(field))
+
+extern const uint8_t bctr_x86_64_homes[OP_SPARE + OP_N_SPARES];
 
 static inline unsigned int home(unsigned int reg)
 {
@@ -59,5 +61,14 @@ void bctr_x86_64_lower_alu(struct code *code, const struct frame *frame,
 			   const struct op *op);
 void bctr_x86_64_lower_access(struct code *code, const struct frame *frame,
 			      const struct op *op);
+
+/* `a` and `b` are the processor's registers. */
+void bctr_x86_64_lower_division(struct code *code, const struct op *op,
+				unsigned int a, unsigned int b);
+
+/* The ops that compare, or that use a comparison. */
+void bctr_x86_64_lower_select(struct code *code, const struct op *op);
+bool bctr_x86_64_lower_branch(struct code *code, const struct op *op,
+			      unsigned int form, int64_t distance);
 
 #endif

@@ -24,6 +24,7 @@ enum x86_shift {
 enum x86_unary {
 	X86_NEG = 3,
 	X86_MUL = 4,
+	X86_IMUL = 5,
 	X86_DIV = 6,
 	X86_IDIV = 7
 };
@@ -208,6 +209,15 @@ static inline void x86_cmov(struct code *code, enum x86_cond cond,
 			    unsigned int dst, unsigned int src)
 {
 	x86_sized_reg(code, 8, 0x0f40 | cond, dst, src);
+}
+
+/* setCOND dst, which writes the lowest byte alone */
+static inline void x86_set(struct code *code, enum x86_cond cond,
+			   unsigned int dst)
+{
+	x86_put_opcode(code, 1, dst >> 3 | x86_rex_for_byte(1, dst),
+		       0x0f90 | cond);
+	put_byte(code, x86_modrm(3, 0, dst));
 }
 
 /* bsr dst, src: for 0 it sets ZF, and dst is undefined */

@@ -48,6 +48,7 @@ int bctr_jit_compile(struct unit *unit)
 		{ .on_function = bctr_jit_count_directly,
 		  .modes = BCTR_PROFILE_BLOCKS },
 
+		{ .on_function = bctr_jit_predicate },
 		{ .on_function = bctr_jit_unroll },
 		{ .on_function = bctr_jit_verify_polls },
 		{ .on_function = bctr_jit_place_probes,

@@ -193,10 +193,22 @@ static void append_block(struct layout *layout, uint32_t number)
 		if (kind != OP_NOP && kind != OP_JUMP && kind != OP_BRANCH)
 			append_op(items, block, &ops[at]);
 	}
-	append_exits(layout, number, ops[block->end - 1]);
+	if (!block[1].is_predicated)
+		append_exits(layout, number, ops[block->end - 1]);
 	if (block->end == layout->function->end &&
 	    is_call(&ops[block->end - 1]))
 		append_dead_end(items, block);
+}
+
+static void append_predicated(struct layout *layout, uint32_t number)
+{
+	const struct block *block = &layout->function->blocks[number];
+	const struct edge *exit = sole_exit(block);
+
+	bctr_jit_append_select(&layout->items, block);
+	if (exit->to != number + 1 || block[1].landing)
+		bctr_jit_append_to(&layout->items, OP_JUMP,
+				   edge_label(layout, exit), block->end - 1);
 }
 
 static void append_prologue(struct layout *layout)
@@ -252,9 +264,14 @@ static void append_function(struct layout *layout, struct function *function)
 	survey(layout, function);
 	append_prologue(layout);
 	for (uint32_t i = 0;
-	     i < function->n_blocks && !layout->items.has_failed; i++)
-		if (function->blocks[i].is_reachable)
+	     i < function->n_blocks && !layout->items.has_failed; i++) {
+		if (!function->blocks[i].is_reachable)
+			continue;
+		if (function->blocks[i].is_predicated)
+			append_predicated(layout, i);
+		else
 			append_block(layout, i);
+	}
 	bctr_jit_append_cold_code(&layout->items);
 }
 

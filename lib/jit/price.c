@@ -11,6 +11,7 @@
 #include "lib/jit/prober.h"
 
 #define JUMP_PRICE 3 /* in adds */
+#define SELECT_PRICE 3
 
 /*
  * The estimate has all copies in an unrolled loop share its exits evenly. But
@@ -40,10 +41,14 @@ static void weigh(const struct prober *prober)
 		weighed->weight =
 			prober->edge_costs[i] * exit_bias(from, &blocks[to]);
 		weighed->needs_detour = weighed->edge == &exits[jumps] &&
-					exits[!jumps].to != NONE;
+					exits[!jumps].to != NONE &&
+					!from[1].is_predicated;
 		prober->arrivals[to].n_edges++;
 		if (to == weighed->from + 1 && !weighed->needs_detour)
-			prober->arrivals[to].falling = weighed->weight;
+			prober->arrivals[to].falling =
+				from->is_predicated ?
+					prober->block_costs[weighed->from - 1] :
+					weighed->weight;
 	}
 }
 
@@ -92,6 +97,27 @@ static double extra_jumps(const struct prober *prober, uint32_t number)
 	return 0;
 }
 
+/* A select is counted each time, whichever way it goes. */
+static void price_selects(const struct prober *prober)
+{
+	const struct block *blocks = prober->function->blocks;
+	uint32_t n_edges = bctr_graph_edge_count(prober->graph);
+
+	for (uint32_t i = 0; i < n_edges; i++) {
+		uint32_t from = prober->edges[i].from;
+		uint32_t arm = blocks[from].is_predicated ? from : from + 1;
+		bool skips = arm != from && prober->edges[i].edge->to != arm;
+		double price;
+
+		if (!blocks[arm].is_predicated)
+			continue;
+		price = SELECT_PRICE * prober->block_costs[arm - 1];
+		prober->block_costs[arm] = price;
+		prober->edge_costs[i] =
+			price + (skips ? prober->block_costs[arm - 1] : 0);
+	}
+}
+
 int bctr_jit_price_probes(const struct prober *prober)
 {
 	uint32_t n_edges = bctr_graph_edge_count(prober->graph);
@@ -111,6 +137,7 @@ int bctr_jit_price_probes(const struct prober *prober)
 	for (uint32_t i = 0; i < n_edges; i++)
 		prober->edge_costs[i] = prober->edges[i].weight +
 					JUMP_PRICE * extra_jumps(prober, i);
+	price_selects(prober);
 	return 0;
 }
 

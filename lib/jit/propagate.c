@@ -44,6 +44,8 @@ static void use_constants(const struct facts *facts, struct op *op)
 {
 	int64_t value;
 
+	if (op->kind == OP_ADD && op->scale)
+		return;
 	if (commutes(op) && facts->constants & reg_set(op->a) &&
 	    reg_set(op->b) & ~facts->constants) {
 		uint8_t a = op->a;

@@ -30,6 +30,7 @@ struct block {
 	uint32_t first, end; /* its ops */
 	struct edge exits[N_EXITS];
 	bool is_reachable;
+	bool is_predicated; /* the block before runs its ops: see predicate.c */
 
 	uint32_t origin; /* its number before unrolling */
 	/* If its loop was unrolled: the first copy's header, and which it is.
@@ -120,6 +121,13 @@ static inline bool should_flip(const struct block *block, uint32_t number)
 	       next != number + 1;
 }
 
+/* Of a block that does not end with a branch. It may lead to NONE. */
+static inline const struct edge *sole_exit(const struct block *block)
+{
+	return &block->exits[block->exits[EXIT_NEXT].to == NONE ? EXIT_TAKEN :
+								  EXIT_NEXT];
+}
+
 /* error.c */
 
 void bctr_jit_explain_insn(const struct unit *unit, uint32_t insn,
@@ -167,6 +175,7 @@ int bctr_jit_propagate(struct unit *unit, struct function *function);
 int bctr_jit_prune(struct unit *unit, struct function *function);
 int bctr_jit_fuse(struct unit *unit, struct function *function);
 int bctr_jit_place_polls(struct unit *unit, struct function *function);
+int bctr_jit_predicate(struct unit *unit, struct function *function);
 int bctr_jit_outline(struct unit *unit, struct function *function);
 int bctr_jit_count_directly(struct unit *unit, struct function *function);
 int bctr_jit_place_probes(struct unit *unit, struct function *function);
