@@ -35,6 +35,19 @@ static int add_calls(const struct unit *unit, struct bctr_graph *graph,
 	return err;
 }
 
+/* A function can recurse if one of its calls stays within its component. */
+static void find_recursion(struct unit *unit, const struct bctr_graph *graph,
+			   const uint32_t *component)
+{
+	uint32_t n_edges = bctr_graph_edge_count(graph), from, to;
+
+	for (uint32_t i = 0; i < n_edges; i++)
+		if (bctr_graph_edge(graph, i, &from, &to) >= 0 &&
+		    from < unit->n_functions &&
+		    component[from] == component[to])
+			unit->functions[from].needs_entry_poll = true;
+}
+
 /* Loops count once, as they have polls of their own. */
 static uint64_t cost_of_calls(const struct unit *unit,
 			      const struct function *function,
@@ -82,27 +95,22 @@ static void find_large_trees(struct unit *unit, const uint32_t *component,
 int bctr_jit_find_entry_polls(struct unit *unit)
 {
 	uint32_t n = unit->n_functions;
-	uint8_t *can_recurse = calloc(n + 1, 1);
 	uint32_t *component = calloc(n + 1, sizeof(*component));
 	struct node *nodes = calloc(n + 1, sizeof(*nodes));
 	struct bctr_graph *graph = NULL;
-	int err = can_recurse && component && nodes ?
-			  bctr_graph_new(n + 1, &graph) :
-			  fail_memory(unit);
+	int err = component && nodes ? bctr_graph_new(n + 1, &graph) :
+				       fail_memory(unit);
 
 	for (uint32_t i = 0; i < n && err >= 0; i++)
 		err = add_calls(unit, graph, i, n);
 	if (err >= 0)
-		err = bctr_graph_find_recursive(graph, can_recurse);
-	for (uint32_t i = 0; i < n && err >= 0; i++)
-		unit->functions[i].needs_entry_poll = can_recurse[i];
-	if (err >= 0)
 		err = bctr_graph_components(graph, component);
-	if (err >= 0)
+	if (err >= 0) {
+		find_recursion(unit, graph, component);
 		find_large_trees(unit, component, nodes);
+	}
 	bctr_graph_free(graph);
 	free(nodes);
 	free(component);
-	free(can_recurse);
 	return err < 0 ? err : 0;
 }

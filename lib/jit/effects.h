@@ -8,6 +8,10 @@
 
 #define ARGUMENT_REGS 0x3eu
 
+/* The largest sizes of OP_COPY and OP_FILL. */
+#define MAX_COPY 32
+#define MAX_FILL 64
+
 /* The empty set for OP_IMM and OP_NONE. */
 static inline uint32_t reg_set(unsigned int reg)
 {
@@ -58,6 +62,12 @@ static inline bool is_call(const struct op *op)
 {
 	return op->kind == OP_CALL ||
 	       (op->kind >= OP_CALL_HELPER && op->kind <= OP_CALL_INDIRECT);
+}
+
+/* It is no call any more, but changes the same registers. */
+static inline bool was_call(const struct op *op)
+{
+	return op->kind == OP_COPY || op->kind == OP_FILL;
 }
 
 /* The run can be abandoned in it. A plain helper always returns. */
@@ -111,6 +121,8 @@ static inline uint32_t regs_read(const struct op *op)
 
 	if (is_call(op))
 		return regs | ARGUMENT_REGS;
+	if (was_call(op))
+		return reg_set(1) | (op->kind == OP_COPY ? reg_set(2) : 0);
 	if (op->kind == OP_RETURN || op->kind == OP_CMPXCHG)
 		return regs | reg_set(0);
 	return regs;
@@ -118,7 +130,8 @@ static inline uint32_t regs_read(const struct op *op)
 
 static inline uint32_t regs_written(const struct op *op)
 {
-	return is_call(op) ? ARGUMENT_REGS | reg_set(0) : reg_set(op->dst);
+	return is_call(op) || was_call(op) ? ARGUMENT_REGS | reg_set(0) :
+					     reg_set(op->dst);
 }
 
 /* Gives an op the operand `imm`, in the form that arch/op.h promises. */

@@ -20,16 +20,16 @@ static uint64_t read_clock(uint64_t r1, uint64_t r2, uint64_t r3, uint64_t r4,
 }
 
 /* For memcpy too, as clang calls that to assign a struct to itself. */
-static uint64_t move(uint64_t to, uint64_t from, uint64_t length, uint64_t r4,
-		     uint64_t r5)
+uint64_t bctr_jit_move(uint64_t to, uint64_t from, uint64_t length, uint64_t r4,
+		       uint64_t r5)
 {
 	if (length)
 		memmove(pointer(to), pointer(from), length);
 	return to;
 }
 
-static uint64_t fill(uint64_t to, uint64_t byte, uint64_t length, uint64_t r4,
-		     uint64_t r5)
+uint64_t bctr_jit_fill(uint64_t to, uint64_t byte, uint64_t length, uint64_t r4,
+		       uint64_t r5)
 {
 	if (length)
 		memset(pointer(to), (uint8_t)byte, length);
@@ -44,9 +44,9 @@ static uint64_t compare(uint64_t a, uint64_t b, uint64_t length, uint64_t r4,
 
 static const struct bctr_helper built_in[] = {
 	{ read_clock, NULL, CLOCK_HELPER, 0 },
-	{ move, "memcpy", -1, 0 },
-	{ move, "memmove", -1, 0 },
-	{ fill, "memset", -1, 0 },
+	{ bctr_jit_move, "memcpy", -1, 0 },
+	{ bctr_jit_move, "memmove", -1, 0 },
+	{ bctr_jit_fill, "memset", -1, 0 },
 	{ compare, "memcmp", -1, 0 },
 };
 

@@ -14,39 +14,9 @@
  *		branch to a block, or to a detour that counts the edge
  *		count the edge that falls through
  */
-#include "lib/jit/effects.h"
-#include "lib/jit/items.h"
+#include "lib/jit/layout.h"
 
 #include <stdlib.h>
-
-#define NEEDS_LABEL 0x1u /* something jumps to it */
-#define NEEDS_POLL 0x2u /* which the polled edges into it share */
-
-/* The labels of a block. */
-enum {
-	LABEL_LANDING,
-	LABEL_POLL,
-	LABEL_HEAD,
-	N_BLOCK_LABELS
-};
-
-struct layout {
-	struct items items;
-	const struct function *function;
-	uint32_t first_label;
-	uint8_t *needs; /* for each block: NEEDS_* */
-};
-
-static uint32_t labels_of(const struct layout *layout, uint32_t block)
-{
-	return layout->first_label + N_BLOCK_LABELS * block;
-}
-
-static uint32_t edge_label(const struct layout *layout, const struct edge *edge)
-{
-	return labels_of(layout, edge->to) +
-	       (edge->is_polled ? LABEL_POLL : LABEL_HEAD);
-}
 
 /* Drops a jump to `label`, which comes next, or a branch over a jump to it. */
 static void fall_into(struct layout *layout, uint32_t label)
@@ -68,62 +38,6 @@ static void fall_into(struct layout *layout, uint32_t label)
 		branch->target = jump->target;
 		unit->n_items--;
 	}
-}
-
-static void append_jump(struct layout *layout, const struct edge *edge,
-			uint32_t insn)
-{
-	bctr_jit_append_tally(&layout->items, &edge->tally, insn);
-	bctr_jit_append_to(&layout->items, OP_JUMP, edge_label(layout, edge),
-			   insn);
-}
-
-static void append_branch(struct layout *layout, struct op op,
-			  const struct edge *taken)
-{
-	struct items *items = &layout->items;
-
-	op.offset = layout->function->frame.size;
-	op.target = edge_label(layout, taken);
-	if (!is_counted(&taken->tally)) {
-		bctr_jit_append(items, op, NO_CELL);
-	} else if (layout->function->blocks[taken->to].landing == taken) {
-		op.target = labels_of(layout, taken->to) + LABEL_LANDING;
-		bctr_jit_append(items, op, NO_CELL);
-	} else if (taken->is_polled) {
-		/* It closes a loop, so it is likely, and must stay one taken
-		 * jump. */
-		op.cond ^= 1;
-		op.target = bctr_jit_new_labels(items->unit, 1);
-		bctr_jit_append(items, op, NO_CELL);
-		append_jump(layout, taken, op.insn);
-		bctr_jit_append_to(items, OP_LABEL, op.target, op.insn);
-	} else {
-		op.target = bctr_jit_add_detour(items, &taken->tally, op.target,
-						op.insn);
-		bctr_jit_append(items, op, NO_CELL);
-	}
-}
-
-/* `last` is the block's last op, which is left to append if it jumps. */
-static void append_exits(struct layout *layout, uint32_t number, struct op last)
-{
-	const struct block *block = &layout->function->blocks[number];
-	bool flips = should_flip(block, number);
-	const struct edge *taken =
-		&block->exits[flips ? EXIT_NEXT : EXIT_TAKEN];
-	const struct edge *next = &block->exits[flips ? EXIT_TAKEN : EXIT_NEXT];
-
-	last.cond ^= flips;
-	if (last.kind == OP_JUMP)
-		append_jump(layout, taken, last.insn);
-	else if (last.kind == OP_BRANCH)
-		append_branch(layout, last, taken);
-
-	if (next->to == number + 1 && !block[1].landing)
-		bctr_jit_append_tally(&layout->items, &next->tally, last.insn);
-	else if (next->to != NONE)
-		append_jump(layout, next, last.insn);
 }
 
 static void append_head(struct layout *layout, uint32_t number)
@@ -165,7 +79,12 @@ static void append_op(struct items *items, const struct block *block,
 		bctr_jit_append(items, count, NO_CELL);
 	if (op->kind == OP_RETURN)
 		bctr_jit_append_tally(items, &on_return, op->insn);
-	bctr_jit_append(items, *op, block->call_cell);
+	if (op->kind == OP_CALL)
+		bctr_jit_append_call(items, op, block->call_cell);
+	else if (was_call(op))
+		bctr_jit_append_copy(items, op);
+	else
+		bctr_jit_append(items, *op, block->call_cell);
 }
 
 /* After a call that should not return. A profile takes it for a return. */
@@ -194,21 +113,10 @@ static void append_block(struct layout *layout, uint32_t number)
 			append_op(items, block, &ops[at]);
 	}
 	if (!block[1].is_predicated)
-		append_exits(layout, number, ops[block->end - 1]);
+		bctr_jit_append_exits(layout, number, ops[block->end - 1]);
 	if (block->end == layout->function->end &&
-	    is_call(&ops[block->end - 1]))
+	    (is_call(&ops[block->end - 1]) || was_call(&ops[block->end - 1])))
 		append_dead_end(items, block);
-}
-
-static void append_predicated(struct layout *layout, uint32_t number)
-{
-	const struct block *block = &layout->function->blocks[number];
-	const struct edge *exit = sole_exit(block);
-
-	bctr_jit_append_select(&layout->items, block);
-	if (exit->to != number + 1 || block[1].landing)
-		bctr_jit_append_to(&layout->items, OP_JUMP,
-				   edge_label(layout, exit), block->end - 1);
 }
 
 static void append_prologue(struct layout *layout)
@@ -268,7 +176,7 @@ static void append_function(struct layout *layout, struct function *function)
 		if (!function->blocks[i].is_reachable)
 			continue;
 		if (function->blocks[i].is_predicated)
-			append_predicated(layout, i);
+			bctr_jit_append_predicated(layout, i);
 		else
 			append_block(layout, i);
 	}

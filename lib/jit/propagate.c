@@ -40,18 +40,28 @@ static bool commutes(const struct op *op)
 	return op->kind >= OP_ADD && op->kind <= OP_XOR && op->kind != OP_SUB;
 }
 
+/* The same condition, with its operands swapped. */
+static enum op_cond mirror(enum op_cond cond)
+{
+	if (cond < COND_ULT || cond > COND_SGT)
+		return cond;
+	return COND_ULT + ((cond - COND_ULT) ^ 3);
+}
+
 static void use_constants(const struct facts *facts, struct op *op)
 {
 	int64_t value;
 
 	if (op->kind == OP_ADD && op->scale)
 		return;
-	if (commutes(op) && facts->constants & reg_set(op->a) &&
+	if ((commutes(op) || op->kind == OP_BRANCH) &&
+	    facts->constants & reg_set(op->a) &&
 	    reg_set(op->b) & ~facts->constants) {
 		uint8_t a = op->a;
 
 		op->a = op->b;
 		op->b = a;
+		op->cond = mirror(op->cond);
 	}
 	if (!(facts->constants & reg_set(op->b)) || op->kind == OP_MOV ||
 	    !(is_pure(op) || op->kind == OP_STORE || op->kind == OP_BRANCH))
@@ -63,6 +73,35 @@ static void use_constants(const struct facts *facts, struct op *op)
 		op->wide = false;
 	if (!op->wide || fits_signed(value, 32))
 		bctr_jit_set_imm(op, (int32_t)value);
+}
+
+/* Freestanding C calls memcpy() even to read one misaligned word. */
+static void use_length(const struct facts *facts, struct op *op)
+{
+	uint64_t length = facts->values[3];
+
+	if (op->kind != OP_CALL_HELPER || !(facts->constants & reg_set(3)) ||
+	    !length)
+		return;
+	if ((uintptr_t)op->imm == (uintptr_t)bctr_jit_move &&
+	    length <= MAX_COPY) {
+		op->kind = OP_COPY;
+		op->size = length;
+	} else if ((uintptr_t)op->imm == (uintptr_t)bctr_jit_fill &&
+		   length <= MAX_FILL && facts->constants & reg_set(2)) {
+		op->kind = OP_FILL;
+		op->size = length;
+		op->imm = (uint8_t)facts->values[2];
+	}
+}
+
+/* Without 32-bit instructions clang divides in 64 bits, which takes longer. */
+static void narrow_division(const struct facts *facts, struct op *op)
+{
+	if ((op->kind == OP_UDIV || op->kind == OP_UMOD) &&
+	    facts->small & reg_set(op->a) &&
+	    (op->b == OP_IMM ? op->imm > 0 : facts->small & reg_set(op->b)))
+		op->wide = false;
 }
 
 static void simplify(const struct facts *facts, struct op *op)
@@ -97,6 +136,9 @@ static bool gives_small(const struct facts *facts, const struct op *op)
 	case OP_OR:
 	case OP_XOR:
 		return !op->wide || (a && b);
+	case OP_UDIV:
+	case OP_UMOD:
+		return !op->wide || a;
 	case OP_SHR:
 		return !op->wide || a || (op->b == OP_IMM && op->imm >= 32);
 	default:
@@ -151,6 +193,9 @@ int bctr_jit_propagate(struct unit *unit, struct function *function)
 				continue;
 			use_constants(&facts, op);
 			use_copies(&facts, op);
+			use_length(&facts, op);
+			if (unit->lowering->features & LOWERS_NARROW)
+				narrow_division(&facts, op);
 			simplify(&facts, op);
 			learn(&facts, op);
 		}

@@ -145,6 +145,11 @@ void bctr_jit_explain_insn(const struct unit *unit, uint32_t insn,
 int bctr_jit_set_helpers(struct unit *unit);
 const struct helper *bctr_jit_helper_named(const struct unit *unit,
 					   const char *name);
+/* The built-in memmove and memset. */
+uint64_t bctr_jit_move(uint64_t to, uint64_t from, uint64_t length, uint64_t r4,
+		       uint64_t r5);
+uint64_t bctr_jit_fill(uint64_t to, uint64_t byte, uint64_t length, uint64_t r4,
+		       uint64_t r5);
 int bctr_jit_reserve_insns(struct unit *unit, size_t n);
 void bctr_jit_decode(struct insn *insns, const uint8_t *bytes, size_t n);
 /* Before they are linked, as that puts addresses in them. */
