@@ -35,6 +35,7 @@ struct bctr_helper {
 	const char *name; /* for an extern function in an object, or NULL */
 	int32_t number; /* for `call N`; beside a name, 0 or less for none */
 	uint32_t flags; /* BCTR_HELPER_* */
+	uint64_t reserved[2]; /* 0 */
 };
 
 /* What the code counts of itself. <benchctr/profile.h> reads the counts. */

@@ -43,11 +43,11 @@ static uint64_t compare(uint64_t a, uint64_t b, uint64_t length, uint64_t r4,
 }
 
 static const struct bctr_helper built_in[] = {
-	{ read_clock, NULL, CLOCK_HELPER, 0 },
-	{ bctr_jit_move, "memcpy", -1, 0 },
-	{ bctr_jit_move, "memmove", -1, 0 },
-	{ bctr_jit_fill, "memset", -1, 0 },
-	{ compare, "memcmp", -1, 0 },
+	{ .fn = read_clock, .number = CLOCK_HELPER },
+	{ .fn = bctr_jit_move, .name = "memcpy", .number = -1 },
+	{ .fn = bctr_jit_move, .name = "memmove", .number = -1 },
+	{ .fn = bctr_jit_fill, .name = "memset", .number = -1 },
+	{ .fn = compare, .name = "memcmp", .number = -1 },
 };
 
 static int by_id(const void *a, const void *b)
@@ -72,6 +72,8 @@ static int check_helper(const struct bctr_helper *helper, size_t index)
 		fault = "has no function";
 	else if (helper->flags & ~BCTR_HELPER_SAFEPOINT)
 		fault = "has unknown flags";
+	else if (helper->reserved[0] || helper->reserved[1])
+		fault = "has a reserved field that is not 0";
 	else if (helper->name ? !*helper->name : helper->number < 0)
 		fault = "needs a number, or a name that is not empty";
 	return fault ? jit_fail(NULL, EINVAL, "JIT options: helpers[%zu] %s",

@@ -58,9 +58,10 @@ static void *run_generated(void *program)
 START_TEST(random_programs_are_abandoned_anywhere)
 {
 	static const struct bctr_helper helpers[] = {
-		{ cancel_at_times, NULL, HELPER_PLAIN, 0 },
-		{ cancel_at_times, NULL, HELPER_SAFEPOINT,
-		  BCTR_HELPER_SAFEPOINT },
+		{ .fn = cancel_at_times, .number = HELPER_PLAIN },
+		{ .fn = cancel_at_times,
+		  .number = HELPER_SAFEPOINT,
+		  .flags = BCTR_HELPER_SAFEPOINT },
 	};
 	static const size_t stacks[] = { 0, 0, 0, 1024, 5000, 10000, 40000 };
 

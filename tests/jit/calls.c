@@ -12,7 +12,9 @@
 static struct bctr_program *load_with_helper(const struct bytecode *code,
 					     bctr_helper_fn fn, uint32_t flags)
 {
-	struct bctr_helper helper = { fn, NULL, OWN_HELPER, flags };
+	struct bctr_helper helper = { .fn = fn,
+				      .number = OWN_HELPER,
+				      .flags = flags };
 	struct bctr_jit_options options = { .size = sizeof(options),
 					    .helpers = &helper,
 					    .n_helpers = 1 };

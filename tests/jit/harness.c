@@ -36,9 +36,13 @@ static uint64_t scrambling_helper(uint64_t a, uint64_t b, uint64_t c,
 struct bctr_jit_options options_for(enum bctr_strategy strategy)
 {
 	static const struct bctr_helper helpers[] = {
-		{ scrambling_helper, "plain_helper", HELPER_PLAIN, 0 },
-		{ safepoint_helper, "safepoint_helper", HELPER_SAFEPOINT,
-		  BCTR_HELPER_SAFEPOINT },
+		{ .fn = scrambling_helper,
+		  .name = "plain_helper",
+		  .number = HELPER_PLAIN },
+		{ .fn = safepoint_helper,
+		  .name = "safepoint_helper",
+		  .number = HELPER_SAFEPOINT,
+		  .flags = BCTR_HELPER_SAFEPOINT },
 	};
 
 	return (struct bctr_jit_options){

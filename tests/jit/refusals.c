@@ -203,11 +203,21 @@ START_TEST(too_large_a_frame_is_refused)
 }
 END_TEST
 
+static uint64_t never_called(uint64_t r1, uint64_t r2, uint64_t r3, uint64_t r4,
+			     uint64_t r5)
+{
+	return 0;
+}
+
 START_TEST(bad_options_are_refused)
 {
 	struct bytecode code = BYTECODE(FILLER, EXIT_INSN);
 	struct bctr_helper no_function = { .number = 1 };
+	struct bctr_helper too_new = { .fn = never_called,
+				       .number = 1,
+				       .reserved = { 0, 1 } };
 	const struct bctr_jit_options bad[] = {
+		{ .size = sizeof(*bad), .n_helpers = 1, .helpers = &too_new },
 		{ .size = sizeof(*bad), .strategy = STRATEGIES },
 		{ .size = sizeof(*bad), .flags = 0x80000000 },
 		{ .size = sizeof(*bad), .stack_size = SIZE_MAX },
