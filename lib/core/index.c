@@ -10,12 +10,19 @@
 #include "lib/core/name.h"
 #include "lib/core/registry.h"
 
+#include <benchctr/init.h>
 #include <string.h>
 
 #define FIRST_TABLE_ENTRIES 1024
 
-/* Marks the entry that a cell's label leads to. */
+/*
+ * Above the id, an entry has a tag: whether a cell's label leads to it, and
+ * some bits of the hash, which spare most probes a look at the names.
+ */
+#define ID_BITS (BCTR_MAX_CAPACITY - 1u)
 #define BY_LABEL 0x80000000u
+
+_Static_assert(!(BCTR_MAX_CAPACITY & ID_BITS), "it is a power of two");
 
 /* Open addressing. At most half full, or 3/4 with tiny families. */
 struct id_table {
@@ -25,27 +32,34 @@ struct id_table {
 
 static struct id_table *_Atomic ids;
 
+struct place {
+	_Atomic bctr_id *entry;
+	uint32_t tag;
+};
+
 /* Returns the id for the names, or 0 with *place at the place for it. */
 static bctr_id probe(struct id_table *table, const char *group,
-		     const char *name, const char *label,
-		     _Atomic bctr_id **place)
+		     const char *name, const char *label, struct place *place)
 {
-	for (size_t at = bctr_hash_names(group, name, label);; at++) {
+	uint64_t hash = bctr_hash_names(group, name, label);
+
+	place->tag = (hash >> 33 & ~ID_BITS) | (label ? BY_LABEL : 0);
+	for (size_t at = hash;; at++) {
 		struct counter *counter;
 		bctr_id entry;
 
-		*place = &table->entries[at & table->mask];
+		place->entry = &table->entries[at & table->mask];
 		/* Pairs with the release in enter(). */
-		entry = load_acquire(*place);
+		entry = load_acquire(place->entry);
 		if (!entry)
 			return 0;
-		if (!(entry & BY_LABEL) != !label)
+		if ((entry & ~ID_BITS) != place->tag)
 			continue;
-		counter = bctr_counter(entry & ~BY_LABEL);
+		counter = bctr_counter(entry & ID_BITS);
 		if (!strcmp(counter->name, name) &&
 		    !strcmp(counter->group, group) &&
 		    (!label || !strcmp(counter->label, label)))
-			return entry & ~BY_LABEL;
+			return entry & ID_BITS;
 	}
 }
 
@@ -53,7 +67,7 @@ bctr_id bctr_index_find(const char *group, const char *name, const char *label)
 {
 	/* Pairs with the release in bctr_index_grow(). */
 	struct id_table *table = load_acquire(&ids);
-	_Atomic bctr_id *place;
+	struct place place;
 
 	return table ? probe(table, group, name, label, &place) : 0;
 }
@@ -63,16 +77,16 @@ static void enter(struct id_table *table, bctr_id id)
 {
 	struct counter *counter = bctr_counter(id);
 	const struct family *family = counter->family;
-	_Atomic bctr_id *place;
+	struct place place;
 
 	if (!family || id == family->first + family->n) {
 		probe(table, counter->group, counter->name, NULL, &place);
-		store_release(place, id);
+		store_release(place.entry, id | place.tag);
 	}
 	if (counter->label) {
 		probe(table, counter->group, counter->name, counter->label,
 		      &place);
-		store_release(place, id | BY_LABEL);
+		store_release(place.entry, id | place.tag);
 	}
 }
 

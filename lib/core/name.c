@@ -49,6 +49,9 @@ int bctr_check_name(const char *name, size_t max_bytes, const char *what)
 				 "%s \"%.40s...\" is longer than %zu bytes",
 				 what, name, max_bytes);
 	for (size_t at = 0; name[at]; at += length) {
+		length = 1;
+		if (name[at] >= ' ' && name[at] <= '~')
+			continue;
 		length = decode(name + at, &code);
 		if (!length)
 			return bctr_fail(
@@ -96,13 +99,33 @@ uint64_t bctr_hash_pair(uint64_t hash, const char *group, const char *name)
 	return hash_string(hash_string(hash, group), name);
 }
 
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+	hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+	return hash ^ hash >> 32;
+}
+
+/* Eight bytes a step, where FNV waits for a multiplication at each. */
+static uint64_t mix_string(uint64_t hash, const char *text)
+{
+	size_t left = strlen(text);
+	uint64_t word;
+
+	for (; left >= sizeof(word); left -= sizeof(word)) {
+		memcpy(&word, text, sizeof(word));
+		hash = mix(hash, word);
+		text += sizeof(word);
+	}
+	for (word = 0; left; left--)
+		word = word << 8 | (unsigned char)*text++;
+	return mix(hash, word);
+}
+
 uint64_t bctr_hash_names(const char *group, const char *name, const char *label)
 {
-	uint64_t hash = bctr_hash_pair(PAIR_HASH_START, group, name);
+	uint64_t hash = mix_string(mix_string(PAIR_HASH_START, group), name);
 
-	if (label)
-		hash = hash_string(hash, label);
-	return hash ^ hash >> 32;
+	return mix(label ? mix_string(hash, label) : hash, 0);
 }
 
 static bool is_blank(char c)

@@ -110,6 +110,26 @@ int bctr_snapshot_add_counter(struct bctr_snapshot *snapshot,
 	return bctr_snapshot_copy_row(snapshot, snapshot, &row) ? 0 : -ENOMEM;
 }
 
+static int index_gauges(struct bctr_snapshot *snapshot)
+{
+	struct table *names = &snapshot->gauge_names;
+
+	/* If a filter has removed any of them, the last one has moved. */
+	if (names->n > snapshot->n_gauges ||
+	    (names->n && names->rows[names->n - 1].name !=
+				 snapshot->gauges[names->n - 1].name))
+		bctr_table_truncate(names, 0);
+	while (names->n < snapshot->n_gauges) {
+		const struct bctr_gauge *gauge = &snapshot->gauges[names->n];
+		const struct bctr_counter row = { .group = gauge->group,
+						  .name = gauge->name };
+
+		if (!bctr_table_append(names, &row))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 int bctr_snapshot_add_gauge(struct bctr_snapshot *snapshot,
 			    const struct bctr_gauge *given)
 {
@@ -124,10 +144,13 @@ int bctr_snapshot_add_gauge(struct bctr_snapshot *snapshot,
 		      bctr_check_pair(gauge.group, gauge.name);
 	if (err)
 		return err;
-	for (size_t i = 0; i < snapshot->n_gauges; i++)
-		if (!strcmp(snapshot->gauges[i].name, gauge.name) &&
-		    !strcmp(snapshot->gauges[i].group, gauge.group))
-			return already_there("gauge", gauge.group, gauge.name);
+	err = index_gauges(snapshot);
+	if (err)
+		return err;
+	if (bctr_table_find(&snapshot->gauge_names,
+			    &(struct bctr_counter){ .group = gauge.group,
+						    .name = gauge.name }))
+		return already_there("gauge", gauge.group, gauge.name);
 	return bctr_snapshot_append_gauge(snapshot, &gauge);
 }
 

@@ -14,8 +14,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define BUCKETS 8192
+
 struct gauge {
 	struct gauge *_Atomic next; /* one store changes the list, for fork */
+	struct gauge *_Atomic *link; /* that points to it */
+	struct gauge *next_in_bucket;
 	bctr_gauge_fn sample;
 	void *arg;
 	unsigned int users;
@@ -24,30 +28,45 @@ struct gauge {
 	char group[];
 };
 
-/* Guards the list, `users` and `leaving`. Nothing nests inside it. */
+/* Guards the lists, `users` and `leaving`. Nothing nests inside it. */
 static pthread_mutex_t gauge_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t gauge_unused = PTHREAD_COND_INITIALIZER;
-static struct gauge *_Atomic gauges;
+static struct gauge *_Atomic gauges, *_Atomic *last_link = &gauges;
+static struct gauge *buckets[BUCKETS]; /* those not leaving, by name */
 
 static THREAD_LOCAL bool in_callback;
 
-/* Expects gauge_lock. Returns the link to the gauge, or the last link. */
-static struct gauge *_Atomic *find_link(const char *group, const char *name)
+static struct gauge **bucket_of(const char *group, const char *name)
 {
-	struct gauge *_Atomic *link = &gauges;
+	return &buckets[bctr_hash_names(group, name, NULL) % BUCKETS];
+}
 
-	for (struct gauge *gauge; (gauge = *link); link = &gauge->next)
-		if (!gauge->leaving && !strcmp(gauge->name, name) &&
-		    !strcmp(gauge->group, group))
-			break;
-	return link;
+/* Expects gauge_lock. Returns its place in its bucket, or the place for it. */
+static struct gauge **find_place(const char *group, const char *name)
+{
+	struct gauge **place = bucket_of(group, name);
+
+	while (*place && (strcmp((*place)->name, name) != 0 ||
+			  strcmp((*place)->group, group) != 0))
+		place = &(*place)->next_in_bucket;
+	return place;
+}
+
+/* Expects gauge_lock. The list comes first: a child mends the rest from it. */
+static void append(struct gauge *gauge)
+{
+	*last_link = gauge;
+	gauge->link = last_link;
+	last_link = &gauge->next;
+	gauge->next_in_bucket = NULL;
+	if (!gauge->leaving)
+		*find_place(gauge->group, gauge->name) = gauge;
 }
 
 int bctr_gauge_register(const char *group, const char *name,
 			bctr_gauge_fn sample, void *arg)
 {
 	int err = bctr_check_pair(group, name);
-	struct gauge *_Atomic *link;
 	struct gauge *gauge;
 	char *name_copy;
 
@@ -67,13 +86,12 @@ int bctr_gauge_register(const char *group, const char *name,
 	gauge->arg = arg;
 
 	pthread_mutex_lock(&gauge_lock);
-	link = find_link(group, name);
-	if (*link)
+	if (*find_place(group, name))
 		err = bctr_fail(EEXIST,
 				"the gauge \"%.40s/%.60s\" exists already",
 				group, name);
 	else
-		*link = gauge;
+		append(gauge);
 	pthread_mutex_unlock(&gauge_lock);
 	if (err)
 		free(gauge);
@@ -83,15 +101,17 @@ int bctr_gauge_register(const char *group, const char *name,
 /* Expects gauge_lock, and drops it while it waits. */
 static void unlink_when_unused(struct gauge *gauge)
 {
-	struct gauge *_Atomic *link = &gauges;
 	int cancel = forbid_cancel();
 
 	gauge->leaving = true;
+	*find_place(gauge->group, gauge->name) = gauge->next_in_bucket;
 	while (gauge->users)
 		pthread_cond_wait(&gauge_unused, &gauge_lock);
-	while (*link != gauge)
-		link = &(*link)->next;
-	*link = gauge->next;
+	*gauge->link = gauge->next;
+	if (gauge->next)
+		gauge->next->link = gauge->link;
+	else
+		last_link = gauge->link;
 	restore_cancel(cancel);
 }
 
@@ -108,7 +128,7 @@ int bctr_gauge_unregister(const char *group, const char *name)
 			EDEADLK,
 			"a gauge's callback cannot unregister a gauge");
 	pthread_mutex_lock(&gauge_lock);
-	gauge = *find_link(group, name);
+	gauge = *find_place(group, name);
 	if (gauge)
 		unlink_when_unused(gauge);
 	pthread_mutex_unlock(&gauge_lock);
@@ -155,6 +175,11 @@ void bctr_gauges_after_fork(void)
 {
 	gauge_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	gauge_unused = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-	for (struct gauge *gauge = gauges; gauge; gauge = gauge->next)
+	for (struct gauge *gauge = gauges; gauge; gauge = gauge->next) {
 		gauge->users = 0;
+		*bucket_of(gauge->group, gauge->name) = NULL;
+	}
+	last_link = &gauges;
+	while (*last_link)
+		append(*last_link);
 }

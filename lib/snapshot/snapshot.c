@@ -120,6 +120,7 @@ void bctr_snapshot_free(struct bctr_snapshot *snapshot)
 	}
 	bctr_snapshot_drop_shares(snapshot);
 	bctr_table_free(&snapshot->counters);
+	bctr_table_free(&snapshot->gauge_names);
 	free(snapshot->shares);
 	free(snapshot->gauges);
 	free(snapshot->events);

@@ -12,6 +12,7 @@ struct bctr_snapshot {
 	struct table counters;
 	struct bctr_gauge *gauges;
 	size_t n_gauges;
+	struct table gauge_names; /* of the first few, to refuse a second */
 	struct bctr_event *events;
 	size_t n_events;
 	struct bctr_snapshot **shares;

@@ -6,12 +6,23 @@
 #include <benchctr/counter.h>
 #include <string.h>
 
+#define TID_BITS 32768
+
+/* Its numbers are in every row, so they are turned into text once. */
+struct dump {
+	const struct bctr_snapshot_info *info;
+	char before_window[DIGITS_SIZE + sizeof(",interval,")];
+	char after_window[4 * DIGITS_SIZE + 1];
+};
+
 static void put_field(FILE *out, const char *text)
 {
 	char guarded[BCTR_MAX_NAME + 2];
 
+	if (!text[0])
+		return;
 	/* A spreadsheet would take it for a formula. */
-	if (text[0] && strchr("=+-@'", text[0])) {
+	if (strchr("=+-@'", text[0])) {
 		stpcpy(stpcpy(guarded, "'"), text);
 		text = guarded;
 	}
@@ -19,41 +30,39 @@ static void put_field(FILE *out, const char *text)
 	if (strpbrk(text, "\",; "))
 		bctr_put_quoted(out, text, "\"", '"');
 	else
-		fputs(text, out);
+		fputs_unlocked(text, out);
 }
 
 static void put_text(FILE *out, const char *text)
 {
 	put_field(out, text);
-	putc(',', out);
+	putc_unlocked(',', out);
 }
 
-static void end_row(FILE *out, const struct bctr_snapshot *snapshot)
+static void end_row(FILE *out, const struct dump *dump)
 {
-	putc(',', out);
-	put_field(out, snapshot->info.process ?: "");
-	fputs("\r\n", out);
+	putc_unlocked(',', out);
+	put_field(out, dump->info->process ?: "");
+	fputs_unlocked("\r\n", out);
 }
 
 /* The columns up to `name`. */
-static void begin_row(FILE *out, const struct bctr_snapshot *snapshot,
+static void begin_row(FILE *out, const struct dump *dump,
 		      const struct bctr_thread_info *thread, const char *kind,
 		      const char *group, const char *name)
 {
-	const struct bctr_snapshot_info *info = &snapshot->info;
-
-	fprintf(out, "%" PRIu64 ",%s,", info->seq,
-		bctr_reason_name(info->reason));
-	put_text(out, info->window ?: "");
-	fprintf(out, "%d,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",", info->pid,
-		info->time_ms, info->elapsed_ns, info->interval_ns);
+	fputs_unlocked(dump->before_window, out);
+	put_text(out, dump->info->window ?: "");
+	fputs_unlocked(dump->after_window, out);
 	if (thread) {
 		fprintf(out, "thread_%s,%d,", kind, thread->tid);
 		put_text(out, thread->name);
-		fputs(thread->flags & BCTR_THREAD_INFO_EXITED ? "1," : "0,",
-		      out);
+		fputs_unlocked(thread->flags & BCTR_THREAD_INFO_EXITED ? "1," :
+									 "0,",
+			       out);
 	} else {
-		fprintf(out, "%s,,,,", kind);
+		fputs_unlocked(kind, out);
+		fputs_unlocked(",,,,", out);
 	}
 	put_text(out, group);
 	put_text(out, name);
@@ -62,40 +71,43 @@ static void begin_row(FILE *out, const struct bctr_snapshot *snapshot,
 static void put_event(FILE *out, const struct bctr_event *event)
 {
 	if (event->status == BCTR_EVENT_UNAVAILABLE)
-		fputs(",,", out);
+		fputs_unlocked(",,", out);
 	else
 		fprintf(out, ",%" PRIu64 ",%" PRIu64, event->total,
 			event->delta);
 	fprintf(out, ",,,%s,", bctr_status_name(event->status));
 	put_text(out, event->why ?: "");
-	putc(',', out);
+	putc_unlocked(',', out);
 }
 
 static void put_counter(FILE *out, const struct bctr_counter *row,
 			bool has_static)
 {
 	put_text(out, row->label ?: "");
-	fprintf(out, "%" PRIu64 ",%" PRIu64 ",", row->total, row->delta);
+	put_number(out, "", row->total);
+	put_number(out, ",", row->delta);
+	putc_unlocked(',', out);
 	if (has_static)
-		fprintf(out, "%" PRIu64, row->static_count);
-	fprintf(out, ",,%s,,%s,",
-		row->flags & BCTR_COUNTER_INEXACT ? "inexact" : "ok",
-		bctr_cell_name(row->cell));
+		put_number(out, "", row->static_count);
+	fputs_unlocked(row->flags & BCTR_COUNTER_INEXACT ? ",,inexact,," :
+							   ",,ok,,",
+		       out);
+	put_text(out, bctr_cell_name(row->cell));
 	if (has_key(row))
-		fprintf(out, "%" PRIu64, row->key);
+		put_number(out, "", row->key);
 }
 
 /* A row for what no counter's row would carry. A value of 0 is left out. */
-static void put_note(FILE *out, const struct bctr_snapshot *snapshot,
+static void put_note(FILE *out, const struct dump *dump,
 		     const struct bctr_thread_info *thread, const char *kind,
 		     uint64_t value)
 {
-	begin_row(out, snapshot, thread, kind, "", "");
-	fputs(",,,,", out);
+	begin_row(out, dump, thread, kind, "", "");
+	fputs_unlocked(",,,,", out);
 	if (value)
 		fprintf(out, "%" PRIu64, value);
-	fputs(",ok,,,", out);
-	end_row(out, snapshot);
+	fputs_unlocked(",ok,,,", out);
+	end_row(out, dump);
 }
 
 static uint64_t count_round(const struct bctr_snapshot *part)
@@ -129,13 +141,20 @@ static bool has_rows(const struct bctr_snapshot *part)
 	return part->n_events || part->n_gauges || part->n_shares;
 }
 
-/* Only a thread that has exited can share its tid with another. */
-static bool reuses_tid(const struct bctr_snapshot *snapshot, size_t index)
+/*
+ * Only a thread that has exited can share its tid with another. `seen` has a
+ * bit for each earlier tid, modulo its size, which spares most the search.
+ */
+static bool reuses_tid(const struct bctr_snapshot *snapshot, size_t index,
+		       uint8_t seen[TID_BITS / 8])
 {
 	const struct bctr_thread_info *thread =
 		&snapshot->shares[index]->thread;
+	size_t bit = (uint32_t)thread->tid % TID_BITS;
+	bool is_new = !(seen[bit / 8] & 1u << bit % 8);
 
-	if (!(thread->flags & BCTR_THREAD_INFO_EXITED))
+	seen[bit / 8] |= 1u << bit % 8;
+	if (is_new || !(thread->flags & BCTR_THREAD_INFO_EXITED))
 		return false;
 	for (size_t i = 0; i < index; i++)
 		if (snapshot->shares[i]->thread.tid == thread->tid &&
@@ -144,7 +163,7 @@ static bool reuses_tid(const struct bctr_snapshot *snapshot, size_t index)
 	return false;
 }
 
-static void put_counts(FILE *out, const struct bctr_snapshot *snapshot,
+static void put_counts(FILE *out, const struct dump *dump,
 		       const struct bctr_snapshot *part)
 {
 	const struct bctr_thread_info *thread =
@@ -155,48 +174,58 @@ static void put_counts(FILE *out, const struct bctr_snapshot *snapshot,
 
 		if (!is_shown(row))
 			continue;
-		begin_row(out, snapshot, thread, "counter", row->group,
-			  row->name);
+		begin_row(out, dump, thread, "counter", row->group, row->name);
 		put_counter(out, row, !thread);
-		end_row(out, snapshot);
+		end_row(out, dump);
 	}
 	for (size_t i = 0; i < part->n_events; i++) {
-		begin_row(out, snapshot, thread, "event", "",
-			  part->events[i].name);
+		begin_row(out, dump, thread, "event", "", part->events[i].name);
 		put_event(out, &part->events[i]);
-		end_row(out, snapshot);
+		end_row(out, dump);
 	}
+}
+
+static struct dump describe(const struct bctr_snapshot_info *info)
+{
+	struct dump dump = { .info = info };
+
+	snprintf(dump.before_window, sizeof(dump.before_window),
+		 "%" PRIu64 ",%s,", info->seq, bctr_reason_name(info->reason));
+	snprintf(dump.after_window, sizeof(dump.after_window),
+		 "%d,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",", info->pid,
+		 info->time_ms, info->elapsed_ns, info->interval_ns);
+	return dump;
 }
 
 static int write_csv(FILE *out, const struct bctr_snapshot *snapshot,
 		     const struct bctr_write_options *options)
 {
+	const struct dump dump = describe(&snapshot->info);
 	uint64_t round = count_round(snapshot);
+	uint8_t tids_seen[TID_BITS / 8] = { 0 };
 
 	if (!has_rows(snapshot))
-		put_note(out, snapshot, NULL, "empty", 0);
-	put_counts(out, snapshot, snapshot);
+		put_note(out, &dump, NULL, "empty", 0);
+	put_counts(out, &dump, snapshot);
 	for (size_t i = 0; i < snapshot->n_gauges; i++) {
 		const struct bctr_gauge *gauge = &snapshot->gauges[i];
 
-		begin_row(out, snapshot, NULL, "gauge", gauge->group,
-			  gauge->name);
+		begin_row(out, &dump, NULL, "gauge", gauge->group, gauge->name);
 		fprintf(out, ",,,,%" PRId64 ",ok,,,", gauge->value);
-		end_row(out, snapshot);
+		end_row(out, &dump);
 	}
 	for (size_t i = 0; i < snapshot->n_shares; i++) {
 		const struct bctr_snapshot *share = snapshot->shares[i];
 
-		if (!has_rows(share) || reuses_tid(snapshot, i))
-			put_note(out, snapshot, &share->thread, "start", 0);
-		put_counts(out, snapshot, share);
+		if (reuses_tid(snapshot, i, tids_seen) || !has_rows(share))
+			put_note(out, &dump, &share->thread, "start", 0);
+		put_counts(out, &dump, share);
 		round += count_round(share);
 	}
 	if (snapshot->info.refused)
-		put_note(out, snapshot, NULL, "refused",
-			 snapshot->info.refused);
+		put_note(out, &dump, NULL, "refused", snapshot->info.refused);
 	if (round)
-		put_note(out, snapshot, NULL, "round", round);
+		put_note(out, &dump, NULL, "round", round);
 	return 0;
 }
 

@@ -37,6 +37,27 @@ static inline bool has_key(const struct bctr_counter *row)
 	return row->label && !(row->flags & BCTR_COUNTER_OVERFLOW);
 }
 
+/* For what each row has: with fprintf(), a million rows take seconds. */
+#define DIGITS_SIZE sizeof("18446744073709551615")
+
+/* Writes the digits that end before `end`, and returns their start. */
+static inline char *digits_before(char *end, uint64_t number)
+{
+	do
+		*--end = (char)('0' + number % 10);
+	while (number /= 10);
+	return end;
+}
+
+static inline void put_number(FILE *out, const char *before, uint64_t number)
+{
+	char room[DIGITS_SIZE], *end = room + sizeof(room);
+	char *digits = digits_before(end, number);
+
+	fputs_unlocked(before, out);
+	fwrite_unlocked(digits, 1, end - digits, out);
+}
+
 /*
  * Writes `text` in double quotes, with `escape` before each of `specials`.
  * Names hold no control characters, so no format needs more than that.

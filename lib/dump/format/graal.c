@@ -10,8 +10,8 @@ static void put_field(FILE *out, const char *text)
 	if (strchr(text, ';'))
 		put_backslashed(out, text);
 	else
-		fputs(text, out);
-	putc(';', out);
+		fputs_unlocked(text, out);
+	putc_unlocked(';', out);
 }
 
 static void put_row(FILE *out, const char *category, const char *group,
@@ -20,7 +20,8 @@ static void put_row(FILE *out, const char *category, const char *group,
 	put_field(out, category);
 	put_field(out, group);
 	put_field(out, name);
-	fprintf(out, "%" PRIu64 "\n", count);
+	put_number(out, "", count);
+	putc_unlocked('\n', out);
 }
 
 /* There is no field for a label, so a cell is called NAME[LABEL]. */
@@ -32,7 +33,8 @@ static void put_counter(FILE *out, const char *category,
 	if (!is_shown(row))
 		return;
 	if (row->label)
-		snprintf(cell, sizeof(cell), "%s[%s]", row->name, row->label);
+		stpcpy(stpcpy(stpcpy(stpcpy(cell, row->name), "["), row->label),
+		       "]");
 	put_row(out, category, row->group, row->label ? cell : row->name,
 		count);
 }

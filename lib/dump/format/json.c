@@ -7,41 +7,42 @@
 static void open_entry(FILE *out, size_t index, const char *group,
 		       const char *name)
 {
-	fputs(index ? ",{\"group\":" : "{\"group\":", out);
+	fputs_unlocked(index ? ",{\"group\":" : "{\"group\":", out);
 	put_backslashed(out, group);
-	fputs(",\"name\":", out);
+	fputs_unlocked(",\"name\":", out);
 	put_backslashed(out, name);
 }
 
 static void put_cell(FILE *out, const struct bctr_counter *row)
 {
-	fputs(",\"label\":", out);
+	fputs_unlocked(",\"label\":", out);
 	put_backslashed(out, row->label);
-	fprintf(out, ",\"cell\":\"%s\"", bctr_cell_name(row->cell));
+	fputs_unlocked(",\"cell\":", out);
+	put_backslashed(out, bctr_cell_name(row->cell));
 	if (has_key(row))
-		fprintf(out, ",\"key\":%" PRIu64, row->key);
+		put_number(out, ",\"key\":", row->key);
 	else
-		fputs(",\"overflow\":true", out);
+		fputs_unlocked(",\"overflow\":true", out);
 }
 
 static void put_event(FILE *out, const struct bctr_event *event)
 {
-	fputs("{\"name\":", out);
+	fputs_unlocked("{\"name\":", out);
 	put_backslashed(out, event->name);
 	fprintf(out, ",\"status\":\"%s\"", bctr_status_name(event->status));
 	if (event->status != BCTR_EVENT_UNAVAILABLE)
 		fprintf(out, ",\"total\":%" PRIu64 ",\"delta\":%" PRIu64,
 			event->total, event->delta);
 	if (event->why) {
-		fputs(",\"why\":", out);
+		fputs_unlocked(",\"why\":", out);
 		put_backslashed(out, event->why);
 	}
-	putc('}', out);
+	putc_unlocked('}', out);
 }
 
 static void put_counts(FILE *out, const struct bctr_snapshot *snapshot)
 {
-	fputs("\"counters\":[", out);
+	fputs_unlocked("\"counters\":[", out);
 	for (size_t i = 0, shown = 0; i < snapshot->counters.n; i++) {
 		const struct bctr_counter *row = &snapshot->counters.rows[i];
 
@@ -50,37 +51,37 @@ static void put_counts(FILE *out, const struct bctr_snapshot *snapshot)
 		open_entry(out, shown++, row->group, row->name);
 		if (row->label)
 			put_cell(out, row);
-		fprintf(out, ",\"total\":%" PRIu64 ",\"delta\":%" PRIu64,
-			row->total, row->delta);
+		put_number(out, ",\"total\":", row->total);
+		put_number(out, ",\"delta\":", row->delta);
 		if (!snapshot->thread.name)
-			fprintf(out, ",\"static\":%" PRIu64, row->static_count);
+			put_number(out, ",\"static\":", row->static_count);
 		if (row->flags & BCTR_COUNTER_INEXACT)
-			fputs(",\"inexact\":true", out);
-		putc('}', out);
+			fputs_unlocked(",\"inexact\":true", out);
+		putc_unlocked('}', out);
 	}
-	fputs("],\"events\":[", out);
+	fputs_unlocked("],\"events\":[", out);
 	for (size_t i = 0; i < snapshot->n_events; i++) {
-		fputs(i ? "," : "", out);
+		fputs_unlocked(i ? "," : "", out);
 		put_event(out, &snapshot->events[i]);
 	}
-	putc(']', out);
+	putc_unlocked(']', out);
 }
 
 static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot)
 {
-	fputs(",\"gauges\":[", out);
+	fputs_unlocked(",\"gauges\":[", out);
 	for (size_t i = 0; i < snapshot->n_gauges; i++) {
 		const struct bctr_gauge *gauge = &snapshot->gauges[i];
 
 		open_entry(out, i, gauge->group, gauge->name);
 		fprintf(out, ",\"value\":%" PRId64 "}", gauge->value);
 	}
-	putc(']', out);
+	putc_unlocked(']', out);
 }
 
 static void put_threads(FILE *out, const struct bctr_snapshot *snapshot)
 {
-	fputs(",\"threads\":[", out);
+	fputs_unlocked(",\"threads\":[", out);
 	for (size_t i = 0; i < snapshot->n_shares; i++) {
 		const struct bctr_snapshot *share = snapshot->shares[i];
 
@@ -88,12 +89,12 @@ static void put_threads(FILE *out, const struct bctr_snapshot *snapshot)
 			share->thread.tid);
 		put_backslashed(out, share->thread.name);
 		if (share->thread.flags & BCTR_THREAD_INFO_EXITED)
-			fputs(",\"exited\":true", out);
-		putc(',', out);
+			fputs_unlocked(",\"exited\":true", out);
+		putc_unlocked(',', out);
 		put_counts(out, share);
-		putc('}', out);
+		putc_unlocked('}', out);
 	}
-	putc(']', out);
+	putc_unlocked(']', out);
 }
 
 static int write_json(FILE *out, const struct bctr_snapshot *snapshot,
@@ -104,12 +105,12 @@ static int write_json(FILE *out, const struct bctr_snapshot *snapshot,
 	fprintf(out, "{\"schema\":%d,\"seq\":%" PRIu64 ",\"reason\":\"%s\"",
 		SCHEMA, info->seq, bctr_reason_name(info->reason));
 	if (info->window) {
-		fputs(",\"window\":", out);
+		fputs_unlocked(",\"window\":", out);
 		put_backslashed(out, info->window);
 	}
 	fprintf(out, ",\"pid\":%d", info->pid);
 	if (info->process) {
-		fputs(",\"process\":", out);
+		fputs_unlocked(",\"process\":", out);
 		put_backslashed(out, info->process);
 	}
 	fprintf(out, ",\"time_ms\":%" PRIu64, info->time_ms);
@@ -122,7 +123,7 @@ static int write_json(FILE *out, const struct bctr_snapshot *snapshot,
 		put_gauges(out, snapshot);
 	if (snapshot->by_thread)
 		put_threads(out, snapshot);
-	fputs("}\n", out);
+	fputs_unlocked("}\n", out);
 	return 0;
 }
 

@@ -7,29 +7,35 @@
 
 struct metric {
 	const char *name, *type, *help;
-	bool announced;
+	const struct bctr_snapshot *latest; /* that had a sample; else NULL */
+	char start[96]; /* of its samples */
 };
 
 /* Up to the last label that all metrics have. */
 static void begin_sample(FILE *out, struct metric *metric,
 			 const struct bctr_snapshot *snapshot)
 {
-	if (!metric->announced)
+	const struct bctr_thread_info *thread = &snapshot->thread;
+
+	if (!metric->latest)
 		fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", metric->name,
 			metric->help, metric->name, metric->type);
-	metric->announced = true;
-	fprintf(out, "%s{pid=\"%d\"", metric->name, snapshot->info.pid);
-	if (snapshot->thread.name) {
-		fprintf(out, ",tid=\"%d\",thread=", snapshot->thread.tid);
-		put_backslashed(out, snapshot->thread.name);
-	}
+	if (metric->latest != snapshot)
+		snprintf(metric->start, sizeof(metric->start),
+			 thread->name ? "%s{pid=\"%d\",tid=\"%d\",thread=" :
+					"%s{pid=\"%d\"",
+			 metric->name, snapshot->info.pid, thread->tid);
+	metric->latest = snapshot;
+	fputs_unlocked(metric->start, out);
+	if (thread->name)
+		put_backslashed(out, thread->name);
 }
 
 static void put_names(FILE *out, const char *group, const char *name)
 {
-	fputs(",group=", out);
+	fputs_unlocked(",group=", out);
 	put_backslashed(out, group);
-	fputs(",name=", out);
+	fputs_unlocked(",name=", out);
 	put_backslashed(out, name);
 }
 
@@ -55,19 +61,23 @@ static void put_column(FILE *out, struct metric *metric,
 		begin_sample(out, metric, snapshot);
 		put_names(out, row->group, row->name);
 		if (row->label) {
-			fputs(",label=", out);
+			fputs_unlocked(",label=", out);
 			put_backslashed(out, row->label);
-			fprintf(out, ",cell=\"%s\"", bctr_cell_name(row->cell));
+			fputs_unlocked(",cell=", out);
+			put_backslashed(out, bctr_cell_name(row->cell));
 		}
-		fprintf(out, "} %" PRIu64 "\n", values[column]);
+		put_number(out, "} ", values[column]);
+		putc_unlocked('\n', out);
 	}
 }
 
 static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot)
 {
-	struct metric metric = { "benchctr_value", "gauge",
-				 "A level, sampled at the time of the dump.",
-				 false };
+	struct metric metric = {
+		.name = "benchctr_value",
+		.type = "gauge",
+		.help = "A level, sampled at the time of the dump.",
+	};
 
 	for (size_t i = 0; i < snapshot->n_gauges; i++) {
 		const struct bctr_gauge *gauge = &snapshot->gauges[i];
@@ -87,7 +97,7 @@ static void put_events(FILE *out, struct metric *metric,
 		if (event->status == BCTR_EVENT_UNAVAILABLE)
 			continue;
 		begin_sample(out, metric, snapshot);
-		fputs(",event=", out);
+		fputs_unlocked(",event=", out);
 		put_backslashed(out, event->name);
 		fprintf(out, ",status=\"%s\"} %" PRIu64 "\n",
 			bctr_status_name(event->status), event->total);
@@ -102,12 +112,16 @@ static bool is_listed(const struct bctr_snapshot *share)
 
 static void put_threads(FILE *out, const struct bctr_snapshot *snapshot)
 {
-	struct metric counters = { "benchctr_thread_total", "counter",
-				   "One thread's share of benchctr_total.",
-				   false };
-	struct metric events = { "benchctr_thread_event_total", "counter",
-				 "One thread's share of benchctr_event_total.",
-				 false };
+	struct metric counters = {
+		.name = "benchctr_thread_total",
+		.type = "counter",
+		.help = "One thread's share of benchctr_total.",
+	};
+	struct metric events = {
+		.name = "benchctr_thread_event_total",
+		.type = "counter",
+		.help = "One thread's share of benchctr_event_total.",
+	};
 
 	for (size_t i = 0; i < snapshot->n_shares; i++)
 		if (is_listed(snapshot->shares[i]))
@@ -120,18 +134,15 @@ static void put_threads(FILE *out, const struct bctr_snapshot *snapshot)
 static int write_prometheus(FILE *out, const struct bctr_snapshot *snapshot,
 			    const struct bctr_write_options *options)
 {
-	struct metric events = { "benchctr_event_total", "counter",
-				 "A perf event's sum over attached threads.",
-				 false };
+	struct metric events = {
+		.name = "benchctr_event_total",
+		.type = "counter",
+		.help = "A perf event's sum over attached threads.",
+	};
 	struct metric metrics[] = {
-		[TOTAL] = { "benchctr_total", "counter",
-			    "A counter's sum over all threads.", false },
-		[STATIC] = { "benchctr_static", "gauge",
-			     "The sum of the constants emitted for a counter.",
-			     false },
-		[INEXACT] = { "benchctr_inexact", "gauge",
-			      "1 if unattached threads counted, so the total may be low.",
-			      false },
+		[TOTAL] = { .name = "benchctr_total", .type = "counter", .help = "A counter's sum over all threads.", },
+		[STATIC] = { .name = "benchctr_static", .type = "gauge", .help = "The sum of the constants emitted for a counter.", },
+		[INEXACT] = { .name = "benchctr_inexact", .type = "gauge", .help = "1 if unattached threads counted, so the total may be low.", },
 	};
 
 	for (enum column column = TOTAL; column <= INEXACT; column++)

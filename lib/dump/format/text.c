@@ -1,43 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* Text for people. Names come last, so that any name leaves columns aligned. */
 #include "lib/dump/format/text.h"
-#include "lib/core/error.h"
 #include "lib/flow/direction.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define DEFAULT_ROWS 40
-
-static uint64_t weight(const struct page *page, const struct bctr_counter *row)
-{
-	return page->by_delta ? row->delta : row->total;
-}
-
-/* A group's plain counters make one table, and each of its families another. */
-static int by_table(const struct bctr_counter *a, const struct bctr_counter *b)
-{
-	int order = a->group == b->group ? 0 : strcmp(a->group, b->group);
-
-	return order ?:
-		       strcmp(a->label ? a->name : "", b->label ? b->name : "") ?:
-		       (int)a->cell - (int)b->cell;
-}
-
-static int by_table_then_size(const void *left, const void *right, void *page)
-{
-	const struct bctr_counter *a = *(struct bctr_counter *const *)left;
-	const struct bctr_counter *b = *(struct bctr_counter *const *)right;
-	int order = by_table(a, b);
-
-	if (order)
-		return order;
-	if (a->cell == BCTR_CELL_HISTOGRAM && a->key != b->key)
-		return a->key < b->key ? -1 : 1;
-	if (weight(page, a) != weight(page, b))
-		return weight(page, a) > weight(page, b) ? -1 : 1;
-	return a < b ? -1 : 1;
-}
 
 /* The length of the Bidi_Control character that starts `text`, or 0. */
 static size_t reordering_bytes(const char *text)
@@ -59,50 +27,89 @@ static size_t reordering_bytes(const char *text)
 void bctr_text_put(FILE *out, const char *before, const char *name,
 		   const char *after)
 {
-	fputs(before, out);
+	fputs_unlocked(before, out);
 	while (*name) {
-		size_t masked = reordering_bytes(name);
+		size_t masked = *name & 0x80 ? reordering_bytes(name) : 0;
 
 		putc_unlocked(masked ? '?' : *name, out);
 		name += masked ?: 1;
 	}
-	fputs(after, out);
+	fputs_unlocked(after, out);
+}
+
+/* These fill a column from its right end, and return its left end. */
+static char *text_before(char *end, const char *text)
+{
+	return memcpy(end - strlen(text), text, strlen(text));
+}
+
+static char *pad(const char *end, char *start, int width)
+{
+	while (end - start < width)
+		*--start = ' ';
+	return start;
+}
+
+static char *number_before(char *end, uint64_t number, int width)
+{
+	return pad(end, digits_before(end, number), width);
+}
+
+/* As "%*.1f" would, with a tie going to the even digit. */
+static char *tenths_before(char *end, double number, int width)
+{
+	uint64_t tenths = (uint64_t)(number * 10);
+	double rest = number * 10 - (double)tenths;
+	char *point;
+
+	tenths += rest > 0.5 || (rest == 0.5 && tenths % 2);
+	point = text_before(digits_before(end, tenths % 10), ".");
+	return pad(end, digits_before(point, tenths / 10), width);
+}
+
+static char *rate_before(char *end, double rate)
+{
+	static const char prefixes[] = " kMGTPEZYRQ";
+	const char *prefix = prefixes;
+	char *start = text_before(end, "  /s");
+
+	while (rate >= 999.95) {
+		rate /= 1000;
+		prefix++;
+	}
+	start[1] = *prefix;
+	return tenths_before(start, rate, 7);
 }
 
 void bctr_text_put_amounts(const struct page *page, uint64_t total,
 			   uint64_t delta)
 {
-	static const char prefixes[] = " kMGTPEZYRQ";
-	const char *prefix = prefixes;
-	double rate;
+	char room[4 * DIGITS_SIZE], *end = room + sizeof(room);
+	char *start = page->seconds > 0 ?
+			      rate_before(end, delta / page->seconds) :
+			      text_before(end, "          -");
 
-	fprintf(page->out, "%*" PRIu64 " %*" PRIu64, page->width, total,
-		page->width, delta);
-	if (page->seconds <= 0) {
-		fprintf(page->out, " %10s", "-");
-		return;
-	}
-	rate = delta / page->seconds;
-	while (rate >= 999.95) {
-		rate /= 1000;
-		prefix++;
-	}
-	fprintf(page->out, " %6.1f %c/s", rate, *prefix);
+	start = text_before(number_before(start, delta, page->width), " ");
+	start = number_before(start, total, page->width);
+	fwrite_unlocked(start, 1, end - start, page->out);
 }
 
 static void put_numbers(const struct page *page, const struct bctr_counter *row,
 			double group_weight)
 {
-	bctr_text_put_amounts(page, row->total, row->delta);
+	char room[3 * DIGITS_SIZE], *end = room + sizeof(room);
+	char *start = text_before(end, "    ");
+
+	start = row->static_count ? number_before(start, row->static_count, 7) :
+				    pad(start, start, 7);
 	if (group_weight > 0)
-		fprintf(page->out, " %5.1f%%",
-			100 * (weight(page, row) / group_weight));
+		start = tenths_before(text_before(start, "% "),
+				      100 * (weight(page, row) / group_weight),
+				      6);
 	else
-		fprintf(page->out, " %6s", "-");
-	if (row->static_count)
-		fprintf(page->out, " %7" PRIu64 "    ", row->static_count);
-	else
-		fprintf(page->out, " %7s    ", "");
+		start = text_before(start, "      - ");
+	bctr_text_put_amounts(page, row->total, row->delta);
+	fwrite_unlocked(start, 1, end - start, page->out);
 }
 
 static void put_title(const struct page *page, const struct bctr_counter *row)
@@ -114,60 +121,38 @@ static void put_title(const struct page *page, const struct bctr_counter *row)
 		bctr_text_put(page->out, "/", row->name, "");
 		fprintf(page->out, " (%s)", bctr_cell_name(row->cell));
 	}
-	putc('\n', page->out);
+	putc_unlocked('\n', page->out);
 }
 
-static void put_table(struct page *page, struct bctr_counter *const *rows,
-		      size_t n)
+void bctr_text_put_table(struct page *page, const struct text_row *rows,
+			 size_t n)
 {
 	struct bctr_counter hidden = { 0 };
 	double group_weight = 0;
 
 	for (size_t i = 0; i < n; i++)
-		group_weight += weight(page, rows[i]);
-	put_title(page, rows[0]);
+		group_weight += rows[i].weight;
+	put_title(page, rows[0].counter);
 	for (size_t i = 0; i < n; i++) {
-		bool inexact = rows[i]->flags & BCTR_COUNTER_INEXACT;
+		const struct bctr_counter *row = rows[i].counter;
+		bool inexact = row->flags & BCTR_COUNTER_INEXACT;
 
 		page->any_inexact |= inexact;
 		if (i < page->max_rows) {
-			put_numbers(page, rows[i], group_weight);
-			bctr_text_put(page->out, "",
-				      rows[i]->label ?: rows[i]->name,
+			put_numbers(page, row, group_weight);
+			bctr_text_put(page->out, "", row->label ?: row->name,
 				      inexact ? " (inexact)\n" : "\n");
 			continue;
 		}
-		hidden.total += rows[i]->total;
-		hidden.delta += rows[i]->delta;
-		hidden.static_count += rows[i]->static_count;
+		hidden.total += row->total;
+		hidden.delta += row->delta;
+		hidden.static_count += row->static_count;
 	}
 	if (n > page->max_rows) {
 		put_numbers(page, &hidden, group_weight);
 		fprintf(page->out, "(%zu more; BENCHCTR_ROWS=all shows them)\n",
 			n - page->max_rows);
 	}
-}
-
-static int put_counters(struct page *page, const struct table *table)
-{
-	const size_t size = sizeof(struct bctr_counter *);
-	struct bctr_counter **rows = calloc(table->n + 1, size);
-	size_t n = 0;
-
-	if (!rows)
-		return bctr_fail_memory("sorting counters");
-	for (size_t i = 0; i < table->n; i++)
-		if (is_shown(&table->rows[i]))
-			rows[n++] = &table->rows[i];
-	qsort_r(rows, n, size, by_table_then_size, page);
-	for (size_t first = 0, end = 1; first < n; end++) {
-		if (end < n && !by_table(rows[end], rows[first]))
-			continue;
-		put_table(page, rows + first, end - first);
-		first = end;
-	}
-	free(rows);
-	return 0;
 }
 
 static void put_gauges(const struct page *page,
@@ -200,7 +185,7 @@ static int put_share(struct page *page, const struct bctr_snapshot *share)
 	} else {
 		bctr_text_put(page->out, "threads ", thread->name, "\n");
 	}
-	err = put_counters(page, &share->counters);
+	err = bctr_text_put_counters(page, &share->counters);
 	bctr_text_put_events(page, share);
 	return err;
 }
@@ -221,7 +206,7 @@ static int count_width(const struct bctr_snapshot *snapshot)
 static void put_heading(const struct page *page,
 			const struct bctr_snapshot_info *info)
 {
-	fputs("benchctr dump", page->out);
+	fputs_unlocked("benchctr dump", page->out);
 	if (info->seq)
 		fprintf(page->out, " %" PRIu64, info->seq);
 	fprintf(page->out, " (%s", bctr_reason_name(info->reason));
@@ -245,22 +230,24 @@ static int write_text(FILE *out, const struct bctr_snapshot *snapshot,
 
 	put_heading(&page, &snapshot->info);
 	if (!snapshot->counters.n && !snapshot->n_events && !snapshot->n_gauges)
-		fputs("no counters are registered, or the filter selects none\n",
-		      out);
-	err = put_counters(&page, &snapshot->counters);
+		fputs_unlocked(
+			"no counters are registered, or the filter selects none\n",
+			out);
+	err = bctr_text_put_counters(&page, &snapshot->counters);
 	put_gauges(&page, snapshot);
 	bctr_text_put_events(&page, snapshot);
 	for (size_t i = 0; !err && i < snapshot->n_shares; i++)
 		err = put_share(&page, snapshot->shares[i]);
 	if (page.any_inexact)
-		fputs("inexact counts may be low: a thread counted without a block of its own; see bctr_thread_attach()\n",
-		      out);
+		fputs_unlocked(
+			"inexact counts may be low: a thread counted without a block of its own; see bctr_thread_attach()\n",
+			out);
 	if (snapshot->info.refused)
 		fprintf(out,
 			"BCTR_COUNT could not register a counter %" PRIu64
 			" time(s): its name is bad, or the registry is full\n",
 			snapshot->info.refused);
-	putc('\n', out);
+	putc_unlocked('\n', out);
 	return err;
 }
 

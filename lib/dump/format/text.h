@@ -13,6 +13,22 @@ struct page {
 	bool any_inexact;
 };
 
+struct text_row {
+	uint64_t weight;
+	const struct bctr_counter *counter;
+};
+
+static inline uint64_t weight(const struct page *page,
+			      const struct bctr_counter *row)
+{
+	return page->by_delta ? row->delta : row->total;
+}
+
+/* Sorts them into tables, and writes those. */
+int bctr_text_put_counters(struct page *page, const struct table *counters);
+void bctr_text_put_table(struct page *page, const struct text_row *rows,
+			 size_t n);
+
 /* Shows a '?' for each character of `name` that would reorder the line. */
 void bctr_text_put(FILE *out, const char *before, const char *name,
 		   const char *after);
