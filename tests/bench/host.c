@@ -25,7 +25,7 @@ void run_apart(void (*measure)(const void *arg, double *figures),
 	child = shared == MAP_FAILED ? -1 : fork();
 	if (child == 0) {
 		measure(arg, shared);
-		_exit(0);
+		_exit(fflush(stdout) != 0);
 	}
 	if (child < 0 || waitpid(child, &status, 0) < 0 || status)
 		bench_die("a measurement's process failed");

@@ -12,6 +12,8 @@
 /* Enough for first-use costs and page faults to fall outside the timing. */
 #define WARM_UP_ROUNDS 2
 
+bool samples_attach = true;
+
 struct worker {
 	pthread_t thread;
 	const struct bench_case *what;
@@ -66,7 +68,8 @@ static void *work(void *arg)
 	double wall_start, cpu_start;
 
 	pin_to_core(worker->core);
-	bench_check(bctr_thread_attach());
+	if (samples_attach)
+		bench_check(bctr_thread_attach());
 	worker->what->run(worker->what->state, WARM_UP_ROUNDS);
 	pthread_barrier_wait(worker->start);
 

@@ -11,6 +11,9 @@ struct sample {
 	uint64_t rounds_run; /* on all threads, with the warm-up */
 };
 
+/* Whether their threads attach. Each leaves a block, until the next fold. */
+extern bool samples_attach;
+
 /* The cores that this process may run on. */
 unsigned int count_cores(void);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* What it costs to read the totals of many live threads. */
-#include "harness.h"
+#include "host.h"
+#include "sample.h"
 #include "sections.h"
 
 #include <benchctr/benchctr.h>
@@ -132,7 +133,7 @@ static const struct bench_case taking_snapshot = {
 	.verify = verify_snapshot,
 };
 
-void bench_sums(void)
+static void measure(const void *unused, double *figures)
 {
 	static const struct bench_row rows[] = {
 		{ &copying, 0, 0 },
@@ -149,6 +150,7 @@ void bench_sums(void)
 	};
 	pthread_t owners[THREADS];
 
+	samples_attach = false;
 	for (int i = 0; i < COUNTERS; i++) {
 		char name[16];
 
@@ -169,4 +171,12 @@ void bench_sums(void)
 		pthread_join(owners[i], NULL);
 	pthread_barrier_destroy(&barrier);
 	free(totals);
+}
+
+/* Apart, or blocks of earlier sections' threads would be summed too. */
+void bench_sums(void)
+{
+	double figures[MAX_FIGURES];
+
+	run_apart(measure, NULL, figures);
 }
