@@ -1,0 +1,101 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# Usage: fuzz.sh quick|long [TARGET...]
+# Runs libFuzzer on each parser, and on requests for stubs. `long` adds to the
+# corpus of its last run, for FUZZ_SECONDS of CPU time a target.
+set -euo pipefail
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/../../scripts/lib.sh"
+
+# The longest input of each target, and how many inputs `quick` tries.
+declare -A MAX_BYTES=([programs]=2048 [elf]=16384 [dumps]=4096 [models]=2048
+	[logs]=2048 [filters]=256 [settings]=512 [stubs]=512)
+declare -A QUICK_RUNS=([programs]=1000 [elf]=1000 [dumps]=3000 [models]=500
+	[logs]=3000 [filters]=10000 [settings]=5000 [stubs]=20000)
+
+folder=$root/build/fuzz
+# Inputs are small, so this is ample, and saves most of the page faults.
+export ASAN_OPTIONS=quarantine_size_mb=16:malloc_context_size=8
+
+build_fuzzer() {
+	local flags='-O1 -gline-tables-only -fno-sanitize-recover=all'
+	make_configure
+	say "Building in ${folder#"$root"/}"
+	mkdir -p "$folder"
+	cd "$folder"
+	[[ -e Makefile ]] ||
+		quietly ../../configure --enable-{jit,model,html} \
+			--disable-{shared,tests,bench,scanner,run,stat,top} CC=clang \
+			CFLAGS="$flags -fsanitize=fuzzer-no-link,address,undefined"
+	quietly make -j"$jobs" tests/fuzz/fuzz fuzz-seeds
+}
+
+# libfuzzer TARGET CORPUS [FLAG...]: what it finds goes into CORPUS.
+libfuzzer() {
+	local target=$1 corpus=$2 words=$root/tests/fuzz/words/$1 seeds
+	shift 2
+	mkdir -p "$corpus" findings
+	[[ ! -e $words ]] || set -- "$@" -dict="$words"
+	case $target in
+	programs | elf) seeds=(examples/bpf/*.bpf*.o tests/jit/bpf/*.bpf*.o) ;;
+	*) seeds=() ;;
+	esac
+	seeds+=("$root/tests/fuzz/seeds/$target"/*)
+	((${#seeds[@]} == 0)) || set -- "$@" -seed_inputs="$(IFS=, && echo "${seeds[*]}")"
+	# The fuzzer itself looks for leaks, and times each input by the CPU.
+	tests/fuzz/fuzz --target="$target" "$@" -max_len="${MAX_BYTES[$target]}" \
+		-detect_leaks=0 -timeout=120 -malloc_limit_mb=512 -print_final_stats=1 \
+		-artifact_prefix="$folder/findings/$target-" "$corpus"
+}
+
+quick() {
+	rm -rf "quick/$1"
+	libfuzzer "$1" "quick/$1" -seed=1 -runs="${QUICK_RUNS[$1]}" -reload=0
+}
+
+# A fuzzer stops at SIGXCPU, and earlier if it has filled the registry.
+long() {
+	local left=${FUZZ_SECONDS:-600} TIMEFORMAT='%0U + %0S' used
+	while ((left > 0)); do
+		# The margin covers the two fractions that are cut off.
+		ulimit -St $((left + 3))
+		used=$({ time libfuzzer "$1" "corpus/$1" 2>&3; } 3>&2 2>&1) || return
+		left=$((left - (used)))
+	done
+}
+
+# Prints a line of figures, or the end of the log.
+fuzz() {
+	local log=$folder/$1.$length.log
+	if "$length" "$1" >"$log" 2>&1; then
+		awk -v target="$1" '
+			$3 == "cov:" && $4 > edges { edges = $4 }
+			/^stat::number_of_executed_units/ { runs += $2 }
+			END { printf "%-9s %9d inputs, %5d edges\n", target, runs, edges }' "$log"
+	else
+		grep -v '^#[0-9]' "$log" | tail -n 80 >&2
+		die "$1 failed; replay with: $folder/tests/fuzz/fuzz --target=$1 FILE"
+	fi
+}
+
+length=${1-}
+[[ $length == quick || $length == long ]] ||
+	die "usage: fuzz.sh quick|long [TARGET...]"
+shift
+(($#)) || set -- "${!MAX_BYTES[@]}"
+for target; do
+	[[ -v MAX_BYTES[$target] ]] || die "no target $target; there are: ${!MAX_BYTES[*]}"
+done
+
+need_packages "${BUILD_PACKAGES[@]}" clang libclang-rt-dev llvm
+build_fuzzer
+shopt -s nullglob
+failed=0 running=0
+for target; do
+	((running++ < jobs)) || wait -n || failed=1
+	fuzz "$target" &
+done
+for ((running = running < jobs ? running : jobs; running; running--)); do
+	wait -n || failed=1
+done
+exit "$failed"
