@@ -11,6 +11,7 @@ from samples import MAX, FileCase, as_editors_save, counter, event, gauge, objec
 from samples import process, report
 
 BIG = 12345678901234567890
+PROCESS = "p5c1e07a9d3b2486f90ae41c7"
 DATA = "".join(
     process(
         42,
@@ -20,6 +21,7 @@ DATA = "".join(
         counter("a/-f", 3, label="(other)", cell="family", overflow=True),
         events=[event("cycles", 1500), event("branches", None)],
         gauges=[gauge("n", -7)],
+        process=PROCESS,
     )
     for seq in (1, 2)
 )
@@ -93,7 +95,7 @@ class Damaged(FileCase):
             ("[\n" + DATA, 1, "a JSON array"),
             ("\n\x1b[2Jhello\n" + DATA, 2, "not a dump, which starts with {"),
             (DATA + '{"schema":1,"functions":[]}', 3, "a JIT profile"),
-            (table.replace("p42at0", "p 42"), 2, "identifier has a space"),
+            (table.replace(PROCESS, "p 42"), 2, "identifier has a space"),
             (DATA + '{"schema":2}', 3, "takes a newer one"),
         ]:
             with self.subTest(cause):
@@ -139,6 +141,13 @@ class Damaged(FileCase):
                 result = self.succeeds(report(text, "--format=json"))
                 self.assertEqual(objects(result.stdout), wanted)
                 self.assertIn("warning: this dump is cut off", result.stderr)
+
+    def test_a_shorter_identifier_is_not_a_cut(self) -> None:
+        x = counter("a/x", 1)
+        for name in "run-1", None:
+            data = process(1, 1, x, process="run-10") + process(1, 1, x, process=name)
+            back = self.convert(self.convert(data, "csv"), "json")
+            self.assertEqual(back, self.convert(data, "json"))
 
     def test_a_lost_column_is_mentioned(self) -> None:
         result = self.succeeds(report(self.table.replace(",static,", ",size,")))

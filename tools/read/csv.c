@@ -144,6 +144,12 @@ static bool may_be_of(const struct row *row,
 	       !differs(row, COLUMN_TIME_MS, info->time_ms);
 }
 
+static bool is_drawn_by_library(const char *process)
+{
+	return *process == 'p' && strlen(process) == 25 &&
+	       strspn(process + 1, "0123456789abcdef") == 24;
+}
+
 /* What is left of an identifier would pass for that of another process. */
 static bool ends_within_process(const struct csv_reader *csv)
 {
@@ -162,6 +168,9 @@ static bool ends_within_process(const struct csv_reader *csv)
 	if (row->record.n < row->header_fields)
 		return !csv->short_rows &&
 		       strcmp(row_word(row, COLUMN_PID), "0") != 0;
+	/* Other writers' differ in length: "run-1" may follow "run-10". */
+	if (!is_drawn_by_library(before->process))
+		return false;
 	if (!*process)
 		return may_be_of(row, before);
 	return !differs(row, COLUMN_PID, before->pid) &&
