@@ -127,6 +127,16 @@ class Profiles(unittest.TestCase):
         self.assertEqual(column(shown["blocks"], "count"), [str(MAX), "3", "1"])
         self.assertEqual(column(shown["blocks"]["rows"][2]["edges"], "to"), ["2"])
 
+    def test_any_name_leaves_the_page_in_utf_8(self) -> None:
+        for name, shown in (
+            (b"a\xab\x7fb", "a\ufffd\ufffdb"),
+            ("a\u202eb".encode(), "a\ufffd\ufffd\ufffdb"),
+            ("é".encode() * 3000, "é" * 2047 + "…"),
+        ):
+            data = as_lines(profile(function("NAME", 1))).replace(b"NAME", name)
+            (row,) = data_in(report("-", data=data).stdout)["profiles"]["rows"]
+            self.assertEqual(column(row["functions"], "name"), [shown])
+
     def test_a_damaged_one_is_named(self) -> None:
         for key, value, cause in (
             ("blocks", 3, '"blocks" is of the wrong type'),

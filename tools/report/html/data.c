@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "data.h"
+#include "lib/flow/label.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -44,20 +45,27 @@ void put_close(struct data *data, char bracket)
 
 void put_text(struct data *data, const char *key, const char *text)
 {
-	size_t length = strnlen(text, MAX_TEXT);
+	size_t at = 0, length;
 
 	put_key(data, key);
 	put(data, "\"");
-	for (size_t i = 0; i < length; i++) {
-		unsigned char byte = text[i];
+	for (; text[at]; at += length ?: 1) {
+		unsigned char byte = text[at];
 
+		/* Names of files, and those in a profile, can hold any bytes.
+		 */
+		length = printable_length((const unsigned char *)text + at);
+		if (at + (length ?: 1) > MAX_TEXT)
+			break;
 		/* Both "</script" and "<!--" change how HTML is parsed. */
 		if (byte < ' ' || strchr("\"\\<", byte))
 			put(data, "\\u%04x", byte);
+		else if (length)
+			put(data, "%.*s", (int)length, text + at);
 		else
-			put(data, "%c", byte);
+			put(data, REPLACEMENT_CHARACTER);
 	}
-	put(data, "%s\"", text[length] ? "\\u2026" : "");
+	put(data, "%s\"", text[at] ? "\\u2026" : "");
 }
 
 void put_json(struct data *data, const char *key, const char *json)
