@@ -85,7 +85,8 @@ static struct bctr_snapshot *take_snapshot(struct input *input)
 		counter.name = strsep(&rest, "/");
 		counter.label = rest;
 		if (fits)
-			EXPLAINED(bctr_snapshot_add_counter(snapshot, &counter));
+			EXPLAINED(
+				bctr_snapshot_add_counter(snapshot, &counter));
 		free(line);
 	}
 	return snapshot;

@@ -18,7 +18,8 @@ struct input {
 };
 
 #define FOR_EACH_TARGET(X) \
-	X(programs) X(elf) X(dumps) X(models) X(logs) X(filters) X(settings) X(stubs)
+	X(programs)        \
+	X(elf) X(dumps) X(models) X(logs) X(filters) X(settings) X(stubs)
 #define DECLARE_TARGET(name) void fuzz_##name(struct input *input);
 FOR_EACH_TARGET(DECLARE_TARGET)
 
@@ -47,13 +48,19 @@ extern char last_report[4096];
 enum status reported(enum status status);
 
 /* The path of a file in memory. A slot's next use replaces its file. */
-enum file_slot { FILE_INPUT, FILE_OTHER, N_FILE_SLOTS };
+enum file_slot {
+	FILE_INPUT,
+	FILE_OTHER,
+	N_FILE_SLOTS
+};
 const char *as_file(enum file_slot slot, const char *data, size_t size);
 
 /* Gives a subcommand's output, which the caller frees, or NULL if it failed. */
-char *run_command(enum status (*command)(int, char **), const char *const *argv);
-#define RUN(name, ...) \
-	run_command(command_##name, (const char *[]){ #name, __VA_ARGS__, NULL })
+char *run_command(enum status (*command)(int, char **),
+		  const char *const *argv);
+#define RUN(name, ...)              \
+	run_command(command_##name, \
+		    (const char *[]){ #name, __VA_ARGS__, NULL })
 
 /* UTF-8, with no control character but the ends of lines, and tabs. */
 bool is_plain_text(const char *text);

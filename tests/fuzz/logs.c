@@ -12,11 +12,13 @@ static void check_record(const struct bctr_snapshot *record,
 	size_t n = 0;
 
 	for (; (now = bctr_snapshot_counter(record, n)); n++) {
-		before = previous ? bctr_snapshot_find_cell(previous, now->group,
-							    now->name,
-							    now->label) :
-				    NULL;
-		REQUIRE(now->total == now->delta + (before ? before->total : 0));
+		before = previous ?
+				 bctr_snapshot_find_cell(previous, now->group,
+							 now->name,
+							 now->label) :
+				 NULL;
+		REQUIRE(now->total ==
+			now->delta + (before ? before->total : 0));
 		REQUIRE(now->total <= INT64_MAX);
 		*digest = *digest * 31 + now->delta + 1;
 	}

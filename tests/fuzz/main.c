@@ -27,8 +27,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 void broken(const char *file, int line, const char *claim)
 {
-	fprintf(stderr, "%s:%d: not true: %s\nlast error: %s\nlast report: %s\n",
-		file, line, claim, bctr_last_error(), last_report);
+	fprintf(stderr,
+		"%s:%d: not true: %s\nlast error: %s\nlast report: %s\n", file,
+		line, claim, bctr_last_error(), last_report);
 	abort();
 }
 
@@ -81,8 +82,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	for (size_t i = 0; i < size; i++)
 		input.hash = (input.hash ^ data[i]) * 16777619;
 	/*
-	 * Registered names stay for good, which soon makes libFuzzer give up its
-	 * own search for leaks. Only a leak grows the heap a second time.
+	 * Registered names stay for good, which soon makes libFuzzer give up
+	 * its own search for leaks. Only a leak grows the heap a second time.
 	 */
 	for (int repeats = 0; repeats < 2; repeats++)
 		if (!heap_grows(input))

@@ -40,7 +40,8 @@ static void mend_alu(struct raw *raw)
 	raw->offset = 0;
 	if (CODE(raw) == ALU_NEG || CODE(raw) == ALU_END) {
 		raw->opcode &= CODE(raw) == ALU_END && !wide ? ~0 : ~FROM_SRC;
-		raw->imm = CODE(raw) == ALU_NEG ? 0 : 16 << (raw->imm >> 5 & 3) % 3;
+		raw->imm = CODE(raw) == ALU_NEG ? 0 :
+						  16 << (raw->imm >> 5 & 3) % 3;
 		raw->src = 0;
 		return;
 	}
@@ -61,7 +62,8 @@ static void mend_access(struct raw *raw)
 		raw->dst %= 10;
 	if ((loads ? raw->src : raw->dst) == 10 && raw->offset > -8)
 		raw->offset = -8 - (raw->offset & 0xff);
-	if (mode == MODE_ATOMIC && CLASS(raw) == CLASS_STX && size % 0x18 == 0) {
+	if (mode == MODE_ATOMIC && CLASS(raw) == CLASS_STX &&
+	    size % 0x18 == 0) {
 		raw->imm &= 0xf1;
 		return;
 	}
@@ -95,10 +97,12 @@ static void mend_jump(struct raw *all, size_t at, struct function function)
 	else if (raw->opcode == OPCODE_CALLX)
 		*raw = (struct raw){ .opcode = OPCODE_CALLX, .dst = raw->dst };
 	else if (raw->opcode == OPCODE_CALL && !raw->src)
-		*raw = (struct raw){ .opcode = OPCODE_CALL, .imm = raw->imm & 2 };
+		*raw = (struct raw){ .opcode = OPCODE_CALL,
+				     .imm = raw->imm & 2 };
 	else if (CODE(raw) == JMP_CALL)
 		*raw = (struct raw){ OPCODE_CALL, 0, CALL_LOCAL, 0,
-				     callee - callee % function.spacing - at - 1 };
+				     callee - callee % function.spacing - at -
+					     1 };
 	else if (raw->opcode == OPCODE_JA32)
 		*raw = (struct raw){ .opcode = OPCODE_JA32, .imm = to - from };
 	else if (CODE(raw) == JMP_JA)
@@ -133,7 +137,8 @@ static void mend_function(struct raw *all, struct function function)
 	all[function.last] = (struct raw){ .opcode = OPCODE_EXIT };
 	/* Last, as a jump must miss the second halves of wide loads. */
 	for (size_t at = function.first; at < function.last; at++)
-		if (CLASS(&all[at]) == CLASS_JMP || CLASS(&all[at]) == CLASS_JMP32)
+		if (CLASS(&all[at]) == CLASS_JMP ||
+		    CLASS(&all[at]) == CLASS_JMP32)
 			mend_jump(all, at, function);
 }
 
@@ -151,7 +156,8 @@ void fuzz_programs(struct input *input)
 	for (size_t first = 0; first < n; first += spacing) {
 		size_t end = first + spacing < n ? first + spacing : n;
 
-		mend_function(all, (struct function){ first, end - 1, n, spacing });
+		mend_function(all,
+			      (struct function){ first, end - 1, n, spacing });
 	}
 	check_loads(bctr_jit_load, all, n * sizeof(*all), input);
 	free(all);

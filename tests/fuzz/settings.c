@@ -3,8 +3,8 @@
  * One value, as each BENCHCTR_* variable and each kind of flag. It is only
  * parsed: no output or event is opened, and no handler is installed.
  */
-#include "fuzz.h"
 #include "lib/dump/settings.h"
+#include "fuzz.h"
 #include "lib/pmu/event.h"
 #include "tools/values.h"
 

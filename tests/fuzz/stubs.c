@@ -5,7 +5,15 @@
 #define MAX_INCRS 40
 #define UNTOUCHED 0xa5
 
-enum kind { ADD, LOAD_BASE, POLL, FAMILY, HISTOGRAM, TYPE_PROFILE, N_KINDS };
+enum kind {
+	ADD,
+	LOAD_BASE,
+	POLL,
+	FAMILY,
+	HISTOGRAM,
+	TYPE_PROFILE,
+	N_KINDS
+};
 
 struct request {
 	enum kind kind;
@@ -138,8 +146,9 @@ static void check_info(const struct request *request, uint32_t length,
 		!(request->site.flags & BCTR_SITE_KEEP_SP));
 	REQUIRE(!length || (info->n_insns && !info->insn_offsets[0]));
 	for (uint32_t i = 0; i < info->n_insns; i++) {
-		uint32_t end = i + 1 < info->n_insns ? info->insn_offsets[i + 1] :
-						       length;
+		uint32_t end = i + 1 < info->n_insns ?
+				       info->insn_offsets[i + 1] :
+				       length;
 		uint32_t size = end - info->insn_offsets[i];
 
 		REQUIRE(is_risc ? size == 4 : size >= 1 && size <= 15);
