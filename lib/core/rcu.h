@@ -6,6 +6,10 @@
 
 /* urcu_bp_read_lock(), with a first use that keeps out of a fork's way. */
 void bctr_rcu_read_lock(void);
+void bctr_rcu_read_unlock(void);
+
+/* Waits for earlier read sections. Returns false if some may be left. */
+bool bctr_rcu_wait(void);
 
 /* Whether we run liburcu's own fork hooks, or the host does. */
 void bctr_rcu_own_fork_hooks(bool ours);

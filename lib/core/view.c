@@ -22,7 +22,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <urcu/urcu-bp.h>
 
 #define FOLD_WAIT_NS (100 * NS_PER_MS)
 
@@ -49,7 +48,7 @@ const struct view *bctr_view_enter(void)
 void bctr_view_leave_quickly(void)
 {
 	atomic_fetch_sub(&readers, 1);
-	urcu_bp_read_unlock();
+	bctr_rcu_read_unlock();
 }
 
 void bctr_view_leave(void)
@@ -139,17 +138,8 @@ static bool reclaim(enum fold_mode mode)
 
 	if (!folded)
 		return true;
-	if (atomic_load(&readers)) {
-		int cancel;
-
-		/* In the host's own read section, we would wait for ourselves.
-		 */
-		if (mode != FOLD_BACKLOG || urcu_bp_read_ongoing())
-			return false;
-		cancel = forbid_cancel();
-		urcu_bp_synchronize_rcu();
-		restore_cancel(cancel);
-	}
+	if (atomic_load(&readers) && (mode != FOLD_BACKLOG || !bctr_rcu_wait()))
+		return false;
 	bctr_pool_settle(other_view(view), view, folded);
 	bctr_threads_recycle(folded);
 	folded = NULL;
