@@ -85,6 +85,7 @@ libbenchctr_la_SOURCES = \
 	lib/core/registry.c \
 	lib/core/registry.h \
 	lib/core/sum.c \
+	lib/core/text_stream.h \
 	lib/core/thread.c \
 	lib/core/thread.h \
 	lib/core/util.h \

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A dumper's thread. Each has its own, so a stalled output stalls no other. */
+#include "lib/core/text_stream.h"
 #include "lib/dump/dumper.h"
 
 #include <stdlib.h>
@@ -12,22 +13,21 @@ static int write_snapshot(struct bctr_dumper *dumper,
 	const struct bctr_write_options options = {
 		.max_rows = dumper->options.max_rows,
 	};
-	char *text = NULL;
-	size_t length = 0;
-	FILE *memory = open_memstream(&text, &length);
+	struct text text;
+	FILE *memory = text_open(&text);
 	bool failed;
 	int err;
 
 	if (!memory)
 		return bctr_fail_memory("a dump");
 	snapshot->info.seq = dumper->seq + 1;
-	failed = dumper->output.format->write(memory, snapshot, &options) ||
-		 ferror(memory);
-	if (fclose(memory) || failed || !text)
+	failed = dumper->output.format->write(memory, snapshot, &options);
+	if (fclose(memory) || failed)
 		err = bctr_fail_memory("a dump");
 	else
-		err = bctr_output_write(&dumper->output, text, length);
-	free(text);
+		err = bctr_output_write(&dumper->output, text.bytes,
+					text.length);
+	free(text.bytes);
 	dumper->seq += !err;
 	return err;
 }

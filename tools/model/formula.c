@@ -5,6 +5,7 @@
  * muparser would take in a sense that the author did not mean.
  */
 #include "formula.h"
+#include "lib/core/text_stream.h"
 #include "operators.h"
 
 #include <ctype.h>
@@ -272,11 +273,10 @@ enum status formula_compile(struct model *model, struct formula *formula)
 			     .formula = formula,
 			     .at = formula->text };
 	enum status status;
-	char *text = NULL;
-	size_t length;
+	struct text text;
 
 	formula->parser = mupCreate(muBASETYPE_FLOAT);
-	scan.out = formula->parser ? open_memstream(&text, &length) : NULL;
+	scan.out = formula->parser ? text_open(&text) : NULL;
 	if (!scan.out)
 		return refuse(&scan, "out of memory");
 	define_operators(formula->parser);
@@ -285,8 +285,8 @@ enum status formula_compile(struct model *model, struct formula *formula)
 	formula->end_source = model->n_sources;
 	if (fclose(scan.out) && !status)
 		status = refuse(&scan, "out of memory");
-	status = status ?: parse(&scan, text);
-	free(text);
+	status = status ?: parse(&scan, text.bytes);
+	free(text.bytes);
 	return status;
 }
 

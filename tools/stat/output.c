@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "output.h"
+#include "lib/core/text_stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -112,23 +113,22 @@ enum status output_end(struct output *output)
 
 enum status output_dump(struct output *output, const struct bctr_snapshot *sum)
 {
-	char *text = NULL;
-	size_t length;
-	FILE *memory = open_memstream(&text, &length);
+	struct text text;
+	FILE *memory = text_open(&text);
 	bool failed = !memory ||
 		      bctr_snapshot_write(sum, memory, &output->options);
 
 	if ((memory && fclose(memory)) || failed) {
-		free(text);
+		free(text.bytes);
 		return fail("out of memory");
 	}
 	/* The library's heading is about one process. */
 	fputs(output->options.format == BCTR_FORMAT_TEXT ?
-		      text + strcspn(text, "\n") + 1 :
-		      text,
+		      text.bytes + strcspn(text.bytes, "\n") + 1 :
+		      text.bytes,
 	      output->stream);
 	output->options.flags |= BCTR_WRITE_NO_HEADER;
-	free(text);
+	free(text.bytes);
 	return STATUS_OK;
 }
 

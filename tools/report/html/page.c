@@ -9,6 +9,7 @@
 #include "../../merge.h"
 #include "../html.h"
 #include "counters.h"
+#include "lib/core/text_stream.h"
 #include "profile.h"
 
 #include <stdlib.h>
@@ -31,8 +32,7 @@ struct html {
 	struct data profile_data;
 	struct list profiles;
 	uint64_t n_profiles;
-	char *profile_json;
-	size_t profile_json_size;
+	struct text profile_json;
 };
 
 struct html *html_begin(char *const *files, size_t n_files)
@@ -40,8 +40,7 @@ struct html *html_begin(char *const *files, size_t n_files)
 	struct html *html = calloc(1, sizeof(*html));
 
 	if (html)
-		html->profile_data.out = open_memstream(
-			&html->profile_json, &html->profile_json_size);
+		html->profile_data.out = text_open(&html->profile_json);
 	if (!html || !html->profile_data.out) {
 		report("out of memory");
 		free(html);
@@ -99,7 +98,7 @@ static enum status put_data(struct data *data, const struct html *html,
 	put_count(data, "running", merge_running(html->merge));
 	put_count(data, "refused", bctr_snapshot_get_info(sum)->refused);
 	put_history(data, &html->history, sum);
-	put_json(data, "profiles", html->profile_json);
+	put_json(data, "profiles", html->profile_json.bytes);
 	if (put_counters(data, &html->history, sum))
 		return STATUS_FAILED;
 	put_close(data, '}');
@@ -133,7 +132,7 @@ void html_free(struct html *html)
 	if (!html)
 		return;
 	fclose(html->profile_data.out);
-	free(html->profile_json);
+	free(html->profile_json.bytes);
 	history_clear(&html->history);
 	merge_free(html->merge);
 	free(html);
