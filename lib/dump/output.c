@@ -55,10 +55,12 @@ static bool expand(const char *pattern, char path[static PATH_MAX + 16])
 static char *make_absolute(const char *name)
 {
 	char *folder = name[0] == '/' ? NULL : getcwd(NULL, 0);
-	char *pattern =
-		malloc((folder ? 2 * strlen(folder) : 0) + strlen(name) + 2);
-	char *end = pattern;
+	char *pattern, *end;
 
+	if (name[0] != '/' && !folder && errno == ENOMEM)
+		return NULL;
+	pattern = malloc((folder ? 2 * strlen(folder) : 0) + strlen(name) + 2);
+	end = pattern;
 	if (pattern && folder) {
 		for (const char *from = folder; *from; *end++ = *from++)
 			if (*from == '%')
@@ -132,11 +134,16 @@ void bctr_output_free(struct output *output)
 static int open_output(struct output *output, const char *path, int flags)
 {
 	int fd = TEMP_FAILURE_RETRY(open(path, OPEN_FLAGS | flags, 0666));
-	struct stat status = { 0 };
+	struct stat status;
 
 	if (fd < 0)
 		return -errno;
-	fstat(fd, &status);
+	if (fstat(fd, &status)) {
+		int err = -errno;
+
+		close(fd);
+		return err;
+	}
 	output->device = status.st_dev;
 	output->inode = status.st_ino;
 	output->fd = fd;
@@ -193,13 +200,33 @@ static int write_special(struct output *output, const char *path,
 	return err;
 }
 
+/* Expects the file's lock. After a failure the file is as it was. */
+static int append_whole(struct output *output, const char *text, size_t length)
+{
+	off_t size = lseek(output->fd, 0, SEEK_END);
+	char last = '\n';
+	int err;
+
+	if (size < 0)
+		return -errno;
+	/* EBADF: we may write to it, but not read it. */
+	if (size &&
+	    TEMP_FAILURE_RETRY(pread(output->fd, &last, 1, size - 1)) < 0 &&
+	    errno != EBADF)
+		return -errno;
+	output->has_header = size > 0;
+	output->torn = last != '\n';
+	err = write_stream(output, output->fd, text, length);
+	if (err)
+		TEMP_FAILURE_RETRY(ftruncate(output->fd, size));
+	return err;
+}
+
 static int append_file(struct output *output, const char *path,
 		       const char *text, size_t length)
 {
 	struct flock whole = { .l_type = F_WRLCK };
 	int err = open_output(output, path, O_RDWR | O_APPEND);
-	off_t size;
-	char last;
 
 	if (err == -EACCES)
 		err = open_output(output, path, O_WRONLY | O_APPEND);
@@ -207,13 +234,7 @@ static int append_file(struct output *output, const char *path,
 		return err;
 	/* Dumpers that share the file agree on its header, and on its size. */
 	TEMP_FAILURE_RETRY(fcntl(output->fd, F_OFD_SETLKW, &whole));
-	size = lseek(output->fd, 0, SEEK_END);
-	output->has_header = size > 0;
-	output->torn = size > 0 && pread(output->fd, &last, 1, size - 1) == 1 &&
-		       last != '\n';
-	err = write_stream(output, output->fd, text, length);
-	if (err && size >= 0)
-		TEMP_FAILURE_RETRY(ftruncate(output->fd, size));
+	err = append_whole(output, text, length);
 	/* Closing is not enough: a child may have inherited the descriptor. */
 	whole.l_type = F_UNLCK;
 	fcntl(output->fd, F_OFD_SETLK, &whole);
@@ -228,7 +249,10 @@ static int replace_file(struct output *output, const char *path,
 	int err;
 
 	/* Replace what a link points to, and keep the link. */
-	path = realpath(path, target) ?: path;
+	if (realpath(path, target))
+		path = target;
+	else if (errno != ENOENT)
+		return -errno;
 	snprintf(temporary, sizeof(temporary), "%s.%d.tmp", path, gettid());
 	unlink(temporary);
 	err = open_output(output, temporary, O_WRONLY | O_EXCL);
@@ -248,10 +272,14 @@ static int write_path(struct output *output, const char *path, const char *text,
 {
 	bool is_descriptor = !strncmp(path, "/dev/fd/", 8) ||
 			     !strncmp(path, "/proc/", 6);
-	struct stat status;
+	struct stat status = { .st_mode = S_IFREG };
 
-	if (still_open(output) ||
-	    (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+	if (still_open(output))
+		return write_special(output, path, text, length);
+	/* Not knowing what it is, we might replace a pipe or a device. */
+	if (stat(path, &status) && errno != ENOENT)
+		return -errno;
+	if (!S_ISREG(status.st_mode))
 		return write_special(output, path, text, length);
 	if (output->format->replaces_file && !is_descriptor)
 		return replace_file(output, path, text, length);

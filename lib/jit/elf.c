@@ -225,6 +225,7 @@ int bctr_jit_read_elf(struct unit *unit, const void *bytes, size_t length)
 		return fail_memory(unit);
 	unit->is_object = true;
 	pthread_once(&once, start_libelf);
+	errno = 0;
 	object.elf = elf_memory(memcpy(copy, bytes, length), length);
 	if (!object.elf)
 		err = bad_object(&object, "the object is damaged: %s",
@@ -232,6 +233,9 @@ int bctr_jit_read_elf(struct unit *unit, const void *bytes, size_t length)
 	for (size_t i = 0; i < ARRAY_SIZE(steps) && !err; i++)
 		err = steps[i](&object);
 
+	/* libelf fails in the same way for damage and for lack of memory. */
+	if (err == -ENOEXEC && errno == ENOMEM)
+		err = fail_memory(unit);
 	free(object.symbols);
 	free(object.sections);
 	elf_end(object.elf);

@@ -132,11 +132,18 @@ static int append(int fd, const char *text, size_t length)
 static int end_last_line(int fd)
 {
 	off_t size = lseek(fd, 0, SEEK_END);
-	char last;
+	char last = '\n';
 
-	if (size > 0 && pread(fd, &last, 1, size - 1) == 1 && last != '\n')
-		return append(fd, "\n", 1);
-	return 0;
+	if (size < 0 ||
+	    (size && TEMP_FAILURE_RETRY(pread(fd, &last, 1, size - 1)) < 0))
+		return -errno;
+	return last == '\n' ? 0 : append(fd, "\n", 1);
+}
+
+/* It says nothing of the file, and may pass. */
+static bool is_shortage(int error)
+{
+	return error == EMFILE || error == ENFILE || error == ENOMEM;
 }
 
 /* Copies the parent's file as it was at the fork, if it is still there. */
@@ -147,19 +154,22 @@ static int inherit(int fd)
 	struct stat file;
 	int from, err;
 
-	path_of(written.pid, path);
-	from = left ? open(path, O_RDONLY | OPEN_FLAGS) : -1;
-	if (from < 0)
+	if (!left)
 		return 0;
-	if (fstat(from, &file) || objection_to(&file) ||
-	    file.st_ino != written.inode)
+	path_of(written.pid, path);
+	from = TEMP_FAILURE_RETRY(open(path, O_RDONLY | OPEN_FLAGS));
+	if (from < 0)
+		return is_shortage(errno) ? -errno : 0;
+	err = fstat(from, &file) ? -errno : end_last_line(fd);
+	if (err || objection_to(&file) || file.st_ino != written.inode)
 		left = 0;
-	for (err = end_last_line(fd); !err && left > 0;) {
-		ssize_t length = read(from, text, min_size(left, sizeof(text)));
+	while (!err && left > 0) {
+		ssize_t length = TEMP_FAILURE_RETRY(
+			read(from, text, min_size(left, sizeof(text))));
 
-		if (length <= 0)
+		if (!length)
 			break;
-		err = append(fd, text, length);
+		err = length < 0 ? -errno : append(fd, text, length);
 		left -= length;
 	}
 	close(from);
@@ -189,9 +199,11 @@ int bctr_perf_file_append(const char *lines, size_t length)
 		err = take_over(fd, &file);
 	if (!err && length)
 		err = end_last_line(fd) ?: append(fd, lines, length);
+	if (!err && fstat(fd, &file))
+		err = -errno;
 	if (!err) {
 		written.inode = file.st_ino;
-		written.length = lseek(fd, 0, SEEK_END);
+		written.length = file.st_size;
 		written.pid = pid;
 	}
 	close(fd);

@@ -30,6 +30,9 @@ struct group {
 static pthread_mutex_t arena_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct arena arena;
 
+/* A thread had no memory for its events, nor so to record that in. */
+static atomic_bool missed_a_thread;
+
 static bool make_events(struct thread *thread)
 {
 	struct thread_events *events;
@@ -177,8 +180,10 @@ int bctr_pmu_open(struct thread *thread)
 	n = events_in_use();
 	if (!n || thread->excluded)
 		return 0;
-	if (!make_events(thread))
+	if (!make_events(thread)) {
+		atomic_store(&missed_a_thread, true);
 		return -ENOMEM;
+	}
 	err = visit_groups(thread, n, renew_group, NULL);
 	if (lacks_descriptors(err) && bctr_pmu_close_dead())
 		err = visit_groups(thread, n, open_group, NULL);
@@ -189,6 +194,9 @@ void bctr_pmu_read_thread(struct thread *thread, struct event_sum *sums,
 			  size_t n)
 {
 	visit_groups(thread, n, read_or_retry, sums);
+	if (atomic_load(&missed_a_thread))
+		for (size_t i = 0; i < n; i++)
+			sums[i].error = sums[i].error ?: -ENOMEM;
 }
 
 static void forget_group(const struct group *group)
@@ -208,6 +216,7 @@ void bctr_pmu_after_fork(void)
 {
 	arena_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	arena = (struct arena){ 0 };
+	atomic_store(&missed_a_thread, false);
 	for_each_thread(thread) {
 		if (thread->events)
 			pthread_mutex_init(&thread->events->lock, NULL);

@@ -66,7 +66,8 @@ static bool selects(const struct filter *filter, const char *group,
 			return false;
 		selected = true;
 	}
-	return selected;
+	/* fnmatch() had no memory, so keep it for another try. */
+	return selected || errno == ENOMEM;
 }
 
 static void apply(const struct filter *filter, struct bctr_snapshot *snapshot)
@@ -102,7 +103,10 @@ int bctr_snapshot_filter(struct bctr_snapshot *snapshot, const char *text)
 	filter = parse(text);
 	if (!filter)
 		return bctr_fail_memory("the filter");
+	errno = 0;
 	apply(filter, snapshot);
+	if (errno == ENOMEM)
+		err = bctr_fail_memory("the filter");
 	free(filter);
-	return 0;
+	return err;
 }
