@@ -59,8 +59,8 @@ static int start_child(const char *const *argv, struct child *child)
 /* Reads all that it writes, and tells whether it succeeded. */
 static bool finish_child(const struct child *child, struct bytes *output)
 {
-	enum status status =
-		read_to_end(child->output, "clang's output", output);
+	enum status status = read_to_end(child->output, "clang's output",
+					 CONTENT_ANY, output);
 	int how;
 
 	close(child->output);

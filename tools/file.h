@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Reading whole files, of up to 1 GiB. Failures are reported here. */
+/* Reading whole files, up to a limit. Failures are reported here. */
 #ifndef TOOLS_FILE_H
 #define TOOLS_FILE_H
 
@@ -13,7 +13,15 @@ struct bytes {
 	size_t length;
 };
 
-enum status read_file(const char *path, struct bytes *bytes);
-enum status read_to_end(int fd, const char *name, struct bytes *bytes);
+enum content {
+	CONTENT_ANY,
+	CONTENT_INSNS,
+	CONTENT_ELF, /* what does not begin as that is left unread */
+};
+
+enum status read_file(const char *path, enum content content,
+		      struct bytes *bytes);
+enum status read_to_end(int fd, const char *name, enum content content,
+			struct bytes *bytes);
 
 #endif

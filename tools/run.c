@@ -214,10 +214,10 @@ static enum status read_program(const struct request *request,
 	const char *path = request->path, *extension = strrchr(path, '.');
 
 	if (request->raw)
-		return read_file(path, code);
+		return read_file(path, CONTENT_INSNS, code);
 	if (extension && !strcasecmp(extension, ".c"))
 		return compile_c(path, code);
-	if (read_file(path, code))
+	if (read_file(path, CONTENT_ELF, code))
 		return STATUS_FAILED;
 	if (strncmp(code->data, ELFMAG, SELFMAG) != 0)
 		return fail(
@@ -281,7 +281,7 @@ static enum status carry_out(struct request *request, struct bytes *code,
 	bool still_running;
 
 	if (request->memory_path) {
-		if (read_file(request->memory_path, memory))
+		if (read_file(request->memory_path, CONTENT_ANY, memory))
 			return STATUS_FAILED;
 		request->job.memory = memory->data;
 		request->job.memory_size = memory->length;
