@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: MIT
+"""Running the built programs under limits. The build directory is current."""
+
+import os
+import resource
+import subprocess
+from pathlib import Path
+from typing import IO
+
+BUILD = Path.cwd()
+COMMAND = BUILD / "tools/benchctr"
+MINIMAL = BUILD / "examples/minimal"
+MIB = 1 << 20
+
+Done = subprocess.CompletedProcess[str]
+
+
+def execute(
+    words: str,
+    limits: dict[int, int],
+    stdin: IO[bytes] | None = None,
+    **variables: str,
+) -> Done:
+    def apply() -> None:
+        for kind, value in {resource.RLIMIT_CORE: 0, **limits}.items():
+            resource.setrlimit(kind, (value, value))
+
+    return subprocess.run(
+        words.split(),
+        env={"PATH": os.environ["PATH"], **variables},
+        preexec_fn=apply,
+        stdin=stdin or subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=6,
+    )
