@@ -64,10 +64,14 @@ long() {
 	done
 }
 
+run() {
+	if [[ $length == quick ]]; then quick "$1"; else long "$1"; fi
+}
+
 # Prints a line of figures, or the end of the log.
 fuzz() {
 	local log=$folder/$1.$length.log
-	if "$length" "$1" >"$log" 2>&1; then
+	if run "$1" >"$log" 2>&1; then
 		awk -v target="$1" '
 			$3 == "cov:" && $4 > edges { edges = $4 }
 			/^stat::number_of_executed_units/ { runs += $2 }
