@@ -70,7 +70,7 @@ class Random(random.Random):
             for tid, name in enumerate(self.names())
         ]
         if self.random() < 0.2:
-            reused = dict(tid=9, name="reused", exited=True)
+            reused = dict(tid=9, name="reused") | self.maybe(exited=True)
             threads += [reused | self.part(False), reused | self.part(False)]
         fields |= {k: v for k, v in dict(gauges=gauges, threads=threads).items() if v}
         return dump(**fields)

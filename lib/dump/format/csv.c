@@ -142,8 +142,8 @@ static bool has_rows(const struct bctr_snapshot *part)
 }
 
 /*
- * Only a thread that has exited can share its tid with another. `seen` has a
- * bit for each earlier tid, modulo its size, which spares most the search.
+ * Whether a reader would take it for an earlier thread. `seen` has a bit for
+ * each earlier tid, modulo its size, which spares most the search.
  */
 static bool reuses_tid(const struct bctr_snapshot *snapshot, size_t index,
 		       uint8_t seen[TID_BITS / 8])
@@ -154,7 +154,7 @@ static bool reuses_tid(const struct bctr_snapshot *snapshot, size_t index,
 	bool is_new = !(seen[bit / 8] & 1u << bit % 8);
 
 	seen[bit / 8] |= 1u << bit % 8;
-	if (is_new || !(thread->flags & BCTR_THREAD_INFO_EXITED))
+	if (is_new)
 		return false;
 	for (size_t i = 0; i < index; i++)
 		if (snapshot->shares[i]->thread.tid == thread->tid &&
