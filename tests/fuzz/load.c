@@ -12,9 +12,9 @@ static uint64_t never_called(uint64_t a, uint64_t b, uint64_t c, uint64_t d,
 }
 
 static const struct bctr_helper helpers[] = {
-	{ never_called, "plain_helper", 0, 0 },
-	{ never_called, NULL, 1, 0 },
-	{ never_called, "blocking", 2, BCTR_HELPER_SAFEPOINT },
+	{ .fn = never_called, .name = "plain_helper" },
+	{ .fn = never_called, .number = 1 },
+	{ .fn = never_called, .number = 2, .flags = BCTR_HELPER_SAFEPOINT },
 };
 
 static void check_polls(const struct bctr_program *program,

@@ -13,28 +13,26 @@ declare -A MAX_BYTES=([programs]=2048 [elf]=16384 [dumps]=4096 [models]=2048
 declare -A QUICK_RUNS=([programs]=1000 [elf]=1000 [dumps]=3000 [models]=500
 	[logs]=3000 [filters]=10000 [settings]=5000 [stubs]=20000)
 
-folder=$root/build/fuzz
+results=$root/build/fuzz
 # Inputs are small, so this is ample, and saves most of the page faults.
 export ASAN_OPTIONS=quarantine_size_mb=16:malloc_context_size=8
 
+# Most of the time of `quick` goes to its build, so that is not optimised.
 build_fuzzer() {
-	local flags='-O1 -gline-tables-only -fno-sanitize-recover=all'
-	make_configure
-	say "Building in ${folder#"$root"/}"
-	mkdir -p "$folder"
-	cd "$folder"
-	[[ -e Makefile ]] ||
-		quietly ../../configure --enable-{jit,model,html} \
-			--disable-{shared,tests,bench,scanner,run,stat,top} CC=clang \
-			CFLAGS="$flags -fsanitize=fuzzer-no-link,address,undefined"
+	local flags='-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	[[ $length == quick ]] || flags+=' -O1'
+	configure_in "fuzz-$length" --enable-{jit,model,html} \
+		--disable-{shared,tests,bench,scanner,run,stat,top} \
+		CC=clang CFLAGS="$flags -gline-tables-only"
+	cd "$root/build/fuzz-$length"
 	quietly make -j"$jobs" tests/fuzz/fuzz fuzz-seeds
 }
 
 # libfuzzer TARGET CORPUS [FLAG...]: what it finds goes into CORPUS.
 libfuzzer() {
-	local target=$1 corpus=$2 words=$root/tests/fuzz/words/$1 seeds
+	local target=$1 corpus=$results/$2 words=$root/tests/fuzz/words/$1 seeds
 	shift 2
-	mkdir -p "$corpus" findings
+	mkdir -p "$corpus"
 	[[ ! -e $words ]] || set -- "$@" -dict="$words"
 	case $target in
 	programs | elf) seeds=(examples/bpf/*.bpf*.o tests/jit/bpf/*.bpf*.o) ;;
@@ -45,11 +43,11 @@ libfuzzer() {
 	# The fuzzer itself looks for leaks, and times each input by the CPU.
 	tests/fuzz/fuzz --target="$target" "$@" -max_len="${MAX_BYTES[$target]}" \
 		-detect_leaks=0 -timeout=120 -malloc_limit_mb=512 -print_final_stats=1 \
-		-artifact_prefix="$folder/findings/$target-" "$corpus"
+		-artifact_prefix="$results/findings/$target-" "$corpus"
 }
 
 quick() {
-	rm -rf "quick/$1"
+	rm -rf "$results/quick/$1"
 	libfuzzer "$1" "quick/$1" -seed=1 -runs="${QUICK_RUNS[$1]}" -reload=0
 }
 
@@ -70,7 +68,7 @@ run() {
 
 # Prints a line of figures, or the end of the log.
 fuzz() {
-	local log=$folder/$1.$length.log
+	local log=$results/$1.$length.log
 	if run "$1" >"$log" 2>&1; then
 		awk -v target="$1" '
 			$3 == "cov:" && $4 > edges { edges = $4 }
@@ -78,7 +76,7 @@ fuzz() {
 			END { printf "%-9s %9d inputs, %5d edges\n", target, runs, edges }' "$log"
 	else
 		grep -v '^#[0-9]' "$log" | tail -n 80 >&2
-		die "$1 failed; replay with: $folder/tests/fuzz/fuzz --target=$1 FILE"
+		die "$1 failed; replay with: $PWD/tests/fuzz/fuzz --target=$1 FILE"
 	fi
 }
 
@@ -93,6 +91,7 @@ done
 
 need_packages "${BUILD_PACKAGES[@]}" clang libclang-rt-dev llvm
 build_fuzzer
+mkdir -p "$results/findings"
 shopt -s nullglob
 failed=0 running=0
 for target; do
