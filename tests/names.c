@@ -64,10 +64,12 @@ START_TEST(racing_threads_agree_on_ids_and_waste_none)
 	for (int i = 0; i < NAMES; i++) {
 		char name[16];
 		const struct bctr_counter *row = bctr_snapshot_find_cell(
-			snapshot, "raced", name_of(i, name), is_family(i) ? "a" : NULL);
+			snapshot, "raced", name_of(i, name),
+			is_family(i) ? "a" : NULL);
 
 		if (!row || row->id != next || row->total != RACERS)
-			ck_abort_msg("%d is missing, or not counter %u", i, next);
+			ck_abort_msg("%d is missing, or not counter %u", i,
+				     next);
 		next += is_family(i) ? CELLS + 1 : 1;
 	}
 	ck_assert_uint_eq(bctr_read_all(NULL, 0), next);
@@ -119,7 +121,8 @@ static int add_gauge(int number)
 {
 	char name[16];
 
-	return bctr_gauge_register("heap", name_of(number, name), sample_one, NULL);
+	return bctr_gauge_register("heap", name_of(number, name), sample_one,
+				   NULL);
 }
 
 /* With only the even ones left, adds the odd ones again, which come last. */
@@ -158,7 +161,8 @@ END_TEST
 static int build_gauge(struct bctr_snapshot *snapshot, const char *name)
 {
 	return bctr_snapshot_add_gauge(
-		snapshot, &(struct bctr_gauge){ sizeof(struct bctr_gauge), "heap", name, 1 });
+		snapshot, &(struct bctr_gauge){ sizeof(struct bctr_gauge),
+						"heap", name, 1 });
 }
 
 START_TEST(a_gauge_that_was_filtered_out_may_be_added_again)
@@ -180,7 +184,9 @@ END_TEST
 void add_tests(TCase *tests)
 {
 	tcase_add_test(tests, racing_threads_agree_on_ids_and_waste_none);
-	tcase_add_test(tests, a_handler_finishes_the_registration_that_it_interrupts);
-	tcase_add_test(tests, gauges_keep_their_names_and_order_also_in_a_child);
+	tcase_add_test(tests,
+		       a_handler_finishes_the_registration_that_it_interrupts);
+	tcase_add_test(tests,
+		       gauges_keep_their_names_and_order_also_in_a_child);
 	tcase_add_test(tests, a_gauge_that_was_filtered_out_may_be_added_again);
 }

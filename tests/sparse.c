@@ -37,7 +37,8 @@ static void add(bctr_id id, uint64_t n)
 static void *count_here_and_there(void *unused)
 {
 	for (uint64_t n = next_random(&seed) % 50; n--;) {
-		bctr_id page = 1 + next_random(&seed) % (last_id / SLOTS_PER_PAGE - 1);
+		bctr_id page =
+			1 + next_random(&seed) % (last_id / SLOTS_PER_PAGE - 1);
 
 		add(page * SLOTS_PER_PAGE - next_random(&seed) % 12, n + 1);
 	}
@@ -140,7 +141,8 @@ static bool skip_without_page_queries(void)
 
 	close(fd);
 	if (!has)
-		report_skip("this kernel does not say which pages were written");
+		report_skip(
+			"this kernel does not say which pages were written");
 	return !has;
 }
 
@@ -202,8 +204,10 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-	tcase_add_loop_test(tests, scattered_counts_survive_folds_reuse_and_growth, 0, 2);
+	tcase_add_loop_test(
+		tests, scattered_counts_survive_folds_reuse_and_growth, 0, 2);
 	tcase_add_test(tests, a_child_clears_scattered_counts);
 	tcase_add_test(tests, reading_leaves_unwritten_pages_alone);
-	tcase_add_test(tests, blocks_give_back_pages_that_later_threads_leave_idle);
+	tcase_add_test(tests,
+		       blocks_give_back_pages_that_later_threads_leave_idle);
 }

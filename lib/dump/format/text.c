@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define DEFAULT_ROWS 40
+#define ROWS_AHEAD ((size_t)4)
 
 /* The length of the Bidi_Control character that starts `text`, or 0. */
 static size_t reordering_bytes(const char *text)
@@ -124,6 +125,23 @@ static void put_title(const struct page *page, const struct bctr_counter *row)
 	putc_unlocked('\n', page->out);
 }
 
+/* Sorting scatters them, so each row would wait for memory two or three times.
+ */
+static inline __attribute__((always_inline)) void
+fetch_ahead(const struct text_row *rows, size_t left)
+{
+	if (left > 2 * ROWS_AHEAD) {
+		__builtin_prefetch(&rows[2 * ROWS_AHEAD].counter->name);
+		__builtin_prefetch(&rows[2 * ROWS_AHEAD].counter->label);
+	}
+	if (left > ROWS_AHEAD) {
+		const struct bctr_counter *row = rows[ROWS_AHEAD].counter;
+
+		__builtin_prefetch(row->label ?: row->name);
+		__builtin_prefetch((row->label ?: row->name) + 32);
+	}
+}
+
 void bctr_text_put_table(struct page *page, const struct text_row *rows,
 			 size_t n)
 {
@@ -137,6 +155,7 @@ void bctr_text_put_table(struct page *page, const struct text_row *rows,
 		const struct bctr_counter *row = rows[i].counter;
 		bool inexact = row->flags & BCTR_COUNTER_INEXACT;
 
+		fetch_ahead(rows + i, n - i);
 		page->any_inexact |= inexact;
 		if (i < page->max_rows) {
 			put_numbers(page, row, group_weight);
