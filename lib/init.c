@@ -69,9 +69,8 @@ static int start_core(const struct bctr_options *options)
 		bctr_environment_apply_perf_map();
 	}
 	have_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
-	bctr_rcu_own_fork_hooks(
-		!(options->flags & BCTR_INIT_NO_RCU_FORK_HOOKS));
-	/* Pairs with the acquire in bctr_first_use(). */
+	bctr_rcu_start(!(options->flags & BCTR_INIT_NO_RCU_FORK_HOOKS));
+	/* Publishes all of the above. Pairs with bctr_first_use(). */
 	store_release(&started, true);
 	return 0;
 }
@@ -96,6 +95,7 @@ void bctr_first_use(void)
 {
 	static const struct bctr_options defaults;
 
+	/* Before bctr_process is read. Pairs with start_core(). */
 	if (!load_acquire(&started))
 		start(&defaults);
 }

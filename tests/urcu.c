@@ -281,6 +281,51 @@ START_TEST(the_child_of_such_a_host_dumps)
 }
 END_TEST
 
+static sem_t in_destructor;
+static atomic_bool has_left;
+
+/* It runs after the library's, and before liburcu's. */
+static void linger(void *unused)
+{
+	sem_post(&in_destructor);
+	usleep(10000);
+	has_left = true;
+}
+
+static void *read_and_linger(void *key)
+{
+	pthread_setspecific(*(pthread_key_t *)key, key);
+	bctr_read(words);
+	return NULL;
+}
+
+/* As a reader leaves, it holds a lock that liburcu's fork hooks miss. */
+START_TEST(a_fork_waits_for_a_reader_that_is_leaving)
+{
+	pthread_key_t key;
+	bool waited = false;
+
+	words = must_register("gc", "words");
+	sem_init(&in_destructor, 0, 0);
+	ck_assert_int_eq(pthread_key_create(&key, linger), 0);
+	/* The wait is bounded, and a busy machine may outlast it. */
+	for (int tries = 0; tries < 3 && !waited; tries++) {
+		pthread_t reader;
+		pid_t child;
+
+		has_left = false;
+		reader = start_thread(read_and_linger, &key);
+		wait_for_post(&in_destructor);
+		child = fork();
+		if (child == 0)
+			_exit(has_left);
+		waited = wait_for_exit(child);
+		join_thread(reader);
+	}
+	ck_assert(waited);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
 	tcase_add_test(tests, memb_readers_count_beside_a_writer_and_a_dumper);
@@ -293,4 +338,5 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, a_bp_host_may_install_its_fork_hooks_last);
 	tcase_add_test(tests, a_bp_host_may_call_the_fork_hooks_by_hand);
 	tcase_add_test(tests, the_child_of_such_a_host_dumps);
+	tcase_add_test(tests, a_fork_waits_for_a_reader_that_is_leaving);
 }

@@ -62,7 +62,11 @@ static void select_row(struct code *code, const struct plan *plan,
 	a64_transfer(code, A64_LOAD, seen, row, 8, A64_PRE_INDEX);
 	a64_b_zero(code, A64_NE, true, seen, INSNS(5)); /* taken */
 
-	/* claim: */
+	/*
+	 * claim: the release publishes what the key points at. The loop reads
+	 * its own store with an acquire, which keeps the count after the key.
+	 * Both pair with claimed_key().
+	 */
 	a64_ldaxr(code, 8, seen, row);
 	a64_b_zero(code, A64_NE, true, seen, INSNS(3)); /* taken */
 	a64_stlxr(code, 8, seen, key, row);

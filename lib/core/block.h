@@ -51,6 +51,13 @@ void bctr_blocks_sum(uint64_t *totals, size_t n, const uint64_t *const *bases,
 /* The first id from `id` on whose slot is not 0, or else `end`. */
 size_t bctr_skip_zeros(const uint64_t *base, size_t id, size_t end);
 
+/* Atomic, as all that orders it after a last count is the thread's end. */
+static inline void clear_slot(uint64_t *base, bctr_id id)
+{
+	__atomic_store_n(&base[id], 0, __ATOMIC_RELAXED);
+}
+
+/* Relaxed: two reads of one slot never go back, and that is all a sum needs. */
 static inline uint64_t read_slot(const uint64_t *base, bctr_id id)
 {
 	return __atomic_load_n(&base[id], __ATOMIC_RELAXED);

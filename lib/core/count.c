@@ -41,7 +41,12 @@ bctr_id bctr_resolve_(const char *group, const char *name, int may_cache,
 
 	if (err)
 		atomic_fetch_add(&bctr_refused_names, 1);
-	/* Release: whoever counts with this id finds it registered. */
+	/*
+	 * Registers the id before anyone counts with it. Its partner, the load
+	 * in BCTR_COUNT, is relaxed: that thread reads nothing of the registry,
+	 * and the address of its store depends on the id. So a fold that can
+	 * see the count also sees a bctr_slots_in_use() that covers it.
+	 */
 	if (err != -ENOMEM && may_cache)
 		__atomic_store_n(cache, id, __ATOMIC_RELEASE);
 	errno = saved_errno;

@@ -43,6 +43,7 @@ static void add(struct batch *batch, struct thread *thread)
 
 static void collect_exited(struct batch *batch)
 {
+	/* Before the links are read. Pairs with bctr_dead_expect(). */
 	struct thread *thread = atomic_exchange(&newly_exiting, NULL), *next;
 
 	for (; thread; thread = next) {
@@ -66,13 +67,16 @@ static void collect_unlisted(struct batch *batch)
 	for_each_thread(thread) {
 		if (batch->n == FOLD_BATCH)
 			return;
-		/* Pairs with the release in attach_new(). */
+		/* Before its tid is read. Pairs with attach_new(). */
 		if (load_acquire(&thread->folded_in) != NOT_FOLDED ||
 		    load_relaxed(&thread->exiting))
 			continue;
-		/* It may have put itself on the list since that look. */
+		/*
+		 * It may have put itself on the list since that look. Pairs
+		 * with bctr_thread_exiting().
+		 */
 		if (bctr_thread_is_gone(thread->tid) &&
-		    !atomic_load(&thread->exiting))
+		    !load_acquire(&thread->exiting))
 			add(batch, thread);
 	}
 }

@@ -49,7 +49,7 @@ static bctr_id probe(struct id_table *table, const char *group,
 		bctr_id entry;
 
 		place->entry = &table->entries[at & table->mask];
-		/* Pairs with the release in enter(). */
+		/* Before the counter is read. Pairs with enter(). */
 		entry = load_acquire(place->entry);
 		if (!entry)
 			return 0;
@@ -65,7 +65,7 @@ static bctr_id probe(struct id_table *table, const char *group,
 
 bctr_id bctr_index_find(const char *group, const char *name, const char *label)
 {
-	/* Pairs with the release in bctr_index_grow(). */
+	/* Before the entries are read. Pairs with bctr_index_grow(). */
 	struct id_table *table = load_acquire(&ids);
 	struct place place;
 
@@ -81,11 +81,13 @@ static void enter(struct id_table *table, bctr_id id)
 
 	if (!family || id == family->first + family->n) {
 		probe(table, counter->group, counter->name, NULL, &place);
+		/* Publishes the counter. Pairs with probe(). */
 		store_release(place.entry, id | place.tag);
 	}
 	if (counter->label) {
 		probe(table, counter->group, counter->name, counter->label,
 		      &place);
+		/* Publishes the label. Pairs with probe(). */
 		store_release(place.entry, id | place.tag);
 	}
 }
@@ -111,6 +113,7 @@ bool bctr_index_grow(struct arena *arena, size_t last)
 	table->mask = entries - 1;
 	for (bctr_id id = 1; id < bctr_slots_in_use(); id++)
 		enter(table, id);
+	/* Publishes the entries. Pairs with bctr_index_find(). */
 	store_release(&ids, table);
 	return true;
 }

@@ -90,7 +90,7 @@ void bctr_pool_settle(struct view *old, const struct view *next,
 		for (uint64_t count; (count = bctr_scan_count(&scan));) {
 			if (old->pool && !dead->excluded)
 				old->pool[scan.id] += count;
-			dead->base[scan.id] = 0;
+			clear_slot(dead->base, scan.id);
 		}
 	}
 	bctr_pagemap_close(pagemap);

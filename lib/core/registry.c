@@ -26,7 +26,7 @@ static _Atomic bctr_id last_labelled;
 
 size_t bctr_slots_in_use(void)
 {
-	/* Pairs with the release in append(). */
+	/* Before the counters are read. Pairs with append(). */
 	return load_acquire(&slots_in_use);
 }
 
@@ -92,6 +92,7 @@ static int append(const char *group, const char *name, enum bctr_cell kind,
 	if (!bctr_index_grow(&arena, last) ||
 	    !store_counters(group, name, &shape))
 		return bctr_fail_memory("another counter");
+	/* Publishes the counters. Pairs with bctr_slots_in_use(). */
 	store_release(&slots_in_use, last + 1);
 	bctr_index_add(last);
 	*id = last;
@@ -177,8 +178,10 @@ static int store_label(bctr_id id, const char *label)
 	label = bctr_arena_strdup(&arena, label);
 	if (!label)
 		return bctr_fail_memory("a label");
+	/* Before the label, for bctr_registry_after_fork(). */
 	atomic_store(&last_labelled, id);
-	bctr_counter(id)->label = label;
+	/* Publishes the text. Pairs with bctr_label_of(). */
+	store_release(&bctr_counter(id)->label, label);
 	bctr_index_add(id);
 	return 0;
 }

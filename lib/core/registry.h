@@ -34,6 +34,12 @@ size_t bctr_slots_in_use(void);
 /* `id` is above 0 and below bctr_slots_in_use(). */
 struct counter *bctr_counter(bctr_id id);
 
+/* NULL until it has one. Before its text is read: pairs with store_label(). */
+static inline const char *bctr_label_of(bctr_id id)
+{
+	return load_acquire(&bctr_counter(id)->label);
+}
+
 /* As bctr_register(), for n + 1 cells. NULL if the group is switched off. */
 int bctr_register_cells(const char *group, const char *name,
 			enum bctr_cell kind, uint32_t n,

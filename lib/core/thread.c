@@ -50,7 +50,8 @@ static struct thread *new_record(void)
 
 	if (thread) {
 		thread->next = load_relaxed(&bctr_threads);
-		store_release(&bctr_threads, thread);
+		/* Publishes the link. Pairs with newest_thread(). */
+		atomic_store(&bctr_threads, thread);
 	}
 	return thread;
 }
@@ -132,11 +133,14 @@ static int attach_new(bool excluded)
 	if (!thread)
 		return -ENOMEM;
 	thread->excluded = excluded;
-	thread->tid = gettid();
+	store_relaxed(&thread->tid, gettid());
 	thread->serial = atomic_fetch_add(&last_serial, 1) + 1;
 	store_relaxed(&thread->exiting, false);
 	atomic_fetch_add(&n_attached, 1);
-	/* Pairs with the acquires in view_counts() and collect_unlisted(). */
+	/*
+	 * Publishes the record and its cleared block. Pairs with view_counts()
+	 * and collect_unlisted().
+	 */
 	store_release(&thread->folded_in, NOT_FOLDED);
 	bctr_tls_base_ = thread->base;
 	/* Last, as it may call a malloc that counts. */
@@ -193,14 +197,21 @@ void bctr_thread_exiting(void)
 	prctl(PR_GET_NAME, thread->last_name);
 	atomic_fetch_add(&n_exiting, 1);
 	bctr_dead_expect(thread);
-	/* Pairs with the acquire of whoever reads last_name. */
+	/* Publishes the name. Pairs with survey_view(), collect_unlisted(). */
 	store_release(&thread->exiting, true);
 }
 
 /* Code runs on a thread even after its destructors: only the kernel knows. */
 bool bctr_thread_is_gone(pid_t tid)
 {
-	return tgkill(bctr_process.pid, tid, 0) < 0 && errno == ESRCH;
+	if (tgkill(bctr_process.pid, tid, 0) == 0 || errno != ESRCH)
+		return false;
+	/*
+	 * Orders the answer before the reads of its last counts. Its partner
+	 * is the full barrier in the kernel's exit_mm(), before the tid goes.
+	 */
+	atomic_thread_fence(memory_order_acquire);
+	return true;
 }
 
 void bctr_read_thread_name(pid_t tid, char name[THREAD_NAME_SIZE + 1])

@@ -22,7 +22,7 @@ struct thread {
 	struct thread *next;
 	bool excluded;
 	atomic_bool exiting;
-	pid_t tid;
+	_Atomic pid_t tid; /* a requester may look at a record that is reused */
 	uint64_t serial; /* tids are reused; this is not */
 	struct thread_events *_Atomic events; /* lib/pmu/ owns it */
 	struct thread *link; /* in a list of spare, exiting or folded ones */
@@ -40,9 +40,17 @@ struct thread {
 
 extern struct thread *_Atomic bctr_threads;
 
-/* The acquire pairs with the release in new_record(). */
-#define for_each_thread(thread)                                                \
-	for (struct thread * (thread) = load_acquire(&bctr_threads); (thread); \
+/*
+ * Before the links are read; pairs with new_record(). Sequentially consistent,
+ * or a stop could miss a new thread that also misses the stop.
+ */
+static inline struct thread *newest_thread(void)
+{
+	return atomic_load(&bctr_threads);
+}
+
+#define for_each_thread(thread)                                    \
+	for (struct thread * (thread) = newest_thread(); (thread); \
 	     (thread) = (thread)->next)
 
 /* NULL on the fallback block. */
@@ -54,6 +62,7 @@ int bctr_attach(bool excluded);
 /* Marks the calling thread, which may still count afterwards. */
 void bctr_thread_exiting(void);
 
+/* If it is, all that it counted can be read. */
 bool bctr_thread_is_gone(pid_t tid);
 
 /* Its name now, as the kernel has it. `name` is left alone if that fails. */

@@ -2,9 +2,10 @@
 #ifndef LIB_CORE_UTIL_H
 #define LIB_CORE_UTIL_H
 
+#include "lib/core/order.h"
+
 #include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <time.h>
@@ -16,13 +17,6 @@
 
 /* Any other model may call malloc on a thread's first access. */
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
-
-#define load_relaxed(object) atomic_load_explicit(object, memory_order_relaxed)
-#define load_acquire(object) atomic_load_explicit(object, memory_order_acquire)
-#define store_relaxed(object, value) \
-	atomic_store_explicit(object, value, memory_order_relaxed)
-#define store_release(object, value) \
-	atomic_store_explicit(object, value, memory_order_release)
 
 static inline size_t min_size(size_t a, size_t b)
 {

@@ -35,18 +35,24 @@ static struct thread *folded; /* in the pool, but the old view may be in use */
 
 const struct view *bctr_view_enter(void)
 {
+	const struct view *view;
+
 	bctr_rcu_read_lock();
 	/*
 	 * Both are sequentially consistent, as are their partners in
 	 * publish() and reclaim(): a fold that sees no reader has a view that
-	 * the next reader sees.
+	 * the next reader sees. The load also comes before the pool is read.
 	 */
 	atomic_fetch_add(&readers, 1);
-	return atomic_load(&current);
+	view = atomic_load(&current);
+	tsan_acquire(&current);
+	return view;
 }
 
 void bctr_view_leave_quickly(void)
 {
+	/* After all reads of the view. Pairs with reclaim(). */
+	tsan_release(&readers);
 	atomic_fetch_sub(&readers, 1);
 	bctr_rcu_read_unlock();
 }
@@ -125,7 +131,8 @@ static bool publish(struct thread *dead)
 	for (struct thread *thread = dead; thread; thread = thread->link)
 		store_relaxed(&thread->folded_in, next->generation);
 	bctr_on_fold(dead, next->generation);
-	/* Orders the pool and the marks before bctr_view_enter()'s load. */
+	/* Publishes the pool and the marks. Pairs with bctr_view_enter(). */
+	tsan_release(&current);
 	atomic_store(&current, next);
 	folded = dead;
 	return true;
@@ -138,8 +145,14 @@ static bool reclaim(enum fold_mode mode)
 
 	if (!folded)
 		return true;
+	/* After publish(). Pairs with bctr_view_enter(). */
 	if (atomic_load(&readers) && (mode != FOLD_BACKLOG || !bctr_rcu_wait()))
 		return false;
+	/*
+	 * Orders the old view's reads before it changes, also where liburcu's
+	 * barriers are not seen. Pairs with bctr_view_leave_quickly().
+	 */
+	(void)load_acquire(&readers);
 	bctr_pool_settle(other_view(view), view, folded);
 	bctr_threads_recycle(folded);
 	folded = NULL;

@@ -22,7 +22,7 @@ void bctr_view_leave_quickly(void);
 
 static inline bool view_counts(const struct view *view, struct thread *thread)
 {
-	/* Pairs with the release in attach_new(). */
+	/* Before its fields and block are read. Pairs with attach_new(). */
 	return load_acquire(&thread->folded_in) > view->generation &&
 	       !thread->excluded;
 }

@@ -74,7 +74,8 @@ static int set_up(struct bctr_dumper *dumper,
 	dumper->wake_is_ready = true;
 	bctr_dumper_forget_history(dumper);
 	atomic_store(&dumper->pending, 0);
-	atomic_store(&dumper->listening, true);
+	/* Publishes `wake`. Pairs with trigger(). */
+	store_release(&dumper->listening, true);
 	return bctr_signal_claim(dumper) ?: bctr_dumper_spawn(dumper);
 }
 

@@ -15,7 +15,11 @@ static void trigger(struct bctr_dumper *dumper, enum bctr_reason reason)
 {
 	int saved_errno = errno;
 
-	if (atomic_load(&dumper->listening) &&
+	/*
+	 * The load comes before the use of `wake`, and pairs with set_up().
+	 * The bit publishes the counts so far, and pairs with serve().
+	 */
+	if (load_acquire(&dumper->listening) &&
 	    !atomic_fetch_or(&dumper->pending, 1u << reason))
 		sem_post(&dumper->wake);
 	errno = saved_errno;

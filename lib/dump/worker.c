@@ -136,6 +136,7 @@ static bool serve(struct bctr_dumper *dumper, uint64_t *due_ns)
 	stopping = dumper->state != DUMPER_RUNNING;
 	pthread_mutex_unlock(&bctr_dump_lock);
 
+	/* Before the counts are read. Pairs with trigger(). */
 	pending = atomic_exchange(&dumper->pending, 0);
 	dump_windows(dumper);
 	if (pending & 1u << BCTR_REASON_SIGNAL)

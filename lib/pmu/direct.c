@@ -35,7 +35,11 @@ void bctr_direct_close(struct direct_reader *reader)
 		munmap((void *)reader->pages[--reader->n], getpagesize());
 }
 
-/* The kernel changes the page only while this thread is interrupted. */
+/*
+ * The fences keep the reads between the two looks at the lock. Their partner is
+ * the kernel, which changes the page only while this thread is interrupted, so
+ * only the compiler need be held back.
+ */
 static bool read_one(const struct direct_reader *reader, size_t i,
 		     struct group_reading *reading)
 {

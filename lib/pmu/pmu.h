@@ -26,7 +26,8 @@ struct event_sum {
 
 static inline size_t events_in_use(void)
 {
-	return atomic_load(&bctr_event_set.n);
+	/* Before the events are read. Pairs with append() in set.c. */
+	return load_acquire(&bctr_event_set.n);
 }
 
 /* As bctr_events_add(), but attaches no thread, and may keep quiet about the

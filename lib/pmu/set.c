@@ -66,7 +66,8 @@ static int append(const struct event *events, size_t n)
 			bctr_event_set.events[end] = events[at + i];
 			bctr_event_make_unique(bctr_event_set.events, end++);
 		}
-		atomic_store(&bctr_event_set.n, end);
+		/* Publishes the group. Pairs with events_in_use(). */
+		store_release(&bctr_event_set.n, end);
 	}
 	return 0;
 }
@@ -76,7 +77,10 @@ static int open_on_attached_threads(void)
 	const struct view *view = bctr_view_enter();
 	int err = 0;
 
-	/* Pairs with the fence in bctr_pmu_open(): one of us sees the other. */
+	/*
+	 * Orders the new events before the look at the threads. Pairs with
+	 * bctr_pmu_open(): we see a thread attached, or it sees the events.
+	 */
 	atomic_thread_fence(memory_order_seq_cst);
 	for_each_thread(thread)
 		if (view_counts(view, thread) &&

@@ -38,13 +38,14 @@ static bool make_events(struct thread *thread)
 	struct thread_events *events;
 	sigset_t saved;
 
-	if (atomic_load(&thread->events))
+	if (load_relaxed(&thread->events))
 		return true;
 	lock_masked(&arena_lock, &saved);
-	events = atomic_load(&thread->events);
+	events = load_relaxed(&thread->events);
 	if (!events && (events = bctr_arena_alloc(&arena, sizeof(*events)))) {
 		pthread_mutex_init(&events->lock, NULL);
-		atomic_store(&thread->events, events);
+		/* Publishes the lock. Pairs with visit_groups(). */
+		store_release(&thread->events, events);
 	}
 	unlock_masked(&arena_lock, &saved);
 	return events;
@@ -55,7 +56,8 @@ static int visit_groups(struct thread *thread, size_t n,
 			void (*act)(const struct group *),
 			struct event_sum *sums)
 {
-	struct thread_events *events = n ? atomic_load(&thread->events) : NULL;
+	/* Before the lock is taken. Pairs with make_events(). */
+	struct thread_events *events = n ? load_acquire(&thread->events) : NULL;
 	struct group group = { .thread = thread };
 	int failure = 0;
 
@@ -175,7 +177,10 @@ int bctr_pmu_open(struct thread *thread)
 	size_t n;
 	int err;
 
-	/* Between its attach and this load; see open_on_attached_threads(). */
+	/*
+	 * Orders its attach before the look at the events. Pairs with
+	 * open_on_attached_threads().
+	 */
 	atomic_thread_fence(memory_order_seq_cst);
 	n = events_in_use();
 	if (!n || thread->excluded)

@@ -22,6 +22,29 @@ bool bctr_is_overflow(bctr_id id)
 	       id == family->first + family->n;
 }
 
+/* The caller has read the row's count, so its key must not look unclaimed. */
+static uint64_t claimed_key(bctr_id id)
+{
+	uint64_t *cell = &bctr_shared_keys()[id], key;
+
+	/* Orders the count before the key. Pairs with the claim, as below. */
+	atomic_thread_fence(memory_order_acquire);
+	/*
+	 * Before a label callback reads what the key points at. Pairs with the
+	 * release in bctr_type_profile_id(), and in each target's select_row().
+	 */
+	key = __atomic_load_n(cell, __ATOMIC_ACQUIRE);
+	/*
+	 * On AArch64 a count may pass the store half of that exchange, but not
+	 * its load. An exchange of ours cannot come between the two halves.
+	 */
+	if (!key)
+		__atomic_compare_exchange_n(cell, &key, 0, false,
+					    __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE);
+	tsan_acquire(cell);
+	return key;
+}
+
 uint64_t bctr_cell_key(bctr_id id)
 {
 	const struct family *family = bctr_counter(id)->family;
@@ -33,10 +56,7 @@ uint64_t bctr_cell_key(bctr_id id)
 		return index;
 	if (family->kind == BCTR_CELL_HISTOGRAM)
 		return UINT64_C(1) << (index - 1);
-	/* The caller has read the count, which was written after the key. */
-	atomic_thread_fence(memory_order_acquire);
-	/* Pairs with the release in bctr_type_profile_id(), and in stubs. */
-	return __atomic_load_n(&bctr_shared_keys()[id], __ATOMIC_ACQUIRE);
+	return claimed_key(id);
 }
 
 static void write_number(bctr_id id, char text[NUMBER_SIZE])
@@ -81,7 +101,7 @@ int bctr_label_cell(bctr_id id, const char *wanted)
 	int err = 0;
 
 	/* Again if another cell takes that label meanwhile. */
-	while (!bctr_counter(id)->label && (!err || err == -EEXIST)) {
+	while (!bctr_label_of(id) && (!err || err == -EEXIST)) {
 		find_free_label(id, wanted, label);
 		err = bctr_set_label(id, label);
 	}
@@ -90,7 +110,7 @@ int bctr_label_cell(bctr_id id, const char *wanted)
 
 int bctr_resolve_label(bctr_id id, bool may_call, char stand_in[LABEL_SIZE])
 {
-	if (bctr_counter(id)->label)
+	if (bctr_label_of(id))
 		return 0;
 	if (!bctr_counter(id)->family->labellers || bctr_is_overflow(id))
 		return bctr_label_cell(id, NULL);

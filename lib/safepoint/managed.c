@@ -38,43 +38,66 @@ static void announce(void)
 		bctr_futex_raise(&bctr_requests.arrivals);
 }
 
+/* Publishes all that the thread has written. Pairs with is_running(). */
+static void set_stopped(struct thread *self)
+{
+	tsan_release(&self->run_state);
+	atomic_fetch_or(&self->run_state, RUN_STOPPED);
+	announce();
+}
+
+/* Before is_held() looks at the requests. Pairs with is_running(). */
+static void set_running(struct thread *self)
+{
+	atomic_fetch_and(&self->run_state, ~RUN_STOPPED);
+}
+
+/*
+ * After the change of state, and before what a requester wrote is read. Pairs
+ * with stop_all(), release_world() and call().
+ */
 static bool is_held(const struct thread *self)
 {
 	pid_t stopper = atomic_load(&bctr_requests.stopper);
+	uint64_t call = atomic_load(&bctr_requests.call);
 
+	tsan_acquire(&bctr_requests);
 	return (stopper && stopper != self->tid) ||
-	       atomic_load(&bctr_requests.call) ==
-		       call_state(self->tid, CALL_BY_PROXY);
+	       call == call_state(self->tid, CALL_BY_PROXY);
 }
 
 static void answer_call(struct thread *self, struct bctr_context *context)
 {
 	uint64_t asked = call_state(self->tid, CALL_ASKED);
 
+	/* Before the function and its argument are read. Pairs with call(). */
 	if (atomic_load(&bctr_requests.call) != asked ||
 	    !atomic_compare_exchange_strong(&bctr_requests.call, &asked,
 					    call_state(self->tid,
 						       CALL_ON_TARGET)))
 		return;
+	tsan_acquire(&bctr_requests);
 	bctr_requests.fn(context, bctr_requests.arg);
+	/* Publishes what the function wrote. Pairs with call_is_over(). */
+	tsan_release(&bctr_requests.call);
 	atomic_store(&bctr_requests.call, CALL_NONE);
 	announce();
 }
 
 static void park(struct thread *self, struct bctr_context *context)
 {
-	/* The change of state publishes it. */
-	atomic_store(&self->context, context);
-	atomic_fetch_or(&self->run_state, RUN_STOPPED);
-	announce();
+	/* Publishes the registers. Pairs with call_by_proxy(). */
+	store_release(&self->context, context);
+	set_stopped(self);
 	for (;;) {
+		/* Before the look. Pairs with bctr_futex_raise(). */
 		uint32_t seen = atomic_load(&bctr_requests.releases);
 
 		if (!is_held(self))
 			break;
 		bctr_futex_wait(&bctr_requests.releases, seen, 0);
 	}
-	atomic_fetch_and(&self->run_state, ~RUN_STOPPED);
+	set_running(self);
 }
 
 /* Expects the state to say running. Returns when that is allowed. */
@@ -87,8 +110,10 @@ static int serve(struct thread *self, struct bctr_context *context)
 		park(self, context);
 	}
 	store_relaxed(&self->context, NULL);
+	/* Before what the canceller wrote is read. Pairs with notify(). */
 	if (!(atomic_load(&self->run_state) & RUN_CANCELLED))
 		return 0;
+	tsan_acquire(&self->run_state);
 	/* So that the next poll finds the cancel too. */
 	atomic_store(&header_of(self->base)->poll_word, POLL_RUNG);
 	return bctr_fail(ECANCELED, "the run was cancelled");
@@ -109,6 +134,7 @@ long bctr_poll_serve(uint64_t *regs, uintptr_t pc)
 
 	if (!self)
 		return 0;
+	/* Before the requests are read. Pairs with ring(). */
 	atomic_store(&header_of(self->base)->poll_word, 0);
 	if (!is_running(self))
 		return 0;
@@ -155,6 +181,10 @@ int bctr_managed_enter(void)
 		header->trampoline =
 			bctr_target(BCTR_ARCH_HOST)->poll->trampoline();
 	store_relaxed(&header->poll_word, 0);
+	/*
+	 * After the word is cleared, and before is_held() looks at the
+	 * requests. Pairs with is_running() and notify().
+	 */
 	atomic_store(&self->run_state, RUN_MANAGED);
 	/* A cancel this early is for the first poll to report. */
 	serve_from_c(self);
@@ -168,12 +198,13 @@ void bctr_managed_leave_all(void)
 	if (!self || !self->managed_depth)
 		return;
 	/* A call by proxy may count on this thread's frames. */
-
 	if (self->blocking_depth) {
 		self->blocking_depth = 1;
 		bctr_blocking_end();
 	}
 	self->managed_depth = 0;
+	/* Publishes all that the run wrote. Pairs with is_running(). */
+	tsan_release(&self->run_state);
 	atomic_store(&self->run_state, 0);
 	announce();
 }
@@ -201,8 +232,7 @@ void bctr_blocking_begin(void)
 
 	if (!self || !self->managed_depth || self->blocking_depth++)
 		return;
-	atomic_fetch_or(&self->run_state, RUN_STOPPED);
-	announce();
+	set_stopped(self);
 }
 
 int bctr_blocking_end(void)
@@ -212,7 +242,7 @@ int bctr_blocking_end(void)
 
 	if (!self || !self->blocking_depth || --self->blocking_depth)
 		return 0;
-	atomic_fetch_and(&self->run_state, ~RUN_STOPPED);
+	set_running(self);
 	err = serve_from_c(self);
 	errno = saved_errno;
 	return err;

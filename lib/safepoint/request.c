@@ -76,6 +76,7 @@ static bool await(bool (*is_done)(struct thread *), struct thread *thread,
 	bool done;
 
 	while (!(done = is_done(thread))) {
+		/* Before the second look. Pairs with bctr_futex_raise(). */
 		uint32_t seen = atomic_load(&bctr_requests.arrivals);
 		uint64_t now = clock_ns(CLOCK_MONOTONIC);
 
@@ -108,6 +109,7 @@ static int fail_late(pid_t tid)
 /* In a read section, which keeps the block of a managed thread mapped. */
 static void ring(struct thread *thread)
 {
+	/* After the request. Pairs with bctr_poll_serve(). */
 	atomic_store(&header_of(thread->base)->poll_word, POLL_RUNG);
 }
 
@@ -118,6 +120,8 @@ static bool is_stopped(struct thread *thread)
 
 static void release_world(void)
 {
+	/* Publishes what was written in the stop. Pairs with is_held(). */
+	tsan_release(&bctr_requests);
 	atomic_store(&bctr_requests.stopper, 0);
 	bctr_futex_raise(&bctr_requests.releases);
 }
@@ -125,6 +129,8 @@ static void release_world(void)
 static int stop_all(uint64_t deadline_ns)
 {
 	asked_ns = clock_ns(CLOCK_MONOTONIC);
+	/* Before the threads and their states are read. Pairs with is_held().
+	 */
 	atomic_store(&bctr_requests.stopper, own_tid());
 	bctr_view_enter();
 	for_each_thread(thread)
@@ -193,13 +199,17 @@ static struct thread *notify(pid_t tid, uint32_t bits)
 
 	bctr_view_enter();
 	for_each_thread(thread) {
+		/* Before its tid and base. Pairs with bctr_managed_enter(). */
 		uint32_t state = atomic_load(&thread->run_state);
 
 		/* Not once it has left, or its next run would be cancelled. */
-		while (!found && state && thread->tid == tid)
+		while (!found && state && thread->tid == tid) {
+			/* Publishes the caller's data. Pairs with serve(). */
+			tsan_release(&thread->run_state);
 			if (atomic_compare_exchange_weak(&thread->run_state,
 							 &state, state | bits))
 				found = thread;
+		}
 	}
 	if (found)
 		ring(found);
@@ -220,7 +230,11 @@ int bctr_thread_cancel(int32_t tid)
 
 static bool call_is_over(struct thread *thread)
 {
-	return atomic_load(&bctr_requests.call) == CALL_NONE;
+	/* Before what the function wrote is read. Pairs with answer_call(). */
+	uint64_t call = atomic_load(&bctr_requests.call);
+
+	tsan_acquire(&bctr_requests.call);
+	return call == CALL_NONE;
 }
 
 static bool call_can_go_on(struct thread *thread)
@@ -233,7 +247,8 @@ static void call_by_proxy(struct thread *thread, pid_t tid)
 {
 	struct bctr_context blocked = { .size = sizeof(blocked), .tid = tid };
 
-	bctr_requests.fn(atomic_load(&thread->context) ?: &blocked,
+	/* Before the registers are read. Pairs with park(). */
+	bctr_requests.fn(load_acquire(&thread->context) ?: &blocked,
 			 bctr_requests.arg);
 }
 
@@ -245,6 +260,11 @@ static int call(pid_t tid, uint64_t deadline_ns)
 	bool in_time;
 	int err = 0;
 
+	/*
+	 * Publishes the function, before the thread's state is read. Pairs
+	 * with answer_call(), as the exchange below does with is_held().
+	 */
+	tsan_release(&bctr_requests);
 	atomic_store(&bctr_requests.call, asked);
 	thread = notify(tid, 0);
 	in_time = !thread || await(call_can_go_on, thread, deadline_ns);
@@ -261,6 +281,8 @@ static int call(pid_t tid, uint64_t deadline_ns)
 		err = fail_unmanaged(tid);
 	else
 		call_by_proxy(thread, tid);
+	/* Publishes what the function wrote. Pairs with is_held(). */
+	tsan_release(&bctr_requests);
 	atomic_store(&bctr_requests.call, CALL_NONE);
 	bctr_futex_raise(&bctr_requests.releases);
 	return err;

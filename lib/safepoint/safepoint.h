@@ -8,6 +8,10 @@
  * request before it runs any managed code, or the requester sets its poll word
  * and waits. The word is only a doorbell. A thread clears it before it reads
  * the requests, so one that comes later rings again.
+ *
+ * The same accesses hand over the thread's counts and the host's own data. A
+ * change of state releases them to is_running(), and the end of a request
+ * releases them back to is_held(). So a poll's own load needs no order.
  */
 #ifndef LIB_SAFEPOINT_SAFEPOINT_H
 #define LIB_SAFEPOINT_SAFEPOINT_H
@@ -53,10 +57,16 @@ static inline uint64_t call_state(pid_t tid, enum call_phase phase)
 	return (uint64_t)tid << 32 | phase;
 }
 
+/*
+ * After the request, and before what the thread wrote is read. Pairs with
+ * set_running() and set_stopped(), and with entering and leaving.
+ */
 static inline bool is_running(struct thread *thread)
 {
-	return (atomic_load(&thread->run_state) &
-		(RUN_MANAGED | RUN_STOPPED)) == RUN_MANAGED;
+	uint32_t state = atomic_load(&thread->run_state);
+
+	tsan_acquire(&thread->run_state);
+	return (state & (RUN_MANAGED | RUN_STOPPED)) == RUN_MANAGED;
 }
 
 /* `deadline_ns` is on the monotonic clock, or 0 for none. */

@@ -76,7 +76,7 @@ static void survey_view(struct survey *survey, size_t slots)
 			continue;
 		seen.serial = thread->serial;
 		seen.tid = thread->tid;
-		/* Pairs with the release in bctr_thread_exiting(). */
+		/* Before the name. Pairs with bctr_thread_exiting(). */
 		seen.exiting = load_acquire(&thread->exiting);
 		if (seen.exiting)
 			memcpy(seen.name, thread->last_name, THREAD_NAME_SIZE);

@@ -15,7 +15,7 @@ static int describe(struct bctr_snapshot *snapshot, struct bctr_counter *row,
 		return result;
 	snapshot->owns_names |= result;
 	row->label = result ? bctr_snapshot_keep(snapshot, stand_in) :
-			      cell->label;
+			      bctr_label_of(row->id);
 	row->key = bctr_cell_key(row->id);
 	row->cell = cell->family->kind;
 	if (bctr_is_overflow(row->id))

@@ -12,7 +12,10 @@ static long membarrier(int command)
 	return syscall(SYS_membarrier, command, 0, 0);
 }
 
-/* Other cores may have fetched ahead. Not every kernel and target offers this.
+/*
+ * Cache maintenance reaches all cores, but each may have fetched ahead, and on
+ * AArch64 must run an isb of its own. This has the kernel do that for it, where
+ * it can. Its partner is the host's own handing over of the code's address.
  */
 static void sync_other_cores(void)
 {
