@@ -110,9 +110,10 @@ static void count_in_destructor(bool first)
 {
 	static bool answers[] = { false, true };
 
-	/* Sanitizers take the last round to dismantle the thread. */
+	/* A sanitizer takes the last round, and the library the one after ours.
+	 */
 	destructor_rounds =
-		1 + below(PTHREAD_DESTRUCTOR_ITERATIONS - instrumented);
+		1 + below(PTHREAD_DESTRUCTOR_ITERATIONS - 2 * instrumented);
 	must(pthread_setspecific(late_key, &answers[first]));
 }
 

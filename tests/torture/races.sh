@@ -1,0 +1,34 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# ThreadSanitizer, with no suppression: as a host would use it, against the
+# library as it is installed, and then with the library built for it too.
+set -euo pipefail
+# shellcheck source=tests/torture/soak/run.sh
+. "$(dirname "$0")/soak/run.sh"
+
+flags=(-O1 -g -fsanitize=thread)
+seconds=2
+suites=(threads safepoint/stop type_profile)
+if [[ $length == long ]]; then
+	seconds=120
+	suites+=(counter dump events family labels perf_map snapshot thread_exit
+		jit/{abandoned,endless,lifetime,profile_api})
+fi
+export TSAN_OPTIONS=halt_on_error=1:die_after_fork=0:atexit_sleep_ms=0
+
+need_packages "${BUILD_PACKAGES[@]}" check clang libclang-rt-dev
+build_native
+libraries=$root/build/native/.libs
+mkdir -p "$root/build/tsan_host/${SOAK%/*}"
+clang "${flags[@]}" -D_GNU_SOURCE -I"$root/include" "$root/${SOAK%/*}"/*.c \
+	-L"$libraries" -Wl,-rpath,"$libraries" -lbenchctr-jit -lbenchctr \
+	-o "$root/build/tsan_host/$SOAK"
+soak tsan_host -i -t "$seconds"
+
+configure_in tsan --enable-tests --disable-{shared,scanner,bench} CC=clang CFLAGS="${flags[*]}"
+make_in tsan "$SOAK" "${suites[@]/#/tests/}"
+soak tsan -i -t "$seconds"
+for suite in "${suites[@]}"; do
+	quietly run tsan "tests/$suite"
+done
+say "No race in: ${suites[*]}"
