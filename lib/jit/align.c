@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Picks the labels to align: functions, and the tops of innermost loops. */
+#include "lib/jit/effects.h"
 #include "lib/jit/unit.h"
 
 #include <stdlib.h>
@@ -15,7 +16,7 @@ int bctr_jit_align_loops(struct unit *unit)
 {
 	/* The item of each label so far. Item 0 is the top of no loop. */
 	uint32_t *item_of = calloc(unit->n_labels, sizeof(*item_of));
-	uint32_t last_top = 0;
+	uint32_t least_top = 0;
 
 	if (!item_of)
 		return fail_memory(unit);
@@ -28,13 +29,16 @@ int bctr_jit_align_loops(struct unit *unit)
 			if (item->op.target < unit->n_functions)
 				item->alignment = ALIGN_FUNCTION;
 		}
+		/* Round these, padding would be run more than it would save. */
+		if (is_call(&item->op) || item->op.kind == OP_RETURN)
+			least_top = i;
 		if (!may_close_loop(item))
 			continue;
 		top = item_of[item->op.target];
-		if (top && top >= last_top) {
+		if (top && top >= least_top) {
 			unit->items[top].alignment = ALIGN_LOOP;
 			unit->items[top].loop_end = i;
-			last_top = top;
+			least_top = top;
 		}
 	}
 	free(item_of);
