@@ -127,7 +127,7 @@ struct lowering {
 	 * find the stack as it needs it in a leaf too.
 	 */
 	void (*site)(const struct frame *frame, struct bctr_site *site);
-	/* The hardware number of r0 to r9 and any spares, for a stub to add. */
+	/* The hardware number of r0 to r9, for a stub that adds a register. */
 	const uint8_t *regs;
 };
 

@@ -20,12 +20,11 @@
 #define OP_NONE 12 /* the op has no such operand */
 
 /*
- * With LOWERS_SELECT, scratch registers that hold values from one op to the
- * next. An op between may change the last. It leaves the others alone, unless
- * it divides, calls, is atomic, or reads OP_FP other than as an address.
+ * With LOWERS_SELECT, two scratch registers hold values from one op to the
+ * next, unless it divides, calls, is atomic, or reads OP_FP but as an address.
  */
 #define OP_SPARE 13
-#define OP_N_SPARES 3
+#define OP_N_SPARES 2
 
 /*
  * An `imm` that stands for `b` fits int32_t, and is sign extended, also where
@@ -104,11 +103,10 @@ enum op_kind {
 	 */
 	OP_CALL_INDIRECT,
 
-	/* Only with LOWERS_SELECT. Any of the last two follow the first at
-	 * once. */
+	/* Only with LOWERS_SELECT, and in this order: any moves, and one count. */
 	OP_COMPARE, /* a with b, as OP_BRANCH does */
 	OP_MOVE_IF, /* dst = b, a register, if `cond` held */
-	OP_SET_IF, /* dst, which is 0, becomes 1 if `cond` held */
+	OP_COUNT_IF, /* adds 1 to base[target] if it held */
 
 	OP_ENTER, /* a function's first op: makes its frame */
 	OP_RETURN, /* undoes that, and returns r0 */

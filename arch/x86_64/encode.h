@@ -35,6 +35,8 @@ enum x86_reg {
 enum x86_alu {
 	X86_ADD = 0,
 	X86_OR = 1,
+	X86_ADC = 2,
+	X86_SBB = 3,
 	X86_AND = 4,
 	X86_SUB = 5,
 	X86_XOR = 6,

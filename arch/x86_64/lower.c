@@ -5,21 +5,13 @@
 #define FIRST_SAVED 6
 #define LAST_SAVED 9
 
+/* clang-format off */
 const uint8_t bctr_x86_64_homes[OP_SPARE + OP_N_SPARES] = {
-	X86_RAX,
-	X86_RDI,
-	X86_RSI,
-	X86_R9,
-	X86_R10,
-	X86_R8,
-	X86_RBP,
-	X86_R13,
-	X86_R14,
-	X86_R15,
-	[OP_SPARE] = X86_RDX,
-	X86_R11,
-	X86_RCX,
+	X86_RAX, X86_RDI, X86_RSI, X86_R9,  X86_R10,
+	X86_R8,  X86_RBP, X86_R13, X86_R14, X86_R15,
+	[OP_SPARE] = X86_RDX, X86_R11,
 };
+/* clang-format on */
 
 static const uint8_t host_saved[] = { X86_RBP, X86_RBX, X86_R12,
 				      X86_R13, X86_R14, X86_R15 };
@@ -166,7 +158,7 @@ static void lower_op(struct code *code, const struct frame *frame,
 		break;
 	case OP_COMPARE:
 	case OP_MOVE_IF:
-	case OP_SET_IF:
+	case OP_COUNT_IF:
 		bctr_x86_64_lower_select(code, op);
 		break;
 	case OP_ENTER:

@@ -31,6 +31,21 @@ static enum x86_cond compare(struct code *code, const struct op *op)
 	return conds[op->cond];
 }
 
+static void count_if(struct code *code, const struct op *op)
+{
+	struct x86_mem slot = x86_at(REG_BASE, op->target * sizeof(uint64_t));
+
+	if (op->cond == COND_ULT) {
+		x86_alu_mem_imm(code, X86_ADC, slot, 0, false);
+	} else if (op->cond == COND_UGE) {
+		x86_alu_mem_imm(code, X86_SBB, slot, -1, false);
+	} else {
+		x86_mov_imm(code, X86_RCX, 0);
+		x86_set(code, conds[op->cond], X86_RCX);
+		x86_alu_to_mem(code, 8, X86_ADD, slot, X86_RCX);
+	}
+}
+
 void bctr_x86_64_lower_select(struct code *code, const struct op *op)
 {
 	if (op->kind == OP_COMPARE)
@@ -38,7 +53,7 @@ void bctr_x86_64_lower_select(struct code *code, const struct op *op)
 	else if (op->kind == OP_MOVE_IF)
 		x86_cmov(code, conds[op->cond], home(op->dst), home(op->b));
 	else
-		x86_set(code, conds[op->cond], home(op->dst));
+		count_if(code, op);
 }
 
 bool bctr_x86_64_lower_branch(struct code *code, const struct op *op,

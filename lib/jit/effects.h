@@ -102,6 +102,14 @@ static inline bool is_division(const struct op *op)
 	return op->kind >= OP_UDIV && op->kind <= OP_SMOD;
 }
 
+/* The same condition, with its operands swapped. */
+static inline enum op_cond mirror(enum op_cond cond)
+{
+	if (cond < COND_ULT || cond > COND_SGT)
+		return cond;
+	return COND_ULT + ((cond - COND_ULT) ^ 3);
+}
+
 static inline unsigned int width_of(const struct op *op)
 {
 	return op->wide ? 64 : 32;

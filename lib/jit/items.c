@@ -57,7 +57,7 @@ void bctr_jit_append_to(struct items *items, enum op_kind kind, uint32_t target,
 	bctr_jit_append(items, op, NO_CELL);
 }
 
-static void append_count(struct items *items, uint32_t cell, unsigned int b,
+static void append_count(struct items *items, uint32_t cell, 
 			 uint32_t insn)
 {
 	struct op op = make_op(OP_COUNT, insn);
@@ -65,22 +65,16 @@ static void append_count(struct items *items, uint32_t cell, unsigned int b,
 	if (cell == NO_CELL)
 		return;
 	op.target = id_of_cell(items->unit->program->plan, cell);
-	op.b = b;
+	op.b = OP_IMM;
 	op.imm = 1;
 	bctr_jit_append(items, op, NO_CELL);
-}
-
-void bctr_jit_append_sum(struct items *items, const struct tally *tally,
-			 unsigned int b, uint32_t insn)
-{
-	append_count(items, tally->direct, b, insn);
-	append_count(items, tally->probe, b, insn);
 }
 
 void bctr_jit_append_tally(struct items *items, const struct tally *tally,
 			   uint32_t insn)
 {
-	bctr_jit_append_sum(items, tally, OP_IMM, insn);
+	append_count(items, tally->direct, insn);
+	append_count(items, tally->probe, insn);
 }
 
 /* Returns the first of the labels for it. */

@@ -34,9 +34,6 @@ void bctr_jit_append_to(struct items *items, enum op_kind kind, uint32_t target,
 			uint32_t insn);
 void bctr_jit_append_tally(struct items *items, const struct tally *tally,
 			   uint32_t insn);
-/* Adds the register `b` instead of 1. */
-void bctr_jit_append_sum(struct items *items, const struct tally *tally,
-			 unsigned int b, uint32_t insn);
 
 /* predicate.c: a predicated block, with the branch before it and their counts.
  */

@@ -13,11 +13,9 @@
 #include "lib/jit/effects.h"
 #include "lib/jit/items.h"
 
-#include <stdlib.h>
-
 #define MAX_OPS 3
 #define MAX_MOVES 2
-#define CONDITION (OP_SPARE + OP_N_SPARES - 1) /* the others hold results */
+#define NO_SPARE (OP_SPARE + OP_N_SPARES)
 
 struct select {
 	struct op ops[MAX_OPS], moves[MAX_MOVES];
@@ -33,7 +31,7 @@ static bool can_run_anyway(const struct op *op)
 	       !(regs_read(op) & reg_set(OP_FP));
 }
 
-/* One that holds no value but that of `dst`, or else CONDITION. */
+/* One that holds no value but that of `dst`, or else NO_SPARE. */
 static unsigned int free_spare(const struct select *select, unsigned int dst)
 {
 	uint32_t taken = 0;
@@ -58,7 +56,7 @@ static bool add_op(struct select *select, struct op op)
 	}
 	op.dst = select->place[dst] = free_spare(select, dst);
 	select->ops[select->n_ops++] = op;
-	return op.dst != CONDITION;
+	return op.dst != NO_SPARE;
 }
 
 static bool add_moves(struct select *select, uint32_t live, uint32_t insn)
@@ -128,46 +126,73 @@ int bctr_jit_predicate(struct unit *unit, struct function *function)
 	return 0;
 }
 
-static void append_on_condition(struct items *items, enum op_kind kind,
-				unsigned int operand, struct op compare)
+/* The same test as `<` or `>=`, unsigned, which a carry flag can count. */
+static void prefer_carry(struct op *op)
 {
-	struct op op = make_op(kind, compare.insn);
+	bool is_imm = op->b == OP_IMM;
+	uint8_t a = op->a;
 
-	op.dst = CONDITION;
-	op.a = kind == OP_XOR ? CONDITION : OP_NONE;
-	op.b = kind == OP_SET_IF ? OP_NONE : OP_IMM;
-	op.imm = operand;
-	op.cond = compare.cond;
-	bctr_jit_append(items, op, NO_CELL);
+	if (is_imm && !op->imm && (op->cond == COND_EQ || op->cond == COND_NE))
+		op->cond = op->cond == COND_EQ ? COND_ULE : COND_UGT;
+	if ((op->cond != COND_ULE && op->cond != COND_UGT) ||
+	    (is_imm && (op->imm == -1 || op->imm == INT32_MAX)))
+		return;
+	if (is_imm) {
+		op->cond = op->cond == COND_ULE ? COND_ULT : COND_UGE;
+		op->imm++;
+	} else {
+		op->cond = mirror(op->cond);
+		op->a = op->b;
+		op->b = a;
+	}
+}
+
+/* `counts` has room for each cell of four tallies. Returns how many it gets. */
+static unsigned int list_counts(const struct unit *unit, const struct block *arm,
+				const struct op *compare, struct op *counts)
+{
+	const struct tally *tallies[] = { &arm[-1].exits[EXIT_TAKEN].tally,
+					  &arm[-1].exits[EXIT_NEXT].tally,
+					  &arm->tally, &sole_exit(arm)->tally };
+	unsigned int n = 0;
+
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(tallies); i++) {
+		const struct tally *tally = tallies[i / 2];
+		uint32_t cell = i % 2 ? tally->probe : tally->direct;
+
+		if (cell == NO_CELL)
+			continue;
+		counts[n] = make_op(OP_COUNT_IF, compare->insn);
+		counts[n].cond = compare->cond ^ (tally == tallies[0]);
+		counts[n++].target = id_of_cell(unit->program->plan, cell);
+	}
+	return n;
 }
 
 void bctr_jit_append_select(struct items *items, const struct block *arm)
 {
-	const struct tally *run[] = { &arm[-1].exits[EXIT_NEXT].tally,
-				      &arm->tally, &sole_exit(arm)->tally };
-	const struct tally *skipped = &arm[-1].exits[EXIT_TAKEN].tally;
-	bool counts = is_counted(run[0]) || is_counted(run[1]) ||
-		      is_counted(run[2]) || is_counted(skipped);
-	struct op compare = items->unit->ops[arm->first - 1];
+	struct op compare = items->unit->ops[arm->first - 1], counts[8];
 	struct select select;
+	unsigned int n_counts;
 
 	plan_select(items->unit, arm, &select);
 	compare.kind = OP_COMPARE;
 	compare.cond ^= 1;
+	prefer_carry(&compare);
+	n_counts = list_counts(items->unit, arm, &compare, counts);
+
 	for (unsigned int i = 0; i < select.n_ops; i++)
 		bctr_jit_append(items, select.ops[i], NO_CELL);
-	if (counts)
-		append_on_condition(items, OP_MOV, 0, compare);
+	/* A count uses the comparison up, so only one can share the moves'. */
+	for (unsigned int i = 1; i < n_counts; i++) {
+		bctr_jit_append(items, compare, NO_CELL);
+		bctr_jit_append(items, counts[i], NO_CELL);
+	}
 	bctr_jit_append(items, compare, NO_CELL);
 	for (unsigned int i = 0; i < select.n_moves; i++) {
 		select.moves[i].cond = compare.cond;
 		bctr_jit_append(items, select.moves[i], NO_CELL);
 	}
-	if (counts)
-		append_on_condition(items, OP_SET_IF, 0, compare);
-	for (size_t i = 0; i < ARRAY_SIZE(run); i++)
-		bctr_jit_append_sum(items, run[i], CONDITION, compare.insn);
-	if (is_counted(skipped))
-		append_on_condition(items, OP_XOR, 1, compare);
-	bctr_jit_append_sum(items, skipped, CONDITION, compare.insn);
+	if (n_counts)
+		bctr_jit_append(items, counts[0], NO_CELL);
 }

@@ -11,7 +11,7 @@
 #include "lib/jit/prober.h"
 
 #define JUMP_PRICE 3 /* in adds */
-#define SELECT_PRICE 3
+#define SELECT_PRICE 2
 
 /*
  * The estimate has all copies in an unrolled loop share its exits evenly. But
@@ -106,15 +106,10 @@ static void price_selects(const struct prober *prober)
 	for (uint32_t i = 0; i < n_edges; i++) {
 		uint32_t from = prober->edges[i].from;
 		uint32_t arm = blocks[from].is_predicated ? from : from + 1;
-		bool skips = arm != from && prober->edges[i].edge->to != arm;
-		double price;
 
-		if (!blocks[arm].is_predicated)
-			continue;
-		price = SELECT_PRICE * prober->block_costs[arm - 1];
-		prober->block_costs[arm] = price;
-		prober->edge_costs[i] =
-			price + (skips ? prober->block_costs[arm - 1] : 0);
+		if (blocks[arm].is_predicated)
+			prober->edge_costs[i] = prober->block_costs[arm] =
+				SELECT_PRICE * prober->block_costs[arm - 1];
 	}
 }
 

@@ -40,14 +40,6 @@ static bool commutes(const struct op *op)
 	return op->kind >= OP_ADD && op->kind <= OP_XOR && op->kind != OP_SUB;
 }
 
-/* The same condition, with its operands swapped. */
-static enum op_cond mirror(enum op_cond cond)
-{
-	if (cond < COND_ULT || cond > COND_SGT)
-		return cond;
-	return COND_ULT + ((cond - COND_ULT) ^ 3);
-}
-
 static void use_constants(const struct facts *facts, struct op *op)
 {
 	int64_t value;
