@@ -57,8 +57,7 @@ void bctr_jit_append_to(struct items *items, enum op_kind kind, uint32_t target,
 	bctr_jit_append(items, op, NO_CELL);
 }
 
-static void append_count(struct items *items, uint32_t cell, 
-			 uint32_t insn)
+static void append_count(struct items *items, uint32_t cell, uint32_t insn)
 {
 	struct op op = make_op(OP_COUNT, insn);
 

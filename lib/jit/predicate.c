@@ -148,7 +148,8 @@ static void prefer_carry(struct op *op)
 }
 
 /* `counts` has room for each cell of four tallies. Returns how many it gets. */
-static unsigned int list_counts(const struct unit *unit, const struct block *arm,
+static unsigned int list_counts(const struct unit *unit,
+				const struct block *arm,
 				const struct op *compare, struct op *counts)
 {
 	const struct tally *tallies[] = { &arm[-1].exits[EXIT_TAKEN].tally,

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #define GROWTH_TARGET 15.0
-#define REPEATS 3
+#define REPEATS 2
 
 /* Each gives instruction `at` of `n`, but for the last, which is an exit. */
 typedef struct insn shape_fn(int32_t at, int32_t n);
@@ -79,6 +79,8 @@ static struct insn functions(int32_t at, int32_t n)
 
 static struct insn calls(int32_t at, int32_t n)
 {
+	if (at % 256 == 0)
+		return (struct insn)INSN(JMP | CALL | X, R6, 0, 0, 0);
 	return at % 2 ? call(at, 0) : work(at / 2);
 }
 

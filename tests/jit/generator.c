@@ -43,6 +43,7 @@ struct generator {
 	int fuel; /* the register that holds it, or 0 if FUEL_SLOT does */
 	int locals; /* from r10 */
 	bool leaf;
+	size_t twin; /* a second jump to where the block goes, or 0 */
 };
 
 static int below(struct generator *gen, int limit)
@@ -180,12 +181,20 @@ static void put_statement(struct generator *gen)
 
 static size_t put_any_jump(struct generator *gen)
 {
+	size_t jump;
+
 	if (!below(gen, 6))
 		return put_imm(gen->code, below(gen, 2) ? JMP | JA : JMP32 | JA,
 			       0, 0);
-	return put_insn(gen->code,
+	jump = put_insn(gen->code,
 			with_operands(gen,
 				      branch_form(below(gen, BRANCH_FORMS))));
+	if (!below(gen, 6)) {
+		put_insn(gen->code,
+			 with_operands(gen, alu_form(below(gen, ALU_FORMS))));
+		gen->twin = put_imm(gen->code, JMP | JA, 0, 0);
+	}
+	return jump;
 }
 
 static size_t put_jump_back(struct generator *gen)
@@ -224,6 +233,8 @@ static void put_prologue(struct generator *gen, bool entry)
 	if (entry) {
 		put_imm(gen->code, ALU64 | MOV, R2, CALL_DEPTH);
 		set_registers(gen, R3, R5);
+	} else if (below(gen, 2)) {
+		put_early_return(gen->code, &gen->random);
 	}
 	put_store(gen->code, R10, MEMORY_SLOT, R1);
 	put_store(gen->code, R10, DEPTH_SLOT, R2);
@@ -258,7 +269,7 @@ static void put_function(struct generator *gen, bool entry)
 {
 	int blocks = 1 + below(gen, MAX_BLOCKS);
 	struct reference jumps[MAX_BLOCKS];
-	size_t starts[MAX_BLOCKS + 1];
+	size_t starts[MAX_BLOCKS + 1], twins[MAX_BLOCKS];
 
 	put_prologue(gen, entry);
 	for (int block = 0; block < blocks; block++) {
@@ -267,14 +278,19 @@ static void put_function(struct generator *gen, bool entry)
 		starts[block] = gen->code->count;
 		for (int left = below(gen, MAX_STATEMENTS + 1); left; left--)
 			put_statement(gen);
+		gen->twin = 0;
 		jumps[block].to = to;
 		jumps[block].from = to <= block ? put_jump_back(gen) :
 						  put_any_jump(gen);
+		twins[block] = gen->twin;
 	}
 	starts[blocks] = gen->code->count;
 	put_epilogue(gen);
-	for (int block = 0; block < blocks; block++)
+	for (int block = 0; block < blocks; block++) {
 		aim(gen->code, jumps[block].from, starts[jumps[block].to]);
+		if (twins[block])
+			aim(gen->code, twins[block], starts[jumps[block].to]);
+	}
 }
 
 void generate_program(struct bytecode *code, uint64_t seed)

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * What clang emits for extensions, rotates and three-operand arithmetic. Chance
- * alone would hardly ever put these instructions side by side.
+ * What clang emits for extensions, rotates, selections, early returns and
+ * three-operand arithmetic. Chance alone would hardly ever put these
+ * instructions side by side.
  */
 #include "idioms.h"
 
@@ -39,6 +40,14 @@ static const struct insn idioms[][MAX_LENGTH] = {
 	{ WITH(ALU | MOV, Q, -128), BOTH(ALU64 | AND, P, Q),
 	  WITH(ALU64 | RSH, P, 7) },
 	{ COPY(P, Q), WITH(ALU64 | AND, P, 0xff), BOTH(ALU | MOV, S, P) },
+	{ COPY(P, Q), WITH(ALU64 | LSH, P, 3), BOTH(ALU64 | ADD, P, S) },
+	{ WITH(ALU | LSH, P, 2), BOTH(ALU | ADD, P, Q) },
+	{ WITH(ALU64 | MOV, Q, 9), WITH(ALU64 | LSH, P, 1),
+	  BOTH(ALU64 | ADD, P, Q) },
+	{ EXTEND(ALU64, RSH, P, 32), WITH(ALU64 | DIV, P, 7) },
+	{ BOTH(ALU | MOV, P, S), WITH(ALU64 | MOD, P, -7) },
+	{ BOTH(ALU | MOV, P, S), LOCAL(H, Q), BOTH(ALU64 | MOD, P, Q),
+	  BOTH(ALU | MOV, S, P) },
 	{ BOTH(ALU | ADD, P, Q), BOTH(ALU64 | XOR, P, S),
 	  EXTEND(ALU64, RSH, P, 32) },
 	{ COPY(P, Q), WITH(ALU64 | LSH, P, 13), WITH(ALU64 | RSH, Q, 51),
@@ -110,6 +119,90 @@ static void put_sequence(struct bytecode *code, uint64_t *random,
 	}
 }
 
+/* What a branch may skip, or a function do before it returns at once. */
+static void put_short_step(struct bytecode *code, uint64_t *random,
+			   const int *regs)
+{
+	int class = below(random, 2) ? ALU : ALU64;
+	int code_of_op = below(random, 3) ? MOV : ADD;
+	int dst = regs[below(random, NAMES)];
+
+	if (!below(random, 4))
+		put_named(code, any_arithmetic(random), regs);
+	else if (below(random, 2))
+		put_reg(code, class | code_of_op, dst,
+			regs[below(random, NAMES)]);
+	else
+		put_imm(code, class | code_of_op, dst,
+			(int32_t)edge_values[below(random, EDGE_VALUES)]);
+}
+
+/* A branch that is yet to be aimed. It may be on a mask, or on a constant. */
+static size_t put_test(struct bytecode *code, uint64_t *random, const int *regs)
+{
+	struct insn branch = branch_form(below(random, BRANCH_FORMS));
+	int32_t edge = (int32_t)edge_values[below(random, EDGE_VALUES)];
+	int class = below(random, 2) ? ALU : ALU64;
+
+	branch.dst = regs[P];
+	branch.src = takes_src(branch) ? regs[Q] : 0;
+	branch.imm = takes_imm(branch) ? edge : 0;
+	switch (below(random, 6)) {
+	case 0:
+		put_imm(code, class | MOV, regs[P], edge);
+		break;
+	case 1:
+		put_imm(code, class | AND, regs[P], edge);
+		return put_imm(code,
+			       (branch.opcode & CLASS_MASK) |
+				       (below(random, 2) ? JEQ : JNE),
+			       regs[P], 0);
+	case 2:
+		/* So that it is often on the edge between < and <=. */
+		put_imm(code, ALU64 | MOV, regs[S], edge);
+		break;
+	}
+	return put_insn(code, branch);
+}
+
+static void put_selection(struct bytecode *code, uint64_t *random,
+			  const int *regs, int local)
+{
+	size_t skip = put_test(code, random, regs);
+
+	for (int left = below(random, 5); left; left--) {
+		if (below(random, 8))
+			put_short_step(code, random, regs);
+		else
+			put_load(code, regs[S], R10, local);
+	}
+	land(code, skip);
+}
+
+void put_early_return(struct bytecode *code, uint64_t *random)
+{
+	const int regs[NAMES] = { R3 + below(random, 3), R3 + below(random, 3),
+				  R0, R6 };
+	size_t branch, over;
+
+	put_reg(code, ALU64 | MOV, R6, regs[P]);
+	put_imm(code, ALU64 | MOV, R0, below(random, 2));
+	if (below(random, 2))
+		put_short_step(code, random, regs);
+	branch = put_test(code, random, regs);
+	over = branch;
+	if (below(random, 2)) {
+		over = put_imm(code, JMP | JA, 0, 0);
+		land(code, branch);
+	}
+	for (int left = below(random, 4); left; left--)
+		put_short_step(code, random, regs);
+	put_reg(code, (below(random, 2) ? ALU : ALU64) | ADD, R0,
+		regs[below(random, NAMES)]);
+	put_exit(code);
+	land(code, over);
+}
+
 void put_idiom(struct bytecode *code, uint64_t *random, int registers,
 	       int local)
 {
@@ -117,7 +210,9 @@ void put_idiom(struct bytecode *code, uint64_t *random, int registers,
 
 	for (int name = 0; name < NAMES; name++)
 		regs[name] = below(random, registers);
-	if (below(random, 3))
+	if (!below(random, 4))
+		put_selection(code, random, regs, local);
+	else if (below(random, 3))
 		put_sequence(code, random, regs, local);
 	else
 		put_three_operands(code, random, regs);

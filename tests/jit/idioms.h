@@ -11,4 +11,7 @@
 void put_idiom(struct bytecode *code, uint64_t *random, int registers,
 	       int local);
 
+/* For the start of a function. It changes r0, and r3 to r6. */
+void put_early_return(struct bytecode *code, uint64_t *random);
+
 #endif

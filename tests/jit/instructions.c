@@ -25,6 +25,7 @@ enum {
 
 static struct row rows[ALL_PAIRS];
 static uint64_t random_state;
+static bool skips_a_move; /* a jump does, so that it may become a selection */
 
 static size_t below(size_t limit)
 {
@@ -45,7 +46,10 @@ static void put_trial(struct bytecode *code, struct insn insn)
 		put_load(code, reg, R9, 8 * reg);
 	put(code, ST | MEM | DW, R10, 0, TAKEN_SLOT, 1);
 	trial = put_insn(code, insn);
-	put(code, ST | MEM | DW, R10, 0, TAKEN_SLOT, 0);
+	if (skips_a_move)
+		put_imm(code, ALU64 | MOV, below(R10), 42);
+	else
+		put(code, ST | MEM | DW, R10, 0, TAKEN_SLOT, 0);
 	if (class == JMP || class == JMP32)
 		land(code, trial);
 
@@ -151,6 +155,15 @@ START_TEST(jumps)
 }
 END_TEST
 
+START_TEST(selections)
+{
+	random_state = _i;
+	skips_a_move = true;
+	try_form(branch_form(_i));
+	skips_a_move = false;
+}
+END_TEST
+
 START_TEST(loads_stores_and_atomics)
 {
 	random_state = _i;
@@ -193,6 +206,7 @@ void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, arithmetic, 0, ALU_FORMS);
 	tcase_add_loop_test(tests, jumps, 0, BRANCH_FORMS);
+	tcase_add_loop_test(tests, selections, 0, BRANCH_FORMS);
 	tcase_add_loop_test(tests, loads_stores_and_atomics, 0, MEMORY_FORMS);
 	tcase_add_test(tests, wide_loads);
 	tcase_add_test(tests, r10_is_a_source_like_any_other);

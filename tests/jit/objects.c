@@ -56,6 +56,22 @@ START_TEST(feature_gives_its_result)
 }
 END_TEST
 
+START_TEST(short_copies_overlap_either_way)
+{
+	struct bctr_program *program;
+	struct object object;
+	char memory[96];
+
+	if (!read_object(&object, "tests/jit/bpf/copies", _i))
+		return;
+	program = must_load_object(&object, NULL, BCTR_STRATEGY_UNCOVERED);
+	free(object.bytes);
+	for (size_t from = 0; from < 20; from++)
+		ck_assert_uint_eq(must_run(program, memory, from), 0);
+	bctr_jit_free(program);
+}
+END_TEST
+
 START_TEST(helpers_resolve_by_name)
 {
 	struct bctr_program *program = load_feature("memory_functions", _i);
@@ -194,6 +210,8 @@ void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, feature_gives_its_result, 0,
 			    COMPILERS * ARRAY_SIZE(features));
+	tcase_add_loop_test(tests, short_copies_overlap_either_way, 0,
+			    COMPILERS);
 	tcase_add_loop_test(tests, helpers_resolve_by_name, 0, COMPILERS);
 	tcase_add_loop_test(tests, call_that_should_not_return_fails_the_run, 0,
 			    COMPILERS);

@@ -8,6 +8,7 @@
 static const char *const alus[] = {
 	[X86_ADD] = "add", [X86_OR] = "or",   [X86_AND] = "and",
 	[X86_SUB] = "sub", [X86_XOR] = "xor", [X86_CMP] = "cmp",
+	[X86_ADC] = "adc", [X86_SBB] = "sbb",
 };
 static const char *const shifts[] = {
 	[X86_ROL] = "rol",
@@ -16,10 +17,8 @@ static const char *const shifts[] = {
 	[X86_SAR] = "sar",
 };
 static const char *const unaries[] = {
-	[X86_NEG] = "neg",
-	[X86_MUL] = "mul",
-	[X86_DIV] = "div",
-	[X86_IDIV] = "idiv",
+	[X86_NEG] = "neg", [X86_MUL] = "mul",	[X86_IMUL] = "imul",
+	[X86_DIV] = "div", [X86_IDIV] = "idiv",
 };
 
 static const char *name(unsigned int size, unsigned int reg)
@@ -122,6 +121,8 @@ static void list_singles(unsigned int size, unsigned int reg)
 
 	x86_test_imm(out, size, reg, INT32_MAX);
 	intend("test %s,%d", x, INT32_MAX);
+	x86_set(out, size == 4 ? X86_L : X86_NE, reg);
+	intend("%s %s", size == 4 ? "setl" : "setne", name(1, reg));
 	x86_bswap(out, size, reg);
 	intend("bswap %s", x);
 	x86_sign_to_rdx(out, size);

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: MIT
+/* memmove() and memset() with constant lengths, each in a call of its own. */
+#include <benchctr/bpf.h>
+
+#define SIZE 96
+#define TO 9
+
+uint64_t entry(uint8_t *memory, uint64_t from);
+
+static uint64_t n_wrong;
+
+/* Then it numbers the bytes for the next. */
+static __attribute__((noinline)) void check(uint8_t *memory, const void *result,
+					    int length, int first, int step)
+{
+	n_wrong += result != memory + TO;
+	for (int i = 0; i < SIZE; i++) {
+		int at = i - TO;
+
+		n_wrong += memory[i] !=
+			   (at < 0 || at >= length ? i : first + at * step);
+		memory[i] = i;
+	}
+}
+
+#define TRY(length)                                                        \
+	check(memory, memmove(memory + TO, memory + from, length), length, \
+	      from, 1);                                                    \
+	check(memory, memset(memory + TO, 0x1a5, length), length, 0xa5, 0)
+#define TRY_4(first)      \
+	TRY(first);       \
+	TRY((first) + 1); \
+	TRY((first) + 2); \
+	TRY((first) + 3)
+
+uint64_t entry(uint8_t *memory, uint64_t from)
+{
+	for (int i = 0; i < SIZE; i++)
+		memory[i] = i;
+	TRY_4(0);
+	TRY_4(4);
+	TRY_4(8);
+	TRY_4(15);
+	TRY_4(23);
+	TRY_4(31);
+	TRY_4(62);
+	return n_wrong;
+}
