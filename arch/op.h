@@ -124,6 +124,7 @@ enum op_kind {
 	OP_LABEL,
 	OP_COPY, /* what was a call of memmove(r1, r2, size) */
 	OP_FILL, /* and of memset(r1, imm, size) */
+	OP_ORDER, /* and of memcmp(r1, r2, size) */
 	OP_COUNT,
 	OP_COUNT_TARGET, /* b, in the type profile of a call */
 	OP_POLL_TEST,

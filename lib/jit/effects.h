@@ -8,7 +8,7 @@
 
 #define ARGUMENT_REGS 0x3eu
 
-/* The largest sizes of OP_COPY and OP_FILL. */
+/* The largest sizes of OP_COPY and OP_ORDER, and of OP_FILL. */
 #define MAX_COPY 32
 #define MAX_FILL 64
 
@@ -67,7 +67,7 @@ static inline bool is_call(const struct op *op)
 /* It is no call any more, but changes the same registers. */
 static inline bool was_call(const struct op *op)
 {
-	return op->kind == OP_COPY || op->kind == OP_FILL;
+	return op->kind >= OP_COPY && op->kind <= OP_ORDER;
 }
 
 /* The run can be abandoned in it. A plain helper always returns. */
@@ -130,7 +130,7 @@ static inline uint32_t regs_read(const struct op *op)
 	if (is_call(op))
 		return regs | ARGUMENT_REGS;
 	if (was_call(op))
-		return reg_set(1) | (op->kind == OP_COPY ? reg_set(2) : 0);
+		return reg_set(1) | (op->kind == OP_FILL ? 0 : reg_set(2));
 	if (op->kind == OP_RETURN || op->kind == OP_CMPXCHG)
 		return regs | reg_set(0);
 	return regs;

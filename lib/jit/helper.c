@@ -36,8 +36,8 @@ uint64_t bctr_jit_fill(uint64_t to, uint64_t byte, uint64_t length, uint64_t r4,
 	return to;
 }
 
-static uint64_t compare(uint64_t a, uint64_t b, uint64_t length, uint64_t r4,
-			uint64_t r5)
+uint64_t bctr_jit_compare(uint64_t a, uint64_t b, uint64_t length, uint64_t r4,
+			  uint64_t r5)
 {
 	return length ? (int64_t)memcmp(pointer(a), pointer(b), length) : 0;
 }
@@ -47,7 +47,7 @@ static const struct bctr_helper built_in[] = {
 	{ .fn = bctr_jit_move, .name = "memcpy", .number = -1 },
 	{ .fn = bctr_jit_move, .name = "memmove", .number = -1 },
 	{ .fn = bctr_jit_fill, .name = "memset", .number = -1 },
-	{ .fn = compare, .name = "memcmp", .number = -1 },
+	{ .fn = bctr_jit_compare, .name = "memcmp", .number = -1 },
 };
 
 static int by_id(const void *a, const void *b)

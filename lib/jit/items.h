@@ -38,7 +38,7 @@ void bctr_jit_append_tally(struct items *items, const struct tally *tally,
 /* predicate.c: a predicated block, with the branch before it and their counts.
  */
 void bctr_jit_append_select(struct items *items, const struct block *arm);
-/* copy.c: OP_COPY or OP_FILL. */
+/* copy.c: OP_COPY, OP_FILL or OP_ORDER. */
 void bctr_jit_append_copy(struct items *items, const struct op *op);
 /* shortcut.c: OP_CALL. */
 void bctr_jit_append_call(struct items *items, const struct op *call,

@@ -70,21 +70,23 @@ static void use_constants(const struct facts *facts, struct op *op)
 /* Freestanding C calls memcpy() even to read one misaligned word. */
 static void use_length(const struct facts *facts, struct op *op)
 {
+	uintptr_t helper = op->imm;
 	uint64_t length = facts->values[3];
 
 	if (op->kind != OP_CALL_HELPER || !(facts->constants & reg_set(3)) ||
 	    !length)
 		return;
-	if ((uintptr_t)op->imm == (uintptr_t)bctr_jit_move &&
-	    length <= MAX_COPY) {
+	if (helper == (uintptr_t)bctr_jit_move && length <= MAX_COPY)
 		op->kind = OP_COPY;
-		op->size = length;
-	} else if ((uintptr_t)op->imm == (uintptr_t)bctr_jit_fill &&
-		   length <= MAX_FILL && facts->constants & reg_set(2)) {
+	else if (helper == (uintptr_t)bctr_jit_compare && length <= MAX_COPY)
+		op->kind = OP_ORDER;
+	else if (helper == (uintptr_t)bctr_jit_fill && length <= MAX_FILL &&
+		 facts->constants & reg_set(2))
 		op->kind = OP_FILL;
-		op->size = length;
-		op->imm = (uint8_t)facts->values[2];
-	}
+	else
+		return;
+	op->size = length;
+	op->imm = (uint8_t)facts->values[2];
 }
 
 /* Without 32-bit instructions clang divides in 64 bits, which takes longer. */

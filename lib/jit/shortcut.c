@@ -91,10 +91,10 @@ static bool make_result(struct op *op, struct sum sum)
 	       (sum.reg != OP_NONE && (!sum.wide || fits_signed(sum.imm, 32)));
 }
 
-static bool find_shortcut(const struct unit *unit, const struct op *call,
-			  enum exit exit, struct shortcut *found)
+static bool find_shortcut(const struct unit *unit,
+			  const struct function *callee, enum exit exit,
+			  struct shortcut *found)
 {
-	const struct function *callee = &unit->functions[call->target];
 	const struct block *first = callee->blocks, *last;
 	const struct edge *edge = &first->exits[exit];
 	struct sum sums[OP_IMM + 1];
@@ -103,7 +103,7 @@ static bool find_shortcut(const struct unit *unit, const struct op *call,
 		return false;
 	last = &callee->blocks[edge->to];
 	*found = (struct shortcut){
-		.result = make_op(OP_ADD, call->insn),
+		.result = make_op(OP_ADD, callee->first),
 		.branch = unit->ops[first->end - 1],
 		.tallies = { callee->tally,
 			     first->tally,
@@ -112,7 +112,6 @@ static bool find_shortcut(const struct unit *unit, const struct op *call,
 			     { .probe = last->return_cell } },
 	};
 	found->branch.cond ^= exit == EXIT_NEXT;
-	found->branch.insn = call->insn;
 	for (unsigned int reg = 0; reg <= OP_IMM; reg++)
 		sums[reg] =
 			(struct sum){ reg > 5 && reg < OP_IMM ? OP_NONE : reg,
@@ -125,15 +124,24 @@ static bool find_shortcut(const struct unit *unit, const struct op *call,
 	       follow(unit, last, sums) && make_result(&found->result, sums[0]);
 }
 
+bool bctr_jit_is_shortcut(const struct unit *unit,
+			  const struct function *function, enum exit exit)
+{
+	struct shortcut shortcut;
+
+	return find_shortcut(unit, function, exit, &shortcut);
+}
+
 void bctr_jit_append_call(struct items *items, const struct op *call,
 			  uint32_t cell)
 {
+	const struct function *callee = &items->unit->functions[call->target];
 	struct shortcut shortcut;
 	bool counts = false;
 	uint32_t done, slow;
 
-	if (!find_shortcut(items->unit, call, EXIT_TAKEN, &shortcut) &&
-	    !find_shortcut(items->unit, call, EXIT_NEXT, &shortcut)) {
+	if (!find_shortcut(items->unit, callee, EXIT_TAKEN, &shortcut) &&
+	    !find_shortcut(items->unit, callee, EXIT_NEXT, &shortcut)) {
 		bctr_jit_append(items, *call, cell);
 		return;
 	}

@@ -145,7 +145,9 @@ void bctr_jit_explain_insn(const struct unit *unit, uint32_t insn,
 int bctr_jit_set_helpers(struct unit *unit);
 const struct helper *bctr_jit_helper_named(const struct unit *unit,
 					   const char *name);
-/* The built-in memmove and memset. */
+/* The built-in memmove, memset and memcmp. */
+uint64_t bctr_jit_compare(uint64_t a, uint64_t b, uint64_t length, uint64_t r4,
+			  uint64_t r5);
 uint64_t bctr_jit_move(uint64_t to, uint64_t from, uint64_t length, uint64_t r4,
 		       uint64_t r5);
 uint64_t bctr_jit_fill(uint64_t to, uint64_t byte, uint64_t length, uint64_t r4,
@@ -195,6 +197,9 @@ char *bctr_jit_function_name(const struct unit *unit,
 			     const struct function *function);
 /* Whether the run can be abandoned at one of its calls. */
 bool bctr_jit_can_stop_in(const struct unit *unit, const struct block *block);
+/* Whether its callers take this exit of its first block themselves. */
+bool bctr_jit_is_shortcut(const struct unit *unit,
+			  const struct function *function, enum exit exit);
 /* The function's blocks, with their exits as edges, in order. */
 int bctr_jit_make_graph(const struct function *function,
 			struct bctr_graph **graph);
