@@ -103,8 +103,7 @@ enum op_kind {
 	 */
 	OP_CALL_INDIRECT,
 
-	/* Only with LOWERS_SELECT, and in this order: any moves, and one count.
-	 */
+	/* With LOWERS_SELECT: a comparison, any moves, then a count or not. */
 	OP_COMPARE, /* a with b, as OP_BRANCH does */
 	OP_MOVE_IF, /* dst = b, a register, if `cond` held */
 	OP_COUNT_IF, /* adds 1 to base[target] if it held */
