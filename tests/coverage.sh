@@ -18,7 +18,7 @@ quietly make -C "$root/build/native" -j"$jobs" check TESTS=
 LD_LIBRARY_PATH=$folder/.libs quietly make -C "$root/build/native" -j"$jobs" \
 	check 'TESTS=$(SUITES)'
 
-gcovr --root "$root" --json "$folder/lines.json" "$folder"
+gcovr --root "$root" --json "$folder/lines.json" "$folder"/{lib,arch}
 for part in lib arch/x86_64; do
 	printf '%s: ' "$part"
 	gcovr --root "$root" --add-tracefile "$folder/lines.json" --filter "$root/$part/" \
