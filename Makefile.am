@@ -326,6 +326,8 @@ tools_benchctr_SOURCES = \
 	tools/merge.h \
 	tools/result.c \
 	tools/result.h \
+	tools/shortage.c \
+	tools/shortage.h \
 	tools/sum.c \
 	tools/sum.h \
 	tools/tally.c \

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The benchctr command: picks a subcommand. */
 #include "command.h"
+#include "shortage.h"
 
 #include <benchctr/common.h>
 #include <stdarg.h>
@@ -79,8 +80,10 @@ static enum status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	enum status status = dispatch(argc - 1, argv + 1);
+	enum status status;
 
+	catch_shortage();
+	status = dispatch(argc - 1, argv + 1);
 	if (status != STATUS_OK)
 		return status;
 	if (fflush(stdout) || ferror(stdout))

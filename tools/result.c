@@ -12,10 +12,15 @@
 
 static const char *volatile unfinished;
 
-static void remove_and_die(int number)
+void result_abandon(void)
 {
 	if (unfinished)
 		unlink(unfinished);
+}
+
+static void remove_and_die(int number)
+{
+	result_abandon();
 	signal(number, SIG_DFL);
 	raise(number);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "json.h"
+#include "../shortage.h"
 #include "words.h"
 
 #include <ctype.h>
@@ -290,7 +291,13 @@ static json_object *feed(struct dump *dump, struct lines *lines,
 
 	lines->text[length] = '\0';
 	dump->has_huge_number |= has_huge_number(lines->text);
+	errno = 0;
 	object = json_tokener_parse_ex(tokener, lines->text, length);
+	if (ran_out_of_memory(8 * length)) {
+		refuse(dump, "out of memory");
+		json_object_put(object);
+		object = NULL;
+	}
 	lines->text[length] = next;
 	lines->length -= length;
 	memmove(lines->text, lines->text + length, lines->length + 1);
@@ -315,6 +322,8 @@ static enum read_result parse(struct dump *dump, struct lines *lines,
 			     find_restart(lines, lines->number == dump->line));
 		if (*object)
 			return READ_OK;
+		if (dump->status)
+			return READ_FAILED;
 		error = json_tokener_get_error(tokener);
 		if (error != json_tokener_continue) {
 			refuse(dump,

@@ -42,9 +42,9 @@ static enum status print_run(struct repeats *repeats,
 {
 	struct output *output = &repeats->output;
 
-	if (output_begin(output))
-		return STATUS_FAILED;
 	if (is_text(repeats)) {
+		if (output_begin(output))
+			return STATUS_FAILED;
 		begin_heading(repeats);
 		fprintf(output->stream, "%" PRIu64 " %s, %.3f s\n",
 			run->processes,

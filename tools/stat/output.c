@@ -122,6 +122,11 @@ enum status output_dump(struct output *output, const struct bctr_snapshot *sum)
 		free(text.bytes);
 		return fail("out of memory");
 	}
+	/* Only now is what the file held given up. */
+	if (output_begin(output)) {
+		free(text.bytes);
+		return STATUS_FAILED;
+	}
 	/* The library's heading is about one process. */
 	fputs(output->options.format == BCTR_FORMAT_TEXT ?
 		      text.bytes + strcspn(text.bytes, "\n") + 1 :
