@@ -41,7 +41,8 @@ static bool splits_as(bool (*test)(const struct row *), struct row *row,
 {
 	for (const char *separator = SEPARATORS; *separator; separator++) {
 		row->record.separator = *separator;
-		if (record_split(&row->record, lines) && test(row))
+		record_split(&row->record, lines);
+		if (test(row))
 			return true;
 	}
 	return false;
@@ -61,8 +62,14 @@ static enum status find_header(struct csv_reader *csv)
 			return STATUS_FAILED;
 		if (result == READ_END)
 			break;
-		if (splits_as(row_is_header, &csv->row, lines))
+		if (splits_as(row_is_header, &csv->row, lines)) {
+			/* Again, as a row, which is held to the limits. */
+			lines->again = true;
+			lines->limit = RECORD_MAX_BYTES;
+			if (record_next(&csv->row.record, lines) != READ_OK)
+				return STATUS_FAILED;
 			return row_take_header(&csv->row);
+		}
 		if (splits_as(is_data, &csv->row, lines))
 			return fail_line(lines,
 					 "a CSV row with no header above it");

@@ -70,9 +70,9 @@ static enum status grow(struct lines *lines)
 	char *larger;
 
 	if (lines->length > lines->limit)
-		return fail_line(
-			lines, "the line is longer than the limit of %zu bytes",
-			lines->limit);
+		return fail_line(lines,
+				 "the line is past the limit of %zu bytes",
+				 lines->limit);
 	if (room > lines->limit)
 		room = lines->limit + 1;
 	larger = realloc(lines->text, room);

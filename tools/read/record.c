@@ -112,7 +112,10 @@ static enum read_result read_record(struct record *record, struct lines *lines)
 	if (result == READ_FAILED)
 		return result;
 	if (record->quote_open && spans_lines)
-		report_at(lines->name, record->line, "a quote is never closed");
+		report_at(
+			lines->name, record->line,
+			"a quote is never closed, in a row's %d bytes at most",
+			RECORD_MAX_BYTES);
 	else if (!fits)
 		report_at(
 			lines->name, record->line,
