@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-extern const char program_start[] __asm__("__executable_start");
-
 __attribute__((constructor)) static void arm(void)
 {
 	static struct injection own;
@@ -18,9 +16,7 @@ __attribute__((constructor)) static void arm(void)
 	if (!rest)
 		return;
 	own.target = strtoul(rest, &rest, 10);
-	own.fault = strtoul(rest, &rest, 10);
-	/* json-c and muparser do not survive a failed allocation. */
-	own.spares_other_libraries = !*rest;
+	own.fault = strtoul(rest, NULL, 10);
 	own.armed = true;
 	injection = &own;
 }
@@ -34,8 +30,8 @@ __attribute__((destructor)) static void list_calls(void)
 	injection->armed = false;
 	list = fopen("../calls", "w");
 	for (size_t i = 0; list && i < injection->n_calls && i < MAX_CALLS; i++)
-		fprintf(list, "%s %tx %u\n", injection->calls[i].name,
-			(const char *)injection->calls[i].site - program_start,
+		fprintf(list, "%s %zx %u\n", injection->calls[i].name,
+			offset_of_site(&injection->calls[i]),
 			injection->calls[i].faults);
 	if (list)
 		fclose(list);

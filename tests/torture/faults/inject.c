@@ -214,7 +214,6 @@ void __libc_free(void *block);
 static bool fails_in_other_library(void)
 {
 	return is_armed() && !in_wrapper &&
-	       !injection->spares_other_libraries &&
 	       must_fail("malloc", NULL, FAILS, ENOMEM);
 }
 

@@ -42,11 +42,18 @@ struct call {
 	int error;
 };
 
+/* For addr2line, or 0. */
+static inline size_t offset_of_site(const struct call *call)
+{
+	extern const char program_start[] __asm__("__executable_start");
+
+	return call->site ? (const char *)call->site - program_start : 0;
+}
+
 /* In shared memory, so that it follows a fork and the parent can read it. */
 struct injection {
 	size_t target; /* the call to fail, from 1; 0 for none */
 	enum fault fault;
-	bool spares_other_libraries;
 	atomic_bool armed;
 	_Atomic size_t n_calls; /* made while armed */
 	_Atomic int error; /* that of the target, once it has struck */

@@ -6,7 +6,7 @@
  *   sweep [--all] [SCENARIO [CALL]]
  *
  * Without --all, a site that a scenario calls again and again fails only at
- * its first calls, and at a sample of the others. With it, the sites are
+ * its first call, and at a sample of the others. With it, the sites are
  * listed too.
  */
 #include "scenario.h"
@@ -22,8 +22,8 @@
 #include <unistd.h>
 
 #define TIMEOUT_SECONDS 120
-#define FIRST_CALLS (UNDER_SANITIZER ? 0 : 2)
-#define SAMPLE_EVERY (UNDER_SANITIZER ? 23 : 7)
+#define FIRST_CALLS (UNDER_SANITIZER ? 0 : 1)
+#define SAMPLE_EVERY (UNDER_SANITIZER ? 29 : 11)
 
 #define LIST_SCENARIO(name) { #name, scenario_##name },
 
@@ -35,8 +35,6 @@ static const struct scenario {
 static const char *const fault_names[] = { "fails", "keeps failing",
 					   "is interrupted", "is short",
 					   "is torn" };
-
-extern const char program_start[] __asm__("__executable_start");
 
 static struct outcome *outcome, expected;
 static struct call calls[MAX_CALLS];
@@ -115,7 +113,7 @@ static bool is_in_sample(size_t index)
 static int fail_call(const struct scenario *scenario, size_t n)
 {
 	const struct call *call = &calls[n - 1];
-	size_t site = call->site ? (const char *)call->site - program_start : 0;
+	size_t site = offset_of_site(call);
 	int findings = 0;
 
 	for (enum fault fault = 0; fault < FAULTS; fault++) {

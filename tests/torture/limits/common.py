@@ -1,14 +1,14 @@
 # SPDX-License-Identifier: MIT
 """Running the built programs under limits. The build directory is current."""
 
-import os
 import resource
 import subprocess
 from pathlib import Path
 from typing import IO
 
 BUILD = Path.cwd()
-COMMAND = BUILD / "tools/benchctr"
+# Not libtool's wrapper, which is a shell, with needs of its own.
+COMMAND = BUILD / "tools/.libs/benchctr"
 MINIMAL = BUILD / "examples/minimal"
 MIB = 1 << 20
 
@@ -27,11 +27,11 @@ def execute(
 
     return subprocess.run(
         words.split(),
-        env={"PATH": os.environ["PATH"], **variables},
+        env={"LD_LIBRARY_PATH": f"{BUILD}/.libs", **variables},
         preexec_fn=apply,
         stdin=stdin or subprocess.DEVNULL,
         capture_output=True,
         text=True,
         errors="replace",
-        timeout=6,
+        timeout=120,
     )

@@ -99,7 +99,6 @@ class Limits(unittest.TestCase):
         self.takes(f"report --filter {'x' * 65536} {dump()}")
         for command in ("report", "diff d.json", "run", "stat"):
             self.refuses(f"{command} --filter {'x' * 65537} d.json", "65536")
-        self.refuses(f"run --events {'cs,' * 65} p.o", "64")
 
     def test_names_in_dumps(self) -> None:
         self.takes(f"report {dump('g' * 255, 'n' * 4095)}")

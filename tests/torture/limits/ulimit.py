@@ -32,7 +32,7 @@ CASES = {
     "report": f"{COMMAND} report --format csv large.json",
     "html": f"{COMMAND} report --format html large.json",
     "diff": f"{COMMAND} diff --all large.json large.json",
-    "model": f"{COMMAND} model gc gc.json",
+    "model": f"{COMMAND} model model large.json",
 }
 
 
@@ -112,6 +112,7 @@ def main() -> None:
         dump["counters"] = [
             {"group": "g", "name": f"n{i}", "total": i, "delta": i} for i in range(3000)
         ]
+        Path("model").write_text('all = sum("g/*")\n')
         Path("large.json").write_text(json.dumps(dump) + "\n")
         sys.exit(not all([sweep(name) for name in sys.argv[1:] or CASES]))
 
