@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A forked child keeps names, ids and code, and counts from zero. */
+#include "../lib/core/text_stream.h"
 #include "support/process.h"
 
 #include <errno.h>
@@ -461,6 +462,25 @@ START_TEST(children_forked_under_load_start_threads_and_dump)
 }
 END_TEST
 
+/* A dump thread's text is on its stack, which a child may unmap or reuse. */
+START_TEST(a_childs_exit_leaves_a_half_written_dump_alone)
+{
+	struct text *text = mmap(NULL, sizeof(*text), PROT_READ | PROT_WRITE,
+				 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	FILE *stream = text_open(text);
+	pid_t child;
+
+	fputs("half", stream);
+	child = fork();
+	if (child == 0)
+		exit(munmap(text, sizeof(*text)));
+	ck_assert_int_eq(wait_for_exit(child), EXIT_SUCCESS);
+	ck_assert_int_eq(fclose(stream), 0);
+	ck_assert_str_eq(text->bytes, "half");
+	free(text->bytes);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
 	tcase_add_test(tests, a_child_counts_from_zero);
@@ -474,6 +494,7 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, children_share_an_output_when_told_to);
 	tcase_add_test(tests, a_childs_timer_runs);
 	tcase_add_test(tests, fork_in_the_middle_of_a_dump);
+	tcase_add_test(tests, a_childs_exit_leaves_a_half_written_dump_alone);
 	tcase_add_test(tests, fork_during_dumps_registration_and_thread_churn);
 	tcase_add_test(tests,
 		       children_forked_under_load_start_threads_and_dump);

@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct text {
 	char *bytes; /* terminated; the caller frees it, after an error too */
@@ -18,10 +19,22 @@ struct text {
 	bool is_short;
 };
 
-static inline ssize_t text_append(void *cookie, const char *more, size_t length)
-{
-	struct text *text = cookie;
+/*
+ * exit() flushes every stream, also in a forked child, where the text may have
+ * been on the stack of a thread that is gone.
+ */
+struct text_cookie {
+	struct text *text;
+	pid_t pid;
+};
 
+static inline ssize_t text_append(void *arg, const char *more, size_t length)
+{
+	const struct text_cookie *cookie = arg;
+	struct text *text = cookie->text;
+
+	if (cookie->pid != getpid())
+		return (ssize_t)length;
 	if (!text->is_short && text->length + length >= text->room) {
 		size_t room = text->room + text->room / 2 + length + 1;
 		char *larger = realloc(text->bytes, room);
@@ -39,20 +52,30 @@ static inline ssize_t text_append(void *cookie, const char *more, size_t length)
 
 static inline int text_close(void *cookie)
 {
-	struct text *text = cookie;
+	struct text *text = ((struct text_cookie *)cookie)->text;
 
 	/* An empty text has its terminator too. */
-	text_append(text, "", 0);
+	text_append(cookie, "", 0);
+	free(cookie);
 	return text->is_short ? EOF : 0;
 }
 
 /* `text` is up to date after each flush. NULL if there is no memory. */
 static inline FILE *text_open(struct text *text)
 {
+	const cookie_io_functions_t functions = { .write = text_append,
+						  .close = text_close };
+	struct text_cookie *cookie = malloc(sizeof(*cookie));
+	FILE *stream;
+
 	*text = (struct text){ 0 };
-	return fopencookie(text, "w",
-			   (cookie_io_functions_t){ .write = text_append,
-						    .close = text_close });
+	if (!cookie)
+		return NULL;
+	*cookie = (struct text_cookie){ text, getpid() };
+	stream = fopencookie(cookie, "w", functions);
+	if (!stream)
+		free(cookie);
+	return stream;
 }
 
 #endif
