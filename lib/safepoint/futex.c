@@ -23,7 +23,7 @@ void bctr_futex_raise(_Atomic uint32_t *word)
 {
 	int saved_errno = errno;
 
-	/* After the change that it tells of. Pairs with park() or await(). */
+	/* After the change. Pairs with park(), await() or wait_for_turn(). */
 	atomic_fetch_add(word, 1);
 	syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
 	errno = saved_errno;

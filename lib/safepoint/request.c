@@ -21,6 +21,7 @@ static unsigned int stop_depth;
 /* How often this thread has taken turn_lock. */
 static THREAD_LOCAL unsigned short turns_held;
 static _Atomic pid_t turn_holder;
+static _Atomic uint32_t turns_ended; /* a futex */
 
 static pid_t own_tid(void)
 {
@@ -33,10 +34,23 @@ static uint64_t deadline_after(uint64_t timeout_ns)
 	       min_size(timeout_ns ?: NS_PER_S, INT64_MAX / 2);
 }
 
+/* Not pthread_mutex_clocklock(), which ThreadSanitizer takes for no lock. */
+static int wait_for_turn(uint64_t deadline_ns)
+{
+	for (;;) {
+		/* Before the try. Pairs with bctr_futex_raise(). */
+		uint32_t seen = atomic_load(&turns_ended);
+		int busy = pthread_mutex_trylock(&turn_lock);
+
+		if (!busy || clock_ns(CLOCK_MONOTONIC) >= deadline_ns)
+			return busy;
+		bctr_futex_wait(&turns_ended, seen, deadline_ns);
+	}
+}
+
 /* As a blocked thread, or two managed requesters would wait for each other. */
 static int take_turn(uint64_t deadline_ns)
 {
-	struct timespec deadline = to_timespec(deadline_ns);
 	int busy = 0;
 
 	/* So that its exit ends its turn, and counting cannot attach in a stop.
@@ -47,8 +61,7 @@ static int take_turn(uint64_t deadline_ns)
 				 UINT16_MAX);
 	if (!turns_held && pthread_mutex_trylock(&turn_lock)) {
 		bctr_blocking_begin();
-		busy = pthread_mutex_clocklock(&turn_lock, CLOCK_MONOTONIC,
-					       &deadline);
+		busy = wait_for_turn(deadline_ns);
 		if (busy)
 			bctr_explain(
 				"thread %d did not end its own stop or call in time",
@@ -64,8 +77,10 @@ static int take_turn(uint64_t deadline_ns)
 
 static void end_turn(void)
 {
-	if (--turns_held == 0)
-		pthread_mutex_unlock(&turn_lock);
+	if (--turns_held)
+		return;
+	pthread_mutex_unlock(&turn_lock);
+	bctr_futex_raise(&turns_ended);
 }
 
 /* Returns false if the time runs out. The deadline may be 0 for none. */
