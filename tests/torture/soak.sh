@@ -10,6 +10,8 @@ build_native
 make_in native "$SOAK"
 if [[ $length == quick ]]; then
 	soak native -t 3
+	soak native -w -t 1
 else
 	soak native -t 600 -n 1000001
+	soak native -w -t 60
 fi

@@ -58,5 +58,6 @@ void forks(void)
 	poke(&child, pid);
 	check(waitpid(pid, &status, 0) == pid);
 	poke(&child, 0);
-	check(status == 0);
+	if (status)
+		fail("child %d ended with the wait status %#x", pid, status);
 }

@@ -52,6 +52,7 @@ static struct activity {
 	for (struct activity * (each) = activities; \
 	     (each) < activities + ARRAY_SIZE(activities); (each)++)
 
+static bool wide;
 bool instrumented;
 _Atomic unsigned int percent_done;
 _Atomic uint64_t threads_started;
@@ -194,17 +195,19 @@ static void run_round(unsigned int ms, bool with_crowd)
 
 static void parse(int argc, char **argv, uint64_t *ms, uint64_t *threads)
 {
-	for (int option; (option = getopt(argc, argv, "is:t:n:")) != -1;) {
+	for (int option; (option = getopt(argc, argv, "iws:t:n:")) != -1;) {
 		char *end = NULL;
 		uint64_t number = optarg ? strtoull(optarg, &end, 10) : 0;
 
 		if (option == '?' || (end && (*end || end == optarg))) {
-			fputs("Usage: soak [-i] [-s SEED] [-t SECONDS] [-n THREADS]\n"
-			      "Runs until both are reached. -i: under a sanitizer or valgrind.\n",
+			fputs("Usage: soak [-i] [-w] [-s SEED] [-t SECONDS] [-n THREADS]\n"
+			      "Runs until both are reached. -i: under a sanitizer or valgrind.\n"
+			      "-w: with so many counters that scans skip pages.\n",
 			      stderr);
 			exit(2);
 		}
 		instrumented |= option == 'i';
+		wide |= option == 'w';
 		seed = option == 's' ? number : seed;
 		*ms = option == 't' ? 1000 * number : *ms;
 		*threads = option == 'n' ? number : *threads;
@@ -213,9 +216,11 @@ static void parse(int argc, char **argv, uint64_t *ms, uint64_t *threads)
 
 int main(int argc, char **argv)
 {
-	const struct bctr_options options = { .size = sizeof(options),
-					      .flags = BCTR_INIT_NO_ENV,
-					      .capacity = CAPACITY };
+	struct bctr_options options = {
+		.size = sizeof(options),
+		.flags = BCTR_INIT_NO_ENV,
+	};
+	struct bctr_family filler;
 	uint64_t ms = 2000, threads = 0, round_ms, done = 0, round = 0;
 	pthread_t watchdog;
 
@@ -227,8 +232,12 @@ int main(int argc, char **argv)
 	/* Or each new arena of malloc would be 64 MiB of growth. */
 	mallopt(M_ARENA_MAX, 1);
 	watchdog = spawn(watch, NULL);
+	options.capacity = wide ? CAPACITY : CAPACITY / 8;
 	must(bctr_init(&options));
 	churn_set_up();
+	if (wide)
+		must(bctr_family_register("filler", "cells", CAPACITY / 2, NULL,
+					  &filler));
 	events_set_up();
 	stops_set_up();
 	load_code();
@@ -241,7 +250,7 @@ int main(int argc, char **argv)
 		done += round_ms;
 		poke(&percent_done, done < ms ? 100 * done / ms : 100);
 		run_round(round_ms, !instrumented || !round);
-		if (!instrumented)
+		if (!instrumented && !wide)
 			check_usage(round >= MIN_ROUNDS / 2);
 	}
 	unload_code();
@@ -254,7 +263,7 @@ int main(int argc, char **argv)
 	for_each_activity(each)
 		printf("%s %" PRIu64 "%s", each->name, peek(&each->steps),
 		       each->step == forks ? "\n" : ", ");
-	if (!instrumented)
+	if (!instrumented && !wide)
 		print_usage();
 	return 0;
 }

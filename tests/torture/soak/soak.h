@@ -15,7 +15,7 @@
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define NS_PER_MS UINT64_C(1000000)
-#define CAPACITY 16384
+#define CAPACITY 131072
 
 /* Ordering of our own would hide the library's races from ThreadSanitizer. */
 #define peek(object) atomic_load_explicit(object, memory_order_relaxed)
