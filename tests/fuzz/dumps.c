@@ -69,9 +69,7 @@ void fuzz_dumps(struct input *input)
 	if (!json)
 		return;
 	REQUIRE(is_json_lines(json));
-	check_round_trip(json, choose(input, 4) && !may_look_torn(json) ?
-				       "csv" :
-				       "json");
+	check_round_trip(json, may_look_torn(json) ? "json" : "csv");
 	switch (choose(input, 3)) {
 	case 0:
 		free(RUN(report, "--format",

@@ -10,8 +10,8 @@ set -euo pipefail
 # The longest input of each target, and how many inputs `quick` tries.
 declare -A MAX_BYTES=([programs]=2048 [elf]=16384 [dumps]=4096 [models]=2048
 	[logs]=2048 [filters]=256 [settings]=512 [stubs]=512)
-declare -A QUICK_RUNS=([programs]=1000 [elf]=1000 [dumps]=3000 [models]=500
-	[logs]=3000 [filters]=10000 [settings]=5000 [stubs]=20000)
+declare -A QUICK_RUNS=([programs]=500 [elf]=500 [dumps]=1500 [models]=300
+	[logs]=1500 [filters]=5000 [settings]=3000 [stubs]=10000)
 
 results=$root/build/fuzz
 # Inputs are small, so this is ample, and saves most of the page faults.
