@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Memory order. Each operation that orders something says what, and names its
- * partner; scripts/lint looks for that. A bare atomic_*() with no such comment
- * is on a tally or a flag that stands alone, and needs no order.
+ * partner. A bare atomic_*() with no such comment is on a tally or a flag that
+ * stands alone, or runs in a child with one thread, and needs no order.
  */
 #ifndef LIB_CORE_ORDER_H
 #define LIB_CORE_ORDER_H
@@ -18,7 +18,7 @@
 #endif
 
 /*
- * A host under ThreadSanitizer links a library whose atomics that cannot see,
+ * A host under ThreadSanitizer links a library whose atomics it cannot see,
  * and would get false reports, as about its own data in a stopped world. So we
  * tell it: before a release, and after an acquire. Built with it, we do not, so
  * that it judges the atomics themselves.

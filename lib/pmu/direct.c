@@ -36,9 +36,8 @@ void bctr_direct_close(struct direct_reader *reader)
 }
 
 /*
- * The fences keep the reads between the two looks at the lock. Their partner is
- * the kernel, which changes the page only while this thread is interrupted, so
- * only the compiler need be held back.
+ * The kernel changes the page only while this thread is interrupted, so only
+ * the compiler need be held back.
  */
 static bool read_one(const struct direct_reader *reader, size_t i,
 		     struct group_reading *reading)
@@ -50,6 +49,7 @@ static bool read_one(const struct direct_reader *reader, size_t i,
 		unsigned int index, unused_bits;
 
 		version = page->lock;
+		/* Before the reads. Pairs with the kernel's update. */
 		atomic_signal_fence(memory_order_seq_cst);
 		index = page->index;
 		reading->enabled_ns = page->time_enabled;
@@ -64,6 +64,7 @@ static bool read_one(const struct direct_reader *reader, size_t i,
 			((int64_t)(reader->host->read_counter(index - 1)
 				   << unused_bits) >>
 			 unused_bits);
+		/* After the reads. Pairs with the kernel's update. */
 		atomic_signal_fence(memory_order_seq_cst);
 	} while (page->lock != version);
 	return true;

@@ -36,7 +36,7 @@ static uint64_t claimed_key(bctr_id id)
 	key = __atomic_load_n(cell, __ATOMIC_ACQUIRE);
 	/*
 	 * On AArch64 a count may pass the store half of that exchange, but not
-	 * its load. An exchange of ours cannot come between the two halves.
+	 * its load. This pairs with it: it cannot come between the halves.
 	 */
 	if (!key)
 		__atomic_compare_exchange_n(cell, &key, 0, false,
