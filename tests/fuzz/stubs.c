@@ -162,7 +162,7 @@ static void check_info(const struct request *request, uint32_t length,
 static void check_patches(struct request *request, uint8_t *stub, int length,
 			  struct bctr_patch *patches)
 {
-	uint8_t *fresh = malloc(length);
+	uint8_t *fresh = malloc(length ?: 1);
 
 	for (size_t i = 0; i < request->n; i++) {
 		struct bctr_incr *incr = &request->incrs[i];
@@ -198,7 +198,7 @@ void fuzz_stubs(struct input *input)
 		check_untouched(&request, length - 1, -ENOSPC);
 
 	/* With no byte to spare, so that ASan sees any overrun. */
-	stub = malloc(length);
+	stub = malloc(length ?: 1);
 	info.max_insns = info.n_insns;
 	info.insn_offsets = calloc(info.n_insns, sizeof(*info.insn_offsets));
 	info.patches = patches;

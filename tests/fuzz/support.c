@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include <getopt.h>
-#include <json.h>
+#include <json-c/json.h>
 #include <locale.h>
 #include <stdarg.h>
 #include <sys/mman.h>
@@ -46,7 +46,7 @@ bool is_plain_text(const char *text)
 	utf8 = utf8 ?: newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
 	before = uselocale(utf8);
 	for (; *text; text += length) {
-		c = *text;
+		c = (unsigned char)*text;
 		length = *text & 0x80 ? mbtowc(&c, text, MB_CUR_MAX) : 1;
 		if (length < 0 || c > 0x10ffff || (c >= 0x7f && c < 0xa0) ||
 		    (c < ' ' && c != '\n' && c != '\t' &&
