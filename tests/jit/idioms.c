@@ -179,11 +179,11 @@ static void put_selection(struct bytecode *code, uint64_t *random,
 	land(code, skip);
 }
 
-void put_early_return(struct bytecode *code, uint64_t *random)
+size_t put_early_return(struct bytecode *code, uint64_t *random)
 {
 	const int regs[NAMES] = { R3 + below(random, 3), R3 + below(random, 3),
 				  R0, R6 };
-	size_t branch, over;
+	size_t branch, over, start;
 
 	put_reg(code, ALU64 | MOV, R6, regs[P]);
 	put_imm(code, ALU64 | MOV, R0, below(random, 2));
@@ -195,12 +195,14 @@ void put_early_return(struct bytecode *code, uint64_t *random)
 		over = put_imm(code, JMP | JA, 0, 0);
 		land(code, branch);
 	}
+	start = code->count;
 	for (int left = below(random, 4); left; left--)
 		put_short_step(code, random, regs);
 	put_reg(code, (below(random, 2) ? ALU : ALU64) | ADD, R0,
 		regs[below(random, NAMES)]);
 	put_exit(code);
 	land(code, over);
+	return start;
 }
 
 void put_idiom(struct bytecode *code, uint64_t *random, int registers,
