@@ -40,9 +40,9 @@ cd "$root/build/native"
 make_here $here/benchctr examples/bpf/queens.bpf.o
 check_imports
 if [[ ${1-} == quick ]]; then
-	exec "$root/$here/command.py"
+	exec "$root/$here/subcommands.py"
 fi
-"$root/$here/command.py" --all
+"$root/$here/subcommands.py" --all
 make_here $here/sweep
 $here/sweep --all | grep -v '^site '
 

@@ -12,7 +12,7 @@ import unittest
 from pathlib import Path
 from resource import RLIMIT_AS, RLIMIT_CPU
 
-from common import COMMAND, MIB, MINIMAL, execute
+from capped import COMMAND, MIB, MINIMAL, execute
 
 CAPS = {RLIMIT_CPU: 1, RLIMIT_AS: 128 * MIB}
 LONG = bool(os.environ.get("BENCHCTR_TEST_LONG"))

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from resource import RLIMIT_AS, RLIMIT_NOFILE
 
-from common import BUILD, COMMAND, MIB, MINIMAL, Done, execute
+from capped import BUILD, COMMAND, MIB, MINIMAL, Done, execute
 
 LONG = bool(os.environ.get("BENCHCTR_TEST_LONG"))
 NOT_LOADED = 127

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: MIT
 """Fails each call of the command in turn. Run it from the build directory.
 
-    command.py [--all] [CASE [CALL]]
+    subcommands.py [--all] [CASE [CALL]]
 
 It must give its whole result, or warn, or fail with a message and leave the
 output file as it was. Without --all, each site fails only at its first call,
