@@ -102,6 +102,17 @@ void scenario_threads(void)
 		excuse();
 }
 
+/* Enough slots that a sum asks the kernel which pages are in use. */
+void scenario_sparse(void)
+{
+	struct bctr_family family;
+
+	CHECK(!bctr_family_register("sparse", "cells", 70000, NULL, &family));
+	bctr_family_add(&family, 0, 1);
+	bctr_family_add(&family, family.n - 1, 2);
+	note_totals();
+}
+
 /* Long, so that labels too come to need memory. */
 static const char *long_label(uint64_t key, char *buf, size_t cap, void *arg)
 {

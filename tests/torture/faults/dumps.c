@@ -79,6 +79,13 @@ void scenario_environment(void)
 	unlink("out");
 }
 
+void scenario_warning(void)
+{
+	setenv("BENCHCTR_CAPACITY", "plenty", 1);
+	TRY(bctr_init(NULL));
+	CHECK(has_warned() || injection->error);
+}
+
 static void dump_twice(const char *path, enum bctr_format format)
 {
 	struct bctr_dumper *dumper;
@@ -191,9 +198,8 @@ void scenario_forks(void)
 
 static void check_and_remove_map(const char *line)
 {
-	char path[64];
+	const char *path = perf_map_path();
 
-	snprintf(path, sizeof(path), "/tmp/perf-%d.map", getpid());
 	note("%d %d\n", !!strstr(file_text(path), "1000 10 first\n"),
 	     !!strstr(file_text(path), line));
 	unlink(path);
@@ -201,8 +207,11 @@ static void check_and_remove_map(const char *line)
 
 void scenario_perf_map(void)
 {
-	int status;
+	const struct timespec long_ago[2] = { 0 };
+	int status, stale = creat(perf_map_path(), 0600);
 
+	CHECK(write(stale, "1 1 old\n", 8) == 8 && !futimens(stale, long_ago));
+	close(stale);
 	TRY(bctr_perf_map_enable());
 	TRY(bctr_perf_map_add((void *)0x1000, 16, "first"));
 	TRY(bctr_perf_map_add((void *)0x2000, 16, "second"));

@@ -92,12 +92,9 @@ static void load_subject(enum bctr_profile_mode mode)
 
 void scenario_jit_elf(void)
 {
-	char path[64];
-
-	snprintf(path, sizeof(path), "/tmp/perf-%d.map", getpid());
 	CHECK(!bctr_perf_map_enable());
 	load_subject(BCTR_PROFILE_NONE);
-	unlink(path);
+	unlink(perf_map_path());
 }
 
 void scenario_jit_profiles(void)

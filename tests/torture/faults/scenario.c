@@ -135,6 +135,14 @@ const char *file_text(const char *path)
 	return text;
 }
 
+const char *perf_map_path(void)
+{
+	static char path[64];
+
+	snprintf(path, sizeof(path), "/tmp/perf-%d.map", getpid());
+	return path;
+}
+
 void on_thread(void *(*run)(void *), void *arg)
 {
 	pthread_t thread;

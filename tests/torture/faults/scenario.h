@@ -54,15 +54,18 @@ const char *stream_text(void);
 /* The whole file, "" if there is none. Good until the next call. */
 const char *file_text(const char *path);
 
+const char *perf_map_path(void);
 void on_thread(void *(*run)(void *), void *arg);
 
-#define FOR_EACH_SCENARIO(X)                                                   \
-	X(init)                                                                \
-	X(registry) X(threads) X(cells) X(safepoints) X(stubs) X(events)       \
-		X(regions) X(snapshots) X(baselines) X(formats) X(environment) \
-			X(files) X(pipes) X(windows) X(forks) X(perf_map)      \
-				X(graphs) X(large_graph) X(jit_raw) X(jit_elf) \
-					X(jit_profiles)
+/* clang-format off */
+#define FOR_EACH_SCENARIO(X) \
+	X(init) X(registry) X(threads) X(sparse) \
+	X(cells) X(safepoints) X(stubs) X(events) \
+	X(regions) X(snapshots) X(baselines) X(formats) \
+	X(environment) X(warning) X(files) X(pipes) \
+	X(windows) X(forks) X(perf_map) X(graphs) \
+	X(large_graph) X(jit_raw) X(jit_elf) X(jit_profiles)
+/* clang-format on */
 
 #define DECLARE_SCENARIO(name) void scenario_##name(void);
 FOR_EACH_SCENARIO(DECLARE_SCENARIO)
