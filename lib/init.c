@@ -138,7 +138,6 @@ static void after_fork_in_child(void)
 	if (load_relaxed(&started)) {
 		bctr_process.forks++;
 		bctr_process_begin();
-		bctr_registry_after_fork();
 		bctr_view_after_fork();
 		bctr_threads_after_fork();
 		bctr_pmu_after_fork();

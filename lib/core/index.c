@@ -4,16 +4,18 @@
  *
  * Lookups take no lock: hash tables are complete before they are published, and
  * are never moved or freed. A lookup in an outgrown table can only miss, and
- * the registry checks a miss again under its lock.
+ * a change that rests on such a miss fails, as it is not the latest.
  */
 #include "lib/core/index.h"
 #include "lib/core/name.h"
+#include "lib/core/pages.h"
 #include "lib/core/registry.h"
 
 #include <benchctr/init.h>
 #include <string.h>
 
-#define FIRST_TABLE_ENTRIES 1024
+/* Quadrupling from here ends at just the size for a full registry. */
+#define FIRST_TABLE_ENTRIES 2048
 
 /*
  * Above the id, an entry has a tag: whether a cell's label leads to it, and
@@ -29,8 +31,6 @@ struct id_table {
 	size_t mask;
 	_Atomic bctr_id entries[];
 };
-
-static struct id_table *_Atomic ids;
 
 struct place {
 	_Atomic bctr_id *entry;
@@ -58,62 +58,71 @@ static bctr_id probe(struct id_table *table, const char *group,
 		counter = bctr_counter(entry & ID_BITS);
 		if (!strcmp(counter->name, name) &&
 		    !strcmp(counter->group, group) &&
-		    (!label || !strcmp(counter->label, label)))
+		    (!label || !strcmp(bctr_label_of(entry & ID_BITS), label)))
 			return entry & ID_BITS;
 	}
 }
 
-bctr_id bctr_index_find(const char *group, const char *name, const char *label)
+bctr_id bctr_index_find(struct id_table *table, const char *group,
+			const char *name, const char *label)
 {
-	/* Before the entries are read. Pairs with bctr_index_grow(). */
-	struct id_table *table = load_acquire(&ids);
 	struct place place;
 
 	return table ? probe(table, group, name, label, &place) : 0;
 }
 
-/* A family's name leads to its last cell. */
-static void enter(struct id_table *table, bctr_id id)
+static void enter(struct id_table *table, bctr_id id, const char *label)
 {
-	struct counter *counter = bctr_counter(id);
-	const struct family *family = counter->family;
+	const struct counter *counter = bctr_counter(id);
 	struct place place;
 
-	if (!family || id == family->first + family->n) {
-		probe(table, counter->group, counter->name, NULL, &place);
+	while (!probe(table, counter->group, counter->name, label, &place)) {
+		bctr_id empty = 0;
+
 		/* Publishes the counter. Pairs with probe(). */
-		store_release(place.entry, id | place.tag);
-	}
-	if (counter->label) {
-		probe(table, counter->group, counter->name, counter->label,
-		      &place);
-		/* Publishes the label. Pairs with probe(). */
-		store_release(place.entry, id | place.tag);
+		tsan_release(place.entry);
+		if (atomic_compare_exchange_strong(place.entry, &empty,
+						   id | place.tag))
+			return;
 	}
 }
 
-void bctr_index_add(bctr_id id)
+/* A family's name leads to its last cell. */
+void bctr_index_add(struct id_table *table, bctr_id id)
 {
-	enter(load_relaxed(&ids), id);
+	const struct family *family = bctr_counter(id)->family;
+	const char *label = bctr_label_of(id);
+
+	if (!family || id == family->first + family->n)
+		enter(table, id, NULL);
+	if (label)
+		enter(table, id, label);
 }
 
-bool bctr_index_grow(struct arena *arena, size_t last)
+static size_t table_size(size_t entries)
 {
-	struct id_table *table = load_relaxed(&ids);
+	return sizeof(struct id_table) + entries * sizeof(bctr_id);
+}
+
+struct id_table *bctr_index_with_room(struct id_table *table, size_t slots,
+				      size_t last)
+{
 	size_t entries = FIRST_TABLE_ENTRIES;
 
 	if (table && 2 * last <= table->mask)
-		return true;
+		return table;
 	while (2 * last >= entries)
 		entries *= 4;
-	table = bctr_arena_alloc(arena,
-				 sizeof(*table) + entries * sizeof(bctr_id));
+	table = bctr_map(table_size(entries));
 	if (!table)
-		return false;
+		return NULL;
 	table->mask = entries - 1;
-	for (bctr_id id = 1; id < bctr_slots_in_use(); id++)
-		enter(table, id);
-	/* Publishes the entries. Pairs with bctr_index_find(). */
-	store_release(&ids, table);
-	return true;
+	for (bctr_id id = 1; id < slots; id++)
+		bctr_index_add(table, id);
+	return table;
+}
+
+void bctr_index_discard(struct id_table *table)
+{
+	bctr_unmap(table, table_size(table->mask + 1));
 }

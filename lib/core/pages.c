@@ -2,7 +2,6 @@
 #include "lib/core/pages.h"
 #include "lib/core/util.h"
 
-#include <string.h>
 #include <sys/mman.h>
 
 #define ARENA_CHUNK (256 * 1024)
@@ -41,10 +40,27 @@ void *bctr_arena_alloc(struct arena *arena, size_t size)
 	return arena->next - size;
 }
 
-char *bctr_arena_strdup(struct arena *arena, const char *text)
-{
-	size_t size = strlen(text) + 1;
-	char *copy = bctr_arena_alloc(arena, size);
+struct arena_chunk {
+	_Atomic size_t used; /* of `bytes`; it may run past their end */
+	char bytes[ARENA_CHUNK - sizeof(size_t)];
+};
 
-	return copy ? memcpy(copy, text, size) : NULL;
+void *bctr_shared_arena_alloc(struct shared_arena *arena, size_t size)
+{
+	size = round_up(size, 8);
+	for (;;) {
+		/* Before the chunk is used. Pairs with the swap below. */
+		struct arena_chunk *chunk = load_acquire(&arena->chunk), *fresh;
+		size_t at = chunk ? atomic_fetch_add(&chunk->used, size) : 0;
+
+		if (chunk && at + size <= sizeof(chunk->bytes))
+			return chunk->bytes + at;
+		fresh = bctr_map(sizeof(*fresh));
+		if (!fresh)
+			return NULL;
+		tsan_release(&arena->chunk);
+		if (!atomic_compare_exchange_strong(&arena->chunk, &chunk,
+						    fresh))
+			bctr_unmap(fresh, sizeof(*fresh));
+	}
 }

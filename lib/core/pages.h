@@ -17,6 +17,12 @@ struct arena {
 
 /* Zeroed, and aligned to 8 bytes. */
 void *bctr_arena_alloc(struct arena *arena, size_t size);
-char *bctr_arena_strdup(struct arena *arena, const char *text);
+
+/* The same without a lock, for objects far smaller than 256 KiB. */
+struct shared_arena {
+	struct arena_chunk *_Atomic chunk;
+};
+
+void *bctr_shared_arena_alloc(struct shared_arena *arena, size_t size);
 
 #endif

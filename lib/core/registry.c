@@ -4,6 +4,7 @@
  * they are published, and are never moved or freed.
  */
 #include "lib/core/registry.h"
+#include "lib/core/change.h"
 #include "lib/core/error.h"
 #include "lib/core/index.h"
 #include "lib/core/name.h"
@@ -12,90 +13,97 @@
 #include "lib/init.h"
 
 #include <benchctr/counter.h>
-#include <benchctr/init.h>
 #include <string.h>
 
-#define COUNTERS_PER_CHUNK 1024
+static struct shared_arena arena;
 
-/* Guards writes to the index and all that follows. Nothing nests inside it. */
-static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct arena arena;
-static struct counter *chunks[BCTR_MAX_CAPACITY / COUNTERS_PER_CHUNK];
-static _Atomic size_t slots_in_use = 1;
-static _Atomic bctr_id last_labelled;
-
-size_t bctr_slots_in_use(void)
+static struct change *new_change(const char *text)
 {
-	/* Before the counters are read. Pairs with append(). */
-	return load_acquire(&slots_in_use);
+	size_t size = strlen(text) + 1;
+	struct change *change = bctr_shared_arena_alloc(
+		&arena, offsetof(struct change, text) + size);
+
+	if (change)
+		memcpy(change->text, text, size);
+	return change;
 }
 
-struct counter *bctr_counter(bctr_id id)
+static const char *keep_group(const char *group, bctr_id previous)
 {
-	return &chunks[id / COUNTERS_PER_CHUNK][id % COUNTERS_PER_CHUNK];
+	size_t size = strlen(group) + 1;
+	char *copy;
+
+	if (previous && !strcmp(bctr_counter(previous)->group, group))
+		return bctr_counter(previous)->group;
+	copy = bctr_shared_arena_alloc(&arena, size);
+	return copy ? memcpy(copy, group, size) : NULL;
 }
 
-/* Expects registry_lock. */
-static bool store_counters(const char *group, const char *name,
-			   const struct family *shape)
-{
-	struct family *family = NULL;
-	bctr_id id = shape->first;
+/* What is asked for. `change` lasts from one try to the next. */
+struct request {
+	const char *group, *name;
+	enum bctr_cell kind;
+	uint32_t n;
+	struct change *change;
+};
 
-	if (id > 1 && !strcmp(bctr_counter(id - 1)->group, group))
-		group = bctr_counter(id - 1)->group;
-	else
-		group = bctr_arena_strdup(&arena, group);
-	name = bctr_arena_strdup(&arena, name);
-	if (shape->kind) {
-		family = bctr_arena_alloc(&arena, sizeof(*family));
-		if (!family)
-			return false;
-		*family = *shape;
+static struct change *describe(const struct request *request, bctr_id previous)
+{
+	struct change *change = new_change(request->name);
+
+	if (!change)
+		return NULL;
+	change->group = keep_group(request->group, previous);
+	if (request->kind) {
+		change->family =
+			bctr_shared_arena_alloc(&arena, sizeof(struct family));
+		if (!change->family)
+			return NULL;
+		change->family->kind = request->kind;
+		change->family->n = request->n;
 	}
-	for (; id <= shape->first + shape->n; id++) {
-		struct counter **chunk = &chunks[id / COUNTERS_PER_CHUNK];
-
-		if (!*chunk)
-			*chunk = bctr_arena_alloc(
-				&arena, COUNTERS_PER_CHUNK * sizeof(**chunk));
-		if (!*chunk)
-			return false;
-		*bctr_counter(id) = (struct counter){ .group = group,
-						      .name = name,
-						      .family = family };
-	}
-	return group && name;
+	return change->group ? change : NULL;
 }
 
-/* Expects registry_lock. */
-static int append(const char *group, const char *name, enum bctr_cell kind,
-		  uint32_t n, bctr_id *id)
+static int fail_full(const struct request *request, size_t slots)
 {
-	const struct family shape = { .kind = kind,
-				      .first = load_relaxed(&slots_in_use),
-				      .n = n };
-	size_t last = (size_t)shape.first + n;
-
-	if (last >= bctr_process.capacity && kind)
+	if (request->kind)
 		return bctr_fail(
 			ENOSPC,
 			"\"%.40s/%.60s\" takes %zu slots, and the registry has %zu left of its capacity of %zu",
-			group, name, (size_t)n + 1,
-			bctr_process.capacity - shape.first,
-			bctr_process.capacity);
+			request->group, request->name, (size_t)request->n + 1,
+			bctr_process.capacity - slots, bctr_process.capacity);
+	return bctr_fail(
+		ENOSPC,
+		"the registry is full at its capacity of %zu slots, so \"%.40s/%.60s\" is not counted",
+		bctr_process.capacity, request->group, request->name);
+}
+
+/* Leaves *id at 0 if another change came first. */
+static int try_append(struct request *request, struct change *latest,
+		      bctr_id *id)
+{
+	size_t last = (size_t)latest->slots + request->n;
+	struct change *change;
+
 	if (last >= bctr_process.capacity)
-		return bctr_fail(
-			ENOSPC,
-			"the registry is full at its capacity of %zu slots, so \"%.40s/%.60s\" is not counted",
-			bctr_process.capacity, group, name);
-	if (!bctr_index_grow(&arena, last) ||
-	    !store_counters(group, name, &shape))
+		return fail_full(request, latest->slots);
+	change = request->change ?: describe(request, latest->slots - 1);
+	if (!change || !bctr_change_reserve(latest->slots, last))
 		return bctr_fail_memory("another counter");
-	/* Publishes the counters. Pairs with bctr_slots_in_use(). */
-	store_release(&slots_in_use, last + 1);
-	bctr_index_add(last);
-	*id = last;
+	request->change = change;
+	change->id = last;
+	change->slots = last + 1;
+	if (change->family)
+		change->family->first = latest->slots;
+	change->index =
+		bctr_index_with_room(latest->index, latest->slots, last);
+	if (!change->index)
+		return bctr_fail_memory("another counter");
+	if (bctr_change_commit(latest, change))
+		*id = last;
+	else if (change->index != latest->index)
+		bctr_index_discard(change->index);
 	return 0;
 }
 
@@ -122,21 +130,20 @@ static int check_same_shape(bctr_id id, enum bctr_cell kind, uint32_t n)
 static int find_or_append(const char *group, const char *name,
 			  enum bctr_cell kind, uint32_t n, bctr_id *last)
 {
-	sigset_t saved;
-	bctr_id id;
+	struct request request = { group, name, kind, n, NULL };
+	bctr_id id = 0;
 	int err;
 
 	bctr_first_use();
 	err = bctr_check_pair(group, name);
 	if (err || bctr_group_is_off(group))
 		return err;
-	id = bctr_index_find(group, name, NULL);
-	if (!id) {
-		lock_masked(&registry_lock, &saved);
-		id = bctr_index_find(group, name, NULL);
+	while (!id && !err) {
+		struct change *latest = bctr_change_latest();
+
+		id = bctr_index_find(latest->index, group, name, NULL);
 		if (!id)
-			err = append(group, name, kind, n, &id);
-		unlock_masked(&registry_lock, &saved);
+			err = try_append(&request, latest, &id);
 	}
 	err = err ?: check_same_shape(id, kind, n);
 	if (!err)
@@ -162,39 +169,40 @@ int bctr_register_cells(const char *group, const char *name,
 	return err;
 }
 
-bool bctr_label_is_taken(bctr_id id, const char *label)
+static bctr_id find_label(const struct change *latest, bctr_id id,
+			  const char *label)
 {
-	return bctr_index_find(bctr_counter(id)->group, bctr_counter(id)->name,
-			       label);
+	return bctr_index_find(latest->index, bctr_counter(id)->group,
+			       bctr_counter(id)->name, label);
 }
 
-/* Expects registry_lock. */
-static int store_label(bctr_id id, const char *label)
+bool bctr_label_is_taken(bctr_id id, const char *label)
 {
-	if (bctr_counter(id)->label)
-		return 0;
-	if (bctr_label_is_taken(id, label))
-		return -EEXIST;
-	label = bctr_arena_strdup(&arena, label);
-	if (!label)
-		return bctr_fail_memory("a label");
-	/* Before the label, for bctr_registry_after_fork(). */
-	atomic_store(&last_labelled, id);
-	/* Publishes the text. Pairs with bctr_label_of(). */
-	store_release(&bctr_counter(id)->label, label);
-	bctr_index_add(id);
-	return 0;
+	return find_label(bctr_change_latest(), id, label);
 }
 
 int bctr_set_label(bctr_id id, const char *label)
 {
-	sigset_t saved;
-	int err;
+	struct change *latest, *change = NULL;
 
-	lock_masked(&registry_lock, &saved);
-	err = store_label(id, label);
-	unlock_masked(&registry_lock, &saved);
-	return err;
+	do {
+		bool is_taken;
+
+		latest = bctr_change_latest();
+		/* In this order, as it may be this cell that has taken it. */
+		is_taken = find_label(latest, id, label);
+		if (bctr_label_of(id))
+			return 0;
+		if (is_taken)
+			return -EEXIST;
+		change = change ?: new_change(label);
+		if (!change)
+			return bctr_fail_memory("a label");
+		change->id = id;
+		change->slots = latest->slots;
+		change->index = latest->index;
+	} while (!bctr_change_commit(latest, change));
+	return 0;
 }
 
 uint64_t bctr_fingerprint(void)
@@ -212,17 +220,4 @@ uint64_t bctr_fingerprint(void)
 					      "");
 	}
 	return hash;
-}
-
-/* A thread that the child lacks may have been in append() or store_label(). */
-void bctr_registry_after_fork(void)
-{
-	bctr_id last = bctr_slots_in_use() - 1;
-
-	registry_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-	arena = (struct arena){ 0 };
-	if (last)
-		bctr_index_add(last);
-	if (last_labelled)
-		bctr_index_add(last_labelled);
 }

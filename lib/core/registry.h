@@ -34,7 +34,7 @@ size_t bctr_slots_in_use(void);
 /* `id` is above 0 and below bctr_slots_in_use(). */
 struct counter *bctr_counter(bctr_id id);
 
-/* NULL until it has one. Before its text is read: pairs with store_label(). */
+/* NULL until it has one. Before its text is read: pairs with add_label(). */
 static inline const char *bctr_label_of(bctr_id id)
 {
 	return load_acquire(&bctr_counter(id)->label);
@@ -50,7 +50,5 @@ bool bctr_label_is_taken(bctr_id id, const char *label);
 
 /* Does nothing to a cell that has one. -EEXIST, unexplained, if it is taken. */
 int bctr_set_label(bctr_id id, const char *label);
-
-void bctr_registry_after_fork(void);
 
 #endif

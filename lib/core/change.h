@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LIB_CORE_CHANGE_H
+#define LIB_CORE_CHANGE_H
+
+#include "lib/core/registry.h"
+
+/* One step of the registry: new counters, or a cell's label. Never freed. */
+struct change {
+	struct id_table *index; /* after it, as is the next */
+	uint32_t slots;
+	bctr_id id; /* the last new counter, or the cell */
+	const char *group; /* NULL if `text` is a label */
+	struct family *family;
+	atomic_bool is_done;
+	char text[];
+};
+
+/* The latest one, with all its effects in place. */
+struct change *bctr_change_latest(void);
+
+/* Readies the memory for counters up to `last`. False if there is none. */
+bool bctr_change_reserve(bctr_id first, bctr_id last);
+
+/* Makes the change, unless `before` has had another successor meanwhile. */
+bool bctr_change_commit(struct change *before, struct change *change);
+
+#endif
