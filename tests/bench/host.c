@@ -40,14 +40,18 @@ void make_name(char name[NAME_SIZE], size_t index)
 		 index / 50, index % 50 * 7);
 }
 
+void make_group(char group[NAME_SIZE], size_t index)
+{
+	snprintf(group, NAME_SIZE, "compiler.phase%zu", index);
+}
+
 void fill_registry(size_t n, size_t n_groups)
 {
 	for (size_t i = 0; i < n; i++) {
 		char group[NAME_SIZE], name[NAME_SIZE];
 		bctr_id id;
 
-		snprintf(group, sizeof(group), "compiler.phase%zu",
-			 i % n_groups);
+		make_group(group, i % n_groups);
 		make_name(name, i);
 		bench_check(bctr_register(group, name, &id));
 		if (id != i + 1)

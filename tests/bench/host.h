@@ -23,6 +23,7 @@ void run_apart(void (*measure)(const void *arg, double *figures),
 
 /* About 45 bytes, as of a site in a method. */
 void make_name(char name[NAME_SIZE], size_t index);
+void make_group(char group[NAME_SIZE], size_t index);
 
 /* Registers counters whose groups take turns. Their ids are 1 to n. */
 void fill_registry(size_t n, size_t n_groups);

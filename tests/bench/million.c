@@ -3,6 +3,8 @@
 #include "host.h"
 #include "sections.h"
 
+#include <stdlib.h>
+
 #define COUNTERS 1000000
 #define DEFAULT_ROWS 40
 #define TARGET_S 1.0
@@ -52,13 +54,33 @@ static double time_dump(const struct dump *dump, size_t n_groups)
 	return seconds;
 }
 
+static double time_registering(size_t n_groups)
+{
+	char(*groups)[NAME_SIZE] = bench_calloc(n_groups, NAME_SIZE);
+	char(*names)[NAME_SIZE] = bench_calloc(COUNTERS, NAME_SIZE);
+	bctr_id id = 0;
+	double seconds;
+
+	for (size_t i = 0; i < n_groups; i++)
+		make_group(groups[i], i);
+	for (size_t i = 0; i < COUNTERS; i++)
+		make_name(names[i], i);
+	seconds = -cpu_seconds();
+	for (size_t i = 0; i < COUNTERS; i++)
+		bench_check(bctr_register(groups[i % n_groups], names[i], &id));
+	seconds += cpu_seconds();
+	if (id != COUNTERS)
+		bench_die("the ids are wrong");
+	free(groups);
+	free(names);
+	return seconds;
+}
+
 static void measure(const void *arg, double *figures)
 {
 	size_t n_groups = *(const size_t *)arg;
-	double start = cpu_seconds();
 
-	fill_registry(COUNTERS, n_groups);
-	figures[REGISTERING] = cpu_seconds() - start;
+	figures[REGISTERING] = time_registering(n_groups);
 	for (size_t i = 0; i < ARRAY_SIZE(dumps); i++)
 		figures[i] = time_dump(&dumps[i], n_groups);
 }
@@ -77,8 +99,7 @@ void bench_million(void)
 	run_apart(measure, &group_counts[0], one);
 	run_apart(measure, &group_counts[1], many);
 	printf("%-34s %9s %9s  target\n", "groups:", "1", "50,000");
-	print_row("making names, and registering", one[REGISTERING],
-		  many[REGISTERING]);
+	print_row("registering", one[REGISTERING], many[REGISTERING]);
 	for (size_t i = 0; i < ARRAY_SIZE(dumps); i++)
 		print_row(dumps[i].name, one[i], many[i]);
 	putchar('\n');
