@@ -76,13 +76,13 @@ static void count_abandoned(const struct bctr_program *program,
 	}
 }
 
-/* Both fences order a run's counts between its two. See profile_read.c. */
 uint64_t bctr_jit_begin_profiled_run(const struct bctr_program *program,
 				     const struct run *run)
 {
 	bctr_id begun = id_of_cell(program->plan, CELL_RUNS_BEGUN);
 
 	bctr_add_at(run->base, begun, 1);
+	/* Before the run's counts. Pairs with the second fence in fill(). */
 	atomic_thread_fence(memory_order_release);
 	return run->base[begun];
 }
@@ -103,6 +103,7 @@ void bctr_jit_end_profiled_run(const struct bctr_program *program,
 	}
 	if (run->status && program->plan->n_stops)
 		count_abandoned(program, run);
+	/* After the run's counts. Pairs with the first fence in fill(). */
 	atomic_thread_fence(memory_order_release);
 	bctr_add_at(run->base, ended, 1);
 }

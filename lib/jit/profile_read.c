@@ -116,7 +116,7 @@ static bool read_functions(struct bctr_profile *profile,
 
 /*
  * If as many runs had ended before as have begun after, none was under way in
- * between. The fences pair with those in abandon.c.
+ * between.
  */
 static bool fill(struct bctr_profile *profile,
 		 const struct bctr_program *program, uint64_t *values)
@@ -125,9 +125,11 @@ static bool fill(struct bctr_profile *profile,
 	const struct plan *plan = program->plan;
 	uint64_t ended = bctr_read(id_of_cell(plan, CELL_RUNS_ENDED));
 
+	/* Before the counts. Pairs with bctr_jit_end_profiled_run(). */
 	atomic_thread_fence(memory_order_acquire);
 	if (!read_functions(profile, program, values))
 		return false;
+	/* After the counts. Pairs with bctr_jit_begin_profiled_run(). */
 	atomic_thread_fence(memory_order_acquire);
 	info->runs = bctr_read(id_of_cell(plan, CELL_RUNS_BEGUN));
 	info->flags = info->runs == ended ? 0 : BCTR_PROFILE_ESTIMATE;
