@@ -166,8 +166,8 @@ START_TEST(reading_leaves_unwritten_pages_alone)
 		run_thread(count_here_and_there, NULL);
 	before = page_faults();
 	assert_totals();
-	/* To read all ten blocks would take ten times as many. */
-	ck_assert_int_lt(page_faults() - before, SLOTS / SLOTS_PER_PAGE);
+	/* Whole blocks would give ten times their pages. ASan adds a few. */
+	ck_assert_int_lt(page_faults() - before, 3 * SLOTS / SLOTS_PER_PAGE);
 }
 END_TEST
 

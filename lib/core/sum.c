@@ -7,14 +7,12 @@
  * good as relaxed ones, which ThreadSanitizer cannot know.
  */
 #include "lib/core/block.h"
-#include "lib/core/util.h"
 
 #include <string.h>
 
 #define LINE_BYTES 64
 #define SLOTS_PER_LINE 8
 #define SLOTS_PER_SKIP 32
-#define SLOTS_AHEAD 1024
 
 #define RELAXED_VECTORS __attribute__((no_sanitize("thread")))
 
@@ -83,12 +81,8 @@ size_t bctr_skip_zeros(const uint64_t *base, size_t id, size_t end)
 	for (; id < end && (uintptr_t)(base + id) % LINE_BYTES; id++)
 		if (read_slot(base, id))
 			return id;
-	while (id + SLOTS_PER_SKIP <= end && lines_are_zero(base + id)) {
-		/* Zeros are in the cache, but their pages are not in the TLB.
-		 */
-		__builtin_prefetch(base + min_size(id + SLOTS_AHEAD, end));
+	while (id + SLOTS_PER_SKIP <= end && lines_are_zero(base + id))
 		id += SLOTS_PER_SKIP;
-	}
 	while (id < end && !read_slot(base, id))
 		id++;
 	return id;

@@ -41,7 +41,9 @@ void bctr_text_put(FILE *out, const char *before, const char *name,
 /* These fill a column from its right end, and return its left end. */
 static char *text_before(char *end, const char *text)
 {
-	return memcpy(end - strlen(text), text, strlen(text));
+	for (size_t left = strlen(text); left--;)
+		*--end = text[left];
+	return end;
 }
 
 static char *pad(const char *end, char *start, int width)
