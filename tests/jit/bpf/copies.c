@@ -45,7 +45,7 @@ static __attribute__((noinline)) void check(uint8_t *memory, const void *result,
 #define TRY(length)                                                        \
 	check(memory, memmove(memory + TO, memory + from, length), length, \
 	      from, 1);                                                    \
-	check(memory, memset(memory + TO, 0x1a5, length), length, 0xa5, 0)
+	check(memory, memset(memory + TO, byte, length), length, 0xa5, 0)
 #define TRY_4(first)      \
 	TRY(first);       \
 	TRY((first) + 1); \
@@ -54,6 +54,8 @@ static __attribute__((noinline)) void check(uint8_t *memory, const void *result,
 
 uint64_t entry(uint8_t *memory, uint64_t from)
 {
+	int byte = 0x1a5; /* only its lowest 8 bits count */
+
 	for (int i = 0; i < SIZE; i++)
 		memory[i] = i;
 	TRY_4(0);
