@@ -58,7 +58,7 @@ uint64_t entry(uint8_t *memory, uint64_t from)
 
 	for (int i = 0; i < SIZE; i++)
 		memory[i] = i;
-	TRY_4(0);
+	TRY_4(0); /* NOLINT(bugprone-suspicious-memset-usage) */
 	TRY_4(4);
 	TRY_4(8);
 	TRY_4(15);
