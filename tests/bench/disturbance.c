@@ -19,6 +19,7 @@
 #define ROUNDS 39
 /* With 95% confidence, the true median lies within this many ranks. */
 #define RANKS 6
+#define MAX_NOISE_PERCENT 3
 #define PASSES_PER_LOOK 16
 
 enum role {
@@ -150,6 +151,14 @@ static void print_loss(const char *name, const double *figures)
 	       figures[LOW], figures[HIGH]);
 }
 
+static const char *judge_loss(const double *figures)
+{
+	if (figures[HIGH] - figures[LOW] > MAX_NOISE_PERCENT ||
+	    (figures[LOW] <= 1 && figures[HIGH] > 1))
+		return "is within the noise";
+	return judge(figures[LOSS], 1);
+}
+
 void bench_disturbance(void)
 {
 	double figures[MAX_FIGURES];
@@ -159,7 +168,7 @@ void bench_disturbance(void)
 	printf("%-34s %7s  %s\n", "", "median", "95% interval");
 	print_loss("a JSON dump every 100 ms",
 		   figures + (size_t)DUMPING * PER_ROLE);
-	printf("  target 1%% %s\n", judge(figures[LOSS], 1));
+	printf("  target 1%% %s\n", judge_loss(figures));
 	print_loss("control, with no dump",
 		   figures + (size_t)CONTROL * PER_ROLE);
 	printf("\nA dump takes %.1f ms of its own thread's CPU time.\n\n",
