@@ -80,6 +80,7 @@ static void on_thread_exit(void *value)
 	}
 	word = 2 * enter_gate() + 1;
 	pthread_setspecific(load_relaxed(&urcu_key), value);
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 	pthread_setspecific(exit_key, (void *)word);
 }
 

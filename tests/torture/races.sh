@@ -8,13 +8,17 @@ set -euo pipefail
 
 flags=(-O1 -g -fsanitize=thread)
 seconds=2
-suites=(threads safepoint/stop type_profile)
+suites=(safepoint/stop type_profile)
+# The other suites with threads cannot run under it. They count in the last round
+# of destructors, spin until a signal comes, count page faults, start thousands
+# of threads, or replace calls that it needs itself.
 if [[ $length == long ]]; then
 	seconds=120
-	suites+=(counter dump events family labels perf_map snapshot thread_exit
-		jit/{abandoned,endless,lifetime,profile_api})
+	suites+=(counter dump family labels output perf_map snapshot urcu
+		jit/{abandoned,endless,profile_api})
 fi
-export TSAN_OPTIONS=halt_on_error=1:die_after_fork=0:atexit_sleep_ms=0
+# A forked child may start threads, and cannot join those of its parent.
+export TSAN_OPTIONS=halt_on_error=1:atexit_sleep_ms=0:die_after_fork=0:report_thread_leaks=0
 
 need_packages "${BUILD_PACKAGES[@]}" check clang libclang-rt-dev
 build_native

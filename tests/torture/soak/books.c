@@ -150,7 +150,7 @@ void happened(const char *what)
 {
 	size_t i = 0;
 
-	while (strcmp(outcomes[i].what, what))
+	while (strcmp(outcomes[i].what, what) != 0)
 		check(++i < ARRAY_SIZE(outcomes));
 	poke(&outcomes[i].seen, true);
 }

@@ -14,7 +14,7 @@ static long status_field(const char *key)
 	check(status);
 	do
 		check(fgets(line, sizeof(line), status));
-	while (strncmp(line, key, strlen(key)));
+	while (strncmp(line, key, strlen(key)) != 0);
 	fclose(status);
 	return strtol(line + strlen(key), NULL, 10);
 }
