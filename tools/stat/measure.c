@@ -184,6 +184,11 @@ static enum status add_up(struct run *run, struct bctr_snapshot **sum)
 	if (merge_sum(run->merge, run->n_printed + 1, sum_reason(cut_short),
 		      sum))
 		return STATUS_FAILED;
+	/* These formats have no place to say so. */
+	if ((run->output->options.format == BCTR_FORMAT_GRAAL ||
+	     run->output->options.format == BCTR_FORMAT_PROMETHEUS) &&
+	    info_of(*sum)->refused)
+		report("warning: some counts are missing, as their names could not be registered");
 	if (run->output->options.format != BCTR_FORMAT_TEXT &&
 	    subtract_printed(run, *sum))
 		return STATUS_FAILED;

@@ -76,7 +76,7 @@ def outcome(name: str, limits: dict[int, int], clean: tuple[Done, dict]) -> str:
     if name == "host":
         output, expected = done.stdout, {"host/counts/None": int(done.stdout)}
     warned = done.stderr != clean[0].stderr
-    if done.stdout != output:
+    if done.stdout != output and "counts are missing" not in done.stderr:
         return f"FAIL with other output: {done.stdout[:200]}"
     if totals != expected and not (warned and totals.items() <= expected.items()):
         return f"FAIL with other totals: {totals.items() - expected.items()}"
