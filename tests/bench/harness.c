@@ -8,6 +8,7 @@
 #include "sample.h"
 
 #include <benchctr/benchctr.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -124,6 +125,28 @@ static void print_row(const struct bench_table *table,
 	putchar('\n');
 }
 
+/* Only benchctr's own rows have a scaling target. */
+static void print_lead(const struct bench_table *table, struct result *results)
+{
+	double peer = INFINITY;
+	bool ahead = true;
+
+	for (size_t i = table->first_peer; i < table->n_rows; i++)
+		if (quartile(results[i].ratio, 2) < peer)
+			peer = quartile(results[i].ratio, 2);
+	for (size_t i = 0; i < table->first_peer; i++) {
+		if (table->rows[i].scaling_target > 0 &&
+		    quartile(results[i].ratio, 2) >= peer) {
+			printf("MISSED: a peer is ahead of \"%s\".\n",
+			       table->rows[i].what->name);
+			ahead = false;
+		}
+	}
+	if (ahead)
+		printf("Each of benchctr's rows is ahead of the best peer, at %.2f.\n",
+		       peer);
+}
+
 static void print_table(const struct bench_table *table, struct result *results)
 {
 	/* Some cases sleep on locks, so only the reference can tell. */
@@ -136,6 +159,8 @@ static void print_table(const struct bench_table *table, struct result *results)
 	putchar('\n');
 	for (size_t i = 0; i < table->n_rows; i++)
 		print_row(table, &table->rows[i], &results[i]);
+	if (table->first_peer)
+		print_lead(table, results);
 	if (cpu_share < MIN_CPU_SHARE)
 		printf("The machine was busy: other work took %.0f%% of the time.\n",
 		       100 * (1 - cpu_share));

@@ -37,6 +37,8 @@ struct bench_table {
 	/* rows[0] is the reference that all ratios are taken to. */
 	const struct bench_row *rows;
 	size_t n_rows;
+	/* The rows from here on are peers, to be beaten. 0 if there is none. */
+	size_t first_peer;
 	/* Times are printed in this unit, per operation. */
 	const char *unit;
 	double ns_per_unit;

@@ -55,7 +55,7 @@ bool verify_counters(void *state, uint64_t rounds)
 
 void bench_increments(void)
 {
-	const struct bench_table table = {
+	struct bench_table table = {
 		.title =
 			"One increment, 8 counters a round. Last figure: CPU time on all cores over that on one.",
 		.rows = rows,
@@ -66,5 +66,7 @@ void bench_increments(void)
 		.on_all_cores = true,
 	};
 
+	while (rows[table.first_peer].what != &atomic_add)
+		table.first_peer++;
 	bench_run_table(&table);
 }
