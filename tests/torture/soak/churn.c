@@ -117,6 +117,13 @@ static void count_in_destructor(bool first)
 	must(pthread_setspecific(late_key, &answers[first]));
 }
 
+/* Noreturn, so that ASan clears the redzones of the frames that it unwinds. */
+__attribute__((noreturn, noinline)) static void be_cancelled(void)
+{
+	pthread_testcancel();
+	fail("a cancelled thread lives on");
+}
+
 static void live_briefly(void *unused)
 {
 	const struct bctr_thread_options excluded = {
@@ -153,7 +160,7 @@ static void live_briefly(void *unused)
 		pthread_cancel(pthread_self());
 		read_one(late);
 		happened("a pthread_cancel");
-		pthread_testcancel();
+		be_cancelled();
 	}
 }
 

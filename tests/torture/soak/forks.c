@@ -53,6 +53,9 @@ void forks(void)
 		live_as_child();
 	if (stopped)
 		must(bctr_world_resume());
+	/* LeakSanitizer would look for the parent's threads. */
+	if (pid == 0 && instrumented)
+		_exit(EXIT_SUCCESS);
 	if (pid == 0)
 		exit(EXIT_SUCCESS);
 	poke(&child, pid);
