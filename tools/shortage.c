@@ -3,6 +3,7 @@
 #include "result.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 static struct sigaction old_segv, old_abort;
@@ -20,6 +21,18 @@ static void on_crash(int number)
 	raise(number);
 }
 
+/* Later there may be no address space for it, even to write a message. */
+static __attribute__((noinline)) void grow_stack(void)
+{
+	volatile char depth[1 << 18];
+
+	errno = ENOMEM;
+	atomic_signal_fence(memory_order_seq_cst);
+	depth[0] = 0;
+	atomic_signal_fence(memory_order_seq_cst);
+	errno = depth[0];
+}
+
 void catch_shortage(void)
 {
 	/* The main stack may be what could not grow. */
@@ -31,4 +44,5 @@ void catch_shortage(void)
 	sigaltstack(&stack, NULL);
 	sigaction(SIGSEGV, &action, &old_segv);
 	sigaction(SIGABRT, &action, &old_abort);
+	grow_stack();
 }
