@@ -84,7 +84,10 @@ bctr_type_profile_id(const struct bctr_type_profile *profile, uint64_t key)
 		uint64_t *cell = &profile->keys_[row];
 		uint64_t seen = __atomic_load_n(cell, __ATOMIC_RELAXED);
 
-		/* Release: a label callback may read what the key points at. */
+		/*
+		 * Publishes what the key points at, for label callbacks. Pairs
+		 * with the library's claimed_key().
+		 */
 		if (seen == key ||
 		    (!seen && (__atomic_compare_exchange_n(cell, &seen, key, 0,
 							   __ATOMIC_RELEASE,
