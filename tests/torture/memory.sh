@@ -41,7 +41,8 @@ memcheck tools/benchctr report --format html dump.json profile.json
 memcheck tools/benchctr diff dump.json dump.json
 # Not jit/calls: on its small thread stack, valgrind finds saved registers
 # undefined, probably as it takes the switch to a run's stack for a frame.
-for suite in counter family labels snapshot type_profile write stub/api flow/api \
+# Nor labels, whose forked child finds the blocks of other threads lost.
+for suite in counter family snapshot type_profile write stub/api flow/api \
 	jit/{objects,profile_api,refusals,write}; do
 	memcheck "tests/$suite"
 done
