@@ -339,6 +339,7 @@ static const struct {
 	{ "BENCHCTR_INTERVAL", "soon", "ms" },
 	{ "BENCHCTR_INTERVAL", "-1s", "ms" },
 	{ "BENCHCTR_INTERVAL", "0.1ms", "1ms" },
+	{ "BENCHCTR_INTERVAL", "0.0000000001s", "1ms" },
 	{ "BENCHCTR_INTERVAL", "99999999999999999999m", "ms" },
 	{ "BENCHCTR_SIGNAL", "USR3", "USR1" },
 	{ "BENCHCTR_SIGNAL", "KILL", "USR1" },

@@ -77,7 +77,8 @@ static bool parse_amount(struct span text, const struct unit *units,
 	if (!units->name || n_digits < 1 || n_digits > 18)
 		return false;
 	scaled = (unsigned __int128)digits * units->scale / (divisor ?: 1);
-	*amount = scaled;
+	/* 0 switches things off, so no other number may be rounded to it. */
+	*amount = scaled ?: digits != 0;
 	return scaled <= INT64_MAX;
 }
 
