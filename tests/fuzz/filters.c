@@ -30,6 +30,19 @@ static bool matches(const char *glob, const char *end, const char *text)
 	return matched[length];
 }
 
+/* A name as tables show it, but for a backslash before each comma. */
+static bool is_spelt(const char *glob, const char *end, const char *text)
+{
+	char plain[MAX_TEXT + 1];
+	size_t n = 0;
+
+	for (; glob < end && n < MAX_TEXT; glob++)
+		if (glob[0] != '\\' || glob + 1 == end || glob[1] != ',')
+			plain[n++] = *glob;
+	plain[n] = '\0';
+	return glob == end && !strcmp(plain, text);
+}
+
 static bool matches_counter(const char *glob, const char *end,
 			    const struct bctr_counter *counter)
 {
@@ -38,13 +51,14 @@ static bool matches_counter(const char *glob, const char *end,
 
 	for (size_t i = 0; i < ARRAY_SIZE(parts) && parts[i]; i++) {
 		at = stpcpy(stpcpy(at, i ? "/" : ""), parts[i]);
-		if (matches(glob, end, path))
+		if (matches(glob, end, path) ||
+		    (i < 2 && is_spelt(glob, end, path)))
 			return true;
 	}
 	return false;
 }
 
-/* It knows no brackets. */
+/* It knows no brackets, in a glob or round a label. */
 static bool selects(const char *filter, const struct bctr_counter *counter)
 {
 	bool any_inclusion = false, included = false;
