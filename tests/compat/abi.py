@@ -122,10 +122,24 @@ def undo_growth(old: Element, new: Element) -> list[str]:
     return faults
 
 
+def late_symbols(old: Element, new: Element) -> list[str]:
+    """The older library has their node too, so it would start a program, then fail."""
+    then, now = (
+        {(s.attrib["name"], s.attrib["version"]) for s in c.iter("elf-symbol")}
+        for c in (old, new)
+    )
+    released = {node for _, node in then}
+    return [
+        f"{name} is new, so it needs a new node, not {node}\n"
+        for name, node in sorted(now - then)
+        if node in released
+    ]
+
+
 def breaks(old: Element, new: Element) -> str:
     """Empty if `new` only adds. abidiff's own rule for growth hides other changes."""
     old, new = copy.deepcopy(old), copy.deepcopy(new)
-    faults = []
+    faults = late_symbols(old, new)
     for name, struct in structs(old).items():
         if name in structs(new):
             faults += undo_growth(struct, structs(new)[name])

@@ -5,7 +5,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from product import HEADERS, SOURCE, configured, output
+from product import BUILD, HEADERS, SOURCE, configured, output
 
 NOT_VALUES = re.compile(r"BCTR_(API|\w*INLINE_|LOAD_OFFSET_|VERSION_\w+)")
 
@@ -17,6 +17,13 @@ PROGRAM = r"""
 #define FORMAT(x) _Generic((x), char *: "%s \"%s\"\n", default: "%s %lld\n")
 #define VALUE(x) _Generic((x), char *: (x), default: (long long)(x))
 #define SHOW(x) printf(FORMAT(x), #x, VALUE(x));
+"""
+
+SHOWS_VARIABLES = """
+#include <benchctr/init.h>
+#include <stdio.h>
+char *secure_getenv(const char *name) { puts(name); return NULL; }
+int main(void) { return bctr_init(NULL) != 0; }
 """
 
 
@@ -58,3 +65,12 @@ def evaluate(items: list[str]) -> list[str]:
         program = Path(folder, "constants")
         compiler(f"{code}int main(void) {{\n{shown}}}\n", "-o", str(program))
         return headers + output(program).splitlines()
+
+
+def variables() -> list[str]:
+    """Those that the library asks its environment for, as it starts."""
+    library = "-Wl,--no-as-needed", f"-L{BUILD}/.libs", "-lbenchctr"
+    with tempfile.TemporaryDirectory() as folder:
+        program = Path(folder, "variables")
+        compiler(SHOWS_VARIABLES, *library, "-o", str(program))
+        return sorted(set(re.findall(r"BENCHCTR_\w+", output(program))))

@@ -50,6 +50,11 @@ class Releases(unittest.TestCase):
         for release in RELEASES:
             self.assertEqual(set(lines(release, "flags.txt")) - set(flags()), set())
 
+    def test_the_library_keeps_its_variables(self) -> None:
+        today = set(constants.variables())
+        for release in RELEASES:
+            self.assertEqual(set(lines(release, "variables.txt")) - today, set())
+
 
 class TheGuard(unittest.TestCase):
     """It must tell growth from a break, so it is shown some of each."""
@@ -86,6 +91,16 @@ class TheGuard(unittest.TestCase):
     def test_a_field_cannot_be_renamed(self) -> None:
         self.site[2][0].set("name", "spare_regs")
         self.assertIn("spare_regs", abi.breaks(self.old, self.new))
+
+    def test_a_new_function_needs_a_new_node(self) -> None:
+        for parent in self.old:
+            parent[:] = [item for item in parent if item.get("name") != "bctr_read"]
+        self.assertRegex(abi.breaks(self.old, self.new), "^bctr_read is new")
+        for symbol in self.new.findall("*/elf-symbol[@name='bctr_read']"):
+            symbol.set("version", "LATER")
+        for function in self.new.findall("*/function-decl[@name='bctr_read']"):
+            function.set("elf-symbol-id", "bctr_read@@LATER")
+        self.assertEqual(abi.breaks(self.old, self.new), "")
 
     def test_a_function_cannot_go(self) -> None:
         for parent in self.new:

@@ -81,6 +81,7 @@ def record_interface(folder: Path) -> None:
     values = constants.evaluate(constants.list_all())
     (folder / "constants.txt").write_text("\n".join(values) + "\n")
     (folder / "flags.txt").write_text("\n".join(flags()) + "\n")
+    (folder / "variables.txt").write_text("\n".join(constants.variables()) + "\n")
 
 
 def record_program(folder: Path) -> None:
