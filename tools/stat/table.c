@@ -230,6 +230,6 @@ void spread_print(struct spread *spread, FILE *out, uint32_t max_rows)
 	if (spread->refused)
 		fprintf(out,
 			"BCTR_COUNT could not register a counter %" PRIu64
-			" time(s): its name is bad, or the registry is full\n",
+			" time(s): its name is bad, the registry is full, or memory ran out\n",
 			spread->refused);
 }

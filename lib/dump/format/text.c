@@ -266,7 +266,7 @@ static int write_text(FILE *out, const struct bctr_snapshot *snapshot,
 	if (snapshot->info.refused)
 		fprintf(out,
 			"BCTR_COUNT could not register a counter %" PRIu64
-			" time(s): its name is bad, or the registry is full\n",
+			" time(s): its name is bad, the registry is full, or memory ran out\n",
 			snapshot->info.refused);
 	putc_unlocked('\n', out);
 	return err;
