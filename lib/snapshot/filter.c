@@ -93,7 +93,7 @@ static void apply(const struct filter *filter, struct bctr_snapshot *snapshot)
 
 int bctr_snapshot_filter(struct bctr_snapshot *snapshot, const char *text)
 {
-	int err = bctr_check_filter(text);
+	int err = bctr_check_filter(text), saved_errno;
 	struct filter *filter;
 
 	if (!snapshot)
@@ -103,10 +103,12 @@ int bctr_snapshot_filter(struct bctr_snapshot *snapshot, const char *text)
 	filter = parse(text);
 	if (!filter)
 		return bctr_fail_memory("the filter");
+	saved_errno = errno;
 	errno = 0;
 	apply(filter, snapshot);
 	if (errno == ENOMEM)
 		err = bctr_fail_memory("the filter");
 	free(filter);
+	errno = saved_errno;
 	return err;
 }
