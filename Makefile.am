@@ -66,7 +66,11 @@ libbenchctr_la_SOURCES = \
 	arch/x86_64/trampoline.S \
 	lib/core/block.c \
 	lib/core/block.h \
+	lib/core/change.c \
+	lib/core/change.h \
 	lib/core/count.c \
+	lib/core/dead.c \
+	lib/core/dead.h \
 	lib/core/error.c \
 	lib/core/error.h \
 	lib/core/index.c \
@@ -77,6 +81,8 @@ libbenchctr_la_SOURCES = \
 	lib/core/options.h \
 	lib/core/pages.c \
 	lib/core/pages.h \
+	lib/core/pool.c \
+	lib/core/pool.h \
 	lib/core/process.c \
 	lib/core/process.h \
 	lib/core/rcu.c \
@@ -84,6 +90,8 @@ libbenchctr_la_SOURCES = \
 	lib/core/read.c \
 	lib/core/registry.c \
 	lib/core/registry.h \
+	lib/core/scan.c \
+	lib/core/scan.h \
 	lib/core/sum.c \
 	lib/core/text_stream.h \
 	lib/core/thread.c \
@@ -104,6 +112,7 @@ libbenchctr_la_SOURCES = \
 	lib/dump/format/text.c \
 	lib/dump/format/text.h \
 	lib/dump/format/text_events.c \
+	lib/dump/format/text_order.c \
 	lib/dump/orphan.c \
 	lib/dump/output.c \
 	lib/dump/output.h \
@@ -118,6 +127,7 @@ libbenchctr_la_SOURCES = \
 	lib/flow/analysis.h \
 	lib/flow/components.c \
 	lib/flow/derive.c \
+	lib/flow/direction.h \
 	lib/flow/dominators.c \
 	lib/flow/dot.c \
 	lib/flow/estimate.c \
@@ -186,6 +196,7 @@ libbenchctr_la_SOURCES = \
 	lib/snapshot/filter.c \
 	lib/snapshot/gauge.c \
 	lib/snapshot/gauge.h \
+	lib/snapshot/glob.h \
 	lib/snapshot/snapshot.c \
 	lib/snapshot/snapshot.h \
 	lib/snapshot/table.c \
@@ -629,21 +640,29 @@ CLEANFILES += $(EXTRA_PROGRAMS)
 
 tests_bench_bench_SOURCES = \
 	tests/bench/c_api.c \
+	tests/bench/disturbance.c \
 	tests/bench/harness.c \
 	tests/bench/harness.h \
+	tests/bench/host.c \
+	tests/bench/host.h \
 	tests/bench/increments.c \
 	tests/bench/increments.h \
 	tests/bench/main.c \
+	tests/bench/million.c \
+	tests/bench/operations.c \
+	tests/bench/operations.h \
 	tests/bench/placement.c \
 	tests/bench/plain.c \
 	tests/bench/regions.c \
 	tests/bench/regions.h \
 	tests/bench/sample.c \
 	tests/bench/sample.h \
+	tests/bench/scaling.c \
 	tests/bench/sections.h \
 	tests/bench/stops.c \
 	tests/bench/stubs.c \
 	tests/bench/sums.c \
+	tests/bench/threads.c \
 	tests/flow/shapes.c \
 	tests/flow/shapes.h
 tests_bench_bench_CPPFLAGS = $(AM_CPPFLAGS)
@@ -755,6 +774,8 @@ torture:
 
 # These need heavy outside tools, so only `scripts/check outside` runs them.
 OUTSIDE_TESTS = \
+	tests/compat/files.py \
+	tests/compat/interface.py \
 	tests/fleet/perf_report.py \
 	tests/fleet/prometheus.py \
 	tests/html/page_view.py
@@ -766,6 +787,15 @@ SH_LOG_COMPILER = bash
 EXTRA_DIST += \
 	tests/bench/model.py \
 	tests/command.py \
+	tests/compat/abi.py \
+	tests/compat/all.model \
+	tests/compat/constants.py \
+	tests/compat/outputs.py \
+	tests/compat/product.py \
+	tests/compat/program.c \
+	tests/compat/record.py \
+	tests/compat/releases \
+	tests/coverage.sh \
 	tests/cross.sh \
 	tests/disassembly.py \
 	tests/dist.sh \
@@ -782,10 +812,10 @@ EXTRA_DIST += \
 	tests/html/pages.py \
 	tests/install.sh \
 	tests/manual/built.py \
+	tests/manual/code_samples.py \
 	tests/manual/completion.py \
 	tests/manual/man_pages.py \
 	tests/manual/preamble.h \
-	tests/manual/code_samples.py \
 	tests/model/collector.py \
 	tests/model/common.py \
 	tests/model/dumps.py \
@@ -828,11 +858,13 @@ tests_fork_LDADD = $(SUITE)
 tests_host_LDADD = $(SUITE)
 tests_labels_LDADD = $(SUITE)
 tests_malloc_LDADD = $(SUITE)
+tests_names_LDADD = $(SUITE)
 tests_output_LDADD = $(SUITE)
 tests_perf_map_LDADD = $(SUITE)
 tests_safepoint_stop_LDADD = $(SUITE)
 tests_signal_LDADD = $(SUITE)
 tests_snapshot_LDADD = $(SUITE)
+tests_sparse_LDADD = $(SUITE)
 tests_stub_api_LDADD = $(SUITE)
 tests_stub_foreign_LDADD = $(SUITE)
 tests_stub_run_LDADD = $(SUITE)
@@ -849,6 +881,11 @@ tests_dlopen_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DLIBRARY_PATH='"$(abs_builddir)/.libs/libbenchctr.so"'
 tests_dlopen_LDADD = $(CHECK_LIBS)
 EXTRA_tests_dlopen_DEPENDENCIES = libbenchctr.la
+
+# With this flag, GCC keeps the thread pointer across a yield on x86-64 too.
+tests_fiber_flat_SOURCES = tests/fiber.c
+tests_fiber_flat_CFLAGS = $(AM_CFLAGS) -mno-tls-direct-seg-refs
+tests_fiber_flat_LDADD = $(SUITE)
 
 tests_stub_run_SOURCES = \
 	tests/stub/machine.h \
@@ -928,11 +965,13 @@ SUITES = \
 	tests/host \
 	tests/labels \
 	tests/malloc \
+	tests/names \
 	tests/output \
 	tests/perf_map \
 	tests/safepoint/stop \
 	tests/signal \
 	tests/snapshot \
+	tests/sparse \
 	tests/stub/api \
 	tests/stub/foreign \
 	tests/tally \
@@ -946,7 +985,7 @@ if SHARED
 SUITES += tests/dlopen
 endif
 if HOST_X86_64
-SUITES += tests/stub/run
+SUITES += tests/fiber_flat tests/stub/run
 tests_stub_run_SOURCES += tests/stub/abi_x86_64.c tests/stub/machine_x86_64.S
 endif
 if HOST_SPARC64
@@ -1100,10 +1139,74 @@ check_LTLIBRARIES += $(JIT_SUITE)
 SUITES += $(JIT_SUITES)
 endif
 endif
+
+# Failure injection. The libraries' own objects are linked, with --wrap for
+# each function that inject.c has a wrapper for.
+
+FAULTS = tests/torture/faults
+WRAPPED_LINK = $(AM_LDFLAGS) -Wl,@$(FAULTS)/wraps
+WRAPPED_LIBS = $(libbenchctr_jit_la_OBJECTS) $(libbenchctr_la_OBJECTS) \
+	$(ELF_LIBS) $(URCU_LIBS) $(PFM_LIBS)
+EXTRA_DIST += \
+	tests/torture/faults.sh \
+	tests/torture/faults/subcommands.py \
+	tests/torture/faults/not_injected.txt \
+	tests/torture/faults/subject.c \
+	tests/torture/limits.sh \
+	tests/torture/limits/capped.py \
+	tests/torture/limits/inputs.py \
+	tests/torture/limits/ulimit.py
+CLEANFILES += $(FAULTS)/wraps $(FAULTS)/subject.bpf.o
+
+tests_torture_faults_sweep_SOURCES = \
+	tests/torture/faults/counters.c \
+	tests/torture/faults/dumps.c \
+	tests/torture/faults/events.c \
+	tests/torture/faults/graphs.c \
+	tests/torture/faults/inject.c \
+	tests/torture/faults/inject.h \
+	tests/torture/faults/jit.c \
+	tests/torture/faults/scenario.c \
+	tests/torture/faults/scenario.h \
+	tests/torture/faults/snapshots.c \
+	tests/torture/faults/sweep.c
+tests_torture_faults_sweep_LDFLAGS = $(WRAPPED_LINK)
+tests_torture_faults_sweep_LDADD = $(WRAPPED_LIBS)
+EXTRA_tests_torture_faults_sweep_DEPENDENCIES = libbenchctr-jit.la \
+	$(FAULTS)/wraps $(FAULTS)/subject.bpf.o
+$(FAULTS)/jit.$(OBJEXT): AM_CPPFLAGS += -DBUILD_DIR='"$(abs_builddir)"'
+
+# The command once more, likewise.
+EXTRA_PROGRAMS += tests/torture/faults/benchctr
+tests_torture_faults_benchctr_SOURCES = \
+	tests/torture/faults/command.c \
+	tests/torture/faults/inject.c
+tests_torture_faults_benchctr_LDFLAGS = $(WRAPPED_LINK)
+tests_torture_faults_benchctr_LDADD = $(tools_benchctr_OBJECTS) \
+	$(WRAPPED_LIBS) $(JSON_C_LIBS) $(MUPARSER_LIBS) $(NCURSES_LIBS) -lm
+EXTRA_tests_torture_faults_benchctr_DEPENDENCIES = tools/benchctr$(EXEEXT) \
+	$(FAULTS)/wraps $(FAULTS)/subject.bpf.o
+
+$(FAULTS)/wraps: $(FAULTS)/inject.$(OBJEXT)
+	$(AM_V_GEN)$(NM) $< | sed -n 's/.* T __wrap_/--wrap=/p' >$@
+$(FAULTS)/subject.bpf.o: $(FAULTS)/subject.c include/benchctr/bpf.h
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(CLANG) $(BPF_FLAGS) -c -o $@ $<
+
+if TESTS_ENABLED
+if NATIVE
+if JIT
+if HAVE_CLANG
+SUITES += tests/torture/faults/sweep
+endif
+endif
+endif
+endif
+
+# Limits. These cap their address space, which a sanitizer cannot live with.
+
+EXTRA_PROGRAMS += tests/torture/limits/api tests/torture/limits/host
+tests_torture_limits_api_LDADD = libbenchctr-jit.la $(SUITE)
 include parts/jit.am
-include parts/scale.am
 include parts/fuzz.am
 include parts/soak.am
-include parts/faults.am
-include parts/release.am
-include parts/lead.am
