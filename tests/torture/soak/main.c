@@ -166,6 +166,7 @@ static bool runs_alone(const struct activity *activity)
 
 static void run_round(unsigned int ms, bool with_crowd)
 {
+	struct timespec left = { ms / 1000, ms % 1000 * NS_PER_MS };
 	long at_rest = threads_alive();
 
 	dumps_begin_round();
@@ -173,7 +174,9 @@ static void run_round(unsigned int ms, bool with_crowd)
 	poke(&round_is_over, false);
 	for_each_activity(each) if (!runs_alone(each))
 		each->thread = spawn(repeat, each);
-	usleep(1000 * ms);
+	/* The signal for dumps interrupts it. */
+	while (nanosleep(&left, &left))
+		check(errno == EINTR);
 	poke(&round_is_over, true);
 	for_each_activity(each) if (!runs_alone(each))
 		must(pthread_join(each->thread, NULL));
