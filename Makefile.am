@@ -79,6 +79,7 @@ libbenchctr_la_SOURCES = \
 	lib/core/name.h \
 	lib/core/options.c \
 	lib/core/options.h \
+	lib/core/order.h \
 	lib/core/pages.c \
 	lib/core/pages.h \
 	lib/core/pool.c \
@@ -87,6 +88,7 @@ libbenchctr_la_SOURCES = \
 	lib/core/process.h \
 	lib/core/rcu.c \
 	lib/core/rcu.h \
+	lib/core/rcu_fork.c \
 	lib/core/read.c \
 	lib/core/registry.c \
 	lib/core/registry.h \
@@ -1207,6 +1209,22 @@ endif
 
 EXTRA_PROGRAMS += tests/torture/limits/api tests/torture/limits/host
 tests_torture_limits_api_LDADD = libbenchctr-jit.la $(SUITE)
+
+# The soak, which tests/torture/{soak,races,memory}.sh build and run
+
+EXTRA_PROGRAMS += tests/torture/soak/soak
+tests_torture_soak_soak_SOURCES = \
+	tests/torture/soak/books.c \
+	tests/torture/soak/churn.c \
+	tests/torture/soak/code.c \
+	tests/torture/soak/dumps.c \
+	tests/torture/soak/forks.c \
+	tests/torture/soak/main.c \
+	tests/torture/soak/observe.c \
+	tests/torture/soak/soak.h \
+	tests/torture/soak/stops.c \
+	tests/torture/soak/usage.c
+tests_torture_soak_soak_LDADD = libbenchctr-jit.la $(LDADD)
+EXTRA_DIST += tests/torture/memory.sh tests/torture/races.sh tests/torture/soak.sh tests/torture/soak/run.sh
 include parts/jit.am
 include parts/fuzz.am
-include parts/soak.am
