@@ -41,6 +41,18 @@ struct planned_call {
 	struct bctr_type_profile targets;
 };
 
+/* A probe that is never run, as another counts the same: see twins.c. */
+struct twin {
+	uint32_t cell, source;
+};
+
+/* A call that can end a run, in a block that has a call for recount.c. */
+struct call_site {
+	uint32_t insn, function, block;
+	uint32_t callee; /* if that is recounted, or else NONE */
+	uint32_t cell; /* for the frames that are abandoned at it */
+};
+
 struct planned_function {
 	char *name;
 	uint32_t first_insn;
@@ -56,13 +68,19 @@ struct planned_function {
 	uint32_t first_probe_cell;
 	uint32_t *origins; /* by copy: its block */
 	uint32_t n_copies;
+	struct twin *twins; /* each comes before that of its source */
+	uint32_t n_twins;
+
+	/* If it is recounted: its frames abandoned in the prologue. */
+	uint32_t prologue_cell;
+	enum exit shortcut; /* of its first block */
 };
 
 /* An op at which a frame can be abandoned. */
 struct stop {
 	uint32_t end; /* in the code */
 	uint32_t function;
-	uint32_t cell; /* NO_CELL before the frame has counted */
+	uint32_t cell, site_cell; /* to count it in, or NO_CELL */
 };
 
 struct plan {
@@ -77,6 +95,8 @@ struct plan {
 	uint32_t n_functions;
 	struct stop *stops; /* in order */
 	size_t n_stops;
+	struct call_site *sites; /* in order */
+	uint32_t n_sites;
 
 	struct planned_call *calls;
 	uint32_t n_calls;

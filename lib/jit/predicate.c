@@ -102,9 +102,19 @@ static bool is_arm(const struct unit *unit, const struct block *arm)
 
 	return branch->kind == OP_BRANCH &&
 	       !(regs_read(branch) & reg_set(OP_FP)) &&
-	       !arm[-1].exits[EXIT_NEXT].is_polled &&
-	       skip->to == sole_exit(arm)->to &&
-	       skip->is_polled == sole_exit(arm)->is_polled;
+	       skip->to == sole_exit(arm)->to;
+}
+
+/* The two ways become one, so a poll on either comes after the moves. */
+static void merge_polls(struct block *arm)
+{
+	struct edge *ways = arm[-1].exits;
+	struct edge *exit = &arm->exits[sole_exit(arm) - arm->exits];
+
+	exit->is_polled |= ways[EXIT_NEXT].is_polled ||
+			   ways[EXIT_TAKEN].is_polled;
+	ways[EXIT_TAKEN].is_polled = exit->is_polled;
+	ways[EXIT_NEXT].is_polled = false;
 }
 
 int bctr_jit_predicate(struct unit *unit, struct function *function)
@@ -123,6 +133,9 @@ int bctr_jit_predicate(struct unit *unit, struct function *function)
 		if (blocks[i].exits[EXIT_TAKEN].to != NONE)
 			blocks[blocks[i].exits[EXIT_TAKEN].to].is_predicated =
 				false;
+	for (uint32_t i = 1; i < function->n_blocks; i++)
+		if (blocks[i].is_predicated)
+			merge_polls(&blocks[i]);
 	return 0;
 }
 

@@ -40,10 +40,10 @@ static void weigh(const struct prober *prober)
 
 		weighed->weight =
 			prober->edge_costs[i] * exit_bias(from, &blocks[to]);
-		/* Callers count this path, so here its probe is never run. */
+		/* Callers take this path, so here its probe is never run. */
 		if (!weighed->from &&
-		    bctr_jit_is_shortcut(prober->unit, prober->function,
-					 weighed->edge - exits))
+		    bctr_jit_shortcut_of(prober->unit, prober->function) ==
+			    weighed->edge - exits)
 			weighed->weight = 0;
 		weighed->needs_detour = weighed->edge == &exits[jumps] &&
 					exits[!jumps].to != NONE &&
@@ -111,10 +111,17 @@ static void price_selects(const struct prober *prober)
 	for (uint32_t i = 0; i < n_edges; i++) {
 		uint32_t from = prober->edges[i].from;
 		uint32_t arm = blocks[from].is_predicated ? from : from + 1;
+		const struct edge *skip = &blocks[arm - 1].exits[EXIT_TAKEN];
+		bool skips = prober->edges[i].edge == skip;
 
-		if (blocks[arm].is_predicated)
-			prober->edge_costs[i] = prober->block_costs[arm] =
-				SELECT_PRICE * prober->block_costs[arm - 1];
+		if (!blocks[arm].is_predicated)
+			continue;
+		prober->edge_costs[i] =
+			SELECT_PRICE * prober->block_costs[arm - 1];
+		if (skips != counts_skips(prober, &blocks[arm]))
+			prober->edge_costs[i] *= 2;
+		if (!skips)
+			prober->block_costs[arm] = prober->edge_costs[i];
 	}
 }
 

@@ -103,6 +103,9 @@ static bool read_functions(struct bctr_profile *profile,
 		const struct planned_function *planned = &plan->functions[i];
 		struct profiled_function *function = &profile->functions[i];
 
+		for (uint32_t twin = planned->n_twins; twin--;)
+			values[planned->twins[twin].cell] =
+				values[planned->twins[twin].source];
 		if (!copy_outline(function, planned) ||
 		    !bctr_jit_read_calls(program, planned, function))
 			return false;
@@ -111,7 +114,8 @@ static bool read_functions(struct bctr_profile *profile,
 		else if (!derive_counts(function, planned, values))
 			return false;
 	}
-	return true;
+	return profile->info.mode == BCTR_PROFILE_BLOCKS ||
+	       bctr_jit_recount(profile, plan, values);
 }
 
 /*

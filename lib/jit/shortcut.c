@@ -13,7 +13,7 @@
 #include "lib/jit/items.h"
 
 #define MAX_BLOCK_LENGTH 16
-#define N_TALLIES 5
+#define N_TALLIES 4
 
 /* What `reg` held at the call, plus `imm`. */
 struct sum {
@@ -105,11 +105,9 @@ static bool find_shortcut(const struct unit *unit,
 	*found = (struct shortcut){
 		.result = make_op(OP_ADD, callee->first),
 		.branch = unit->ops[first->end - 1],
-		.tallies = { callee->tally,
-			     first->tally,
-			     edge->tally,
-			     last->tally,
-			     { .probe = last->return_cell } },
+		/* Only a block with a call gets a probe on its return. */
+		.tallies = { callee->tally, first->tally, edge->tally,
+			     last->tally },
 	};
 	found->branch.cond ^= exit == EXIT_NEXT;
 	for (unsigned int reg = 0; reg <= OP_IMM; reg++)
@@ -124,12 +122,22 @@ static bool find_shortcut(const struct unit *unit,
 	       follow(unit, last, sums) && make_result(&found->result, sums[0]);
 }
 
-bool bctr_jit_is_shortcut(const struct unit *unit,
-			  const struct function *function, enum exit exit)
+static enum exit choose_shortcut(const struct unit *unit,
+				 const struct function *callee,
+				 struct shortcut *found)
+{
+	if (find_shortcut(unit, callee, EXIT_TAKEN, found))
+		return EXIT_TAKEN;
+	return find_shortcut(unit, callee, EXIT_NEXT, found) ? EXIT_NEXT :
+							       N_EXITS;
+}
+
+enum exit bctr_jit_shortcut_of(const struct unit *unit,
+			       const struct function *function)
 {
 	struct shortcut shortcut;
 
-	return find_shortcut(unit, function, exit, &shortcut);
+	return choose_shortcut(unit, function, &shortcut);
 }
 
 void bctr_jit_append_call(struct items *items, const struct op *call,
@@ -140,15 +148,17 @@ void bctr_jit_append_call(struct items *items, const struct op *call,
 	bool counts = false;
 	uint32_t done, slow;
 
-	if (!find_shortcut(items->unit, callee, EXIT_TAKEN, &shortcut) &&
-	    !find_shortcut(items->unit, callee, EXIT_NEXT, &shortcut)) {
+	if (choose_shortcut(items->unit, callee, &shortcut) == N_EXITS) {
 		bctr_jit_append(items, *call, cell);
 		return;
 	}
 	done = bctr_jit_new_labels(items->unit, 2);
 	slow = done + 1;
-	for (int i = 0; i < N_TALLIES; i++)
+	for (int i = 0; i < N_TALLIES; i++) {
+		if (callee->prologue_cell != NO_CELL) /* it is recounted */
+			shortcut.tallies[i].probe = NO_CELL;
 		counts |= is_counted(&shortcut.tallies[i]);
+	}
 	shortcut.branch.cond ^= counts;
 	shortcut.branch.target = counts ? slow : done;
 	bctr_jit_append(items, shortcut.result, NO_CELL);

@@ -165,11 +165,9 @@ static size_t put_test(struct bytecode *code, uint64_t *random, const int *regs)
 	return put_insn(code, branch);
 }
 
-static void put_selection(struct bytecode *code, uint64_t *random,
-			  const int *regs, int local)
+static void put_arm(struct bytecode *code, uint64_t *random, const int *regs,
+		    int local, size_t skip)
 {
-	size_t skip = put_test(code, random, regs);
-
 	for (int left = below(random, 5); left; left--) {
 		if (below(random, 8))
 			put_short_step(code, random, regs);
@@ -177,6 +175,27 @@ static void put_selection(struct bytecode *code, uint64_t *random,
 			put_load(code, regs[S], R10, local);
 	}
 	land(code, skip);
+}
+
+/* A test may be repeated, as it is or nearly so. */
+static void put_selection(struct bytecode *code, uint64_t *random,
+			  const int *regs, int local)
+{
+	size_t skip = put_test(code, random, regs);
+	struct insn again = code->insns[skip];
+
+	put_arm(code, random, regs, local, skip);
+	while (below(random, 2)) {
+		struct insn other = branch_form(below(random, BRANCH_FORMS));
+
+		if (!below(random, 4) && takes_src(other) == takes_src(again))
+			again.opcode = other.opcode;
+		if (!below(random, 8) && takes_imm(again))
+			again.imm ^= 1;
+		if (!below(random, 4))
+			put_short_step(code, random, regs);
+		put_arm(code, random, regs, local, put_insn(code, again));
+	}
 }
 
 size_t put_early_return(struct bytecode *code, uint64_t *random)
