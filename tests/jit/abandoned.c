@@ -250,6 +250,35 @@ START_TEST(failed_call_abandons_each_frame)
 }
 END_TEST
 
+/* A block calls thrice what returns at once for 0, and else fails. */
+START_TEST(calls_after_a_failed_one_are_not_counted)
+{
+	struct bytecode code =
+		BYTECODE(INSN(ALU64 | MOV | X, R6, R2, 0, 0),
+			 INSN(ALU64 | MOV | K, R1, 0, 0, 0),
+			 INSN(JMP | CALL, 0, CALL_LOCAL, 0, 5),
+			 INSN(ALU64 | MOV | X, R1, R6, 0, 0),
+			 INSN(JMP | CALL, 0, CALL_LOCAL, 0, 3),
+			 INSN(ALU64 | MOV | K, R1, 0, 0, 0),
+			 INSN(JMP | CALL, 0, CALL_LOCAL, 0, 1), EXIT_INSN,
+			 INSN(ALU64 | MOV | K, R0, 0, 0, 0),
+			 INSN(JMP | JEQ | K, R1, 0, 1, 0),
+			 INSN(JMP | CALL | X, R1, 0, 0, 0), EXIT_INSN);
+	struct bctr_jit_options options =
+		profiled_options(BCTR_STRATEGY_UNCOVERED);
+	struct bctr_program *program = must_load_with(&code, &options);
+	const uint64_t whole_run = 1 + 3 * 2, failed_run = 1 + 2 * 2;
+
+	ck_assert_int_eq(bctr_jit_run(program, NULL, 0, NULL), 0);
+	ck_assert_uint_eq(assert_modes_agree(program, "three calls"),
+			  whole_run);
+	ck_assert_int_eq(bctr_jit_run(program, NULL, SIZE_MAX, NULL), -EFAULT);
+	ck_assert_uint_eq(assert_modes_agree(program, "two calls"),
+			  whole_run + failed_run);
+	bctr_jit_free(program);
+}
+END_TEST
+
 static uint64_t do_fork(uint64_t a, uint64_t b, uint64_t c, uint64_t d,
 			uint64_t e)
 {
@@ -296,4 +325,5 @@ void add_tests(TCase *tests)
 	tcase_add_loop_test(tests, examples_run_out_of_stack, 0, 2);
 	tcase_add_loop_test(tests, deep_recursion_is_cancelled, 0, 3);
 	tcase_add_test(tests, failed_call_abandons_each_frame);
+	tcase_add_test(tests, calls_after_a_failed_one_are_not_counted);
 }
