@@ -259,6 +259,8 @@ libbenchctr_jit_la_SOURCES = \
 	arch/x86_64/lower.h \
 	arch/x86_64/lower_access.c \
 	arch/x86_64/lower_alu.c \
+	arch/x86_64/lower_branch.c \
+	arch/x86_64/lower_divide.c \
 	lib/jit/abandon.c \
 	lib/jit/align.c \
 	lib/jit/array.c \
@@ -267,20 +269,26 @@ libbenchctr_jit_la_SOURCES = \
 	lib/jit/calls.c \
 	lib/jit/check.c \
 	lib/jit/compile.c \
+	lib/jit/copy.c \
 	lib/jit/count.c \
 	lib/jit/direct.c \
 	lib/jit/effects.h \
 	lib/jit/elf.c \
 	lib/jit/error.c \
+	lib/jit/exits.c \
 	lib/jit/frame.c \
 	lib/jit/function.c \
 	lib/jit/fuse.c \
+	lib/jit/fuse_address.c \
+	lib/jit/fuse_bits.c \
+	lib/jit/fuser.h \
 	lib/jit/hash.h \
 	lib/jit/helper.c \
 	lib/jit/insn.h \
 	lib/jit/items.c \
 	lib/jit/items.h \
 	lib/jit/layout.c \
+	lib/jit/layout.h \
 	lib/jit/link.c \
 	lib/jit/liveness.c \
 	lib/jit/memory.c \
@@ -290,6 +298,7 @@ libbenchctr_jit_la_SOURCES = \
 	lib/jit/plan.c \
 	lib/jit/plan.h \
 	lib/jit/poll.c \
+	lib/jit/predicate.c \
 	lib/jit/price.c \
 	lib/jit/probe.c \
 	lib/jit/prober.h \
@@ -299,11 +308,14 @@ libbenchctr_jit_la_SOURCES = \
 	lib/jit/program.c \
 	lib/jit/program.h \
 	lib/jit/propagate.c \
+	lib/jit/recount.c \
 	lib/jit/run.c \
+	lib/jit/shortcut.c \
 	lib/jit/stack_sizes.c \
 	lib/jit/symbol.c \
 	lib/jit/targets.c \
 	lib/jit/translate.c \
+	lib/jit/twins.c \
 	lib/jit/unit.h \
 	lib/jit/unroll.c \
 	lib/jit/write.c \
@@ -758,6 +770,54 @@ EXTRA_tests_bench_bench_DEPENDENCIES = $(BENCH_BPF_OBJS) $(PEER_OBJS)
 endif
 endif
 
+# A second set of programs for the benchmark, and both sets from the older clang.
+
+BENCH_OTHERS = \
+	tests/bench/programs/bits.c \
+	tests/bench/programs/calls.c \
+	tests/bench/programs/dates.c \
+	tests/bench/programs/digits.c \
+	tests/bench/programs/edit.c \
+	tests/bench/programs/heap.c \
+	tests/bench/programs/lists.c \
+	tests/bench/programs/pixels.c \
+	tests/bench/programs/sieve.c \
+	tests/bench/programs/text.c
+BENCH_C = $(BPF_EXAMPLES) $(BENCH_OTHERS)
+MORE_BENCH_BPF_OBJS = $(BENCH_OTHERS:.c=.bench.bpf.o) \
+	$(BENCH_C:.c=.bench-v3.bpf.o) $(BENCH_C:.c=.bench-v1.bpf.o)
+MORE_BENCH_NATIVE_OBJS = $(BENCH_OTHERS:.c=.bench.native.o)
+EXTRA_DIST += $(BENCH_OTHERS)
+CLEANFILES += $(MORE_BENCH_BPF_OBJS) $(MORE_BENCH_NATIVE_OBJS)
+
+BENCH_BPF_FLAGS = $(BPF_FLAGS) -I$(srcdir) -DBCTR_DISABLE
+
+tests/bench/programs/%.bench.bpf.o: tests/bench/programs/%.c $(BPF_HEADERS_USED)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(BENCH_CLANG) $(BENCH_BPF_FLAGS) -c -o $@ $<
+tests/bench/programs/%.bench.native.o: tests/bench/programs/%.c $(BPF_HEADERS_USED)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CC)$(CC) -O2 -I$(srcdir) -I$(srcdir)/include -DBCTR_DISABLE \
+		-Dentry=$*_entry -c -o $@ $<
+%.bench-v3.bpf.o: %.c $(BPF_HEADERS_USED)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(CLANG) -mcpu=v3 $(BENCH_BPF_FLAGS) -c -o $@ $<
+%.bench-v1.bpf.o: %.c $(BPF_HEADERS_USED)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(CLANG) -mcpu=v1 $(BENCH_BPF_FLAGS) -c -o $@ $<
+
+if JIT
+if HAVE_CLANG
+tests_bench_bench_SOURCES += \
+	tests/bench/loads.c \
+	tests/bench/programs/list.c \
+	tests/bench/programs/list.h
+tests_bench_bench_CPPFLAGS += -DCLANG='"$(CLANG)"'
+tests_bench_bench_LDADD += $(MORE_BENCH_NATIVE_OBJS)
+EXTRA_tests_bench_bench_DEPENDENCIES += $(MORE_BENCH_BPF_OBJS)
+endif
+endif
+
 .PHONY: bench
 if BENCH
 bench: tests/bench/bench
@@ -1056,6 +1116,7 @@ JIT_SUITES = \
 	tests/jit/abandoned \
 	tests/jit/bad_objects \
 	tests/jit/calls \
+	tests/jit/constants \
 	tests/jit/endless \
 	tests/jit/instructions \
 	tests/jit/large \
@@ -1090,6 +1151,7 @@ tests_jit_libsuite_la_LIBADD = libbenchctr-jit.la $(SUITE)
 tests_jit_abandoned_LDADD = $(NATIVE_OBJS) $(JIT_SUITE)
 tests_jit_bad_objects_LDADD = $(JIT_SUITE)
 tests_jit_calls_LDADD = $(JIT_SUITE)
+tests_jit_constants_LDADD = $(JIT_SUITE)
 tests_jit_endless_LDADD = $(JIT_SUITE)
 tests_jit_instructions_LDADD = $(JIT_SUITE)
 tests_jit_large_LDADD = $(JIT_SUITE)
@@ -1111,6 +1173,7 @@ tests_jit_objects_SOURCES = examples/bpf/native/list.c tests/jit/objects.c
 tests_jit_profiles_SOURCES = examples/bpf/native/list.c tests/jit/profiles.c
 
 JIT_TEST_C = \
+	tests/jit/bpf/copies.c \
 	tests/jit/bpf/endless.c \
 	tests/jit/bpf/features.c \
 	tests/jit/bpf/huge.c
@@ -1226,5 +1289,30 @@ tests_torture_soak_soak_SOURCES = \
 	tests/torture/soak/usage.c
 tests_torture_soak_soak_LDADD = libbenchctr-jit.la $(LDADD)
 EXTRA_DIST += tests/torture/memory.sh tests/torture/races.sh tests/torture/soak.sh tests/torture/soak/run.sh
-include parts/jit.am
-include parts/fuzz.am
+
+# The fuzzer. Only tests/torture/fuzz.sh builds it, with clang.
+
+EXTRA_PROGRAMS += tests/fuzz/fuzz
+EXTRA_DIST += tests/fuzz/seeds tests/fuzz/words tests/torture/fuzz.sh
+tests_fuzz_fuzz_SOURCES = \
+	tests/fuzz/dumps.c \
+	tests/fuzz/elf.c \
+	tests/fuzz/filters.c \
+	tests/fuzz/fuzz.h \
+	tests/fuzz/load.c \
+	tests/fuzz/logs.c \
+	tests/fuzz/main.c \
+	tests/fuzz/models.c \
+	tests/fuzz/programs.c \
+	tests/fuzz/settings.c \
+	tests/fuzz/stubs.c \
+	tests/fuzz/support.c
+FUZZED_COMMAND = $(filter-out %-main.$(OBJEXT), $(tools_benchctr_OBJECTS))
+tests_fuzz_fuzz_CPPFLAGS = $(AM_CPPFLAGS) $(JSON_C_CFLAGS)
+tests_fuzz_fuzz_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_fuzz_LDADD = $(FUZZED_COMMAND) libbenchctr-jit.la \
+	$(tools_benchctr_LDADD)
+tests_fuzz_fuzz_DEPENDENCIES = $(FUZZED_COMMAND) $(lib_LTLIBRARIES)
+
+.PHONY: fuzz-seeds
+fuzz-seeds: $(BPF_OBJS) $(JIT_TEST_OBJS)
