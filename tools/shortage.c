@@ -24,7 +24,7 @@ static void on_crash(int number)
 /* Later there may be no address space for it, even to write a message. */
 static __attribute__((noinline)) void grow_stack(void)
 {
-	volatile char depth[1 << 18];
+	volatile unsigned char depth[1 << 18];
 
 	errno = ENOMEM;
 	atomic_signal_fence(memory_order_seq_cst);
