@@ -36,8 +36,11 @@ static const char *paranoia(char level[static 8])
 
 static bool has_pmu(void)
 {
-	const struct event cycles = { .code = { PERF_TYPE_HARDWARE, LEVEL_USER,
-						PERF_COUNT_HW_CPU_CYCLES } };
+	const struct event cycles = {
+		.code = { .type = PERF_TYPE_HARDWARE,
+			  .levels = LEVEL_USER,
+			  .config = PERF_COUNT_HW_CPU_CYCLES }
+	};
 
 	return try_open(&cycles, 1) == 0;
 }
