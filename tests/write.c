@@ -182,6 +182,24 @@ START_TEST(events_show_and_an_unavailable_one_has_no_number)
 }
 END_TEST
 
+START_TEST(too_many_events_are_refused)
+{
+	char name[16];
+	const struct bctr_event event = { .size = sizeof(event), .name = name };
+	struct bctr_snapshot *snapshot = sample();
+	int n = 0, err;
+
+	do {
+		snprintf(name, sizeof(name), "e%d", n);
+		err = bctr_snapshot_add_event(snapshot, &event);
+	} while (!err && ++n < 2000);
+	ck_assert_int_eq(n, 1024);
+	ck_assert_int_eq(err, -E2BIG);
+	assert_contains(bctr_last_error(), "at most 1024 events");
+	bctr_snapshot_free(snapshot);
+}
+END_TEST
+
 START_TEST(write_reports_a_full_disk)
 {
 	struct bctr_snapshot *snapshot = sample();
@@ -229,6 +247,7 @@ void add_tests(TCase *tests)
 	tcase_add_loop_test(tests,
 			    events_show_and_an_unavailable_one_has_no_number,
 			    BCTR_FORMAT_TEXT, ARRAY_SIZE(with_events));
+	tcase_add_test(tests, too_many_events_are_refused);
 	tcase_add_test(tests, write_reports_a_full_disk);
 	tcase_add_test(tests, built_snapshots_match_by_name);
 }

@@ -9,6 +9,9 @@
 #include <benchctr/counter.h>
 #include <string.h>
 
+/* Events are searched one by one. This is ample for many merged processes. */
+#define MAX_ADDED_EVENTS 1024
+
 int bctr_snapshot_append_event(struct bctr_snapshot *snapshot,
 			       const struct bctr_event *event)
 {
@@ -78,6 +81,9 @@ int bctr_snapshot_add_event(struct bctr_snapshot *snapshot,
 	if ((unsigned int)event.status > BCTR_EVENT_UNAVAILABLE)
 		return bctr_fail(EINVAL, "%d is not an event's status",
 				 (int)event.status);
+	if (snapshot->n_events >= MAX_ADDED_EVENTS)
+		return bctr_fail(E2BIG, "a snapshot holds at most %d events",
+				 MAX_ADDED_EVENTS);
 	if (bctr_snapshot_find_event(snapshot, event.name))
 		return bctr_fail(EEXIST,
 				 "the snapshot has the event \"%.60s\" already",
