@@ -1289,6 +1289,7 @@ tests_torture_soak_soak_SOURCES = \
 	tests/torture/soak/usage.c
 tests_torture_soak_soak_LDADD = libbenchctr-jit.la $(LDADD)
 EXTRA_DIST += tests/torture/memory.sh tests/torture/races.sh tests/torture/soak.sh tests/torture/soak/run.sh
+EXTRA_DIST += tests/torture/soak/tsan.supp tests/torture/soak/valgrind.supp
 
 # The fuzzer. Only tests/torture/fuzz.sh builds it, with clang.
 

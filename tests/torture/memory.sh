@@ -20,8 +20,8 @@ build_native
 make_in native "$SOAK" check TESTS=
 under=("$root/build/native/libtool" execute valgrind -q --error-exitcode=99
 	--leak-check=full --show-leak-kinds=definite --errors-for-leak-kinds=definite
-	--smc-check=all-non-file --fair-sched=yes)
-soak native -i -t 60
+	--smc-check=all-non-file --fair-sched=yes
+	--suppressions="$root/${SOAK%/*}/valgrind.supp")
 
 # memcheck PROGRAM [ARGUMENT...]
 memcheck() {
@@ -39,10 +39,14 @@ memcheck tools/benchctr stat --output stat.json -- "$root/build/native/examples/
 memcheck tools/benchctr report dump.json
 memcheck tools/benchctr report --format html dump.json profile.json
 memcheck tools/benchctr diff dump.json dump.json
-# Not jit/calls: on its small thread stack, valgrind finds saved registers
-# undefined, probably as it takes the switch to a run's stack for a frame.
-# Nor labels, whose forked child finds the blocks of other threads lost.
-for suite in counter family snapshot type_profile write stub/api flow/api \
-	jit/{objects,profile_api,refusals,write}; do
+
+# With its default of 2 MB, valgrind takes the switch from a small thread stack
+# to a run's stack for a frame, and then the saved registers for undefined.
+# The command, above, has a frame that is larger than this.
+under+=(--max-stackframe=131072)
+soak native -i -t 60
+# The other suites are left out for time. scripts/check runs them under ASan.
+for suite in counter family labels snapshot type_profile write stub/api flow/api \
+	jit/{calls,objects,profile_api,refusals,write}; do
 	memcheck "tests/$suite"
 done

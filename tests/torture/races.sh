@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
-# ThreadSanitizer, with no suppression: as a host would use it, against the
-# library as it is installed, and then with the library built for it too.
+# ThreadSanitizer: as a host would use it, against the library as it is installed
+# and with no suppression, and then with the library built for it too.
 set -euo pipefail
 # shellcheck source=tests/torture/soak/run.sh
 . "$(dirname "$0")/soak/run.sh"
@@ -11,10 +11,12 @@ seconds=2
 suites=(safepoint/stop type_profile)
 # The other suites with threads cannot run under it. They count in the last round
 # of destructors, spin until a signal comes, count page faults, start thousands
-# of threads, or replace calls that it needs itself.
+# of threads, or replace calls that it needs itself. And tests/fork signals
+# the child of a threaded process, in which it runs no handler.
+# jit/lifetime is left out for time: it loads 200,000 programs.
 if [[ $length == long ]]; then
 	seconds=120
-	suites+=(counter dump family labels output perf_map snapshot urcu
+	suites+=(counter dump family labels names output perf_map snapshot sparse urcu
 		jit/{abandoned,endless,profile_api})
 fi
 # A forked child may start threads, and cannot join those of its parent.
@@ -29,6 +31,7 @@ clang "${flags[@]}" -D_GNU_SOURCE -I"$root/include" "$root/${SOAK%/*}"/*.c \
 	-o "$root/build/tsan_host/$SOAK"
 soak tsan_host -i -t "$seconds"
 
+TSAN_OPTIONS+=:suppressions=$root/${SOAK%/*}/tsan.supp
 configure_in tsan --enable-tests --disable-{shared,scanner,bench} CC=clang CFLAGS="${flags[*]}"
 make_in tsan "$SOAK" "${suites[@]/#/tests/}"
 soak tsan -i -t "$seconds"
