@@ -1176,7 +1176,8 @@ JIT_TEST_C = \
 	tests/jit/bpf/copies.c \
 	tests/jit/bpf/endless.c \
 	tests/jit/bpf/features.c \
-	tests/jit/bpf/huge.c
+	tests/jit/bpf/huge.c \
+	tests/jit/bpf/long_group.c
 JIT_TEST_OBJS =
 if HAVE_CLANG
 JIT_TEST_OBJS += $(JIT_TEST_C:.c=.bpf.o)

@@ -33,6 +33,14 @@ static bool is_marker(const struct insn *insn)
 	return insn->opcode == OPCODE_JA && !insn->dst;
 }
 
+/* A bad name is the program's fault, and not the caller's. */
+static int as_load_error(int err)
+{
+	if (err == -ENAMETOOLONG)
+		return E2BIG;
+	return err == -EINVAL ? ENOEXEC : -err;
+}
+
 static int mark_count(struct object *object, const struct record *record)
 {
 	struct unit *unit = object->unit;
@@ -53,8 +61,7 @@ static int mark_count(struct object *object, const struct record *record)
 
 	err = bctr_register(group, name, &insn->ref);
 	if (err)
-		return fail_at(unit, record->insn,
-			       err == -EINVAL ? ENOEXEC : -err, "%s",
+		return fail_at(unit, record->insn, as_load_error(err), "%s",
 			       bctr_last_error());
 	insn->is_count = true;
 	insn->imm = record->constant;

@@ -148,6 +148,15 @@ START_TEST(missing_symbols_are_named)
 }
 END_TEST
 
+START_TEST(a_long_group_is_past_a_limit)
+{
+	options = options_for(BCTR_STRATEGY_UNCOVERED);
+	options.name = "bad.o";
+	if (read_object(&object, "tests/jit/bpf/long_group", _i))
+		assert_refused(E2BIG, "longer than 255 bytes");
+}
+END_TEST
+
 START_TEST(bad_instruction_is_named_with_its_function)
 {
 	struct insn *text;
@@ -225,6 +234,7 @@ void add_tests(TCase *tests)
 	tcase_add_loop_test(tests, bad_sections, 0, COMPILERS);
 	tcase_add_loop_test(tests, bad_relocations, 0, COMPILERS);
 	tcase_add_loop_test(tests, missing_symbols_are_named, 0, COMPILERS);
+	tcase_add_loop_test(tests, a_long_group_is_past_a_limit, 0, COMPILERS);
 	tcase_add_loop_test(tests, bad_instruction_is_named_with_its_function,
 			    0, COMPILERS);
 	tcase_add_loop_test(tests, every_truncation_is_refused, 0, COMPILERS);
