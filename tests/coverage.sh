@@ -14,6 +14,7 @@ quietly make -C "$folder" -j"$jobs" libbenchctr.la libbenchctr-jit.la
 find "$folder" -name '*.gcda' -delete
 
 quietly make -C "$root/build/native" -j"$jobs" check TESTS=
+export BENCHCTR_TEST_INSTRUMENTED=1
 # shellcheck disable=SC2016
 LD_LIBRARY_PATH=$folder/.libs quietly make -C "$root/build/native" -j"$jobs" \
 	check 'TESTS=$(SUITES)'

@@ -13,6 +13,11 @@ bool emulated(void)
 	return getenv("BENCHCTR_TEST_EMULATED");
 }
 
+bool is_slow(void)
+{
+	return emulated() || getenv("BENCHCTR_TEST_INSTRUMENTED");
+}
+
 #if __has_attribute(zero_call_used_regs)
 __attribute__((zero_call_used_regs("all")))
 #endif

@@ -12,9 +12,11 @@
 
 #define STRATEGIES 4
 
-/* An emulator gets less work. */
 bool emulated(void);
-#define ROUNDS(native, fewer) (emulated() ? (fewer) : (native))
+
+/* An emulator gets less work, and so does a build that is instrumented. */
+bool is_slow(void);
+#define ROUNDS(native, fewer) (is_slow() ? (fewer) : (native))
 
 /* A constant program, which is not to be freed. */
 #define BYTECODE(...)                                             \

@@ -206,7 +206,9 @@ void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, arithmetic, 0, ALU_FORMS);
 	tcase_add_loop_test(tests, jumps, 0, BRANCH_FORMS);
-	tcase_add_loop_test(tests, selections, 0, BRANCH_FORMS);
+	/* To the emulated targets these are jumps like the others. */
+	tcase_add_loop_test(tests, selections, 0,
+			    emulated() ? 4 : BRANCH_FORMS);
 	tcase_add_loop_test(tests, loads_stores_and_atomics, 0, MEMORY_FORMS);
 	tcase_add_test(tests, wide_loads);
 	tcase_add_test(tests, r10_is_a_source_like_any_other);
