@@ -6,6 +6,7 @@
 
 #define ROUNDS UINT64_C(1000)
 #define TRIES 5
+#define WARM_UP 200
 
 enum way {
 	BY_SNAPSHOTS,
@@ -75,7 +76,8 @@ static void assert_exact_growth(size_t index)
 	uint64_t first;
 
 	/* malloc takes other paths until its caches are full. */
-	count(index, &loop, 1);
+	for (int i = 0; i < WARM_UP; i++)
+		count_once(index, &loop, 1);
 	first = count(index, &loop, 1);
 	for (uint64_t more = 1; more <= ROUNDS * ROUNDS; more *= 100)
 		ck_assert_uint_eq(count(index, &loop, 1 + more) - first,
