@@ -26,11 +26,8 @@ static __attribute__((noinline)) void grow_stack(void)
 {
 	volatile unsigned char depth[1 << 18];
 
-	errno = ENOMEM;
-	atomic_signal_fence(memory_order_seq_cst);
 	depth[0] = 0;
-	atomic_signal_fence(memory_order_seq_cst);
-	errno = depth[0];
+	(void)depth[0];
 }
 
 void catch_shortage(void)
@@ -44,5 +41,10 @@ void catch_shortage(void)
 	sigaltstack(&stack, NULL);
 	sigaction(SIGSEGV, &action, &old_segv);
 	sigaction(SIGABRT, &action, &old_abort);
+	/* Set out here, as even finding errno needs the new stack in there. */
+	errno = ENOMEM;
+	atomic_signal_fence(memory_order_seq_cst);
 	grow_stack();
+	atomic_signal_fence(memory_order_seq_cst);
+	errno = 0;
 }

@@ -104,7 +104,19 @@ def sweep(name: str) -> bool:
     return seen["right"] > 0 and not seen["FAIL"]
 
 
+def check_tightest_start() -> None:
+    """Just above what the loader needs, the command's stack cannot grow."""
+
+    def status(size: int) -> int:
+        return execute(f"{COMMAND} --version", {RLIMIT_AS: size}).returncode
+
+    size = next(n * MIB for n in range(4, 1024) if status(n * MIB) == 0)
+    seen = {status(size - step) for step in range(0, 2 * MIB, MIB // 16)}
+    assert 1 in seen and seen <= {0, 1, NOT_LOADED}, seen
+
+
 def main() -> None:
+    check_tightest_start()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         execute(CASES["gc"], {}, None, BENCHCTR_OUTPUT="gc.json")
