@@ -78,10 +78,10 @@ static bool run_child(const struct scenario *scenario, size_t target,
 	return !status;
 }
 
-static const char *what_differs(const struct call *call)
+static const char *what_differs(void)
 {
 	/* One that we cannot tell from the host's is better left open. */
-	bool identifies = call->error == ESTALE;
+	bool identifies = injection->error == ESTALE;
 	size_t same = 0;
 
 	if (outcome->descriptors > expected.descriptors && !identifies)
@@ -113,6 +113,8 @@ static bool is_in_sample(size_t index)
 static int fail_call(const struct scenario *scenario, size_t n)
 {
 	const struct call *call = &calls[n - 1];
+	/* A dump thread's first call can come late, and shift the others. */
+	const struct call *struck = &injection->calls[n - 1];
 	size_t site = offset_of_site(call);
 	int findings = 0;
 
@@ -121,14 +123,15 @@ static int fail_call(const struct scenario *scenario, size_t n)
 
 		if (!(call->faults & 1u << fault))
 			continue;
-		finding = run_child(scenario, n, fault) ? what_differs(call) :
+		finding = run_child(scenario, n, fault) ? what_differs() :
 							  "see above";
 		n_injected += injection->error != 0;
 		findings += finding != NULL;
 		if (finding)
 			printf("FAIL %s %zu: when %s at %#zx %s: %s\n",
-			       scenario->name, n, call->name, site,
-			       fault_names[fault], finding);
+			       scenario->name, n, struck->name,
+			       offset_of_site(struck), fault_names[fault],
+			       finding);
 	}
 	if (all && site)
 		printf("site %zx\n", site);
