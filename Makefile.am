@@ -71,17 +71,17 @@ libbenchctr_la_SOURCES = \
 	lib/core/count.c \
 	lib/core/dead.c \
 	lib/core/dead.h \
-	lib/core/error.c \
-	lib/core/error.h \
+	lib/base/error.c \
+	lib/base/error.h \
 	lib/core/index.c \
 	lib/core/index.h \
-	lib/core/name.c \
-	lib/core/name.h \
-	lib/core/options.c \
-	lib/core/options.h \
-	lib/core/order.h \
-	lib/core/pages.c \
-	lib/core/pages.h \
+	lib/base/text.c \
+	lib/base/text.h \
+	lib/base/sized.c \
+	lib/base/sized.h \
+	lib/base/order.h \
+	lib/base/pages.c \
+	lib/base/pages.h \
 	lib/core/pool.c \
 	lib/core/pool.h \
 	lib/core/process.c \
@@ -95,26 +95,26 @@ libbenchctr_la_SOURCES = \
 	lib/core/scan.c \
 	lib/core/scan.h \
 	lib/core/sum.c \
-	lib/core/text_stream.h \
+	lib/base/text_stream.h \
 	lib/core/thread.c \
 	lib/core/thread.h \
-	lib/core/util.h \
+	lib/base/util.h \
 	lib/core/view.c \
 	lib/core/view.h \
 	lib/dump/dumper.c \
 	lib/dump/dumper.h \
 	lib/dump/fork.c \
-	lib/dump/format/csv.c \
-	lib/dump/format/format.c \
-	lib/dump/format/format.h \
-	lib/dump/format/graal.c \
-	lib/dump/format/json.c \
-	lib/dump/format/prometheus.c \
-	lib/dump/format/rounded.h \
-	lib/dump/format/text.c \
-	lib/dump/format/text.h \
-	lib/dump/format/text_events.c \
-	lib/dump/format/text_order.c \
+	lib/format/csv.c \
+	lib/format/format.c \
+	lib/format/format.h \
+	lib/format/graal.c \
+	lib/format/json.c \
+	lib/format/prometheus.c \
+	lib/base/rounded.h \
+	lib/format/text.c \
+	lib/format/text.h \
+	lib/format/text_events.c \
+	lib/format/text_order.c \
 	lib/dump/orphan.c \
 	lib/dump/output.c \
 	lib/dump/output.h \
@@ -124,12 +124,12 @@ libbenchctr_la_SOURCES = \
 	lib/dump/wait.c \
 	lib/dump/window.c \
 	lib/dump/worker.c \
-	lib/environment.c \
-	lib/environment.h \
+	lib/dump/environment.c \
+	lib/dump/environment.h \
 	lib/flow/analysis.h \
 	lib/flow/components.c \
 	lib/flow/derive.c \
-	lib/flow/direction.h \
+	lib/base/utf8.h \
 	lib/flow/dominators.c \
 	lib/flow/dot.c \
 	lib/flow/estimate.c \
@@ -137,7 +137,7 @@ libbenchctr_la_SOURCES = \
 	lib/flow/frequency.c \
 	lib/flow/graph.c \
 	lib/flow/graph.h \
-	lib/flow/label.h \
+	lib/base/dot.h \
 	lib/flow/loops.c \
 	lib/flow/nesting.c \
 	lib/flow/path.c \
@@ -155,12 +155,12 @@ libbenchctr_la_SOURCES = \
 	lib/flow/stream.c \
 	lib/flow/stream.h \
 	lib/flow/verify.c \
-	lib/init.c \
-	lib/init.h \
-	lib/perf/file.c \
-	lib/perf/file.h \
-	lib/perf/map.c \
-	lib/perf/map.h \
+	lib/core/init.c \
+	lib/core/init.h \
+	lib/symbols/map_file.c \
+	lib/symbols/map_file.h \
+	lib/symbols/perf_map.c \
+	lib/symbols/perf_map.h \
 	lib/pmu/direct.c \
 	lib/pmu/direct.h \
 	lib/pmu/event.h \
@@ -173,18 +173,18 @@ libbenchctr_la_SOURCES = \
 	lib/pmu/probe.c \
 	lib/pmu/region.c \
 	lib/pmu/set.c \
-	lib/pmu/tally.c \
+	lib/pmu/scale.c \
 	lib/pmu/thread_events.c \
 	lib/pmu/thread_events.h \
 	lib/pmu/total.c \
-	lib/profile/emit.c \
-	lib/profile/exported.c \
-	lib/profile/family.c \
-	lib/profile/handle.h \
-	lib/profile/label.c \
-	lib/profile/label.h \
-	lib/profile/labeller.c \
-	lib/profile/type_rows.c \
+	lib/family/emit.c \
+	lib/family/exported.c \
+	lib/family/family.c \
+	lib/family/handle.h \
+	lib/family/label.c \
+	lib/family/label.h \
+	lib/family/labeller.c \
+	lib/family/type_rows.c \
 	lib/safepoint/futex.c \
 	lib/safepoint/managed.c \
 	lib/safepoint/request.c \
@@ -198,7 +198,7 @@ libbenchctr_la_SOURCES = \
 	lib/snapshot/filter.c \
 	lib/snapshot/gauge.c \
 	lib/snapshot/gauge.h \
-	lib/snapshot/glob.h \
+	lib/base/glob.h \
 	lib/snapshot/snapshot.c \
 	lib/snapshot/snapshot.h \
 	lib/snapshot/table.c \
@@ -209,8 +209,8 @@ libbenchctr_la_SOURCES = \
 	lib/stub/patch.c \
 	lib/stub/plan.c \
 	lib/stub/poll.c \
-	lib/stub/request.c \
-	lib/stub/request.h
+	lib/stub/check.c \
+	lib/stub/check.h
 
 if LIBPFM
 libbenchctr_la_SOURCES += lib/pmu/libpfm.c

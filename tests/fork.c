@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A forked child keeps names, ids and code, and counts from zero. */
-#include "../lib/core/text_stream.h"
+#include "../lib/base/text_stream.h"
 #include "support/process.h"
 
 #include <errno.h>

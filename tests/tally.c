@@ -3,7 +3,7 @@
 #include "support/support.h"
 
 /* The library hides it. NOLINTNEXTLINE(bugprone-suspicious-include) */
-#include "lib/pmu/tally.c"
+#include "lib/pmu/scale.c"
 
 struct event_set bctr_event_set;
 static struct tally tally;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "terminal.h"
-#include "lib/flow/direction.h"
+#include "lib/base/utf8.h"
 
 #include <locale.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* The memory of blocks, the fallback block included. */
 #include "lib/core/block.h"
-#include "lib/core/error.h"
-#include "lib/core/pages.h"
+#include "lib/base/error.h"
+#include "lib/base/pages.h"
 #include "lib/core/process.h"
 #include "lib/core/registry.h"
 #include "lib/core/scan.h"

@@ -13,8 +13,8 @@
  * calls take longer than all the rest of a registration.
  */
 #include "lib/core/change.h"
+#include "lib/base/pages.h"
 #include "lib/core/index.h"
-#include "lib/core/pages.h"
 
 #include <benchctr/init.h>
 

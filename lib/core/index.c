@@ -7,8 +7,8 @@
  * a change that rests on such a miss fails, as it is not the latest.
  */
 #include "lib/core/index.h"
-#include "lib/core/name.h"
-#include "lib/core/pages.h"
+#include "lib/base/pages.h"
+#include "lib/base/text.h"
 #include "lib/core/registry.h"
 
 #include <benchctr/init.h>

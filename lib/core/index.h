@@ -2,7 +2,7 @@
 #ifndef LIB_CORE_INDEX_H
 #define LIB_CORE_INDEX_H
 
-#include "lib/core/util.h"
+#include "lib/base/util.h"
 
 #include <benchctr/counter.h>
 

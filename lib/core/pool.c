@@ -5,7 +5,7 @@
  * added to the one that is about to be published, and later to the other.
  */
 #include "lib/core/pool.h"
-#include "lib/core/pages.h"
+#include "lib/base/pages.h"
 #include "lib/core/registry.h"
 #include "lib/core/scan.h"
 

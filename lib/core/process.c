@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* What is settled once, at start-up. */
 #include "lib/core/process.h"
-#include "lib/core/error.h"
-#include "lib/core/name.h"
-#include "lib/core/pages.h"
-#include "lib/core/util.h"
+#include "lib/base/error.h"
+#include "lib/base/pages.h"
+#include "lib/base/text.h"
+#include "lib/base/util.h"
 
 #include <benchctr/common.h>
 #include <errno.h>

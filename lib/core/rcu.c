@@ -5,8 +5,8 @@
  * Strays are counted, and no grace period ends while there are any.
  */
 #include "lib/core/rcu.h"
-#include "lib/core/pages.h"
-#include "lib/core/util.h"
+#include "lib/base/pages.h"
+#include "lib/base/util.h"
 
 #include <errno.h>
 #include <urcu/urcu-bp.h>

@@ -2,7 +2,7 @@
 #ifndef LIB_CORE_RCU_H
 #define LIB_CORE_RCU_H
 
-#include "lib/core/util.h"
+#include "lib/base/util.h"
 
 /* urcu_bp_read_lock(), with a first use that keeps out of a fork's way. */
 void bctr_rcu_read_lock(void);

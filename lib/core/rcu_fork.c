@@ -8,8 +8,8 @@
  * The leaving is the destructor of a pthread key of liburcu's, which would run
  * before ours. So we keep that key's value, and hand it back inside the gate.
  */
+#include "lib/base/util.h"
 #include "lib/core/rcu.h"
-#include "lib/core/util.h"
 
 #include <errno.h>
 #include <limits.h>

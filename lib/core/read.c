@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Totals. They take no lock and call no malloc. */
 #include "lib/core/block.h"
+#include "lib/core/init.h"
 #include "lib/core/registry.h"
 #include "lib/core/view.h"
-#include "lib/init.h"
 
 #include <string.h>
 

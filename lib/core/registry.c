@@ -4,13 +4,13 @@
  * they are published, and are never moved or freed.
  */
 #include "lib/core/registry.h"
+#include "lib/base/error.h"
+#include "lib/base/pages.h"
+#include "lib/base/text.h"
 #include "lib/core/change.h"
-#include "lib/core/error.h"
 #include "lib/core/index.h"
-#include "lib/core/name.h"
-#include "lib/core/pages.h"
+#include "lib/core/init.h"
 #include "lib/core/process.h"
-#include "lib/init.h"
 
 #include <benchctr/counter.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef LIB_CORE_REGISTRY_H
 #define LIB_CORE_REGISTRY_H
 
-#include "lib/core/util.h"
+#include "lib/base/util.h"
 
 #include <benchctr/snapshot.h>
 
@@ -11,7 +11,7 @@ struct family {
 	enum bctr_cell kind;
 	bctr_id first;
 	uint32_t n; /* the last cell is first + n */
-	struct labeller *_Atomic labellers; /* see lib/profile/labeller.c */
+	struct labeller *_Atomic labellers; /* see lib/family/labeller.c */
 	_Atomic uint64_t table_hash; /* of its table of labels; 0 if none yet */
 };
 

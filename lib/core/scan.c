@@ -8,7 +8,7 @@
  * mincore() would not do: to it, a page in swap looks like one never touched.
  */
 #include "lib/core/scan.h"
-#include "lib/core/util.h"
+#include "lib/base/util.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: MIT
 /* Attaching threads, and the spare blocks that later threads reuse. */
 #include "lib/core/thread.h"
+#include "lib/base/error.h"
+#include "lib/base/pages.h"
+#include "lib/base/sized.h"
 #include "lib/core/block.h"
 #include "lib/core/dead.h"
-#include "lib/core/error.h"
-#include "lib/core/options.h"
-#include "lib/core/pages.h"
+#include "lib/core/init.h"
 #include "lib/core/process.h"
 #include "lib/core/view.h"
-#include "lib/init.h"
 
 #include <fcntl.h>
 #include <stdio.h>

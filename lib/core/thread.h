@@ -2,7 +2,7 @@
 #ifndef LIB_CORE_THREAD_H
 #define LIB_CORE_THREAD_H
 
-#include "lib/core/util.h"
+#include "lib/base/util.h"
 
 #include <sys/types.h>
 

@@ -15,10 +15,10 @@
  */
 #include "lib/core/view.h"
 #include "lib/core/dead.h"
+#include "lib/core/init.h"
 #include "lib/core/pool.h"
 #include "lib/core/rcu.h"
 #include "lib/core/scan.h"
-#include "lib/init.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Starting dumpers, and releasing them. */
 #include "lib/dump/dumper.h"
-#include "lib/core/options.h"
-#include "lib/init.h"
+#include "lib/base/sized.h"
+#include "lib/core/init.h"
 
 #include <stdlib.h>
 #include <string.h>

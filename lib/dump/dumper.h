@@ -2,7 +2,7 @@
 #ifndef LIB_DUMP_DUMPER_H
 #define LIB_DUMP_DUMPER_H
 
-#include "lib/core/error.h"
+#include "lib/base/error.h"
 #include "lib/dump/output.h"
 
 #include <benchctr/dump.h>

@@ -5,8 +5,8 @@
  * SIGPIPE and SIGXFSZ blocked, on a thread that never unblocks them.
  */
 #include "lib/dump/output.h"
-#include "lib/core/error.h"
-#include "lib/core/name.h"
+#include "lib/base/error.h"
+#include "lib/base/text.h"
 #include "lib/core/process.h"
 
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef LIB_DUMP_OUTPUT_H
 #define LIB_DUMP_OUTPUT_H
 
-#include "lib/dump/format/format.h"
+#include "lib/format/format.h"
 
 #include <limits.h>
 #include <sys/types.h>

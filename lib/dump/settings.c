@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Settings as people type them: in any case, and with blanks round them. */
 #include "lib/dump/settings.h"
-#include "lib/core/error.h"
+#include "lib/base/error.h"
 #include "lib/dump/dumper.h"
 
 #include <benchctr/init.h>

@@ -2,7 +2,7 @@
 #ifndef LIB_DUMP_SETTINGS_H
 #define LIB_DUMP_SETTINGS_H
 
-#include "lib/core/name.h"
+#include "lib/base/text.h"
 
 #include <benchctr/dump.h>
 

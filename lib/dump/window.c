@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Windows: a baseline with a name, whose result every dumper gets. */
-#include "lib/core/name.h"
+#include "lib/base/text.h"
+#include "lib/core/init.h"
 #include "lib/dump/dumper.h"
-#include "lib/init.h"
 
 #include <benchctr/baseline.h>
 #include <benchctr/counter.h>

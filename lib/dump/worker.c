@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A dumper's thread. Each has its own, so a stalled output stalls no other. */
-#include "lib/core/text_stream.h"
+#include "lib/base/text_stream.h"
 #include "lib/dump/dumper.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Graphviz output. A label is only ever text, whatever bytes it holds. */
-#include "lib/core/options.h"
-#include "lib/flow/label.h"
+#include "lib/base/dot.h"
+#include "lib/base/sized.h"
 #include "lib/flow/placement.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 /* The rest of <benchctr/frequency.h>, and copies of its inline calls. */
 #define BCTR_FREQ_INLINE_
 
-#include "lib/core/error.h"
+#include "lib/base/error.h"
 
 #include <benchctr/frequency.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Building a graph. */
 #include "lib/flow/graph.h"
-#include "lib/core/error.h"
-#include "lib/core/options.h"
+#include "lib/base/error.h"
+#include "lib/base/sized.h"
 
 #include <stdlib.h>
 

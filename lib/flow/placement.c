@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Placing polls: choose the edges, verify them, and share polls among them. */
 #include "lib/flow/placement.h"
-#include "lib/core/options.h"
+#include "lib/base/sized.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Placing probes: lists every place where one could go, with its cost. */
 #include "lib/flow/probes.h"
-#include "lib/core/options.h"
+#include "lib/base/sized.h"
 
 #include <math.h>
 #include <stdlib.h>

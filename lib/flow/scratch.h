@@ -6,7 +6,7 @@
 #ifndef LIB_FLOW_SCRATCH_H
 #define LIB_FLOW_SCRATCH_H
 
-#include "lib/core/error.h"
+#include "lib/base/error.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* All that the JIT maps: code, data and stacks. No other file sets PROT_EXEC.
  */
-#include "lib/core/util.h"
+#include "lib/base/util.h"
 #include "lib/jit/program.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The names of the modes, and the public view of a profile. */
 #include "lib/jit/profile.h"
-#include "lib/core/util.h"
+#include "lib/base/util.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef LIB_JIT_UNIT_H
 #define LIB_JIT_UNIT_H
 
-#include "lib/core/util.h"
+#include "lib/base/util.h"
 #include "lib/jit/insn.h"
 #include "lib/jit/plan.h"
 #include "lib/jit/program.h"

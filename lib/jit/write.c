@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* The table of a profile's formats, and what they share. */
 #include "lib/jit/write.h"
-#include "lib/core/util.h"
-#include "lib/flow/label.h"
+#include "lib/base/dot.h"
+#include "lib/base/util.h"
 #include "lib/jit/program.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A profile for Graphviz: a cluster per function, and hot blocks dark. */
-#include "lib/flow/label.h"
+#include "lib/base/dot.h"
 #include "lib/jit/write.h"
 
 /* Graphviz's scheme ylorrd9 goes from pale yellow, 1, to dark red. */

@@ -2,7 +2,7 @@
 #ifndef LIB_PMU_EVENT_H
 #define LIB_PMU_EVENT_H
 
-#include "lib/core/util.h"
+#include "lib/base/util.h"
 
 #include <benchctr/event.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Which events there are, and which of them open here. */
-#include "lib/core/error.h"
+#include "lib/base/error.h"
 #include "lib/pmu/event.h"
 
 #include <stdlib.h>

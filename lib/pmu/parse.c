@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Lists of events, as perf spells them: a,b:u,{c,d}:k */
-#include "lib/core/error.h"
-#include "lib/core/name.h"
+#include "lib/base/error.h"
+#include "lib/base/text.h"
 #include "lib/pmu/event.h"
 
 #include <stdarg.h>

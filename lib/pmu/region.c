@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Regions: one thread's own group of events, read around pieces of code. */
-#include "lib/core/error.h"
+#include "lib/base/error.h"
+#include "lib/core/init.h"
 #include "lib/core/process.h"
-#include "lib/init.h"
 #include "lib/pmu/direct.h"
 #include "lib/pmu/pmu.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Adding to the process's events. */
-#include "lib/core/error.h"
-#include "lib/init.h"
+#include "lib/base/error.h"
+#include "lib/core/init.h"
 #include "lib/pmu/group.h"
 #include "lib/pmu/pmu.h"
 

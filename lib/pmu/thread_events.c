@@ -5,7 +5,7 @@
  * is reused, or sooner if descriptors run short and the thread is gone.
  */
 #include "lib/pmu/thread_events.h"
-#include "lib/core/pages.h"
+#include "lib/base/pages.h"
 
 #include <errno.h>
 

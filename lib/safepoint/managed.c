@@ -3,8 +3,8 @@
 #define BCTR_OUT_OF_LINE_
 
 #include "arch/poll.h"
+#include "lib/base/error.h"
 #include "lib/core/block.h"
-#include "lib/core/error.h"
 #include "lib/safepoint/safepoint.h"
 
 _Static_assert(offsetof(struct block_header, poll_word) ==

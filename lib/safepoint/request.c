@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* A requester's half of the protocol: stops, calls and cancels. */
+#include "lib/base/error.h"
 #include "lib/core/block.h"
-#include "lib/core/error.h"
+#include "lib/core/init.h"
 #include "lib/core/view.h"
-#include "lib/init.h"
 #include "lib/safepoint/safepoint.h"
 
 #include <benchctr/family.h>

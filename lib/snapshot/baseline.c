@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Baselines: a stopwatch made of two snapshots. */
-#include "lib/core/error.h"
+#include "lib/base/error.h"
 #include "lib/snapshot/snapshot.h"
 
 #include <benchctr/baseline.h>

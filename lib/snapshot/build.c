@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Snapshots made from the caller's data, or from another snapshot. */
-#include "lib/core/error.h"
-#include "lib/core/name.h"
-#include "lib/core/options.h"
+#include "lib/base/error.h"
+#include "lib/base/sized.h"
+#include "lib/base/text.h"
 #include "lib/snapshot/snapshot.h"
 
 #include <benchctr/counter.h>

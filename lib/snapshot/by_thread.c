@@ -4,8 +4,8 @@
  * alike, so the shares add up exactly. A read section may not call malloc, so
  * it fills arrays sized beforehand, and runs again if they were too short.
  */
-#include "lib/core/error.h"
-#include "lib/core/name.h"
+#include "lib/base/error.h"
+#include "lib/base/text.h"
 #include "lib/core/scan.h"
 #include "lib/pmu/pmu.h"
 #include "lib/snapshot/snapshot.h"

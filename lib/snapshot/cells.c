@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Turning a new snapshot's rows into labelled cells. */
-#include "lib/core/error.h"
-#include "lib/profile/label.h"
+#include "lib/base/error.h"
+#include "lib/family/label.h"
 #include "lib/snapshot/snapshot.h"
 
 static int describe(struct bctr_snapshot *snapshot, struct bctr_counter *row,

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Arithmetic between snapshots. Only deltas and the interval ever change. */
-#include "lib/core/error.h"
+#include "lib/base/error.h"
 #include "lib/snapshot/snapshot.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* A snapshot's events. */
-#include "lib/core/error.h"
-#include "lib/core/name.h"
-#include "lib/core/options.h"
+#include "lib/base/error.h"
+#include "lib/base/sized.h"
+#include "lib/base/text.h"
 #include "lib/pmu/pmu.h"
 #include "lib/snapshot/snapshot.h"
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Selecting counters and gauges by globs. */
-#include "lib/core/error.h"
-#include "lib/core/name.h"
-#include "lib/snapshot/glob.h"
+#include "lib/base/error.h"
+#include "lib/base/glob.h"
+#include "lib/base/text.h"
 #include "lib/snapshot/snapshot.h"
 
 #include <stdlib.h>

@@ -4,10 +4,10 @@
  * the host's locks; a count of users keeps the gauge in the list meanwhile.
  */
 #include "lib/snapshot/gauge.h"
-#include "lib/core/error.h"
-#include "lib/core/name.h"
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+#include "lib/core/init.h"
 #include "lib/core/process.h"
-#include "lib/init.h"
 #include "lib/snapshot/snapshot.h"
 
 #include <benchctr/gauge.h>

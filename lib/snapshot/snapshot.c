@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* A snapshot's memory, and reading from it. */
 #include "lib/snapshot/snapshot.h"
-#include "lib/core/error.h"
+#include "lib/base/error.h"
 
 #include <stdlib.h>
 #include <string.h>

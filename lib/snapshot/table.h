@@ -2,7 +2,7 @@
 #ifndef LIB_SNAPSHOT_TABLE_H
 #define LIB_SNAPSHOT_TABLE_H
 
-#include "lib/core/util.h"
+#include "lib/base/util.h"
 
 #include <benchctr/snapshot.h>
 

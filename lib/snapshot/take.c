@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* Taking a snapshot of this process. */
+#include "lib/base/error.h"
+#include "lib/base/sized.h"
 #include "lib/core/block.h"
-#include "lib/core/error.h"
-#include "lib/core/options.h"
+#include "lib/core/init.h"
 #include "lib/core/process.h"
 #include "lib/core/registry.h"
 #include "lib/core/view.h"
-#include "lib/init.h"
 #include "lib/pmu/pmu.h"
 #include "lib/snapshot/gauge.h"
 #include "lib/snapshot/snapshot.h"

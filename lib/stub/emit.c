@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Emitting stubs. Each is measured first, so an error writes no byte. */
-#include "lib/core/error.h"
-#include "lib/core/options.h"
+#include "lib/base/error.h"
+#include "lib/base/sized.h"
 #include "lib/core/registry.h"
-#include "lib/stub/request.h"
+#include "lib/stub/check.h"
 
 #include <string.h>
 

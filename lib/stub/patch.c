@@ -3,8 +3,8 @@
  * Patching. A patch remembers how its increment was emitted, and emits it
  * again with the new id or value, so no target needs code to decode its own.
  */
-#include "lib/core/error.h"
-#include "lib/stub/request.h"
+#include "lib/base/error.h"
+#include "lib/stub/check.h"
 
 #include <inttypes.h>
 #include <string.h>

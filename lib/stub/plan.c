@@ -5,8 +5,8 @@
  * it was saved. That can itself take a register, so the choice is repeated
  * until the needs stop growing.
  */
-#include "lib/core/error.h"
-#include "lib/stub/request.h"
+#include "lib/base/error.h"
+#include "lib/stub/check.h"
 
 static unsigned int roles_for_base(const struct request *request,
 				   const struct plan *plan)

@@ -11,9 +11,9 @@
  * With nothing to restore, a test is just its branch. No length depends on a
  * distance, so one pass finds the labels and a second one uses them.
  */
-#include "lib/core/error.h"
-#include "lib/core/options.h"
-#include "lib/stub/request.h"
+#include "lib/base/error.h"
+#include "lib/base/sized.h"
+#include "lib/stub/check.h"
 
 /* More than any poll's length. */
 #define REACH_MARGIN 256

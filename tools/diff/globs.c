@@ -3,7 +3,7 @@
 #include "../terminal.h"
 #include "../values.h"
 #include "diff.h"
-#include "lib/snapshot/glob.h"
+#include "lib/base/glob.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,7 +5,7 @@
  * muparser would take in a sense that the author did not mean.
  */
 #include "formula.h"
-#include "lib/core/text_stream.h"
+#include "lib/base/text_stream.h"
 #include "operators.h"
 
 #include <ctype.h>

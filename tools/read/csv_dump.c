@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "csv_dump.h"
-#include "lib/dump/format/rounded.h"
+#include "lib/base/rounded.h"
 #include "words.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "output.h"
-#include "lib/core/text_stream.h"
+#include "lib/base/text_stream.h"
 
 #include <errno.h>
 #include <fcntl.h>

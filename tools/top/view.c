@@ -2,7 +2,7 @@
 #include "view.h"
 #include "../values.h"
 #include "cells.h"
-#include "lib/snapshot/glob.h"
+#include "lib/base/glob.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

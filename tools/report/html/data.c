@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "data.h"
-#include "lib/flow/label.h"
+#include "lib/base/dot.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -9,7 +9,7 @@
 #include "../../merge.h"
 #include "../html.h"
 #include "counters.h"
-#include "lib/core/text_stream.h"
+#include "lib/base/text_stream.h"
 #include "profile.h"
 
 #include <stdlib.h>

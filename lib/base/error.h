@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LIB_BASE_ERROR_H
+#define LIB_BASE_ERROR_H
+
+#include <errno.h>
+#include <stddef.h>
+
+#define ERROR_TEXT_SIZE 232
+
+/* Sets the text of bctr_last_error(), which may be among the arguments. */
+void bctr_explain(const char *format, ...)
+	__attribute__((format(printf, 1, 2)));
+
+/* The value to return: -error, with the sentence that explains it. */
+#define bctr_fail(error, ...) (bctr_explain(__VA_ARGS__), -(error))
+#define bctr_fail_null(what) bctr_fail(EINVAL, "%s is NULL", what)
+#define bctr_fail_memory(what) bctr_fail(ENOMEM, "no memory for %s", what)
+
+/* Prints bctr_last_error() as one line on stderr, and raises no signal. */
+void bctr_warn(const char *prefix);
+
+#endif

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+/* What one glob of a filter selects. Inline, as the command asks this too. */
+#ifndef LIB_BASE_GLOB_H
+#define LIB_BASE_GLOB_H
+
+#include <benchctr/counter.h>
+#include <fnmatch.h>
+#include <stdbool.h>
+#include <string.h>
+
+/* A comma would end the glob, so it alone needs its backslash. */
+static inline bool spells(const char *glob, const char *text)
+{
+	for (; *text; text++, glob++) {
+		glob += glob[0] == '\\' && glob[1] == ',';
+		if (*glob != *text)
+			return false;
+	}
+	return !*glob;
+}
+
+/* A name copied from a table selects its row, whatever characters it holds. */
+static inline bool glob_selects(const char *glob, const char *group,
+				const char *name, const char *label)
+{
+	char path[BCTR_MAX_GROUP + 2 * BCTR_MAX_NAME + sizeof("/[]")];
+	char *end = stpcpy(stpcpy(stpcpy(path, group), "/"), name);
+
+	if (!fnmatch(glob, path, 0) || !fnmatch(glob, group, 0) ||
+	    spells(glob, path) || spells(glob, group))
+		return true;
+	if (!label)
+		return false;
+	stpcpy(stpcpy(stpcpy(end, "["), label), "]");
+	if (spells(glob, path))
+		return true;
+	stpcpy(stpcpy(end, "/"), label);
+	return !fnmatch(glob, path, 0);
+}
+
+#endif

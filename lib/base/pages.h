@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* Memory for the core, which may run inside the host's malloc. */
+#ifndef LIB_BASE_PAGES_H
+#define LIB_BASE_PAGES_H
+
+#include <stddef.h>
+
+/* Zeroed, and backed only where it is touched. NULL if there is none. */
+void *bctr_map(size_t size);
+void bctr_unmap(void *pages, size_t size);
+
+/* Small objects that are never freed. Its user locks it. */
+struct arena {
+	char *next;
+	size_t left;
+};
+
+/* Zeroed, and aligned to 8 bytes. */
+void *bctr_arena_alloc(struct arena *arena, size_t size);
+
+/* The same without a lock, for objects far smaller than 256 KiB. */
+struct shared_arena {
+	struct arena_chunk *_Atomic chunk;
+};
+
+void *bctr_shared_arena_alloc(struct shared_arena *arena, size_t size);
+
+#endif

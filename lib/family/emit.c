@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: MIT
+/* Stubs that pick a cell at run time, then make one ordinary increment. */
+#include "lib/core/block.h"
+#include "lib/family/handle.h"
+#include "lib/stub/check.h"
+
+#include <benchctr/type_profile.h>
+
+_Static_assert(offsetof(struct block_header, keys) ==
+		       sizeof(struct block_header) + KEYS_OFFSET,
+	       "stubs find the keys from the base");
+
+static int check_operands(const struct target *target, unsigned int reg,
+			  const struct bctr_incr *amount)
+{
+	if (reg >= target->n_regs)
+		return bctr_fail(EINVAL, "reg: %s has no register %u",
+				 target->name, reg);
+	if (reg == target->sp)
+		return bctr_fail(EINVAL,
+				 "reg: the stack pointer cannot pick a cell");
+	if (amount->id || amount->flags & BCTR_INCR_PATCH_ID)
+		return bctr_fail(
+			EINVAL,
+			"the amount has an id, or BCTR_INCR_PATCH_ID, but `reg` picks the cell");
+	return 0;
+}
+
+static int emit(void *buf, size_t cap, const struct bctr_site *site,
+		const struct bctr_family *cells, enum bctr_cell kind,
+		unsigned int reg, const struct bctr_incr *amount,
+		struct bctr_stub_info *info)
+{
+	const struct selector selector = { kind, cells->first, cells->n, reg };
+	struct bctr_incr incr = { .value = 1 };
+	struct request request = { .selector = &selector };
+	struct plan plan;
+	int err = bctr_request_read_site(&request, site);
+
+	if (amount)
+		incr = *amount;
+	err = err ?: check_operands(request.target, reg, &incr);
+	if (err)
+		return err;
+	if (cells->first)
+		incr.id = request.target->select->anchor(&selector);
+	request.source_regs = BIT(reg);
+	request.site.flags |= BCTR_SITE_NO_STATIC;
+	err = bctr_request_read_incrs(&request, &incr, 1);
+	err = err ?: bctr_plan(&request, &plan);
+	return err ?: bctr_emit_planned(buf, cap, &request, &plan, info);
+}
+
+int bctr_emit_family_add(void *buf, size_t cap, const struct bctr_site *site,
+			 const struct bctr_family *family, unsigned int reg,
+			 const struct bctr_incr *amount,
+			 struct bctr_stub_info *info)
+{
+	int err = check_handle(family, BCTR_CELL_FAMILY, "the family");
+
+	if (err)
+		return err;
+	return emit(buf, cap, site, family, BCTR_CELL_FAMILY, reg, amount,
+		    info);
+}
+
+int bctr_emit_histogram_add(void *buf, size_t cap, const struct bctr_site *site,
+			    const struct bctr_histogram *histogram,
+			    unsigned int reg, const struct bctr_incr *amount,
+			    struct bctr_stub_info *info)
+{
+	const struct bctr_family *cells = histogram ? &histogram->cells : NULL;
+	int err = check_handle(cells, BCTR_CELL_HISTOGRAM, "the histogram");
+
+	if (err)
+		return err;
+	return emit(buf, cap, site, cells, BCTR_CELL_HISTOGRAM, reg, amount,
+		    info);
+}
+
+int bctr_emit_type_profile_add(void *buf, size_t cap,
+			       const struct bctr_site *site,
+			       const struct bctr_type_profile *profile,
+			       unsigned int reg, const struct bctr_incr *amount,
+			       struct bctr_stub_info *info)
+{
+	const struct bctr_family *cells = profile ? &profile->cells : NULL;
+	int err =
+		check_handle(cells, BCTR_CELL_TYPE_PROFILE, "the type profile");
+
+	if (err)
+		return err;
+	return emit(buf, cap, site, cells, BCTR_CELL_TYPE_PROFILE, reg, amount,
+		    info);
+}

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: MIT
+/* Registering families, histograms and type profiles. */
+#include "lib/base/error.h"
+#include "lib/base/sized.h"
+#include "lib/base/text.h"
+#include "lib/core/block.h"
+#include "lib/family/label.h"
+
+#include <benchctr/init.h>
+#include <benchctr/type_profile.h>
+
+static int check_labels(const char *const *labels, uint32_t n)
+{
+	for (uint32_t i = 0; labels && i < n; i++) {
+		int err = labels[i] ? bctr_check_name(labels[i], BCTR_MAX_NAME,
+						      "the label") :
+				      0;
+
+		if (err)
+			return bctr_fail(-err, "index %u: %s", i,
+					 bctr_last_error());
+	}
+	return 0;
+}
+
+/* Not by the cells' own labels, which may have been changed to be unique. */
+static int adopt_table(struct family *family, const char *const *labels)
+{
+	const struct counter *cell = bctr_counter(family->first);
+	uint64_t hash = 0, old = 0;
+
+	for (uint32_t i = 0; labels && i < family->n; i++)
+		if (labels[i])
+			hash = bctr_hash_pair(hash + PAIR_HASH_START + i, labels[i], "") ?:
+				       1;
+	if (!hash ||
+	    atomic_compare_exchange_strong(&family->table_hash, &old, hash) ||
+	    old == hash)
+		return 0;
+	return bctr_fail(
+		EEXIST, "\"%.40s/%.60s\" is a family with other labels already",
+		cell->group, cell->name);
+}
+
+static int register_cells(const char *group, const char *name,
+			  enum bctr_cell kind, uint32_t n,
+			  const struct bctr_family_options *options,
+			  struct bctr_family *handle)
+{
+	struct family *family;
+	int err = bctr_register_cells(group, name, kind, n, &family);
+
+	if (!family)
+		return err;
+	err = adopt_table(family, options->labels);
+	/* First, so that no other cell can take its label. */
+	if (!err && bctr_is_overflow(family->first + n))
+		err = bctr_label_cell(family->first + n, NULL);
+	for (uint32_t i = 0; !err && options->labels && i < n; i++)
+		if (options->labels[i])
+			err = bctr_label_cell(family->first + i,
+					      options->labels[i]);
+	err = err   ?:
+		      bctr_add_labeller(family, options->label,
+					options->label_arg);
+	if (!err)
+		*handle = (struct bctr_family){ family->first, n };
+	return err;
+}
+
+int bctr_family_register(const char *group, const char *name, uint32_t n,
+			 const struct bctr_family_options *given,
+			 struct bctr_family *family)
+{
+	struct bctr_family_options options;
+	int err;
+
+	if (!family)
+		return bctr_fail_null("the place for the family");
+	*family = (struct bctr_family){ 0 };
+	if (!n)
+		return bctr_fail(EINVAL, "a family needs at least one index");
+	if (n >= BCTR_MAX_CAPACITY)
+		return bctr_fail(ENOSPC,
+				 "a family of %u is past the limit of %u slots",
+				 n, BCTR_MAX_CAPACITY);
+	err = bctr_read_sized(&options, given, label_arg, "family options");
+	err = err ?: check_labels(options.labels, n);
+	return err   ?:
+		       register_cells(group, name, BCTR_CELL_FAMILY, n,
+				      &options, family);
+}
+
+int bctr_histogram_register(const char *group, const char *name,
+			    struct bctr_histogram *histogram)
+{
+	static const struct bctr_family_options unlabelled;
+
+	if (!histogram)
+		return bctr_fail_null("the place for the histogram");
+	*histogram = (struct bctr_histogram){ 0 };
+	/* No value is out of range, so the last cell is a bucket too. */
+	return register_cells(group, name, BCTR_CELL_HISTOGRAM,
+			      BCTR_HISTOGRAM_BUCKETS - 1, &unlabelled,
+			      &histogram->cells);
+}
+
+int bctr_type_profile_register(const char *group, const char *name,
+			       const struct bctr_type_profile_options *given,
+			       struct bctr_type_profile *profile)
+{
+	struct bctr_type_profile_options options;
+	struct bctr_family_options labels = { 0 };
+	int err;
+
+	if (!profile)
+		return bctr_fail_null("the place for the type profile");
+	*profile = (struct bctr_type_profile){ 0 };
+	err = bctr_read_sized(&options, given, reserved,
+			      "type profile options");
+	err = err   ?:
+		      bctr_check_flags(0, 0, options.reserved,
+				       "type profile options");
+	if (err)
+		return err;
+	if (options.rows > BCTR_MAX_TYPE_ROWS)
+		return bctr_fail(
+			E2BIG,
+			"%u rows are more than a type profile's limit of %d",
+			options.rows, BCTR_MAX_TYPE_ROWS);
+	labels.label = options.label;
+	labels.label_arg = options.label_arg;
+	err = register_cells(group, name, BCTR_CELL_TYPE_PROFILE,
+			     1 + (options.rows ?: BCTR_DEFAULT_TYPE_ROWS),
+			     &labels, &profile->cells);
+	if (profile->cells.first)
+		profile->keys_ = bctr_shared_keys() + profile->cells.first;
+	return err;
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LIB_FAMILY_HANDLE_H
+#define LIB_FAMILY_HANDLE_H
+
+#include "lib/base/error.h"
+#include "lib/core/registry.h"
+
+#include <benchctr/family.h>
+
+/* A handle is zeroed, or is what registering one of this kind gave. */
+static inline int check_handle(const struct bctr_family *cells,
+			       enum bctr_cell kind, const char *what)
+{
+	const struct family *family = NULL;
+
+	if (!cells)
+		return bctr_fail_null(what);
+	if (!cells->first && !cells->n)
+		return 0;
+	if (cells->first && cells->first < bctr_slots_in_use())
+		family = bctr_counter(cells->first)->family;
+	if (family && family->kind == kind && family->first == cells->first &&
+	    family->n == cells->n)
+		return 0;
+	return bctr_fail(EINVAL, "%s was not registered as one", what);
+}
+
+#endif

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: MIT
+/*
+ * What cells are called. Readers of dumps know a cell only by its label, so a
+ * label never changes, and no two in a family are alike.
+ */
+#include "lib/family/label.h"
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+#include "lib/core/block.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* Room for the longest number, or the suffix that makes a label unique. */
+#define NUMBER_SIZE 48
+
+bool bctr_is_overflow(bctr_id id)
+{
+	const struct family *family = bctr_counter(id)->family;
+
+	return family->kind != BCTR_CELL_HISTOGRAM &&
+	       id == family->first + family->n;
+}
+
+/* The caller has read the row's count, so its key must not look unclaimed. */
+static uint64_t claimed_key(bctr_id id)
+{
+	uint64_t *cell = &bctr_shared_keys()[id], key;
+
+	/* Orders the count before the key. Pairs with the claim, as below. */
+	atomic_thread_fence(memory_order_acquire);
+	/*
+	 * Before a label callback reads what the key points at. Pairs with the
+	 * release in bctr_type_profile_id(), and in each target's select_row().
+	 */
+	key = __atomic_load_n(cell, __ATOMIC_ACQUIRE);
+	/*
+	 * On AArch64 a count may pass the store half of that exchange, but not
+	 * its load. This pairs with it: it cannot come between the halves.
+	 */
+	if (!key)
+		__atomic_compare_exchange_n(cell, &key, 0, false,
+					    __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE);
+	tsan_acquire(cell);
+	return key;
+}
+
+uint64_t bctr_cell_key(bctr_id id)
+{
+	const struct family *family = bctr_counter(id)->family;
+	uint32_t index = id - family->first;
+
+	if (!index || bctr_is_overflow(id))
+		return 0;
+	if (family->kind == BCTR_CELL_FAMILY)
+		return index;
+	if (family->kind == BCTR_CELL_HISTOGRAM)
+		return UINT64_C(1) << (index - 1);
+	return claimed_key(id);
+}
+
+static void write_number(bctr_id id, char text[NUMBER_SIZE])
+{
+	enum bctr_cell kind = bctr_counter(id)->family->kind;
+	uint64_t key = bctr_cell_key(id);
+
+	if (bctr_is_overflow(id))
+		snprintf(text, NUMBER_SIZE, "%s", BCTR_OVERFLOW_LABEL);
+	else if (kind == BCTR_CELL_TYPE_PROFILE)
+		snprintf(text, NUMBER_SIZE, "0x%" PRIx64, key);
+	else if (kind == BCTR_CELL_HISTOGRAM && key > 1)
+		/* A spreadsheet would take "4-7" for a date. */
+		snprintf(text, NUMBER_SIZE, "%" PRIu64 "..%" PRIu64, key,
+			 key + (key - 1));
+	else
+		snprintf(text, NUMBER_SIZE, "%" PRIu64, key);
+}
+
+/* The first that is free of "wanted", "wanted #7", "wanted #7.2" and so on. */
+static void find_free_label(bctr_id id, const char *wanted,
+			    char label[LABEL_SIZE])
+{
+	const int kept = BCTR_MAX_NAME - NUMBER_SIZE;
+	char number[NUMBER_SIZE];
+
+	write_number(id, number);
+	wanted = wanted ?: number;
+	snprintf(label, LABEL_SIZE, "%s", wanted);
+	bctr_make_printable(label);
+	for (unsigned int try = 1; bctr_label_is_taken(id, label); try++) {
+		snprintf(label, LABEL_SIZE,
+			 try == 1 ? "%.*s #%.20s" : "%.*s #%.20s.%u", kept,
+			 wanted, number, try);
+		bctr_make_printable(label);
+	}
+}
+
+int bctr_label_cell(bctr_id id, const char *wanted)
+{
+	char label[LABEL_SIZE];
+	int err = 0;
+
+	/* Again if another cell takes that label meanwhile. */
+	while (!bctr_label_of(id) && (!err || err == -EEXIST)) {
+		find_free_label(id, wanted, label);
+		err = bctr_set_label(id, label);
+	}
+	return err == -EEXIST ? 0 : err;
+}
+
+int bctr_resolve_label(bctr_id id, bool may_call, char stand_in[LABEL_SIZE])
+{
+	if (bctr_label_of(id))
+		return 0;
+	if (!bctr_counter(id)->family->labellers || bctr_is_overflow(id))
+		return bctr_label_cell(id, NULL);
+	if (may_call && !bctr_in_labeller())
+		return bctr_label_cell(
+			id, bctr_ask_labellers(id, stand_in) ? stand_in : NULL);
+	find_free_label(id, NULL, stand_in);
+	return 1;
+}

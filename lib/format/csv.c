@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: MIT
+/* CSV as in RFC 4180. Each row says which dump it is from. */
+#include "lib/base/rounded.h"
+#include "lib/format/format.h"
+
+#include <benchctr/counter.h>
+#include <string.h>
+
+#define TID_BITS 32768
+
+/* Its numbers are in every row, so they are turned into text once. */
+struct dump {
+	const struct bctr_snapshot_info *info;
+	char before_window[DIGITS_SIZE + sizeof(",interval,")];
+	char after_window[4 * DIGITS_SIZE + 1];
+};
+
+static void put_field(FILE *out, const char *text)
+{
+	char guarded[BCTR_MAX_NAME + 2];
+
+	if (!text[0])
+		return;
+	/* A spreadsheet would take it for a formula. */
+	if (strchr("=+-@'", text[0])) {
+		stpcpy(stpcpy(guarded, "'"), text);
+		text = guarded;
+	}
+	/* Readers split on ';' in some locales, and may trim spaces. */
+	if (strpbrk(text, "\",; "))
+		bctr_put_quoted(out, text, "\"", '"');
+	else
+		fputs_unlocked(text, out);
+}
+
+static void put_text(FILE *out, const char *text)
+{
+	put_field(out, text);
+	putc_unlocked(',', out);
+}
+
+static void end_row(FILE *out, const struct dump *dump)
+{
+	putc_unlocked(',', out);
+	put_field(out, dump->info->process ?: "");
+	fputs_unlocked("\r\n", out);
+}
+
+/* The columns up to `name`. */
+static void begin_row(FILE *out, const struct dump *dump,
+		      const struct bctr_thread_info *thread, const char *kind,
+		      const char *group, const char *name)
+{
+	fputs_unlocked(dump->before_window, out);
+	put_text(out, dump->info->window ?: "");
+	fputs_unlocked(dump->after_window, out);
+	if (thread) {
+		fprintf(out, "thread_%s,%d,", kind, thread->tid);
+		put_text(out, thread->name);
+		fputs_unlocked(thread->flags & BCTR_THREAD_INFO_EXITED ? "1," :
+									 "0,",
+			       out);
+	} else {
+		fputs_unlocked(kind, out);
+		fputs_unlocked(",,,,", out);
+	}
+	put_text(out, group);
+	put_text(out, name);
+}
+
+static void put_event(FILE *out, const struct bctr_event *event)
+{
+	if (event->status == BCTR_EVENT_UNAVAILABLE)
+		fputs_unlocked(",,", out);
+	else
+		fprintf(out, ",%" PRIu64 ",%" PRIu64, event->total,
+			event->delta);
+	fprintf(out, ",,,%s,", bctr_status_name(event->status));
+	put_text(out, event->why ?: "");
+	putc_unlocked(',', out);
+}
+
+static void put_counter(FILE *out, const struct bctr_counter *row,
+			bool has_static)
+{
+	put_text(out, row->label ?: "");
+	put_number(out, "", row->total);
+	put_number(out, ",", row->delta);
+	putc_unlocked(',', out);
+	if (has_static)
+		put_number(out, "", row->static_count);
+	fputs_unlocked(row->flags & BCTR_COUNTER_INEXACT ? ",,inexact,," :
+							   ",,ok,,",
+		       out);
+	put_text(out, bctr_cell_name(row->cell));
+	if (has_key(row))
+		put_number(out, "", row->key);
+}
+
+/* A row for what no counter's row would carry. A value of 0 is left out. */
+static void put_note(FILE *out, const struct dump *dump,
+		     const struct bctr_thread_info *thread, const char *kind,
+		     uint64_t value)
+{
+	begin_row(out, dump, thread, kind, "", "");
+	fputs_unlocked(",,,,", out);
+	if (value)
+		fprintf(out, "%" PRIu64, value);
+	fputs_unlocked(",ok,,,", out);
+	end_row(out, dump);
+}
+
+static uint64_t count_round(const struct bctr_snapshot *part)
+{
+	uint64_t n = 0;
+
+	for (size_t i = 0; i < part->counters.n; i++) {
+		const struct bctr_counter *row = &part->counters.rows[i];
+
+		n += looks_rounded(row->total) + looks_rounded(row->delta);
+		n += !part->thread.name && looks_rounded(row->static_count);
+		n += has_key(row) && looks_rounded(row->key);
+	}
+	for (size_t i = 0; i < part->n_events; i++)
+		if (part->events[i].status != BCTR_EVENT_UNAVAILABLE)
+			n += looks_rounded(part->events[i].total) +
+			     looks_rounded(part->events[i].delta);
+	for (size_t i = 0; i < part->n_gauges; i++) {
+		uint64_t value = part->gauges[i].value;
+
+		n += looks_rounded(value > INT64_MAX ? -value : value);
+	}
+	return n;
+}
+
+static bool has_rows(const struct bctr_snapshot *part)
+{
+	for (size_t i = 0; i < part->counters.n; i++)
+		if (is_shown(&part->counters.rows[i]))
+			return true;
+	return part->n_events || part->n_gauges || part->n_shares;
+}
+
+/*
+ * Whether a reader would take it for an earlier thread. `seen` has a bit for
+ * each earlier tid, modulo its size, which spares most the search.
+ */
+static bool reuses_tid(const struct bctr_snapshot *snapshot, size_t index,
+		       uint8_t seen[TID_BITS / 8])
+{
+	const struct bctr_thread_info *thread =
+		&snapshot->shares[index]->thread;
+	size_t bit = (uint32_t)thread->tid % TID_BITS;
+	bool is_new = !(seen[bit / 8] & 1u << bit % 8);
+
+	seen[bit / 8] |= 1u << bit % 8;
+	if (is_new)
+		return false;
+	for (size_t i = 0; i < index; i++)
+		if (snapshot->shares[i]->thread.tid == thread->tid &&
+		    !strcmp(snapshot->shares[i]->thread.name, thread->name))
+			return true;
+	return false;
+}
+
+static void put_counts(FILE *out, const struct dump *dump,
+		       const struct bctr_snapshot *part)
+{
+	const struct bctr_thread_info *thread =
+		bctr_snapshot_get_thread_info(part);
+
+	for (size_t i = 0; i < part->counters.n; i++) {
+		const struct bctr_counter *row = &part->counters.rows[i];
+
+		if (!is_shown(row))
+			continue;
+		begin_row(out, dump, thread, "counter", row->group, row->name);
+		put_counter(out, row, !thread);
+		end_row(out, dump);
+	}
+	for (size_t i = 0; i < part->n_events; i++) {
+		begin_row(out, dump, thread, "event", "", part->events[i].name);
+		put_event(out, &part->events[i]);
+		end_row(out, dump);
+	}
+}
+
+static struct dump describe(const struct bctr_snapshot_info *info)
+{
+	struct dump dump = { .info = info };
+
+	snprintf(dump.before_window, sizeof(dump.before_window),
+		 "%" PRIu64 ",%s,", info->seq, bctr_reason_name(info->reason));
+	snprintf(dump.after_window, sizeof(dump.after_window),
+		 "%d,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",", info->pid,
+		 info->time_ms, info->elapsed_ns, info->interval_ns);
+	return dump;
+}
+
+static int write_csv(FILE *out, const struct bctr_snapshot *snapshot,
+		     const struct bctr_write_options *options)
+{
+	const struct dump dump = describe(&snapshot->info);
+	uint64_t round = count_round(snapshot);
+	uint8_t tids_seen[TID_BITS / 8] = { 0 };
+
+	if (!has_rows(snapshot))
+		put_note(out, &dump, NULL, "empty", 0);
+	put_counts(out, &dump, snapshot);
+	for (size_t i = 0; i < snapshot->n_gauges; i++) {
+		const struct bctr_gauge *gauge = &snapshot->gauges[i];
+
+		begin_row(out, &dump, NULL, "gauge", gauge->group, gauge->name);
+		fprintf(out, ",,,,%" PRId64 ",ok,,,", gauge->value);
+		end_row(out, &dump);
+	}
+	for (size_t i = 0; i < snapshot->n_shares; i++) {
+		const struct bctr_snapshot *share = snapshot->shares[i];
+
+		if (reuses_tid(snapshot, i, tids_seen) || !has_rows(share))
+			put_note(out, &dump, &share->thread, "start", 0);
+		put_counts(out, &dump, share);
+		round += count_round(share);
+	}
+	if (snapshot->info.refused)
+		put_note(out, &dump, NULL, "refused", snapshot->info.refused);
+	if (round)
+		put_note(out, &dump, NULL, "round", round);
+	return 0;
+}
+
+const struct format bctr_csv_format = {
+	.name = "csv",
+	.extensions = { ".csv" },
+	.header = "seq,reason,window,pid,time_ms,elapsed_ns,interval_ns,"
+		  "kind,tid,thread,exited,group,name,label,"
+		  "total,delta,static,value,status,why,cell,key,process\r\n",
+	.write = write_csv,
+};

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: MIT
+/* The rows that scripts for Graal's benchmark counters read. */
+#include "lib/format/format.h"
+
+#include <benchctr/counter.h>
+#include <string.h>
+
+static void put_field(FILE *out, const char *text)
+{
+	if (strchr(text, ';'))
+		put_backslashed(out, text);
+	else
+		fputs_unlocked(text, out);
+	putc_unlocked(';', out);
+}
+
+static void put_row(FILE *out, const char *category, const char *group,
+		    const char *name, uint64_t count)
+{
+	put_field(out, category);
+	put_field(out, group);
+	put_field(out, name);
+	put_number(out, "", count);
+	putc_unlocked('\n', out);
+}
+
+/* There is no field for a label, so a cell is called NAME[LABEL]. */
+static void put_counter(FILE *out, const char *category,
+			const struct bctr_counter *row, uint64_t count)
+{
+	char cell[2 * BCTR_MAX_NAME + sizeof("[]")];
+
+	if (!is_shown(row))
+		return;
+	if (row->label)
+		stpcpy(stpcpy(stpcpy(stpcpy(cell, row->name), "["), row->label),
+		       "]");
+	put_row(out, category, row->group, row->label ? cell : row->name,
+		count);
+}
+
+static int write_graal(FILE *out, const struct bctr_snapshot *snapshot,
+		       const struct bctr_write_options *options)
+{
+	const struct bctr_counter *rows = snapshot->counters.rows;
+
+	for (size_t i = 0; i < snapshot->counters.n; i++)
+		put_counter(out, "static counters", &rows[i],
+			    rows[i].static_count);
+	for (size_t i = 0; i < snapshot->counters.n; i++)
+		put_counter(out, "dynamic counters", &rows[i], rows[i].delta);
+	for (size_t i = 0; i < snapshot->n_events; i++)
+		if (snapshot->events[i].status != BCTR_EVENT_UNAVAILABLE)
+			put_row(out, "dynamic counters", "events",
+				snapshot->events[i].name,
+				snapshot->events[i].delta);
+	return 0;
+}
+
+const struct format bctr_graal_format = {
+	.name = "graal",
+	.write = write_graal,
+};

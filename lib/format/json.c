@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: MIT
+/* JSON: one object, on one line, per dump. */
+#include "lib/format/format.h"
+
+#define SCHEMA 1
+
+static void open_entry(FILE *out, size_t index, const char *group,
+		       const char *name)
+{
+	fputs_unlocked(index ? ",{\"group\":" : "{\"group\":", out);
+	put_backslashed(out, group);
+	fputs_unlocked(",\"name\":", out);
+	put_backslashed(out, name);
+}
+
+static void put_cell(FILE *out, const struct bctr_counter *row)
+{
+	fputs_unlocked(",\"label\":", out);
+	put_backslashed(out, row->label);
+	fputs_unlocked(",\"cell\":", out);
+	put_backslashed(out, bctr_cell_name(row->cell));
+	if (has_key(row))
+		put_number(out, ",\"key\":", row->key);
+	else
+		fputs_unlocked(",\"overflow\":true", out);
+}
+
+static void put_event(FILE *out, const struct bctr_event *event)
+{
+	fputs_unlocked("{\"name\":", out);
+	put_backslashed(out, event->name);
+	fprintf(out, ",\"status\":\"%s\"", bctr_status_name(event->status));
+	if (event->status != BCTR_EVENT_UNAVAILABLE)
+		fprintf(out, ",\"total\":%" PRIu64 ",\"delta\":%" PRIu64,
+			event->total, event->delta);
+	if (event->why) {
+		fputs_unlocked(",\"why\":", out);
+		put_backslashed(out, event->why);
+	}
+	putc_unlocked('}', out);
+}
+
+static void put_counts(FILE *out, const struct bctr_snapshot *snapshot)
+{
+	fputs_unlocked("\"counters\":[", out);
+	for (size_t i = 0, shown = 0; i < snapshot->counters.n; i++) {
+		const struct bctr_counter *row = &snapshot->counters.rows[i];
+
+		if (!is_shown(row))
+			continue;
+		open_entry(out, shown++, row->group, row->name);
+		if (row->label)
+			put_cell(out, row);
+		put_number(out, ",\"total\":", row->total);
+		put_number(out, ",\"delta\":", row->delta);
+		if (!snapshot->thread.name)
+			put_number(out, ",\"static\":", row->static_count);
+		if (row->flags & BCTR_COUNTER_INEXACT)
+			fputs_unlocked(",\"inexact\":true", out);
+		putc_unlocked('}', out);
+	}
+	fputs_unlocked("],\"events\":[", out);
+	for (size_t i = 0; i < snapshot->n_events; i++) {
+		fputs_unlocked(i ? "," : "", out);
+		put_event(out, &snapshot->events[i]);
+	}
+	putc_unlocked(']', out);
+}
+
+static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot)
+{
+	fputs_unlocked(",\"gauges\":[", out);
+	for (size_t i = 0; i < snapshot->n_gauges; i++) {
+		const struct bctr_gauge *gauge = &snapshot->gauges[i];
+
+		open_entry(out, i, gauge->group, gauge->name);
+		fprintf(out, ",\"value\":%" PRId64 "}", gauge->value);
+	}
+	putc_unlocked(']', out);
+}
+
+static void put_threads(FILE *out, const struct bctr_snapshot *snapshot)
+{
+	fputs_unlocked(",\"threads\":[", out);
+	for (size_t i = 0; i < snapshot->n_shares; i++) {
+		const struct bctr_snapshot *share = snapshot->shares[i];
+
+		fprintf(out, "%s{\"tid\":%d,\"name\":", i ? "," : "",
+			share->thread.tid);
+		put_backslashed(out, share->thread.name);
+		if (share->thread.flags & BCTR_THREAD_INFO_EXITED)
+			fputs_unlocked(",\"exited\":true", out);
+		putc_unlocked(',', out);
+		put_counts(out, share);
+		putc_unlocked('}', out);
+	}
+	putc_unlocked(']', out);
+}
+
+static int write_json(FILE *out, const struct bctr_snapshot *snapshot,
+		      const struct bctr_write_options *options)
+{
+	const struct bctr_snapshot_info *info = &snapshot->info;
+
+	fprintf(out, "{\"schema\":%d,\"seq\":%" PRIu64 ",\"reason\":\"%s\"",
+		SCHEMA, info->seq, bctr_reason_name(info->reason));
+	if (info->window) {
+		fputs_unlocked(",\"window\":", out);
+		put_backslashed(out, info->window);
+	}
+	fprintf(out, ",\"pid\":%d", info->pid);
+	if (info->process) {
+		fputs_unlocked(",\"process\":", out);
+		put_backslashed(out, info->process);
+	}
+	fprintf(out, ",\"time_ms\":%" PRIu64, info->time_ms);
+	fprintf(out, ",\"elapsed_ns\":%" PRIu64 ",\"interval_ns\":%" PRIu64 ",",
+		info->elapsed_ns, info->interval_ns);
+	put_counts(out, snapshot);
+	if (info->refused)
+		fprintf(out, ",\"refused\":%" PRIu64, info->refused);
+	if (snapshot->n_gauges)
+		put_gauges(out, snapshot);
+	if (snapshot->by_thread)
+		put_threads(out, snapshot);
+	fputs_unlocked("}\n", out);
+	return 0;
+}
+
+const struct format bctr_json_format = {
+	.name = "json",
+	.extensions = { ".json", ".jsonl" },
+	.write = write_json,
+};

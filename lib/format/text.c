@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: MIT
+/* Text for people. Names come last, so that any name leaves columns aligned. */
+#include "lib/format/text.h"
+#include "lib/base/utf8.h"
+
+#include <string.h>
+
+#define DEFAULT_ROWS 40
+#define ROWS_AHEAD ((size_t)4)
+
+/* The length of the Bidi_Control character that starts `text`, or 0. */
+static size_t reordering_bytes(const char *text)
+{
+	const unsigned char *c = (const unsigned char *)text;
+
+	if (c[0] >> 5 == 6 && c[1])
+		return is_direction_mark((c[0] & 0x1f) << 6 | (c[1] & 0x3f)) ?
+			       2 :
+			       0;
+	if (c[0] >> 4 == 14 && c[1] && c[2])
+		return is_direction_mark((c[0] & 0xf) << 12 |
+					 (c[1] & 0x3f) << 6 | (c[2] & 0x3f)) ?
+			       3 :
+			       0;
+	return 0;
+}
+
+void bctr_text_put(FILE *out, const char *before, const char *name,
+		   const char *after)
+{
+	fputs_unlocked(before, out);
+	while (*name) {
+		size_t masked = *name & 0x80 ? reordering_bytes(name) : 0;
+
+		putc_unlocked(masked ? '?' : *name, out);
+		name += masked ?: 1;
+	}
+	fputs_unlocked(after, out);
+}
+
+/* These fill a column from its right end, and return its left end. */
+static char *text_before(char *end, const char *text)
+{
+	for (size_t left = strlen(text); left--;)
+		*--end = text[left];
+	return end;
+}
+
+static char *pad(const char *end, char *start, int width)
+{
+	while (end - start < width)
+		*--start = ' ';
+	return start;
+}
+
+static char *number_before(char *end, uint64_t number, int width)
+{
+	return pad(end, digits_before(end, number), width);
+}
+
+/* As "%*.1f" would, with a tie going to the even digit. */
+static char *tenths_before(char *end, double number, int width)
+{
+	uint64_t tenths = (uint64_t)(number * 10);
+	double rest = number * 10 - (double)tenths;
+	char *point;
+
+	tenths += rest > 0.5 || (rest == 0.5 && tenths % 2);
+	point = text_before(digits_before(end, tenths % 10), ".");
+	return pad(end, digits_before(point, tenths / 10), width);
+}
+
+static char *rate_before(char *end, double rate)
+{
+	static const char prefixes[] = " kMGTPEZYRQ";
+	const char *prefix = prefixes;
+	char *start = text_before(end, "  /s");
+
+	while (rate >= 999.95) {
+		rate /= 1000;
+		prefix++;
+	}
+	start[1] = *prefix;
+	return tenths_before(start, rate, 7);
+}
+
+void bctr_text_put_amounts(const struct page *page, uint64_t total,
+			   uint64_t delta)
+{
+	char room[4 * DIGITS_SIZE], *end = room + sizeof(room);
+	char *start = page->seconds > 0 ?
+			      rate_before(end, delta / page->seconds) :
+			      text_before(end, "          -");
+
+	start = text_before(number_before(start, delta, page->width), " ");
+	start = number_before(start, total, page->width);
+	fwrite_unlocked(start, 1, end - start, page->out);
+}
+
+static void put_numbers(const struct page *page, const struct bctr_counter *row,
+			double group_weight)
+{
+	char room[3 * DIGITS_SIZE], *end = room + sizeof(room);
+	char *start = text_before(end, "    ");
+
+	start = row->static_count ? number_before(start, row->static_count, 7) :
+				    pad(start, start, 7);
+	if (group_weight > 0)
+		start = tenths_before(text_before(start, "% "),
+				      100 * (weight(page, row) / group_weight),
+				      6);
+	else
+		start = text_before(start, "      - ");
+	bctr_text_put_amounts(page, row->total, row->delta);
+	fwrite_unlocked(start, 1, end - start, page->out);
+}
+
+static void put_title(const struct page *page, const struct bctr_counter *row)
+{
+	fprintf(page->out, "%*s %*s %10s %6s %7s", page->width, "total",
+		page->width, "delta", "rate", "share", "static");
+	bctr_text_put(page->out, "  ", row->group, "");
+	if (row->label) {
+		bctr_text_put(page->out, "/", row->name, "");
+		fprintf(page->out, " (%s)", bctr_cell_name(row->cell));
+	}
+	putc_unlocked('\n', page->out);
+}
+
+/* Sorting scatters them, so each row would wait for memory two or three times.
+ */
+static inline __attribute__((always_inline)) void
+fetch_ahead(const struct text_row *rows, size_t left)
+{
+	if (left > 2 * ROWS_AHEAD) {
+		__builtin_prefetch(&rows[2 * ROWS_AHEAD].counter->name);
+		__builtin_prefetch(&rows[2 * ROWS_AHEAD].counter->label);
+	}
+	if (left > ROWS_AHEAD) {
+		const struct bctr_counter *row = rows[ROWS_AHEAD].counter;
+
+		__builtin_prefetch(row->label ?: row->name);
+		__builtin_prefetch((row->label ?: row->name) + 32);
+	}
+}
+
+void bctr_text_put_table(struct page *page, const struct text_row *rows,
+			 size_t n)
+{
+	struct bctr_counter hidden = { 0 };
+	double group_weight = 0;
+
+	for (size_t i = 0; i < n; i++)
+		group_weight += rows[i].weight;
+	put_title(page, rows[0].counter);
+	for (size_t i = 0; i < n; i++) {
+		const struct bctr_counter *row = rows[i].counter;
+		bool inexact = row->flags & BCTR_COUNTER_INEXACT;
+
+		fetch_ahead(rows + i, n - i);
+		page->any_inexact |= inexact;
+		if (i < page->max_rows) {
+			put_numbers(page, row, group_weight);
+			bctr_text_put(page->out, "", row->label ?: row->name,
+				      inexact ? " (inexact)\n" : "\n");
+			continue;
+		}
+		hidden.total += row->total;
+		hidden.delta += row->delta;
+		hidden.static_count += row->static_count;
+	}
+	if (n > page->max_rows) {
+		put_numbers(page, &hidden, group_weight);
+		fprintf(page->out, "(%zu more; BENCHCTR_ROWS=all shows them)\n",
+			n - page->max_rows);
+	}
+}
+
+static void put_gauges(const struct page *page,
+		       const struct bctr_snapshot *snapshot)
+{
+	if (snapshot->n_gauges)
+		fprintf(page->out, "%*s  gauges\n", page->width, "value");
+	for (size_t i = 0; i < snapshot->n_gauges; i++) {
+		const struct bctr_gauge *gauge = &snapshot->gauges[i];
+
+		fprintf(page->out, "%*" PRId64, page->width, gauge->value);
+		bctr_text_put(page->out, "    ", gauge->group, "");
+		bctr_text_put(page->out, "/", gauge->name, "\n");
+	}
+}
+
+static int put_share(struct page *page, const struct bctr_snapshot *share)
+{
+	const struct bctr_thread_info *thread = &share->thread;
+	int err;
+
+	if (!share->counters.n && !share->n_events)
+		return 0;
+	if (thread->tid) {
+		fprintf(page->out, "thread %d", thread->tid);
+		bctr_text_put(page->out, " \"", thread->name,
+			      thread->flags & BCTR_THREAD_INFO_EXITED ?
+				      "\", exited\n" :
+				      "\"\n");
+	} else {
+		bctr_text_put(page->out, "threads ", thread->name, "\n");
+	}
+	err = bctr_text_put_counters(page, &share->counters);
+	bctr_text_put_events(page, share);
+	return err;
+}
+
+static int count_width(const struct bctr_snapshot *snapshot)
+{
+	const struct bctr_counter *rows = snapshot->counters.rows;
+	uint64_t largest = 1000000000;
+
+	for (size_t i = 0; i < snapshot->n_events; i++)
+		largest = max_u64(largest, snapshot->events[i].total);
+	for (size_t i = 0; i < snapshot->counters.n; i++)
+		largest =
+			max_u64(largest, max_u64(rows[i].total, rows[i].delta));
+	return snprintf(NULL, 0, " %" PRIu64, largest);
+}
+
+static void put_heading(const struct page *page,
+			const struct bctr_snapshot_info *info)
+{
+	fputs_unlocked("benchctr dump", page->out);
+	if (info->seq)
+		fprintf(page->out, " %" PRIu64, info->seq);
+	fprintf(page->out, " (%s", bctr_reason_name(info->reason));
+	if (info->window)
+		bctr_text_put(page->out, " \"", info->window, "\"");
+	fprintf(page->out, ") of pid %d at %.3f s, deltas over %.3f s\n",
+		info->pid, (double)info->elapsed_ns / NS_PER_S, page->seconds);
+}
+
+static int write_text(FILE *out, const struct bctr_snapshot *snapshot,
+		      const struct bctr_write_options *options)
+{
+	struct page page = {
+		.out = out,
+		.max_rows = options->max_rows ?: DEFAULT_ROWS,
+		.seconds = (double)snapshot->info.interval_ns / NS_PER_S,
+		.by_delta = snapshot->info.window,
+		.width = count_width(snapshot),
+	};
+	int err;
+
+	put_heading(&page, &snapshot->info);
+	if (!snapshot->counters.n && !snapshot->n_events && !snapshot->n_gauges)
+		fputs_unlocked(
+			"no counters are registered, or the filter selects none\n",
+			out);
+	err = bctr_text_put_counters(&page, &snapshot->counters);
+	put_gauges(&page, snapshot);
+	bctr_text_put_events(&page, snapshot);
+	for (size_t i = 0; !err && i < snapshot->n_shares; i++)
+		err = put_share(&page, snapshot->shares[i]);
+	if (page.any_inexact)
+		fputs_unlocked(
+			"inexact counts may be low: a thread counted without a block of its own; see bctr_thread_attach()\n",
+			out);
+	if (snapshot->info.refused)
+		fprintf(out,
+			"BCTR_COUNT could not register a counter %" PRIu64
+			" time(s): its name is bad, the registry is full, or memory ran out\n",
+			snapshot->info.refused);
+	putc_unlocked('\n', out);
+	return err;
+}
+
+const struct format bctr_text_format = {
+	.name = "text",
+	.write = write_text,
+};
