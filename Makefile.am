@@ -40,30 +40,30 @@ libbenchctr_la_SOURCES = \
 	arch/aarch64/encode_alu.h \
 	arch/aarch64/encode_branch.h \
 	arch/aarch64/encode_memory.h \
-	arch/aarch64/host.h \
-	arch/aarch64/poll.c \
-	arch/aarch64/select.c \
-	arch/aarch64/stub.c \
-	arch/aarch64/trampoline.S \
+	arch/aarch64/stub/host.h \
+	arch/aarch64/stub/poll.c \
+	arch/aarch64/stub/select.c \
+	arch/aarch64/stub/stub.c \
+	arch/aarch64/stub/trampoline.S \
 	arch/code.h \
 	arch/poll.h \
 	arch/select.h \
 	arch/sparc/encode.h \
 	arch/sparc/encode_branch.h \
-	arch/sparc/host.h \
-	arch/sparc/poll.c \
-	arch/sparc/select.c \
-	arch/sparc/stub.c \
-	arch/sparc/trampoline.S \
+	arch/sparc/stub/host.h \
+	arch/sparc/stub/poll.c \
+	arch/sparc/stub/select.c \
+	arch/sparc/stub/stub.c \
+	arch/sparc/stub/trampoline.S \
 	arch/target.h \
 	arch/targets.c \
 	arch/x86_64/encode.h \
-	arch/x86_64/host.h \
-	arch/x86_64/poll.c \
-	arch/x86_64/select.c \
+	arch/x86_64/stub/host.h \
+	arch/x86_64/stub/poll.c \
+	arch/x86_64/stub/select.c \
 	arch/x86_64/sized.h \
-	arch/x86_64/stub.c \
-	arch/x86_64/trampoline.S \
+	arch/x86_64/stub/stub.c \
+	arch/x86_64/stub/trampoline.S \
 	lib/core/block.c \
 	lib/core/block.h \
 	lib/core/change.c \
@@ -242,87 +242,87 @@ lib_LTLIBRARIES += libbenchctr-jit.la
 endif
 
 libbenchctr_jit_la_SOURCES = \
-	arch/aarch64/lower.c \
-	arch/aarch64/lower.h \
-	arch/aarch64/lower_alu.c \
-	arch/aarch64/lower_branch.c \
-	arch/aarch64/lower_memory.c \
+	arch/aarch64/jit/lower.c \
+	arch/aarch64/jit/lower.h \
+	arch/aarch64/jit/alu.c \
+	arch/aarch64/jit/branch.c \
+	arch/aarch64/jit/memory.c \
 	arch/lower.h \
 	arch/lowerings.c \
 	arch/op.h \
-	arch/sparc/lower.c \
-	arch/sparc/lower.h \
-	arch/sparc/lower_alu.c \
-	arch/sparc/lower_branch.c \
-	arch/sparc/lower_memory.c \
-	arch/x86_64/lower.c \
-	arch/x86_64/lower.h \
-	arch/x86_64/lower_access.c \
-	arch/x86_64/lower_alu.c \
-	arch/x86_64/lower_branch.c \
-	arch/x86_64/lower_divide.c \
-	lib/jit/abandon.c \
-	lib/jit/align.c \
-	lib/jit/array.c \
-	lib/jit/assemble.c \
-	lib/jit/block.c \
-	lib/jit/calls.c \
-	lib/jit/check.c \
+	arch/sparc/jit/lower.c \
+	arch/sparc/jit/lower.h \
+	arch/sparc/jit/alu.c \
+	arch/sparc/jit/branch.c \
+	arch/sparc/jit/memory.c \
+	arch/x86_64/jit/lower.c \
+	arch/x86_64/jit/lower.h \
+	arch/x86_64/jit/memory.c \
+	arch/x86_64/jit/alu.c \
+	arch/x86_64/jit/branch.c \
+	arch/x86_64/jit/divide.c \
+	lib/jit/run/abandon.c \
+	lib/jit/emit/align.c \
+	lib/jit/load/array.c \
+	lib/jit/emit/assemble.c \
+	lib/jit/load/block.c \
+	lib/jit/opt/calls.c \
+	lib/jit/load/check.c \
 	lib/jit/compile.c \
-	lib/jit/copy.c \
-	lib/jit/count.c \
-	lib/jit/direct.c \
+	lib/jit/emit/copy.c \
+	lib/jit/load/count.c \
+	lib/jit/opt/direct.c \
 	lib/jit/effects.h \
-	lib/jit/elf.c \
+	lib/jit/load/elf.c \
 	lib/jit/error.c \
-	lib/jit/exits.c \
-	lib/jit/frame.c \
-	lib/jit/function.c \
-	lib/jit/fuse.c \
-	lib/jit/fuse_address.c \
-	lib/jit/fuse_bits.c \
-	lib/jit/fuser.h \
+	lib/jit/emit/exits.c \
+	lib/jit/load/frame.c \
+	lib/jit/load/function.c \
+	lib/jit/opt/fuse.c \
+	lib/jit/opt/fuse_address.c \
+	lib/jit/opt/fuse_bits.c \
+	lib/jit/opt/fuser.h \
 	lib/jit/hash.h \
-	lib/jit/helper.c \
-	lib/jit/insn.h \
-	lib/jit/items.c \
-	lib/jit/items.h \
-	lib/jit/layout.c \
-	lib/jit/layout.h \
-	lib/jit/link.c \
-	lib/jit/liveness.c \
-	lib/jit/memory.c \
-	lib/jit/object.h \
-	lib/jit/perf_map.c \
-	lib/jit/perf_map.h \
-	lib/jit/plan.c \
+	lib/jit/load/helper.c \
+	lib/jit/load/insn.h \
+	lib/jit/emit/items.c \
+	lib/jit/emit/items.h \
+	lib/jit/emit/layout.c \
+	lib/jit/emit/layout.h \
+	lib/jit/load/link.c \
+	lib/jit/opt/liveness.c \
+	lib/jit/run/memory.c \
+	lib/jit/load/object.h \
+	lib/jit/emit/perf_map.c \
+	lib/jit/emit/perf_map.h \
+	lib/jit/opt/plan.c \
 	lib/jit/plan.h \
-	lib/jit/poll.c \
-	lib/jit/predicate.c \
-	lib/jit/price.c \
-	lib/jit/probe.c \
-	lib/jit/prober.h \
-	lib/jit/profile.c \
-	lib/jit/profile.h \
-	lib/jit/profile_read.c \
+	lib/jit/opt/poll.c \
+	lib/jit/opt/predicate.c \
+	lib/jit/opt/price.c \
+	lib/jit/opt/probe.c \
+	lib/jit/opt/prober.h \
+	lib/profile/profile.c \
+	lib/profile/profile.h \
+	lib/jit/run/profile_read.c \
 	lib/jit/program.c \
 	lib/jit/program.h \
-	lib/jit/propagate.c \
-	lib/jit/recount.c \
-	lib/jit/run.c \
-	lib/jit/shortcut.c \
-	lib/jit/stack_sizes.c \
-	lib/jit/symbol.c \
-	lib/jit/targets.c \
-	lib/jit/translate.c \
-	lib/jit/twins.c \
+	lib/jit/opt/propagate.c \
+	lib/jit/opt/recount.c \
+	lib/jit/run/run.c \
+	lib/jit/emit/shortcut.c \
+	lib/jit/load/stack_sizes.c \
+	lib/jit/load/symbol.c \
+	lib/jit/run/targets.c \
+	lib/jit/load/translate.c \
+	lib/jit/opt/twins.c \
 	lib/jit/unit.h \
-	lib/jit/unroll.c \
-	lib/jit/write.c \
-	lib/jit/write.h \
-	lib/jit/write_dot.c \
-	lib/jit/write_json.c \
-	lib/jit/write_text.c
+	lib/jit/opt/unroll.c \
+	lib/profile/write.c \
+	lib/profile/write.h \
+	lib/profile/write_dot.c \
+	lib/profile/write_json.c \
+	lib/profile/write_text.c
 
 libbenchctr_jit_la_CPPFLAGS = $(AM_CPPFLAGS) $(ELF_CFLAGS)
 libbenchctr_jit_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden

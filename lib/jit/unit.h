@@ -4,7 +4,7 @@
 #define LIB_JIT_UNIT_H
 
 #include "lib/base/util.h"
-#include "lib/jit/insn.h"
+#include "lib/jit/load/insn.h"
 #include "lib/jit/plan.h"
 #include "lib/jit/program.h"
 

@@ -5,7 +5,7 @@
  * keeps most of a valid instruction, which makes any object a fair seed.
  */
 #include "fuzz.h"
-#include "lib/jit/insn.h"
+#include "lib/jit/load/insn.h"
 
 #include <benchctr/jit.h>
 

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/* What the library does itself when it runs on x86-64. */
+#ifndef ARCH_X86_64_STUB_HOST_H
+#define ARCH_X86_64_STUB_HOST_H
+
+#include <stdint.h>
+
+#ifdef __x86_64__
+
+static inline char *thread_pointer(void)
+{
+	char *pointer;
+
+	__asm__("mov %%fs:0, %0" : "=r"(pointer));
+	return pointer;
+}
+
+static inline uint64_t read_counter(unsigned int counter)
+{
+	uint32_t low, high;
+
+	/* rdpmc does not wait for the instructions before it. */
+	__asm__ volatile("lfence; rdpmc"
+			 : "=a"(low), "=d"(high)
+			 : "c"(counter)
+			 : "memory");
+	return (uint64_t)high << 32 | low;
+}
+
+#endif
+#endif

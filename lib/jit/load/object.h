@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+/* An ELF object while it is read: elf.c places its sections, link.c joins them.
+ */
+#ifndef LIB_JIT_LOAD_OBJECT_H
+#define LIB_JIT_LOAD_OBJECT_H
+
+#include "lib/jit/unit.h"
+
+#include <gelf.h>
+
+enum section_role {
+	SECTION_IGNORED,
+	SECTION_TEXT,
+	SECTION_CONSTANTS,
+	SECTION_VARIABLES,
+};
+
+struct section {
+	Elf_Scn *scn;
+	GElf_Shdr header;
+	const char *name;
+	enum section_role role;
+	bool holds_counts; /* the records of BCTR_COUNT */
+	bool holds_stack_sizes;
+	/* Its first instruction, or its offset in the program's data. */
+	size_t start;
+};
+
+struct symbol {
+	const char *name;
+	const struct section *section; /* NULL unless it is in one */
+	GElf_Sym elf;
+};
+
+struct object {
+	struct unit *unit;
+	const uint8_t *bytes;
+	size_t length;
+	Elf *elf;
+	struct section *sections;
+	size_t n_sections;
+	struct symbol *symbols;
+	size_t n_symbols;
+	size_t constants_size; /* whole pages, at the start of the data */
+};
+
+#define bad_object(object, ...) \
+	jit_fail((object)->unit->program, ENOEXEC, __VA_ARGS__)
+
+int bctr_jit_read_symbols(struct object *object);
+int bctr_jit_find_entry(struct object *object);
+int bctr_jit_relocate(struct object *object);
+int bctr_jit_mark_counts(struct object *object);
+/* The record that a relocation at `offset` into the section belongs to. */
+int bctr_jit_read_stack_size(const struct object *object,
+			     const struct section *section, uint64_t offset,
+			     const struct symbol *symbol);
+
+/* The instruction at `offset` bytes into a text section, or NONE. */
+static inline uint32_t insn_in(const struct section *section, uint64_t offset)
+{
+	if (offset % INSN_SIZE || offset >= section->header.sh_size)
+		return NONE;
+	return section->start + offset / INSN_SIZE;
+}
+
+#endif

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: MIT
+/* The names of the modes, and the public view of a profile. */
+#include "lib/profile/profile.h"
+#include "lib/base/util.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const mode_names[] = {
+	[BCTR_PROFILE_NONE] = "none",
+	[BCTR_PROFILE_BLOCKS] = "blocks",
+	[BCTR_PROFILE_EDGES] = "edges",
+	[BCTR_PROFILE_BOTH] = "both",
+};
+
+const char *bctr_profile_mode_name(enum bctr_profile_mode mode)
+{
+	return (size_t)mode < ARRAY_SIZE(mode_names) ? mode_names[mode] : NULL;
+}
+
+int bctr_profile_mode_parse(const char *name, enum bctr_profile_mode *mode)
+{
+	if (!name || !mode)
+		return jit_fail(NULL, EINVAL,
+				"the name or the place for the mode is NULL");
+	for (size_t i = 0; i < ARRAY_SIZE(mode_names); i++) {
+		if (!strcmp(name, mode_names[i])) {
+			*mode = i;
+			return 0;
+		}
+	}
+	return jit_fail(
+		NULL, EINVAL,
+		"no profile mode \"%.40s\": choose none, blocks, edges or both",
+		name);
+}
+
+static void free_function(struct profiled_function *function)
+{
+	for (uint32_t i = 0; i < function->shown.n_calls; i++) {
+		struct profiled_call *call = &function->calls[i];
+
+		for (uint32_t j = 0; j < call->shown.n_targets; j++)
+			free((char *)call->targets[j].name);
+		free(call->targets);
+	}
+	free(function->calls);
+	free(function->edges);
+	free(function->blocks);
+	free((char *)function->shown.name);
+}
+
+void bctr_profile_free(struct bctr_profile *profile)
+{
+	if (!profile)
+		return;
+	for (uint32_t i = 0; i < profile->info.n_functions; i++)
+		free_function(&profile->functions[i]);
+	free(profile->functions);
+	free((char *)profile->info.name);
+	free(profile);
+}
+
+const struct bctr_profile_info *
+bctr_profile_get_info(const struct bctr_profile *profile)
+{
+	return profile ? &profile->info : NULL;
+}
+
+const struct bctr_profile_function *
+bctr_profile_get_function(const struct bctr_profile *profile, uint32_t index)
+{
+	if (!profile || index >= profile->info.n_functions)
+		return NULL;
+	return &profile->functions[index].shown;
+}
+
+const struct bctr_profile_block *
+bctr_profile_get_block(const struct bctr_profile_function *function,
+		       uint32_t index)
+{
+	if (!function || index >= function->n_blocks)
+		return NULL;
+	return &((const struct profiled_function *)function)->blocks[index];
+}
+
+const struct bctr_profile_edge *
+bctr_profile_get_edge(const struct bctr_profile_function *function,
+		      uint32_t index)
+{
+	if (!function || index >= function->n_edges)
+		return NULL;
+	return &((const struct profiled_function *)function)->edges[index];
+}
+
+const struct bctr_profile_call *
+bctr_profile_get_call(const struct bctr_profile_function *function,
+		      uint32_t index)
+{
+	if (!function || index >= function->n_calls)
+		return NULL;
+	return &((const struct profiled_function *)function)
+			->calls[index]
+			.shown;
+}
+
+const struct bctr_profile_target *
+bctr_profile_get_target(const struct bctr_profile_call *call, uint32_t index)
+{
+	if (!call || index >= call->n_targets)
+		return NULL;
+	return &((const struct profiled_call *)call)->targets[index];
+}

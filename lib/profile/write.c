@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: MIT
+/* The table of a profile's formats, and what they share. */
+#include "lib/profile/write.h"
+#include "lib/base/dot.h"
+#include "lib/base/util.h"
+#include "lib/jit/program.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const struct format {
+	int (*write)(FILE *out, const struct bctr_profile *profile);
+	const char *extensions[3]; /* up to a NULL */
+} formats[] = {
+	[BCTR_PROFILE_FORMAT_TEXT] = { bctr_jit_write_text, { NULL } },
+	[BCTR_PROFILE_FORMAT_JSON] = { bctr_jit_write_json, { ".json" } },
+	[BCTR_PROFILE_FORMAT_DOT] = { bctr_jit_write_dot, { ".dot", ".gv" } },
+};
+
+enum bctr_profile_format bctr_profile_format_of_path(const char *path)
+{
+	const char *extension = path ? strrchr(path, '.') : NULL;
+
+	for (size_t id = 0; extension && id < ARRAY_SIZE(formats); id++) {
+		for (const char *const *known = formats[id].extensions; *known;
+		     known++) {
+			if (!strcasecmp(extension, *known))
+				return id;
+		}
+	}
+	return BCTR_PROFILE_FORMAT_TEXT;
+}
+
+struct decimal bctr_jit_ratio(uint64_t part, uint64_t whole,
+			      unsigned int digits)
+{
+	struct decimal ratio = { "0" };
+
+	if (whole)
+		bctr_freq_format(ratio.text, sizeof(ratio.text), part, whole,
+				 digits);
+	return ratio;
+}
+
+struct decimal bctr_jit_percent(uint64_t part, uint64_t whole)
+{
+	if (part > UINT64_MAX / 100)
+		return bctr_jit_ratio(part, whole / 100, BRIEF_DIGITS);
+	return bctr_jit_ratio(100 * part, whole, BRIEF_DIGITS);
+}
+
+uint64_t bctr_jit_departures(const struct bctr_profile_function *function,
+			     const struct bctr_profile_edge *edge)
+{
+	const struct bctr_profile_block *block =
+		bctr_profile_get_block(function, edge->from);
+	uint64_t sum = 0;
+
+	for (uint32_t i = 0; i < block->n_edges; i++) {
+		edge = bctr_profile_get_edge(function, block->first_edge + i);
+		sum = bctr_freq_add(sum, edge->count);
+	}
+	return sum;
+}
+
+void bctr_jit_put_name(FILE *out, const char *name, const char *escaped)
+{
+	while (*name) {
+		size_t length = printable_length((const unsigned char *)name);
+
+		if (strchr(escaped, *name))
+			putc('\\', out);
+		if (length)
+			fwrite(name, 1, length, out);
+		else
+			fputs(REPLACEMENT_CHARACTER, out);
+		name += length ?: 1;
+	}
+}
+
+static int write_locked(FILE *stream, const struct format *format,
+			const struct bctr_profile *profile)
+{
+	int err;
+
+	errno = EIO;
+	err = format->write(stream, profile);
+	if (err || (fflush(stream) == 0 && !ferror(stream)))
+		return err;
+	err = errno;
+	return jit_fail(NULL, err, "cannot write the profile: %s",
+			strerror(err));
+}
+
+int bctr_profile_write(const struct bctr_profile *profile, FILE *stream,
+		       const struct bctr_profile_write_options *given)
+{
+	struct bctr_profile_write_options options = { 0 };
+	int err, cancel;
+
+	if (!profile || !stream)
+		return jit_fail(NULL, EINVAL, "the %s is NULL",
+				profile ? "stream" : "profile");
+	err = bctr_jit_copy_sized(&options, sizeof(options), given,
+				  sizeof(options), "write options");
+	if (err)
+		return err;
+	if (options.reserved)
+		return jit_fail(NULL, EINVAL,
+				"write options: reserved is not 0");
+	if ((size_t)options.format >= ARRAY_SIZE(formats))
+		return jit_fail(NULL, EINVAL, "%d is not a format of profiles",
+				(int)options.format);
+	cancel = forbid_cancel();
+	flockfile(stream);
+	err = write_locked(stream, &formats[options.format], profile);
+	funlockfile(stream);
+	restore_cancel(cancel);
+	return err;
+}
