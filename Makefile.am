@@ -336,31 +336,31 @@ EXTRA_libbenchctr_jit_la_DEPENDENCIES = lib/jit/benchctr-jit.map
 
 bin_PROGRAMS = tools/benchctr
 tools_benchctr_SOURCES = \
-	tools/addresses.c \
-	tools/addresses.h \
-	tools/command.h \
-	tools/events.c \
-	tools/events_print.c \
-	tools/events_print.h \
-	tools/file.c \
-	tools/file.h \
-	tools/identity.c \
-	tools/identity.h \
+	tools/common/addresses.c \
+	tools/common/addresses.h \
+	tools/common/command.h \
+	tools/events/command.c \
+	tools/events/print.c \
+	tools/events/print.h \
+	tools/run/file.c \
+	tools/run/file.h \
+	tools/common/identity.c \
+	tools/common/identity.h \
 	tools/main.c \
-	tools/merge.c \
-	tools/merge.h \
-	tools/result.c \
-	tools/result.h \
-	tools/shortage.c \
-	tools/shortage.h \
-	tools/sum.c \
-	tools/sum.h \
-	tools/tally.c \
-	tools/tally.h \
-	tools/terminal.c \
-	tools/terminal.h \
-	tools/values.c \
-	tools/values.h
+	tools/common/merge.c \
+	tools/common/merge.h \
+	tools/common/result.c \
+	tools/common/result.h \
+	tools/common/shortage.c \
+	tools/common/shortage.h \
+	tools/common/sum.c \
+	tools/common/sum.h \
+	tools/common/by_name.c \
+	tools/common/by_name.h \
+	tools/common/terminal.c \
+	tools/common/terminal.h \
+	tools/common/values.c \
+	tools/common/values.h
 nodist_tools_benchctr_SOURCES =
 tools_benchctr_CPPFLAGS = $(AM_CPPFLAGS) -DINCLUDEDIR='"$(includedir)"' \
 	$(JSON_C_CFLAGS) $(MUPARSER_CFLAGS) $(NCURSES_CFLAGS)
@@ -370,17 +370,17 @@ tools_benchctr_LDFLAGS =
 
 if RUN
 tools_benchctr_SOURCES += \
-	tools/clang.c \
-	tools/clang.h \
-	tools/dumps.c \
-	tools/dumps.h \
-	tools/fault.c \
-	tools/fault.h \
-	tools/profile.c \
-	tools/profile.h \
-	tools/run.c \
-	tools/workers.c \
-	tools/workers.h
+	tools/run/clang.c \
+	tools/run/clang.h \
+	tools/run/dumps.c \
+	tools/run/dumps.h \
+	tools/run/fault.c \
+	tools/run/fault.h \
+	tools/run/profile.c \
+	tools/run/profile.h \
+	tools/run/command.c \
+	tools/run/workers.c \
+	tools/run/workers.h
 tools_benchctr_LDADD += libbenchctr-jit.la
 endif
 
@@ -396,8 +396,8 @@ tools_benchctr_SOURCES += \
 	tools/diff/samples.c \
 	tools/diff/samples.h \
 	tools/diff/text.c \
-	tools/launch.c \
-	tools/launch.h \
+	tools/read/launch.c \
+	tools/read/launch.h \
 	tools/read/columns.c \
 	tools/read/columns.h \
 	tools/read/csv.c \
@@ -452,8 +452,8 @@ tools_benchctr_SOURCES += \
 	tools/stat/measure.h \
 	tools/stat/output.c \
 	tools/stat/output.h \
-	tools/stat/request.c \
-	tools/stat/request.h \
+	tools/stat/flags.c \
+	tools/stat/flags.h \
 	tools/stat/signals.c \
 	tools/stat/signals.h \
 	tools/stat/spread.c \
@@ -977,7 +977,7 @@ tests_flow_probes_SOURCES = tests/flow/probes.c tests/flow/shapes.c \
 tests_flow_probes_LDADD = $(SUITE)
 
 tests_model_rewrite_SOURCES = tests/model/rewrite.c tools/read/json.c \
-	tools/read/lines.c tools/terminal.c
+	tools/read/lines.c tools/common/terminal.c
 tests_model_rewrite_CPPFLAGS = $(AM_CPPFLAGS) $(JSON_C_CFLAGS)
 tests_model_rewrite_LDADD = $(JSON_C_LIBS) $(LDADD)
 

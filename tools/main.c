@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The benchctr command: picks a subcommand. */
-#include "command.h"
-#include "shortage.h"
+#include "tools/common/command.h"
+#include "tools/common/shortage.h"
 
 #include <benchctr/common.h>
 #include <stdarg.h>

@@ -3,7 +3,7 @@
 #ifndef TESTS_FUZZ_FUZZ_H
 #define TESTS_FUZZ_FUZZ_H
 
-#include "tools/command.h"
+#include "tools/common/command.h"
 
 #include <benchctr/benchctr.h>
 #include <errno.h>

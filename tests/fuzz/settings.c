@@ -6,7 +6,7 @@
 #include "lib/dump/settings.h"
 #include "fuzz.h"
 #include "lib/pmu/event.h"
-#include "tools/values.h"
+#include "tools/common/values.h"
 
 #include <math.h>
 #include <signal.h>

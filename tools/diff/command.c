@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* benchctr diff: reads the flags, and turns the comparison into a status. */
-#include "../addresses.h"
-#include "../result.h"
-#include "../values.h"
-#include "diff.h"
+#include "tools/common/addresses.h"
+#include "tools/common/result.h"
+#include "tools/common/values.h"
+#include "tools/diff/diff.h"
 
 #include <getopt.h>
 #include <inttypes.h>

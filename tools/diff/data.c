@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* CSV and JSON, which have the same fields. Names hold no control characters.
  */
-#include "diff.h"
+#include "tools/diff/diff.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,9 +3,9 @@
 #ifndef TOOLS_DIFF_DIFF_H
 #define TOOLS_DIFF_DIFF_H
 
-#include "../command.h"
-#include "../tally.h"
-#include "samples.h"
+#include "tools/common/by_name.h"
+#include "tools/common/command.h"
+#include "tools/diff/samples.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Finds the globs of a filter that select nothing, and so guard nothing. */
-#include "../terminal.h"
-#include "../values.h"
-#include "diff.h"
 #include "lib/base/glob.h"
+#include "tools/common/terminal.h"
+#include "tools/common/values.h"
+#include "tools/diff/diff.h"
 
 #include <stdlib.h>
 #include <string.h>

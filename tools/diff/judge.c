@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Decides what each change amounts to, and whether it fails the threshold. */
-#include "diff.h"
+#include "tools/diff/diff.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Reads one side of a comparison: a sample of each number from each run. */
-#include "../addresses.h"
-#include "../identity.h"
-#include "../merge.h"
-#include "../read/reader.h"
-#include "diff.h"
+#include "tools/common/addresses.h"
+#include "tools/common/identity.h"
+#include "tools/common/merge.h"
+#include "tools/diff/diff.h"
+#include "tools/read/reader.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "samples.h"
+#include "tools/diff/samples.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The table for people. Names come last, so that any name leaves it aligned. */
-#include "../terminal.h"
-#include "diff.h"
+#include "tools/common/terminal.h"
+#include "tools/diff/diff.h"
 
 #include <inttypes.h>
 #include <string.h>

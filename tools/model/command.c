@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* benchctr model: reads the flags, and streams the input through the model. */
-#include "../read/reader.h"
-#include "gclog.h"
-#include "rows.h"
+#include "tools/model/gclog.h"
+#include "tools/model/rows.h"
+#include "tools/read/reader.h"
 
 #include <getopt.h>
 #include <string.h>

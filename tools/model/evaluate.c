@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Works a model's formulas out, each after those that it uses. */
-#include "formula.h"
+#include "tools/model/formula.h"
 
 #include <fnmatch.h>
 #include <math.h>

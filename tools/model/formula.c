@@ -4,9 +4,9 @@
  * become variables, and operators become ours. On the way it refuses what
  * muparser would take in a sense that the author did not mean.
  */
-#include "formula.h"
+#include "tools/model/formula.h"
 #include "lib/base/text_stream.h"
-#include "operators.h"
+#include "tools/model/operators.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef TOOLS_MODEL_FORMULA_H
 #define TOOLS_MODEL_FORMULA_H
 
-#include "model.h"
+#include "tools/model/model.h"
 
 #define SPACE " \t\f"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "gclog.h"
+#include "tools/model/gclog.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -7,7 +7,7 @@
 #ifndef TOOLS_MODEL_GCLOG_H
 #define TOOLS_MODEL_GCLOG_H
 
-#include "../read/lines.h"
+#include "tools/read/lines.h"
 
 #include <benchctr/snapshot.h>
 

@@ -6,8 +6,8 @@
 #ifndef TOOLS_MODEL_MODEL_H
 #define TOOLS_MODEL_MODEL_H
 
-#include "../read/lines.h"
-#include "source.h"
+#include "tools/model/source.h"
+#include "tools/read/lines.h"
 
 #define MAX_MODEL_LINE 4096
 #define MAX_FORMULAS 1024

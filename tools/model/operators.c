@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "operators.h"
-#include "../command.h"
+#include "tools/model/operators.h"
+#include "tools/common/command.h"
 
 #include <math.h>
 #include <string.h>

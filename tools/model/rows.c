@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "rows.h"
+#include "tools/model/rows.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>

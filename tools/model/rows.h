@@ -4,8 +4,8 @@
 #ifndef TOOLS_MODEL_ROWS_H
 #define TOOLS_MODEL_ROWS_H
 
-#include "../identity.h"
-#include "table.h"
+#include "tools/common/identity.h"
+#include "tools/model/table.h"
 
 struct rows {
 	struct model *model;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "source.h"
-#include "../read/lines.h"
+#include "tools/model/source.h"
+#include "tools/read/lines.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

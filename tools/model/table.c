@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* The names in a model are letters, digits and '_', so nothing needs quoting.
  */
-#include "table.h"
-#include "../read/json.h"
-#include "../terminal.h"
-#include "../values.h"
+#include "tools/model/table.h"
+#include "tools/common/terminal.h"
+#include "tools/common/values.h"
+#include "tools/read/json.h"
 
 #include <float.h>
 #include <inttypes.h>

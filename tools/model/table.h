@@ -3,7 +3,7 @@
 #ifndef TOOLS_MODEL_TABLE_H
 #define TOOLS_MODEL_TABLE_H
 
-#include "model.h"
+#include "tools/model/model.h"
 
 struct row {
 	uint64_t number; /* from 1; 0 for the Total, which has no start */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "columns.h"
+#include "tools/read/columns.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -3,7 +3,7 @@
 #ifndef TOOLS_READ_COLUMNS_H
 #define TOOLS_READ_COLUMNS_H
 
-#include "record.h"
+#include "tools/read/record.h"
 
 enum column {
 	COLUMN_SEQ,

@@ -3,7 +3,7 @@
 #ifndef TOOLS_READ_CSV_H
 #define TOOLS_READ_CSV_H
 
-#include "lines.h"
+#include "tools/read/lines.h"
 
 #include <benchctr/snapshot.h>
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
-#include "csv_dump.h"
+#include "tools/read/csv_dump.h"
 #include "lib/base/rounded.h"
-#include "words.h"
+#include "tools/read/words.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #ifndef TOOLS_READ_CSV_DUMP_H
 #define TOOLS_READ_CSV_DUMP_H
 
-#include "../tally.h"
-#include "columns.h"
+#include "tools/common/by_name.h"
+#include "tools/read/columns.h"
 
 #include <benchctr/snapshot.h>
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
-#include "json.h"
-#include "../shortage.h"
-#include "words.h"
+#include "tools/read/json.h"
+#include "tools/common/shortage.h"
+#include "tools/read/words.h"
 
 #include <ctype.h>
 #include <errno.h>

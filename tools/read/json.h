@@ -3,7 +3,7 @@
 #ifndef TOOLS_READ_JSON_H
 #define TOOLS_READ_JSON_H
 
-#include "lines.h"
+#include "tools/read/lines.h"
 
 #include <benchctr/snapshot.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "lines.h"
-#include "../terminal.h"
+#include "tools/read/lines.h"
+#include "tools/common/terminal.h"
 
 #include <errno.h>
 #include <inttypes.h>

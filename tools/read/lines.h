@@ -7,7 +7,7 @@
 #ifndef TOOLS_READ_LINES_H
 #define TOOLS_READ_LINES_H
 
-#include "../command.h"
+#include "tools/common/command.h"
 
 #include <stdbool.h>
 #include <stdint.h>

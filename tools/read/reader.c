@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "reader.h"
-#include "csv.h"
+#include "tools/read/reader.h"
+#include "tools/read/csv.h"
 
 #include <string.h>
 

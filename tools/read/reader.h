@@ -6,7 +6,7 @@
 #ifndef TOOLS_READ_READER_H
 #define TOOLS_READ_READER_H
 
-#include "json.h"
+#include "tools/read/json.h"
 
 struct reader {
 	struct lines lines; /* lines.name is the file's name, for messages */

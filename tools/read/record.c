@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "record.h"
-#include "words.h"
+#include "tools/read/record.h"
+#include "tools/read/words.h"
 
 #include <string.h>
 

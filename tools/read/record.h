@@ -3,7 +3,7 @@
 #ifndef TOOLS_READ_RECORD_H
 #define TOOLS_READ_RECORD_H
 
-#include "lines.h"
+#include "tools/read/lines.h"
 
 /* A row holds three names, of up to 4,095 bytes that may each be doubled. */
 #define RECORD_MAX_BYTES 65536

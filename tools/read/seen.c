@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "seen.h"
-#include "../command.h"
+#include "tools/read/seen.h"
+#include "tools/common/command.h"
 
 static uint64_t mix(uint64_t hash, uint64_t word)
 {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* benchctr report: reads the flags. */
-#include "../values.h"
-#include "convert.h"
-#include "html.h"
+#include "tools/common/values.h"
+#include "tools/report/convert.h"
+#include "tools/report/html.h"
 
 #include <benchctr/dump.h>
 #include <getopt.h>

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
-#include "convert.h"
-#include "../merge.h"
-#include "../read/reader.h"
-#include "../read/seen.h"
-#include "html.h"
+#include "tools/report/convert.h"
+#include "tools/common/merge.h"
+#include "tools/read/reader.h"
+#include "tools/read/seen.h"
+#include "tools/report/html.h"
 
 #include <inttypes.h>
 

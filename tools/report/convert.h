@@ -3,7 +3,7 @@
 #ifndef TOOLS_REPORT_CONVERT_H
 #define TOOLS_REPORT_CONVERT_H
 
-#include "../result.h"
+#include "tools/common/result.h"
 
 #include <benchctr/snapshot.h>
 #include <stdbool.h>

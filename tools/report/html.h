@@ -6,7 +6,7 @@
 #ifndef TOOLS_REPORT_HTML_H
 #define TOOLS_REPORT_HTML_H
 
-#include "../command.h"
+#include "tools/common/command.h"
 
 #include <benchctr/snapshot.h>
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
-#include "measure.h"
-#include "../merge.h"
-#include "../terminal.h"
-#include "threads.h"
+#include "tools/stat/measure.h"
+#include "tools/common/merge.h"
+#include "tools/common/terminal.h"
+#include "tools/stat/threads.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #ifndef TOOLS_STAT_MEASURE_H
 #define TOOLS_STAT_MEASURE_H
 
-#include "output.h"
-#include "signals.h"
+#include "tools/stat/output.h"
+#include "tools/stat/signals.h"
 
 struct measurement {
 	/*

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "output.h"
+#include "tools/stat/output.h"
 #include "lib/base/text_stream.h"
 
 #include <errno.h>

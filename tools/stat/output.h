@@ -7,7 +7,7 @@
 #ifndef TOOLS_STAT_OUTPUT_H
 #define TOOLS_STAT_OUTPUT_H
 
-#include "request.h"
+#include "tools/stat/flags.h"
 
 struct output {
 	const char *name;

@@ -6,7 +6,7 @@
 #ifndef TOOLS_STAT_SIGNALS_H
 #define TOOLS_STAT_SIGNALS_H
 
-#include "../launch.h"
+#include "tools/read/launch.h"
 
 struct signals {
 	sigset_t held;

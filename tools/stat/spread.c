@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "spread.h"
-#include "../addresses.h"
+#include "tools/stat/spread.h"
+#include "tools/common/addresses.h"
 
 #include <math.h>
 #include <stdlib.h>

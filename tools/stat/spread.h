@@ -3,8 +3,8 @@
 #ifndef TOOLS_STAT_SPREAD_H
 #define TOOLS_STAT_SPREAD_H
 
-#include "../command.h"
-#include "../tally.h"
+#include "tools/common/by_name.h"
+#include "tools/common/command.h"
 
 #include <benchctr/snapshot.h>
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* The table of repeats. It is laid out as a text dump is, with names last. */
-#include "../addresses.h"
-#include "../terminal.h"
-#include "spread.h"
+#include "tools/common/addresses.h"
+#include "tools/common/terminal.h"
+#include "tools/stat/spread.h"
 
 #include <inttypes.h>
 #include <math.h>

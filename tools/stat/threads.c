@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "threads.h"
+#include "tools/stat/threads.h"
 
 struct thread {
 	struct tally_key key; /* the tid as its group, and the name */

@@ -3,7 +3,7 @@
 #ifndef TOOLS_STAT_THREADS_H
 #define TOOLS_STAT_THREADS_H
 
-#include "../sum.h"
+#include "tools/common/sum.h"
 
 /* Start with a zeroed tally. Threads with the same tid and name are pooled. */
 enum status threads_add(struct tally *threads,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "cells.h"
+#include "tools/top/cells.h"
 
 #include <inttypes.h>
 

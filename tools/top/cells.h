@@ -3,7 +3,7 @@
 #ifndef TOOLS_TOP_CELLS_H
 #define TOOLS_TOP_CELLS_H
 
-#include "rows.h"
+#include "tools/top/rows.h"
 
 struct cell {
 	char text[48];

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* benchctr top -- COMMAND */
-#include "clock.h"
-#include "output.h"
-#include "screen.h"
-#include "top.h"
+#include "tools/top/clock.h"
+#include "tools/top/output.h"
+#include "tools/top/screen.h"
+#include "tools/top/top.h"
 
 #include <poll.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef TOOLS_TOP_CLOCK_H
 #define TOOLS_TOP_CLOCK_H
 
-#include "../command.h"
+#include "tools/common/command.h"
 
 #include <stdint.h>
 #include <time.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* benchctr top: reads the flags, and picks the source of dumps. */
-#include "../values.h"
-#include "clock.h"
-#include "top.h"
+#include "tools/common/values.h"
+#include "tools/top/clock.h"
+#include "tools/top/top.h"
 
 #include <elf.h>
 #include <getopt.h>

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* Draws the screen: two lines of status, a page, and the line of keys. */
-#include "draw.h"
-#include "../terminal.h"
-#include "cells.h"
-#include "clock.h"
-#include "output.h"
-#include "screen.h"
+#include "tools/top/draw.h"
+#include "tools/common/terminal.h"
+#include "tools/top/cells.h"
+#include "tools/top/clock.h"
+#include "tools/top/output.h"
+#include "tools/top/screen.h"
 
 #include <curses.h>
 #include <inttypes.h>

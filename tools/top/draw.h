@@ -3,7 +3,7 @@
 #ifndef TOOLS_TOP_DRAW_H
 #define TOOLS_TOP_DRAW_H
 
-#include "view.h"
+#include "tools/top/view.h"
 
 /* Fills the lines from `top` to before `bottom`, with a heading if it fits. */
 void draw_table(struct view *view, int top, int bottom);

@@ -3,9 +3,9 @@
  * benchctr top FILE. The reader of dumps gets a stream that waits at the end of
  * the file, so it never sees half a line. The screen has its turns from there.
  */
-#include "../read/reader.h"
-#include "screen.h"
-#include "top.h"
+#include "tools/read/reader.h"
+#include "tools/top/screen.h"
+#include "tools/top/top.h"
 
 #include <errno.h>
 #include <fcntl.h>

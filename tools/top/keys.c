@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What the keys do. */
-#include "view.h"
+#include "tools/top/view.h"
 
 #include <curses.h>
 #include <limits.h>

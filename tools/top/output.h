@@ -6,7 +6,7 @@
 #ifndef TOOLS_TOP_OUTPUT_H
 #define TOOLS_TOP_OUTPUT_H
 
-#include "../command.h"
+#include "tools/common/command.h"
 
 /* After a failure there is nothing to release. */
 enum status output_hold(void);

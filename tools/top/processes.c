@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "processes.h"
-#include "clock.h"
+#include "tools/top/processes.h"
+#include "tools/top/clock.h"
 
 #include <sys/param.h>
 

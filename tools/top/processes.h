@@ -6,8 +6,8 @@
 #ifndef TOOLS_TOP_PROCESSES_H
 #define TOOLS_TOP_PROCESSES_H
 
-#include "../merge.h"
-#include "rows.h"
+#include "tools/common/merge.h"
+#include "tools/top/rows.h"
 
 /* Zeroed, it is empty. It must then stay in place. */
 struct processes {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "rows.h"
+#include "tools/top/rows.h"
 
 #include <search.h>
 #include <stdlib.h>

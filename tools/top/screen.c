@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "screen.h"
-#include "../terminal.h"
+#include "tools/top/screen.h"
+#include "tools/common/terminal.h"
 
 #include <curses.h>
 #include <errno.h>

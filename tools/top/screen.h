@@ -3,7 +3,7 @@
 #ifndef TOOLS_TOP_SCREEN_H
 #define TOOLS_TOP_SCREEN_H
 
-#include "../command.h"
+#include "tools/common/command.h"
 
 #include <stdbool.h>
 

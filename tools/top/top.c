@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
-#include "top.h"
-#include "../terminal.h"
-#include "cells.h"
-#include "clock.h"
-#include "output.h"
-#include "screen.h"
+#include "tools/top/top.h"
+#include "tools/common/terminal.h"
+#include "tools/top/cells.h"
+#include "tools/top/clock.h"
+#include "tools/top/output.h"
+#include "tools/top/screen.h"
 
 #include <inttypes.h>
 #include <string.h>

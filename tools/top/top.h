@@ -6,8 +6,8 @@
 #ifndef TOOLS_TOP_TOP_H
 #define TOOLS_TOP_TOP_H
 
-#include "../launch.h"
-#include "view.h"
+#include "tools/read/launch.h"
+#include "tools/top/view.h"
 
 struct top {
 	struct processes processes;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
-#include "view.h"
-#include "../values.h"
-#include "cells.h"
+#include "tools/top/view.h"
 #include "lib/base/glob.h"
+#include "tools/common/values.h"
+#include "tools/top/cells.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

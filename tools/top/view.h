@@ -3,7 +3,7 @@
 #ifndef TOOLS_TOP_VIEW_H
 #define TOOLS_TOP_VIEW_H
 
-#include "processes.h"
+#include "tools/top/processes.h"
 
 #include <wchar.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "counters.h"
+#include "tools/report/html/counters.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef TOOLS_REPORT_HTML_COUNTERS_H
 #define TOOLS_REPORT_HTML_COUNTERS_H
 
-#include "history.h"
+#include "tools/report/html/history.h"
 
 enum status put_counters(struct data *data, const struct history *history,
 			 const struct bctr_snapshot *sum);

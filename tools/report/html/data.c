@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "data.h"
+#include "tools/report/html/data.h"
 #include "lib/base/dot.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "history.h"
+#include "tools/report/html/history.h"
 
 #include <search.h>
 #include <stdlib.h>

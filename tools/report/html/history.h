@@ -3,8 +3,8 @@
 #ifndef TOOLS_REPORT_HTML_HISTORY_H
 #define TOOLS_REPORT_HTML_HISTORY_H
 
-#include "../../tally.h"
-#include "timeline.h"
+#include "tools/common/by_name.h"
+#include "tools/report/html/timeline.h"
 
 #define MAX_WINDOW_NAMES 100
 

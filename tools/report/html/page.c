@@ -6,11 +6,11 @@
  * by one row at most. The limits come to 3.0 MB, the largest rows to 0.7 MB,
  * and the template, with the largest Chart.js that configure takes, to 1.1 MB.
  */
-#include "../../merge.h"
-#include "../html.h"
-#include "counters.h"
 #include "lib/base/text_stream.h"
-#include "profile.h"
+#include "tools/common/merge.h"
+#include "tools/report/html.h"
+#include "tools/report/html/counters.h"
+#include "tools/report/html/profile.h"
 
 #include <stdlib.h>
 #include <string.h>

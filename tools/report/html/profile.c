@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "profile.h"
-#include "../../read/lines.h"
+#include "tools/report/html/profile.h"
+#include "tools/read/lines.h"
 
 #include <json-c/json.h>
 #include <stdlib.h>

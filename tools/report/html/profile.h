@@ -3,8 +3,8 @@
 #ifndef TOOLS_REPORT_HTML_PROFILE_H
 #define TOOLS_REPORT_HTML_PROFILE_H
 
-#include "../../command.h"
-#include "data.h"
+#include "tools/common/command.h"
+#include "tools/report/html/data.h"
 
 struct json_object;
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "timeline.h"
+#include "tools/report/html/timeline.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -7,8 +7,8 @@
 #ifndef TOOLS_REPORT_HTML_TIMELINE_H
 #define TOOLS_REPORT_HTML_TIMELINE_H
 
-#include "../../command.h"
-#include "data.h"
+#include "tools/common/command.h"
+#include "tools/report/html/data.h"
 
 #include <benchctr/snapshot.h>
 

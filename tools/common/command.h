@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: MIT */
+/* The subcommands, and what they share. */
+#ifndef TOOLS_COMMON_COMMAND_H
+#define TOOLS_COMMON_COMMAND_H
+
+#include <stdint.h>
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define NS_PER_MS UINT64_C(1000000)
+
+enum status {
+	STATUS_OK = 0,
+	STATUS_FAILED = 1,
+	STATUS_USAGE = 2,
+	STATUS_TIMEOUT = 124, /* as from timeout(1) */
+};
+
+/* Name, summary, and what configure must have found. */
+#define FOR_EACH_COMMAND(X)                                                  \
+	X(run, "compile a C or eBPF program, run it, and dump its counters", \
+	  "the JIT")                                                         \
+	X(stat, "run a program that links benchctr, and sum its counters",   \
+	  "json-c")                                                          \
+	X(top, "watch the rates of a program, or of a growing file",         \
+	  "json-c and ncurses")                                              \
+	X(diff, "compare two files of dumps", "json-c")                      \
+	X(report, "convert and merge dumps, or make a web page of them",     \
+	  "json-c")                                                          \
+	X(events, "list the events that this machine can count", "nothing")  \
+	X(model, "work out a cost model's formulas for each dump in a file", \
+	  "json-c and muparser")
+
+/*
+ * Their own arguments start at argv[1]. They are weak, so one that configure
+ * left out is NULL.
+ */
+#define DECLARE_COMMAND(name, summary, needs) \
+	enum status command_##name(int argc, char **argv) __attribute__((weak));
+FOR_EACH_COMMAND(DECLARE_COMMAND)
+
+/* Prints one line on standard error. */
+void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Likewise, and gives the status to exit with. */
+#define fail(...) (report(__VA_ARGS__), STATUS_FAILED)
+#define fail_usage(...) (report(__VA_ARGS__), STATUS_USAGE)
+
+#endif

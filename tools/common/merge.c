@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: MIT
+#include "tools/common/merge.h"
+#include "tools/common/identity.h"
+#include "tools/common/sum.h"
+
+#include <stdlib.h>
+#include <sys/queue.h>
+
+/*
+ * A dumper that is stopped writes an exit dump too, so a later dump may have to
+ * replace one. The newest are kept whole for that, up to this many rows.
+ */
+#define MAX_ENDED_ROWS 65536
+/* What a snapshot takes up besides its counters, in rows. */
+#define OVERHEAD_ROWS 32
+
+struct process {
+	struct identity identity;
+	TAILQ_ENTRY(process) link; /* while it has `latest` */
+	struct bctr_snapshot *latest;
+	uint64_t elapsed_ns, seq; /* of `latest`, and kept once it is folded */
+	bool folded;
+};
+
+TAILQ_HEAD(queue, process);
+
+struct merge {
+	struct merge_options options;
+	struct identities identities;
+	struct queue running, ended;
+	struct sum folded;
+	uint64_t n_processes;
+	uint64_t n_running;
+	uint64_t n_runs;
+	size_t ended_rows;
+	bool warned;
+};
+
+static bool is_exit(const struct bctr_snapshot *dump)
+{
+	return bctr_snapshot_get_info(dump)->reason == BCTR_REASON_EXIT;
+}
+
+static size_t own_rows(const struct bctr_snapshot *part)
+{
+	size_t n = 0;
+
+	while (bctr_snapshot_counter(part, n))
+		n++;
+	return n + OVERHEAD_ROWS;
+}
+
+static size_t all_rows(const struct bctr_snapshot *dump)
+{
+	size_t n = own_rows(dump);
+
+	for (size_t i = 0; bctr_snapshot_thread(dump, i); i++)
+		n += own_rows(bctr_snapshot_thread(dump, i));
+	return n;
+}
+
+static void hold(struct merge *merge, struct process *process,
+		 struct bctr_snapshot *dump)
+{
+	process->latest = dump;
+	process->elapsed_ns = bctr_snapshot_get_info(dump)->elapsed_ns;
+	process->seq = bctr_snapshot_get_info(dump)->seq;
+	if (is_exit(dump)) {
+		TAILQ_INSERT_TAIL(&merge->ended, process, link);
+		merge->ended_rows += all_rows(dump);
+	} else {
+		TAILQ_INSERT_TAIL(&merge->running, process, link);
+		merge->n_running++;
+	}
+}
+
+static void release(struct merge *merge, struct process *process)
+{
+	if (is_exit(process->latest)) {
+		TAILQ_REMOVE(&merge->ended, process, link);
+		merge->ended_rows -= all_rows(process->latest);
+	} else {
+		TAILQ_REMOVE(&merge->running, process, link);
+		merge->n_running--;
+	}
+	bctr_snapshot_free(process->latest);
+	process->latest = NULL;
+}
+
+static enum status fold_oldest(struct merge *merge)
+{
+	const struct merge_options *options = &merge->options;
+	struct process *process = TAILQ_FIRST(&merge->ended);
+	enum status status = sum_add(&merge->folded, process->latest);
+
+	if (!status && options->on_fold)
+		status = options->on_fold(options->context, process->latest);
+	release(merge, process);
+	process->folded = true;
+	return status;
+}
+
+static bool is_window(const struct bctr_snapshot_info *info)
+{
+	return info->window || info->reason == BCTR_REASON_WINDOW;
+}
+
+/* Each dumper has a seq of its own, but all have the process's clock. */
+static bool is_news(const struct process *process,
+		    const struct bctr_snapshot_info *info)
+{
+	if (!process->latest && !process->folded)
+		return true;
+	if (!info->process && !is_window(info))
+		return true;
+	if (info->elapsed_ns != process->elapsed_ns)
+		return info->elapsed_ns > process->elapsed_ns;
+	return info->seq > process->seq || (!info->seq && !process->folded);
+}
+
+static bool is_wanted(struct merge *merge, const struct process *process,
+		      const struct bctr_snapshot_info *info)
+{
+	if ((is_window(info) && !merge->options.windows) ||
+	    !is_news(process, info))
+		return false;
+	if (process->folded && !merge->warned) {
+		merge->warned = true;
+		report("warning: process %d has a dump too far after its exit dump, so it and others like it count only up to that; give one dumper's output, or each process's dumps together",
+		       info->pid);
+	}
+	return !process->folded;
+}
+
+enum status merge_add(struct merge *merge, struct bctr_snapshot *dump)
+{
+	const struct bctr_snapshot_info *info = bctr_snapshot_get_info(dump);
+	struct process *process =
+		identify(&merge->identities, info, sizeof(*process));
+	enum status status = STATUS_OK;
+
+	if (!process || !is_wanted(merge, process, info)) {
+		bctr_snapshot_free(dump);
+		return process ? STATUS_OK : fail("out of memory");
+	}
+	if (process->latest) {
+		release(merge, process);
+	} else {
+		merge->n_processes++;
+		merge->n_runs += !info->pid;
+	}
+	hold(merge, process, dump);
+	while (!status && merge->ended_rows > MAX_ENDED_ROWS &&
+	       TAILQ_NEXT(TAILQ_FIRST(&merge->ended), link))
+		status = fold_oldest(merge);
+	return status;
+}
+
+static enum status visit_queue(const struct queue *queue, merge_visitor *visit,
+			       void *context)
+{
+	for (const struct process *process = TAILQ_FIRST(queue); process;
+	     process = TAILQ_NEXT(process, link))
+		if (visit(context, process->latest))
+			return STATUS_FAILED;
+	return STATUS_OK;
+}
+
+enum status merge_each(const struct merge *merge, merge_visitor *visit,
+		       void *context)
+{
+	return visit_queue(&merge->ended, visit, context) ?:
+		       visit_queue(&merge->running, visit, context);
+}
+
+static enum status add_to_sum(void *sum, const struct bctr_snapshot *dump)
+{
+	return sum_add(sum, dump);
+}
+
+enum status merge_sum(struct merge *merge, uint64_t seq,
+		      enum bctr_reason reason, struct bctr_snapshot **result)
+{
+	struct bctr_snapshot *folded = NULL;
+	enum status status = STATUS_OK;
+	struct sum sum = { 0 };
+
+	*result = NULL;
+	if (merge->folded.parts)
+		status = sum_build(&merge->folded, seq, reason, &folded) ?:
+				 sum_add(&sum, folded);
+	bctr_snapshot_free(folded);
+	status = status ?: merge_each(merge, add_to_sum, &sum);
+	status = status ?: sum_build(&sum, seq, reason, result);
+	sum_clear(&sum);
+	return status;
+}
+
+uint64_t merge_processes(const struct merge *merge)
+{
+	return merge->n_processes;
+}
+
+uint64_t merge_runs(const struct merge *merge)
+{
+	return merge->n_runs;
+}
+
+uint64_t merge_running(const struct merge *merge)
+{
+	return merge->n_running;
+}
+
+struct merge *merge_new(const struct merge_options *options)
+{
+	struct merge *merge = calloc(1, sizeof(*merge));
+
+	if (!merge) {
+		report("out of memory");
+		return NULL;
+	}
+	if (options)
+		merge->options = *options;
+	TAILQ_INIT(&merge->running);
+	TAILQ_INIT(&merge->ended);
+	return merge;
+}
+
+void merge_free(struct merge *merge)
+{
+	if (!merge)
+		return;
+	for (struct identity *i = merge->identities.newest; i; i = i->older)
+		bctr_snapshot_free(((struct process *)i)->latest);
+	identities_clear(&merge->identities);
+	sum_clear(&merge->folded);
+	free(merge);
+}

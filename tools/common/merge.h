@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Follows the processes in a stream of dumps, and sums their latest totals.
+ * Memory goes to the distinct counters, to the last dump of each process that
+ * is running or ended lately, and to a small record of every process. Failures
+ * are reported here.
+ *
+ * Repeats: a dump with pid 0 is a sum over processes. One with pid 0 and the
+ * reason "exit" is a whole run, and so one repeat of a benchmark; seq does not
+ * matter. Dumps with any other pid are the processes of one run.
+ */
+#ifndef TOOLS_COMMON_MERGE_H
+#define TOOLS_COMMON_MERGE_H
+
+#include "tools/common/command.h"
+
+#include <benchctr/snapshot.h>
+#include <inttypes.h>
+#include <stdbool.h>
+
+struct merge;
+
+typedef enum status merge_visitor(void *context,
+				  const struct bctr_snapshot *dump);
+
+struct merge_options {
+	bool windows; /* a window's totals count, if they are the latest */
+	merge_visitor *on_fold; /* gets each dump that merge_each() will lack */
+	void *context;
+};
+
+/* The options may be NULL. NULL after a failure. */
+struct merge *merge_new(const struct merge_options *options);
+void merge_free(struct merge *merge);
+
+/*
+ * Takes over the dump, after a failure too. It drops windows, which lie within
+ * dumps, and dumps no newer than their process's latest.
+ */
+enum status merge_add(struct merge *merge, struct bctr_snapshot *dump);
+
+/*
+ * The sum so far, as sum_build() describes it. The caller frees it. For deltas,
+ * use bctr_snapshot_subtract() with an earlier sum.
+ */
+enum status merge_sum(struct merge *merge, uint64_t seq,
+		      enum bctr_reason reason, struct bctr_snapshot **sum);
+
+/* All processes so far, and those of them with no exit dump. */
+uint64_t merge_processes(const struct merge *merge);
+uint64_t merge_running(const struct merge *merge);
+
+/* How many of them have pid 0, and so are runs, whole or not. */
+uint64_t merge_runs(const struct merge *merge);
+
+#define SUMMED_RUNS                       \
+	"warning: the sum is of %" PRIu64 \
+	" runs; benchctr diff gives their mean"
+
+/*
+ * Calls `visit` with the last dump of each process that ended lately, and then
+ * of each running one, until it fails. The last to end is always among them.
+ */
+enum status merge_each(const struct merge *merge, merge_visitor *visit,
+		       void *context);
+
+static inline enum bctr_reason sum_reason(bool unfinished)
+{
+	return unfinished ? BCTR_REASON_INTERVAL : BCTR_REASON_EXIT;
+}
+
+static inline bool is_whole_run(const struct bctr_snapshot *dump)
+{
+	const struct bctr_snapshot_info *info = bctr_snapshot_get_info(dump);
+
+	return !info->pid && info->reason == BCTR_REASON_EXIT;
+}
+
+#endif

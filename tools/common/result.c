@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: MIT
+#include "tools/common/result.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *volatile unfinished;
+
+void result_abandon(void)
+{
+	if (unfinished)
+		unlink(unfinished);
+}
+
+static void remove_and_die(int number)
+{
+	result_abandon();
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+static void remove_on_signal(const char *path)
+{
+	static const int signals[] = { SIGHUP, SIGINT, SIGTERM };
+
+	unfinished = path;
+	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
+		if (signal(signals[i], remove_and_die) == SIG_IGN)
+			signal(signals[i], SIG_IGN);
+}
+
+static bool is_file(const struct stat *file, const char *path, int standard)
+{
+	struct stat other;
+	int err = strcmp(path, "-") ? stat(path, &other) :
+				      fstat(standard, &other);
+
+	return !err && file->st_dev == other.st_dev &&
+	       file->st_ino == other.st_ino;
+}
+
+static mode_t default_mode(void)
+{
+	mode_t mask = umask(0);
+
+	umask(mask);
+	return 0666 & ~mask;
+}
+
+static FILE *open_temporary(struct result_file *file, const struct stat *old)
+{
+	char *name;
+	FILE *stream;
+	int fd;
+
+	if (old && access(file->name, W_OK))
+		return NULL;
+	file->target = old ? realpath(file->name, NULL) : strdup(file->name);
+	if (!file->target || asprintf(&name, "%s.XXXXXX", file->target) < 0)
+		return NULL;
+	fd = mkostemp(name, O_CLOEXEC);
+	if (fd < 0) {
+		free(name);
+		return NULL;
+	}
+	file->temporary = name;
+	remove_on_signal(name);
+	fchmod(fd, old ? old->st_mode & 0777 : default_mode());
+	stream = fdopen(fd, "w");
+	if (!stream)
+		close(fd);
+	return stream;
+}
+
+enum status result_open(struct result_file *file, const char *path,
+			char *const *inputs, size_t n_inputs)
+{
+	bool is_standard = !path || !strcmp(path, "-");
+	struct stat old;
+	bool exists =
+		!(is_standard ? fstat(STDOUT_FILENO, &old) : stat(path, &old));
+
+	*file = (struct result_file){ .name = is_standard ? "standard output" :
+							    path };
+	for (size_t i = 0; exists && S_ISREG(old.st_mode) && i < n_inputs; i++)
+		if (is_file(&old, inputs[i], STDIN_FILENO))
+			return fail(
+				"%s is also an input; write to another file",
+				file->name);
+	if (is_standard || (exists && is_file(&old, "-", STDOUT_FILENO)))
+		file->stream = stdout;
+	else if (exists && !S_ISREG(old.st_mode))
+		file->stream = fopen(path, "we");
+	else
+		file->stream = open_temporary(file, exists ? &old : NULL);
+	return file->stream ? STATUS_OK :
+			      fail("%s: %s", file->name, strerror(errno));
+}
+
+enum status result_close(struct result_file *file, enum status status)
+{
+	FILE *stream = file->stream;
+	bool failed = stream && (fflush(stream) || ferror(stream));
+
+	if (stream && stream != stdout && fclose(stream))
+		failed = true;
+	if (!status && !failed && file->temporary)
+		failed = rename(file->temporary, file->target);
+	if (!status && failed)
+		status = fail("cannot write to %s: %s", file->name,
+			      strerror(errno));
+	if (status && file->temporary)
+		unlink(file->temporary);
+	unfinished = NULL;
+	free(file->temporary);
+	free(file->target);
+	return status;
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/* Adds up the snapshots of different processes. Failures are reported here. */
+#ifndef TOOLS_COMMON_SUM_H
+#define TOOLS_COMMON_SUM_H
+
+#include "tools/common/by_name.h"
+#include "tools/common/command.h"
+
+#include <benchctr/snapshot.h>
+
+/* Start with zeros. */
+struct sum {
+	struct tally rows;
+	uint64_t parts;
+	uint64_t start_ns; /* of the first process, since 1970; 0 if unknown */
+	uint64_t time_ms; /* of the last snapshot */
+	uint64_t longest_ns;
+	uint64_t refused;
+};
+
+enum status sum_add(struct sum *sum, const struct bctr_snapshot *part);
+
+/*
+ * Gives a snapshot with pid 0, in order of name. Totals, static counts and
+ * gauges are sums, and each delta is its total. Its times span all parts. An
+ * event that only some parts counted is partial. It has no view by thread.
+ */
+enum status sum_build(struct sum *sum, uint64_t seq, enum bctr_reason reason,
+		      struct bctr_snapshot **snapshot);
+void sum_clear(struct sum *sum);
+
+#endif

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: MIT
+#include "tools/run/profile.h"
+#include "tools/run/dumps.h"
+
+#include <benchctr/profile_write.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum status parse_profile_mode(const char *value, enum bctr_profile_mode *mode)
+{
+	if (bctr_profile_mode_parse(value, mode) || *mode == BCTR_PROFILE_BOTH)
+		return fail_usage(
+			"--profile: \"%s\" is not none, blocks or edges",
+			value);
+	return STATUS_OK;
+}
+
+static bool same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_open_as(const char *path, FILE *stream)
+{
+	struct stat named, opened;
+
+	return !stat(path, &named) && !fstat(fileno(stream), &opened) &&
+	       same_file(&named, &opened);
+}
+
+/* NULL for a file of its own. One that the shell opened is not ours to empty.
+ */
+static FILE *standard_stream(const char *path)
+{
+	if (!path)
+		return stderr;
+	if (!strcmp(path, "-") || is_open_as(path, stdout))
+		return stdout;
+	return is_open_as(path, stderr) ? stderr : NULL;
+}
+
+static bool has_own_file(const struct profile_output *output)
+{
+	return output->stream != stdout && output->stream != stderr;
+}
+
+static bool same_regular_file(const char *path, const char *other)
+{
+	struct stat a, b;
+
+	return !stat(path, &a) && !stat(other, &b) && S_ISREG(a.st_mode) &&
+	       same_file(&a, &b);
+}
+
+enum status protect_input(const struct profile_output *output,
+			  const char *input)
+{
+	if (input && output->path && strcmp(output->path, "-") != 0 &&
+	    same_regular_file(output->path, input))
+		return fail_usage("--profile-output: %s is an input", input);
+	return STATUS_OK;
+}
+
+enum status protect_dumps(const struct profile_output *output)
+{
+	char dumps[PATH_MAX], made[PATH_MAX];
+	bool same;
+	int fd = -1;
+
+	if (standard_stream(output->path) || !get_dump_path(dumps))
+		return STATUS_OK;
+	/* Only a file that exists shows whether two paths lead to it. */
+	if (access(output->path, F_OK))
+		fd = open(output->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+	same = same_regular_file(output->path, dumps);
+	if (fd >= 0) {
+		close(fd);
+		if (realpath(output->path, made))
+			unlink(made);
+	}
+	if (same)
+		return fail_usage(
+			"--profile-output: the dumps go to %s, and the profile would erase them",
+			output->path);
+	return STATUS_OK;
+}
+
+static enum status fail_file(const struct profile_output *output)
+{
+	return fail("cannot write the profile to %s: %s", output->path,
+		    strerror(errno));
+}
+
+enum status open_profile(struct profile_output *output,
+			 const struct bctr_program *program)
+{
+	struct bctr_profile *trial;
+
+	/* Its group of counters may be switched off. */
+	if (bctr_profile_read(program, NULL, &trial))
+		return fail("%s", bctr_last_error());
+	bctr_profile_free(trial);
+
+	output->stream = standard_stream(output->path) ?:
+				 fopen(output->path, "ae");
+	return output->stream ? STATUS_OK : fail_file(output);
+}
+
+static enum status replace_contents(const struct profile_output *output,
+				    const struct bctr_profile *profile)
+{
+	const struct bctr_profile_write_options options = {
+		.size = sizeof(options),
+		.format = bctr_profile_format_of_path(output->path),
+	};
+
+	/* EINVAL means a pipe or a device, which has no contents. */
+	if (has_own_file(output) && ftruncate(fileno(output->stream), 0) &&
+	    errno != EINVAL)
+		return fail_file(output);
+	if (bctr_profile_write(profile, output->stream, &options))
+		return fail("%s: %s", output->path ?: "standard error",
+			    bctr_last_error());
+	return STATUS_OK;
+}
+
+enum status write_profile(struct profile_output *output,
+			  const struct bctr_program *program)
+{
+	struct bctr_profile *profile;
+	enum status status;
+
+	if (bctr_profile_read(program, NULL, &profile)) {
+		status = fail("%s", bctr_last_error());
+	} else {
+		status = replace_contents(output, profile);
+		bctr_profile_free(profile);
+	}
+	if (has_own_file(output) && fclose(output->stream) && !status)
+		return fail_file(output);
+	return status;
+}
