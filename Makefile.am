@@ -838,17 +838,18 @@ torture:
 OUTSIDE_TESTS = \
 	tests/compat/files.py \
 	tests/compat/interface.py \
-	tests/fleet/perf_report.py \
-	tests/fleet/prometheus.py \
-	tests/html/page_view.py
+	tests/symbols/perf_report.py \
+	tests/dump/prometheus.py \
+	tests/tools/report/html/page_view.py
 EXTRA_DIST += $(OUTSIDE_TESTS)
 
 TEST_EXTENSIONS = .py .sh
+AM_TESTS_ENVIRONMENT = export PYTHONPATH=$(abs_srcdir)/tests/support;
 PY_LOG_COMPILER = python3
 SH_LOG_COMPILER = bash
 EXTRA_DIST += \
 	tests/bench/model.py \
-	tests/command.py \
+	tests/tools/run/run_command.py \
 	tests/compat/abi.py \
 	tests/compat/all.model \
 	tests/compat/constants.py \
@@ -857,49 +858,49 @@ EXTRA_DIST += \
 	tests/compat/program.c \
 	tests/compat/record.py \
 	tests/compat/releases \
-	tests/coverage.sh \
-	tests/cross.sh \
-	tests/disassembly.py \
-	tests/dist.sh \
-	tests/fleet/list_events.py \
-	tests/fleet/outside.py \
+	scripts/coverage.sh \
+	tests/package/cross.sh \
+	tests/arch/disassembly.py \
+	tests/package/dist.sh \
+	tests/tools/events/list_events.py \
+	tests/support/outside.py \
 	tests/flow/freq_vectors.tsv \
 	tests/flow/llvm.py \
 	tests/flow/poll_vectors.tsv \
-	tests/formats.py \
-	tests/guest/measured.sh \
-	tests/html/chromium.py \
-	tests/html/page_data.py \
-	tests/html/page_scale.py \
-	tests/html/pages.py \
-	tests/install.sh \
-	tests/manual/built.py \
+	tests/format/formats.py \
+	tests/pmu/guest/measured.sh \
+	tests/tools/report/html/chromium.py \
+	tests/tools/report/html/page_data.py \
+	tests/tools/report/html/page_scale.py \
+	tests/support/pages.py \
+	tests/package/install.sh \
+	tests/support/built.py \
 	tests/manual/code_samples.py \
 	tests/manual/completion.py \
 	tests/manual/man_pages.py \
 	tests/manual/preamble.h \
-	tests/model/collector.py \
-	tests/model/common.py \
-	tests/model/dumps.py \
-	tests/model/gc_vectors.tsv \
-	tests/model/gclog.py \
-	tests/model/language.py \
-	tests/outside.c \
-	tests/perf_stat.sh \
-	tests/profiles.py \
-	tests/release.sh \
-	tests/report/comparison.py \
-	tests/report/conversion.py \
-	tests/report/damaged.py \
-	tests/report/samples.py \
+	tests/tools/model/collector.py \
+	tests/support/common.py \
+	tests/tools/read/dumps.py \
+	tests/tools/model/gc_vectors.tsv \
+	tests/tools/model/gclog.py \
+	tests/tools/model/language.py \
+	tests/package/outside.c \
+	tests/pmu/perf_stat.sh \
+	tests/tools/run/profiles.py \
+	tests/package/release.sh \
+	tests/tools/diff/comparison.py \
+	tests/tools/report/conversion.py \
+	tests/tools/read/damaged.py \
+	tests/support/samples.py \
 	tests/safepoint/model.sh \
 	tests/safepoint/stop.pml \
-	tests/scanner.sh \
-	tests/stat/stat_command.py \
+	tests/examples/scanner.sh \
+	tests/tools/stat/stat_command.py \
 	tests/support/safe_fork.h \
-	tests/top/live_command.py \
-	tests/top/live_file.py \
-	tests/top/pane.py
+	tests/tools/top/live_command.py \
+	tests/tools/top/live_file.py \
+	tests/support/pane.py
 
 SUITE = tests/libsuite.la
 tests_libsuite_la_SOURCES = \
@@ -910,44 +911,44 @@ tests_libsuite_la_SOURCES = \
 	tests/support/support.h
 tests_libsuite_la_LIBADD = libbenchctr.la $(CHECK_LIBS)
 
-tests_counter_LDADD = $(SUITE)
-tests_dump_LDADD = $(SUITE)
-tests_environment_LDADD = $(SUITE)
-tests_events_LDADD = $(SUITE) $(PFM_LIBS)
-tests_family_LDADD = $(SUITE)
-tests_fiber_LDADD = $(SUITE)
-tests_fork_LDADD = $(SUITE)
-tests_host_LDADD = $(SUITE)
-tests_labels_LDADD = $(SUITE)
-tests_malloc_LDADD = $(SUITE)
-tests_names_LDADD = $(SUITE)
-tests_output_LDADD = $(SUITE)
-tests_perf_map_LDADD = $(SUITE)
+tests_core_counter_LDADD = $(SUITE)
+tests_dump_dump_LDADD = $(SUITE)
+tests_dump_environment_LDADD = $(SUITE)
+tests_pmu_events_LDADD = $(SUITE) $(PFM_LIBS)
+tests_family_family_LDADD = $(SUITE)
+tests_core_fiber_LDADD = $(SUITE)
+tests_core_fork_LDADD = $(SUITE)
+tests_core_host_LDADD = $(SUITE)
+tests_family_labels_LDADD = $(SUITE)
+tests_core_malloc_LDADD = $(SUITE)
+tests_core_names_LDADD = $(SUITE)
+tests_dump_output_LDADD = $(SUITE)
+tests_symbols_perf_map_LDADD = $(SUITE)
 tests_safepoint_stop_LDADD = $(SUITE)
-tests_signal_LDADD = $(SUITE)
-tests_snapshot_LDADD = $(SUITE)
-tests_sparse_LDADD = $(SUITE)
+tests_core_signal_LDADD = $(SUITE)
+tests_snapshot_snapshot_LDADD = $(SUITE)
+tests_core_sparse_LDADD = $(SUITE)
 tests_stub_api_LDADD = $(SUITE)
 tests_stub_foreign_LDADD = $(SUITE)
 tests_stub_run_LDADD = $(SUITE)
-tests_tally_LDADD = $(SUITE)
-tests_thread_exit_LDADD = $(SUITE)
-tests_threads_LDADD = $(SUITE)
-tests_type_profile_LDADD = $(SUITE)
-tests_urcu_LDADD = $(SUITE) $(URCU_LIBS)
-tests_write_LDADD = $(SUITE)
+tests_pmu_scale_LDADD = $(SUITE)
+tests_core_thread_exit_LDADD = $(SUITE)
+tests_core_threads_LDADD = $(SUITE)
+tests_family_type_profile_LDADD = $(SUITE)
+tests_core_urcu_LDADD = $(SUITE) $(URCU_LIBS)
+tests_format_write_LDADD = $(SUITE)
 
-tests_events_CPPFLAGS = $(AM_CPPFLAGS) -include config.h
+tests_pmu_events_CPPFLAGS = $(AM_CPPFLAGS) -include config.h
 
-tests_dlopen_CPPFLAGS = $(AM_CPPFLAGS) \
+tests_core_dlopen_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DLIBRARY_PATH='"$(abs_builddir)/.libs/libbenchctr.so"'
-tests_dlopen_LDADD = $(CHECK_LIBS)
-EXTRA_tests_dlopen_DEPENDENCIES = libbenchctr.la
+tests_core_dlopen_LDADD = $(CHECK_LIBS)
+EXTRA_tests_core_dlopen_DEPENDENCIES = libbenchctr.la
 
 # With this flag, GCC keeps the thread pointer across a yield on x86-64 too.
-tests_fiber_flat_SOURCES = tests/fiber.c
-tests_fiber_flat_CFLAGS = $(AM_CFLAGS) -mno-tls-direct-seg-refs
-tests_fiber_flat_LDADD = $(SUITE)
+tests_core_fiber_flat_SOURCES = tests/core/fiber.c
+tests_core_fiber_flat_CFLAGS = $(AM_CFLAGS) -mno-tls-direct-seg-refs
+tests_core_fiber_flat_LDADD = $(SUITE)
 
 tests_stub_run_SOURCES = \
 	tests/stub/machine.h \
@@ -976,27 +977,27 @@ tests_flow_probes_SOURCES = tests/flow/probes.c tests/flow/shapes.c \
 	tests/flow/shapes.h
 tests_flow_probes_LDADD = $(SUITE)
 
-tests_model_rewrite_SOURCES = tests/model/rewrite.c tools/read/json.c \
+tests_tools_read_rewrite_SOURCES = tests/tools/read/rewrite.c tools/read/json.c \
 	tools/read/lines.c tools/common/terminal.c
-tests_model_rewrite_CPPFLAGS = $(AM_CPPFLAGS) $(JSON_C_CFLAGS)
-tests_model_rewrite_LDADD = $(JSON_C_LIBS) $(LDADD)
+tests_tools_read_rewrite_CPPFLAGS = $(AM_CPPFLAGS) $(JSON_C_CFLAGS)
+tests_tools_read_rewrite_LDADD = $(JSON_C_LIBS) $(LDADD)
 
-GUEST_SUPPORT = tests/guest/guest.c tests/guest/guest.h
-tests_guest_exact_SOURCES = tests/guest/exact.c $(GUEST_SUPPORT)
-tests_guest_exact_LDADD = $(SUITE)
-tests_guest_status_SOURCES = tests/guest/status.c $(GUEST_SUPPORT)
-tests_guest_status_LDADD = $(SUITE)
-tests_guest_init_LDADD =
+GUEST_SUPPORT = tests/pmu/guest/guest.c tests/pmu/guest/guest.h
+tests_pmu_guest_exact_SOURCES = tests/pmu/guest/exact.c $(GUEST_SUPPORT)
+tests_pmu_guest_exact_LDADD = $(SUITE)
+tests_pmu_guest_status_SOURCES = tests/pmu/guest/status.c $(GUEST_SUPPORT)
+tests_pmu_guest_status_LDADD = $(SUITE)
+tests_pmu_guest_init_LDADD =
 
-tests_listing_listing_SOURCES = \
-	tests/listing/aarch64.c \
-	tests/listing/aarch64_jit.c \
-	tests/listing/listing.h \
-	tests/listing/main.c \
-	tests/listing/select.c \
-	tests/listing/sparc.c \
-	tests/listing/x86_64.c \
-	tests/listing/x86_64_jit.c
+tests_arch_listing_SOURCES = \
+	tests/arch/aarch64.c \
+	tests/arch/aarch64_jit.c \
+	tests/arch/listing.h \
+	tests/arch/main.c \
+	tests/arch/select.c \
+	tests/arch/sparc.c \
+	tests/arch/x86_64.c \
+	tests/arch/x86_64_jit.c
 
 if TESTS_ENABLED
 AM_CPPFLAGS += $(CHECK_CFLAGS) $(URCU_CFLAGS)
@@ -1004,50 +1005,50 @@ check_LTLIBRARIES = $(SUITE)
 check_PROGRAMS = \
 	$(SUITES) \
 	tests/flow/expect_host \
-	tests/formats_host \
-	tests/listing/listing
+	tests/format/formats_host \
+	tests/arch/listing
 TESTS = $(SUITES)
 # Programs, not wrapper scripts, so that an emulator can run them.
 AM_LDFLAGS = -no-install
 
 SUITES = \
-	tests/counter \
-	tests/dump \
-	tests/environment \
-	tests/events \
-	tests/family \
-	tests/fiber \
+	tests/core/counter \
+	tests/dump/dump \
+	tests/dump/environment \
+	tests/pmu/events \
+	tests/family/family \
+	tests/core/fiber \
 	tests/flow/api \
 	tests/flow/expect \
 	tests/flow/frequency \
 	tests/flow/large \
 	tests/flow/probes \
 	tests/flow/random \
-	tests/fork \
-	tests/host \
-	tests/labels \
-	tests/malloc \
-	tests/names \
-	tests/output \
-	tests/perf_map \
+	tests/core/fork \
+	tests/core/host \
+	tests/family/labels \
+	tests/core/malloc \
+	tests/core/names \
+	tests/dump/output \
+	tests/symbols/perf_map \
 	tests/safepoint/stop \
-	tests/signal \
-	tests/snapshot \
-	tests/sparse \
+	tests/core/signal \
+	tests/snapshot/snapshot \
+	tests/core/sparse \
 	tests/stub/api \
 	tests/stub/foreign \
-	tests/tally \
-	tests/thread_exit \
-	tests/threads \
-	tests/type_profile \
-	tests/urcu \
-	tests/write
+	tests/pmu/scale \
+	tests/core/thread_exit \
+	tests/core/threads \
+	tests/family/type_profile \
+	tests/core/urcu \
+	tests/format/write
 
 if SHARED
-SUITES += tests/dlopen
+SUITES += tests/core/dlopen
 endif
 if HOST_X86_64
-SUITES += tests/fiber_flat tests/stub/run
+SUITES += tests/core/fiber_flat tests/stub/run
 tests_stub_run_SOURCES += tests/stub/abi_x86_64.c tests/stub/machine_x86_64.S
 endif
 if HOST_SPARC64
@@ -1058,55 +1059,55 @@ if HOST_AARCH64
 SUITES += tests/stub/run
 tests_stub_run_SOURCES += tests/stub/abi_aarch64.c tests/stub/machine_aarch64.S
 # Only scripts/guest.sh runs these.
-check_PROGRAMS += tests/guest/exact tests/guest/init tests/guest/status
+check_PROGRAMS += tests/pmu/guest/exact tests/pmu/guest/init tests/pmu/guest/status
 endif
 if NATIVE
-check_PROGRAMS += tests/fleet/host
+check_PROGRAMS += tests/dump/fleet_host
 TESTS += \
-	tests/disassembly.py \
-	tests/fleet/list_events.py \
+	tests/arch/disassembly.py \
+	tests/tools/events/list_events.py \
 	tests/flow/llvm.py \
-	tests/formats.py
+	tests/format/formats.py
 if RUN
 TESTS += \
-	tests/command.py \
+	tests/tools/run/run_command.py \
 	tests/manual/completion.py \
 	tests/manual/man_pages.py \
 	tests/manual/code_samples.py \
-	tests/profiles.py
+	tests/tools/run/profiles.py
 endif
 if JSON_C
 TESTS += \
-	tests/report/comparison.py \
-	tests/report/conversion.py \
-	tests/report/damaged.py
+	tests/tools/diff/comparison.py \
+	tests/tools/report/conversion.py \
+	tests/tools/read/damaged.py
 endif
 if MODEL
-check_PROGRAMS += tests/model/rewrite
+check_PROGRAMS += tests/tools/read/rewrite
 TESTS += \
-	tests/model/collector.py \
-	tests/model/dumps.py \
-	tests/model/gclog.py \
-	tests/model/language.py
+	tests/tools/model/collector.py \
+	tests/tools/read/dumps.py \
+	tests/tools/model/gclog.py \
+	tests/tools/model/language.py
 endif
 if STAT
-check_PROGRAMS += tests/stat/subject
+check_PROGRAMS += tests/tools/stat/subject
 TESTS += \
-	tests/stat/stat_command.py
+	tests/tools/stat/stat_command.py
 endif
 if TOP
-check_PROGRAMS += tests/top/host
+check_PROGRAMS += tests/tools/top/host
 TESTS += \
-	tests/top/live_command.py \
-	tests/top/live_file.py
+	tests/tools/top/live_command.py \
+	tests/tools/top/live_file.py
 endif
 if HTML
 TESTS += \
-	tests/html/page_data.py
+	tests/tools/report/html/page_data.py
 endif
 endif
 if SCANNER
-TESTS += tests/perf_stat.sh tests/scanner.sh
+TESTS += tests/pmu/perf_stat.sh tests/examples/scanner.sh
 endif
 endif
 
@@ -1294,27 +1295,27 @@ EXTRA_DIST += tests/torture/soak/tsan.supp tests/torture/soak/valgrind.supp
 
 # The fuzzer. Only tests/torture/fuzz.sh builds it, with clang.
 
-EXTRA_PROGRAMS += tests/fuzz/fuzz
-EXTRA_DIST += tests/fuzz/seeds tests/fuzz/words tests/torture/fuzz.sh
-tests_fuzz_fuzz_SOURCES = \
-	tests/fuzz/dumps.c \
-	tests/fuzz/elf.c \
-	tests/fuzz/filters.c \
-	tests/fuzz/fuzz.h \
-	tests/fuzz/load.c \
-	tests/fuzz/logs.c \
-	tests/fuzz/main.c \
-	tests/fuzz/models.c \
-	tests/fuzz/programs.c \
-	tests/fuzz/settings.c \
-	tests/fuzz/stubs.c \
-	tests/fuzz/support.c
+EXTRA_PROGRAMS += tests/torture/fuzz/fuzz
+EXTRA_DIST += tests/torture/fuzz/seeds tests/torture/fuzz/words tests/torture/fuzz.sh
+tests_torture_fuzz_fuzz_SOURCES = \
+	tests/torture/fuzz/dumps.c \
+	tests/torture/fuzz/elf.c \
+	tests/torture/fuzz/filters.c \
+	tests/torture/fuzz/fuzz.h \
+	tests/torture/fuzz/load.c \
+	tests/torture/fuzz/logs.c \
+	tests/torture/fuzz/main.c \
+	tests/torture/fuzz/models.c \
+	tests/torture/fuzz/programs.c \
+	tests/torture/fuzz/settings.c \
+	tests/torture/fuzz/stubs.c \
+	tests/torture/fuzz/support.c
 FUZZED_COMMAND = $(filter-out %-main.$(OBJEXT), $(tools_benchctr_OBJECTS))
-tests_fuzz_fuzz_CPPFLAGS = $(AM_CPPFLAGS) $(JSON_C_CFLAGS)
-tests_fuzz_fuzz_LDFLAGS = -fsanitize=fuzzer
-tests_fuzz_fuzz_LDADD = $(FUZZED_COMMAND) libbenchctr-jit.la \
+tests_torture_fuzz_fuzz_CPPFLAGS = $(AM_CPPFLAGS) $(JSON_C_CFLAGS)
+tests_torture_fuzz_fuzz_LDFLAGS = -fsanitize=fuzzer
+tests_torture_fuzz_fuzz_LDADD = $(FUZZED_COMMAND) libbenchctr-jit.la \
 	$(tools_benchctr_LDADD)
-tests_fuzz_fuzz_DEPENDENCIES = $(FUZZED_COMMAND) $(lib_LTLIBRARIES)
+tests_torture_fuzz_fuzz_DEPENDENCIES = $(FUZZED_COMMAND) $(lib_LTLIBRARIES)
 
 .PHONY: fuzz-seeds
 fuzz-seeds: $(BPF_OBJS) $(JIT_TEST_OBJS)

@@ -14,7 +14,7 @@ kernel=$root/build/guest/vmlinuz
 usage() {
 	cat <<-EOF
 		Usage: scripts/guest.sh [--pmu] [NAME=VALUE]... PROGRAM...
-		Boots a guest and runs each program, such as tests/fork, of build/aarch64.
+		Boots a guest and runs each program, such as tests/core/fork, of build/aarch64.
 		--pmu makes the PMU count instructions, on one core instead of two.
 		scripts/check guest builds the programs, and then calls this.
 	EOF
@@ -37,7 +37,7 @@ unpack_kernel() {
 make_initramfs() {
 	local tree=$work/tree
 	mkdir -p "$tree"/{dev,lib,proc,sys,tmp} "$tree$built/.libs"
-	cp "$built/tests/guest/init" "$tree/init"
+	cp "$built/tests/pmu/guest/init" "$tree/init"
 	(cd "$built" && cp --parents "$@" "$tree")
 	# The programs know the library by its full path.
 	cp -P "$built"/.libs/libbenchctr.so* "$tree$built/.libs"
@@ -65,7 +65,7 @@ while [[ ${1-} == *=* ]]; do
 	shift
 done
 [[ ${1--} != -* ]] || { usage >&2 && exit 2; }
-for program in tests/guest/init "$@"; do
+for program in tests/pmu/guest/init "$@"; do
 	[[ -x $built/$program ]] || die "there is no build/aarch64/$program; run scripts/check guest"
 done
 

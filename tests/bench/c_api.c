@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Counting from C. The ids are in memory, as they are in a real program. */
-#include "increments.h"
+#include "tests/bench/increments.h"
 
 static void run_base(void *state, uint64_t rounds)
 {

@@ -6,8 +6,8 @@
  * a phase with a dump and two without, in an order that rotates. One of those
  * is the reference; the other is a control, whose loss shows the noise.
  */
-#include "host.h"
-#include "sections.h"
+#include "tests/bench/host.h"
+#include "tests/bench/sections.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

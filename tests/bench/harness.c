@@ -4,8 +4,8 @@
  * between two samples that ran back to back, the rows take turns, and the
  * median of the repeats is what is shown.
  */
-#include "harness.h"
-#include "sample.h"
+#include "tests/bench/harness.h"
+#include "tests/bench/sample.h"
 
 #include <benchctr/benchctr.h>
 #include <math.h>

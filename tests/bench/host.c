@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "host.h"
+#include "tests/bench/host.h"
 
 #include <limits.h>
 #include <pthread.h>

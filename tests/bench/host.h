@@ -3,7 +3,7 @@
 #ifndef BENCH_HOST_H
 #define BENCH_HOST_H
 
-#include "harness.h"
+#include "tests/bench/harness.h"
 
 #include <benchctr/benchctr.h>
 #include <time.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* What one count costs, and what it is promised to cost. */
-#include "increments.h"
-#include "sections.h"
+#include "tests/bench/increments.h"
+#include "tests/bench/sections.h"
 
 #define SCALING_TARGET 1.1
 

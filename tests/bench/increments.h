@@ -3,7 +3,7 @@
 #ifndef BENCH_INCREMENTS_H
 #define BENCH_INCREMENTS_H
 
-#include "harness.h"
+#include "tests/bench/harness.h"
 
 #include <benchctr/benchctr.h>
 

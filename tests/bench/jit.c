@@ -4,10 +4,10 @@
  * and how far the code is from the C compiler's. Their own counts are compiled
  * out on both sides.
  */
-#include "harness.h"
-#include "programs/list.h"
-#include "sections.h"
-#include "variant.h"
+#include "tests/bench/harness.h"
+#include "tests/bench/programs/list.h"
+#include "tests/bench/sections.h"
+#include "tests/bench/variant.h"
 
 #include <math.h>
 

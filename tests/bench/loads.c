@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* The time and memory of a load, at the largest size and at a tenth of it. */
-#include "../jit/bytecode.h"
-#include "harness.h"
-#include "sections.h"
-#include "variant.h"
+#include "tests/bench/harness.h"
+#include "tests/bench/sections.h"
+#include "tests/bench/variant.h"
+#include "tests/jit/bytecode.h"
 
 #include <errno.h>
 #include <malloc.h>

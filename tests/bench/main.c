@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Runs the sections that are named, or all of them. */
-#include "harness.h"
-#include "sections.h"
+#include "tests/bench/harness.h"
+#include "tests/bench/sections.h"
 
 #include <benchctr/benchctr.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Registering a million counters, and dumping them to a file in each format. */
-#include "host.h"
-#include "sections.h"
+#include "tests/bench/host.h"
+#include "tests/bench/sections.h"
 
 #include <stdlib.h>
 

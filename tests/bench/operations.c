@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "operations.h"
-#include "host.h"
+#include "tests/bench/operations.h"
+#include "tests/bench/host.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>

@@ -4,7 +4,7 @@
  * keeps and makes thread-safe. A registered counter is a variable of the
  * program's own, and costs what the bare or the atomic add does.
  */
-#include "increments.h"
+#include "tests/bench/increments.h"
 
 #ifdef HAVE_PAPI_SDE
 

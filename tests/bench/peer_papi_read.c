@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* PAPI_read() of a running event set, which counts user mode by default. */
-#include "regions.h"
+#include "tests/bench/regions.h"
 
 #ifdef HAVE_PAPI_SDE
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* prometheus-cpp, with each counter looked up once and its reference kept. */
-#include "increments.h"
+#include "tests/bench/increments.h"
 
 #ifdef HAVE_PROMETHEUS_CPP
 

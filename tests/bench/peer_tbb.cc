@@ -4,7 +4,7 @@
  * Each count calls local(), as each bctr_inc() looks up its base. Keeping the
  * reference instead costs what the bare add does.
  */
-#include "increments.h"
+#include "tests/bench/increments.h"
 
 #ifdef HAVE_TBB
 

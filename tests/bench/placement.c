@@ -3,9 +3,9 @@
  * How the time to place polls grows with the graph. One large placement is
  * longer than the harness's samples, so this takes a few of its own.
  */
-#include "../flow/shapes.h"
-#include "harness.h"
-#include "sections.h"
+#include "tests/bench/harness.h"
+#include "tests/bench/sections.h"
+#include "tests/flow/shapes.h"
 
 #include <stdlib.h>
 #include <time.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Counting with no library: the floor, and the usual thread-safe answer. */
-#include "increments.h"
+#include "tests/bench/increments.h"
 
 #define CACHE_LINE 64
 

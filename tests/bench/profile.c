@@ -4,9 +4,9 @@
  * threads: the JIT's two modes, beside those of gcc and clang. Each is timed
  * against the same compiler's code without counters.
  */
-#include "sample.h"
-#include "sections.h"
-#include "variant.h"
+#include "tests/bench/sample.h"
+#include "tests/bench/sections.h"
+#include "tests/bench/variant.h"
 
 #include <benchctr/profile.h>
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* What it costs a region to read its events. */
-#include "regions.h"
-#include "sections.h"
+#include "tests/bench/regions.h"
+#include "tests/bench/sections.h"
 
 #include <benchctr/benchctr.h>
 #include <errno.h>

@@ -3,7 +3,7 @@
 #ifndef BENCH_REGIONS_H
 #define BENCH_REGIONS_H
 
-#include "harness.h"
+#include "tests/bench/harness.h"
 
 #define EVENTS 2
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "sample.h"
+#include "tests/bench/sample.h"
 
 #include <benchctr/benchctr.h>
 #include <errno.h>

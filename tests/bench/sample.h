@@ -3,7 +3,7 @@
 #ifndef BENCH_SAMPLE_H
 #define BENCH_SAMPLE_H
 
-#include "harness.h"
+#include "tests/bench/harness.h"
 
 struct sample {
 	double ns_per_round; /* of CPU time, averaged over the threads */

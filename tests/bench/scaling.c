@@ -4,9 +4,9 @@
  * the counters. Linear growth gives 10, or somewhat more as the data outgrow a
  * cache. Quadratic growth gives 100.
  */
-#include "host.h"
-#include "operations.h"
-#include "sections.h"
+#include "tests/bench/host.h"
+#include "tests/bench/operations.h"
+#include "tests/bench/sections.h"
 
 #define MAX_GROWTH 25
 #define REPEATS 5

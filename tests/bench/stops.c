@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* How long a running thread takes to stop, against a futex round trip. */
-#include "harness.h"
-#include "sections.h"
+#include "tests/bench/harness.h"
+#include "tests/bench/sections.h"
 
 #include <benchctr/benchctr.h>
 #include <linux/futex.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Counting from generated code: a loop whose body is the library's stubs. */
-#include "increments.h"
+#include "tests/bench/increments.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* What it costs to read the totals of many live threads. */
-#include "host.h"
-#include "sample.h"
-#include "sections.h"
+#include "tests/bench/host.h"
+#include "tests/bench/sample.h"
+#include "tests/bench/sections.h"
 
 #include <benchctr/benchctr.h>
 #include <pthread.h>

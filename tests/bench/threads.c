@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* What counting adds to a thread: to the life of a short one, and to memory. */
-#include "host.h"
-#include "sample.h"
-#include "sections.h"
+#include "tests/bench/host.h"
+#include "tests/bench/sample.h"
+#include "tests/bench/sections.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "variant.h"
-#include "sample.h"
+#include "tests/bench/variant.h"
+#include "tests/bench/sample.h"
 
 #include <errno.h>
 #include <sched.h>

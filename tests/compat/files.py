@@ -15,7 +15,7 @@ from typing import Any, Iterator
 from outputs import FROM_DUMPS, PROFILES, as_prometheus, run_program
 from product import RELEASES, benchctr, need
 
-import pane  # product has made these two known
+import pane
 from pages import data_in
 
 Object = dict[str, Any]

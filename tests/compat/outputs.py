@@ -26,7 +26,7 @@ PROFILES = "profile.json", "profile.txt", "profile.dot"
 def as_prometheus(release: Path) -> str:
     """Dump by dump, as dumpers write it. report would merge them first."""
     data = (release / "dumps.json").read_text()
-    return output(BUILD / "tests/model/rewrite", "prometheus", data=data)
+    return output(BUILD / "tests/tools/read/rewrite", "prometheus", data=data)
 
 
 def run_program(release: Path, *flags: str) -> dict[str, str]:

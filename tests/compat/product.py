@@ -3,17 +3,14 @@
 
 import re
 import subprocess
-import sys
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-sys.path += [str(HERE.parent / folder) for folder in ("manual", "html", "top")]
-
-from built import BUILD, COMMAND, ENVIRONMENT, SOURCE  # noqa: E402
-from built import configured, flags_in_help, need, output, subcommands  # noqa: E402
+from built import BUILD, COMMAND, ENVIRONMENT, SOURCE
+from built import configured, flags_in_help, need, output, subcommands
 
 __all__ = ["BUILD", "SOURCE", "configured", "need", "output"]
 
+HERE = Path(__file__).resolve().parent
 HEADERS = sorted(SOURCE.glob("include/benchctr/*.h"))
 RELEASES = sorted(HERE.glob("releases/*"))
 VERSION = configured("PACKAGE_VERSION")[0]

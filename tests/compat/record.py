@@ -14,7 +14,7 @@ from product import BUILD, HERE, SOURCE, VERSION, benchctr, configured, flags, o
 
 MAX = 2**64 - 1
 
-# For tests/formats_host.
+# For tests/format/formats_host.
 SCRIPT = f"""\
 add|gc|copied_words|120
 emit|gc|copied_words|3
@@ -98,7 +98,7 @@ def record_program(folder: Path) -> None:
 
 def record_dumps(folder: Path) -> None:
     live = folder / "live"
-    output(BUILD / "tests/formats_host", "json", live, data=SCRIPT)
+    output(BUILD / "tests/format/formats_host", "json", live, data=SCRIPT)
     with open(live, "a", encoding="utf-8") as file:
         file.write(run_program(folder, "--events=task-clock")["program.json"])
         file.write(rare_dumps())
@@ -106,7 +106,7 @@ def record_dumps(folder: Path) -> None:
     repeats = ""
     for count in 100, 110:
         data = f"add\tgc\tcopied_words\t{count}\nadd\tgc\tgone\t1\n"
-        output(BUILD / "tests/formats_host", "json", folder / "once", data=data)
+        output(BUILD / "tests/format/formats_host", "json", folder / "once", data=data)
         repeats += benchctr(folder, *FROM_DUMPS["merged.json"].split(), "once")
         (folder / "once").unlink()
     (folder / "repeats.json").write_text(repeats)
@@ -124,7 +124,7 @@ def main() -> None:
     release = HERE / "releases" / VERSION
     if release.exists():
         sys.exit(f"{release} exists. Only if it is not yet released, remove it first.")
-    output("make", "all", "tests/formats_host", "tests/model/rewrite")
+    output("make", "all", "tests/format/formats_host", "tests/tools/read/rewrite")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name, VERSION)
         folder.mkdir()

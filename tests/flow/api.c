@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The stored vectors, shared polls, bad input and Graphviz. */
-#include "naive.h"
+#include "tests/flow/naive.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Frequencies from probabilities, where the answer is known without LLVM. */
-#include "shapes.h"
+#include "tests/flow/shapes.h"
 #include "tests/support/support.h"
 
 #include <errno.h>

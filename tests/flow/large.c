@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Graphs so deep that recursion or a quadratic step would never finish. */
-#include "naive.h"
-#include "shapes.h"
+#include "tests/flow/naive.h"
+#include "tests/flow/shapes.h"
 
 #include <errno.h>
 

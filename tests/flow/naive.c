@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "naive.h"
+#include "tests/flow/naive.h"
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 

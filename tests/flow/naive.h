@@ -3,7 +3,7 @@
 #ifndef TESTS_FLOW_NAIVE_H
 #define TESTS_FLOW_NAIVE_H
 
-#include "../support/support.h"
+#include "tests/support/support.h"
 
 #define NONE BCTR_FLOW_NONE
 #define MAX_BLOCKS 24

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Probes: walks through random graphs count both ways, and must agree. */
-#include "../support/support.h"
-#include "shapes.h"
+#include "tests/flow/shapes.h"
+#include "tests/support/support.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Every analysis against its definition, on seeded random graphs. */
-#include "naive.h"
+#include "tests/flow/naive.h"
 
 #include <errno.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "shapes.h"
+#include "tests/flow/shapes.h"
 
 const char *const shape_names[N_SHAPES] = {
 	[RING] = "one loop",

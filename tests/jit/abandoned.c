@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Profiles of runs that are cancelled, run out of stack or fail. */
-#include "../../examples/bpf/native/list.h"
-#include "generator.h"
-#include "profiled.h"
+#include "examples/bpf/native/list.h"
+#include "tests/jit/generator.h"
+#include "tests/jit/profiled.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A real object, damaged in chosen ways and at random. None of it is run. */
-#include "harness.h"
+#include "tests/jit/harness.h"
 
 #include <elf.h>
 #include <stdlib.h>

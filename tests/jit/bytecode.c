@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
-#include "bytecode.h"
+#include "tests/jit/bytecode.h"
 
-#include "../support/support.h"
+#include "tests/support/support.h"
 
 #include <stdlib.h>
 

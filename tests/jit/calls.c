@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Helpers, calls through registers, frames, and running out of stack. */
-#include "harness.h"
+#include "tests/jit/harness.h"
 
 #include <benchctr/safepoint.h>
 #include <time.h>

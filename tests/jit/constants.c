@@ -3,7 +3,7 @@
  * Multiplication and division by constants, which become other instructions. An
  * inverse that is too coarse fails first beside the largest multiples.
  */
-#include "harness.h"
+#include "tests/jit/harness.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Programs that would never end can be stopped, and cancelled. */
-#include "harness.h"
+#include "tests/jit/harness.h"
 
 #include <benchctr/safepoint.h>
 #include <stdlib.h>

@@ -4,11 +4,11 @@
  * themselves, so loops nest, overlap and have several entries. Each jump back
  * burns fuel and each call burns depth, which is why they end.
  */
-#include "generator.h"
+#include "tests/jit/generator.h"
 
-#include "../support/support.h"
-#include "idioms.h"
-#include "interpreter.h"
+#include "tests/jit/idioms.h"
+#include "tests/jit/interpreter.h"
+#include "tests/support/support.h"
 
 #define MAX_FUNCTIONS 4
 #define MAX_BLOCKS 10

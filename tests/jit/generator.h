@@ -2,7 +2,7 @@
 #ifndef TESTS_JIT_GENERATOR_H
 #define TESTS_JIT_GENERATOR_H
 
-#include "bytecode.h"
+#include "tests/jit/bytecode.h"
 
 /* Generated programs expect this much memory in r1, aligned to 8. */
 #define GENERATED_MEMORY 256

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "harness.h"
+#include "tests/jit/harness.h"
 
 #include <benchctr/safepoint.h>
 #include <ctype.h>

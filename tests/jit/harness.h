@@ -3,8 +3,8 @@
 #ifndef TESTS_JIT_HARNESS_H
 #define TESTS_JIT_HARNESS_H
 
-#include "../support/support.h"
-#include "interpreter.h"
+#include "tests/jit/interpreter.h"
+#include "tests/support/support.h"
 
 #include <benchctr/jit.h>
 #include <errno.h>

@@ -4,9 +4,9 @@
  * three-operand arithmetic. Chance alone would hardly ever put these
  * instructions side by side.
  */
-#include "idioms.h"
+#include "tests/jit/idioms.h"
 
-#include "../support/support.h"
+#include "tests/support/support.h"
 
 #define MAX_LENGTH 8
 

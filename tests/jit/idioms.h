@@ -2,7 +2,7 @@
 #ifndef TESTS_JIT_IDIOMS_H
 #define TESTS_JIT_IDIOMS_H
 
-#include "bytecode.h"
+#include "tests/jit/bytecode.h"
 
 /*
  * Adds a sequence that an optimiser looks for, or a near miss. It uses the

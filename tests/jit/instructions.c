@@ -4,7 +4,7 @@
  * it once for each row of a table, which gives and takes all the registers, so
  * damage to a bystander shows too.
  */
-#include "harness.h"
+#include "tests/jit/harness.h"
 
 #include <stdio.h>
 

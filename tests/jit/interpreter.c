@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* RFC 9669 as plainly as it can be put, for one thread. */
-#include "interpreter.h"
+#include "tests/jit/interpreter.h"
 
-#include "../support/support.h"
+#include "tests/support/support.h"
 
 #include <endian.h>
 

@@ -3,7 +3,7 @@
 #ifndef TESTS_JIT_INTERPRETER_H
 #define TESTS_JIT_INTERPRETER_H
 
-#include "bytecode.h"
+#include "tests/jit/bytecode.h"
 
 /* The helpers that both sides know. They differ in their results too. */
 enum {

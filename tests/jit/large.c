@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Programs whose jumps, calls and polls are beyond a short branch's reach. */
-#include "harness.h"
+#include "tests/jit/harness.h"
 
 /* Its code is long on every target. It is jumped over, to spare an emulator. */
 static void put_padding(struct bytecode *code, size_t count)

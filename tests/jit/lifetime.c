@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Code memory: its protection, and loading and freeing beside other runs. */
-#include "harness.h"
+#include "tests/jit/harness.h"
 
 #include <benchctr/profile.h>
 #include <dlfcn.h>

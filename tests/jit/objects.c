@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Objects from both versions of clang: bpf/features.c, and the examples. */
-#include "../../examples/bpf/native/list.h"
-#include "harness.h"
+#include "examples/bpf/native/list.h"
+#include "tests/jit/harness.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What a profile holds, how it is keyed, and what is refused. */
-#include "profiled.h"
+#include "tests/jit/profiled.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "profiled.h"
+#include "tests/jit/profiled.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef TESTS_JIT_PROFILED_H
 #define TESTS_JIT_PROFILED_H
 
-#include "harness.h"
+#include "tests/jit/harness.h"
 
 #include <benchctr/profile.h>
 

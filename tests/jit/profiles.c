@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Profiles of runs that end: each way against the other, and the interpreter.
  */
-#include "../../examples/bpf/native/list.h"
-#include "generator.h"
-#include "profiled.h"
+#include "examples/bpf/native/list.h"
+#include "tests/jit/generator.h"
+#include "tests/jit/profiled.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Random programs against the interpreter, left alone and interrupted. */
-#include "generator.h"
-#include "harness.h"
+#include "tests/jit/generator.h"
+#include "tests/jit/harness.h"
 
 #include <benchctr/safepoint.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Malformed arrays of instructions, and those past a limit. */
-#include "generator.h"
-#include "harness.h"
+#include "tests/jit/generator.h"
+#include "tests/jit/harness.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Results that RFC 9669 spells out. They check the interpreter too. */
-#include "harness.h"
+#include "tests/jit/harness.h"
 
 #include <endian.h>
 

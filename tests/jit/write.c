@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* The call that writes profiles. tests/profiles.py reads the formats back. */
-#include "harness.h"
+/* The call that writes profiles. tests/profile/profiles.py reads the formats
+ * back. */
+#include "tests/jit/harness.h"
 
 #include <benchctr/profile_write.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Stops, calls and cancels, with polls from C. */
-#include "../support/process.h"
+#include "tests/support/process.h"
 
 #include <errno.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "machine.h"
+#include "tests/stub/machine.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The emitter's contract. Nothing here runs a stub, so it holds on any host. */
-#include "../support/support.h"
+#include "tests/support/support.h"
 
 #include <errno.h>
 

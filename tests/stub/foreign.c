@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Stubs for SPARC V9 and AArch64, emitted on any host. */
-#include "../support/support.h"
+#include "tests/support/support.h"
 
 #include <endian.h>
 #include <errno.h>

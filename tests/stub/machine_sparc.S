@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "machine.h"
+#include "tests/stub/machine.h"
 
 /* All but %g0, %g6 and %g7, by number. %r24 is %i0, which comes last. */
 #define REGS 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, \

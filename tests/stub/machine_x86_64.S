@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "machine.h"
+#include "tests/stub/machine.h"
 
 #define REGS rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, \
 	r8, r9, r10, r11, r12, r13, r14, r15

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Stubs, executed. The same cases serve every processor. */
-#include "trial.h"
+#include "tests/stub/trial.h"
 
 #include <stdio.h>
 

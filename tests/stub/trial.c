@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "trial.h"
+#include "tests/stub/trial.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -3,8 +3,8 @@
 #ifndef TESTS_STUB_TRIAL_H
 #define TESTS_STUB_TRIAL_H
 
-#include "../support/support.h"
-#include "machine.h"
+#include "tests/stub/machine.h"
+#include "tests/support/support.h"
 
 #define TRIAL_INCRS 40
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Runs one program's tests, each in its own process and folder. */
-#include "support.h"
+#include "tests/support/support.h"
 
 #include <errno.h>
 #include <ftw.h>

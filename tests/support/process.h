@@ -3,7 +3,7 @@
 #ifndef TESTS_PROCESS_H
 #define TESTS_PROCESS_H
 
-#include "support.h"
+#include "tests/support/support.h"
 
 #include <semaphore.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "support.h"
+#include "tests/support/support.h"
 
 #include <errno.h>
 #include <stdio.h>

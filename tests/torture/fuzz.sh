@@ -25,12 +25,12 @@ build_fuzzer() {
 		--disable-{shared,tests,bench,scanner,run,stat,top} \
 		CC=clang CFLAGS="$flags -gline-tables-only"
 	cd "$root/build/fuzz-$length"
-	quietly make -j"$jobs" tests/fuzz/fuzz fuzz-seeds
+	quietly make -j"$jobs" tests/torture/fuzz/fuzz fuzz-seeds
 }
 
 # libfuzzer TARGET CORPUS [FLAG...]: what it finds goes into CORPUS.
 libfuzzer() {
-	local target=$1 corpus=$results/$2 words=$root/tests/fuzz/words/$1 seeds
+	local target=$1 corpus=$results/$2 words=$root/tests/torture/fuzz/words/$1 seeds
 	shift 2
 	mkdir -p "$corpus"
 	[[ ! -e $words ]] || set -- "$@" -dict="$words"
@@ -38,10 +38,10 @@ libfuzzer() {
 	programs | elf) seeds=(examples/bpf/*.bpf*.o tests/jit/bpf/*.bpf*.o) ;;
 	*) seeds=() ;;
 	esac
-	seeds+=("$root/tests/fuzz/seeds/$target"/*)
+	seeds+=("$root/tests/torture/fuzz/seeds/$target"/*)
 	((${#seeds[@]} == 0)) || set -- "$@" -seed_inputs="$(IFS=, && echo "${seeds[*]}")"
 	# The fuzzer itself looks for leaks, and times each input by the CPU.
-	tests/fuzz/fuzz --target="$target" "$@" -max_len="${MAX_BYTES[$target]}" \
+	tests/torture/fuzz/fuzz --target="$target" "$@" -max_len="${MAX_BYTES[$target]}" \
 		-detect_leaks=0 -timeout=120 -malloc_limit_mb=512 -print_final_stats=1 \
 		-artifact_prefix="$results/findings/$target-" "$corpus"
 }
@@ -76,7 +76,7 @@ fuzz() {
 			END { printf "%-9s %9d inputs, %5d edges\n", target, runs, edges }' "$log"
 	else
 		grep -v '^#[0-9]' "$log" | tail -n 80 >&2
-		die "$1 failed; replay with: $PWD/tests/fuzz/fuzz --target=$1 FILE"
+		die "$1 failed; replay with: $PWD/tests/torture/fuzz/fuzz --target=$1 FILE"
 	fi
 }
 

@@ -46,7 +46,8 @@ memcheck tools/benchctr diff dump.json dump.json
 under+=(--max-stackframe=131072)
 soak native -i -t 60
 # The other suites are left out for time. scripts/check runs them under ASan.
-for suite in counter family labels snapshot type_profile write stub/api flow/api \
+for suite in core/counter family/{family,labels,type_profile} snapshot/snapshot \
+	format/write stub/api flow/api \
 	jit/{calls,objects,profile_api,refusals,write}; do
 	memcheck "tests/$suite"
 done

@@ -8,15 +8,16 @@ set -euo pipefail
 
 flags=(-O1 -g -fsanitize=thread)
 seconds=2
-suites=(safepoint/stop type_profile)
+suites=(safepoint/stop family/type_profile)
 # The other suites with threads cannot run under it. They count in the last round
 # of destructors, spin until a signal comes, count page faults, start thousands
-# of threads, or replace calls that it needs itself. And tests/fork signals
+# of threads, or replace calls that it needs itself. And tests/core/fork signals
 # the child of a threaded process, in which it runs no handler.
 # jit/lifetime is left out for time: it loads 200,000 programs.
 if [[ $length == long ]]; then
 	seconds=120
-	suites+=(counter dump family labels names output perf_map snapshot sparse urcu
+	suites+=(core/{counter,names,sparse,urcu} dump/{dump,output} snapshot/snapshot
+		family/{family,labels} symbols/perf_map
 		jit/{abandoned,endless,profile_api})
 fi
 # A forked child may start threads, and cannot join those of its parent.

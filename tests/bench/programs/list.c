@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "list.h"
+#include "tests/bench/programs/list.h"
 
 example_fn bits_entry;
 example_fn calls_entry;

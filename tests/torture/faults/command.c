@@ -3,7 +3,7 @@
  * Arms the command, from FAULT="CALL KIND". With a CALL of 0 nothing fails, and
  * the calls are listed in the file ../calls.
  */
-#include "inject.h"
+#include "tests/torture/faults/inject.h"
 
 #include <stdio.h>
 #include <stdlib.h>

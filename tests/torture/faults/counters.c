@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Start-up, the registry, threads, cells, safepoints and stubs. */
-#include "scenario.h"
+#include "tests/torture/faults/scenario.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Dumpers and their outputs, and the perf map. */
-#include "scenario.h"
+#include "tests/torture/faults/scenario.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Events never fail a snapshot. What they miss shows in their status. */
-#include "scenario.h"
+#include "tests/torture/faults/scenario.h"
 
 #include <errno.h>
 #include <string.h>

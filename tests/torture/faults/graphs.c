@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Every analysis of a graph. */
-#include "scenario.h"
+#include "tests/torture/faults/scenario.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The wrappers. The build gives the linker --wrap for each that it finds. */
-#include "inject.h"
+#include "tests/torture/faults/inject.h"
 
 #include <errno.h>
 #include <fcntl.h>

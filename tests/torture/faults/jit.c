@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Loading, running and profiling. */
-#include "../../jit/bytecode.h"
-#include "scenario.h"
+#include "tests/jit/bytecode.h"
+#include "tests/torture/faults/scenario.h"
 
 #include <benchctr/jit.h>
 #include <benchctr/profile_write.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The child's side: the checks round each call, and the notes. */
-#include "scenario.h"
+#include "tests/torture/faults/scenario.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -6,7 +6,7 @@
 #ifndef TESTS_TORTURE_FAULTS_SCENARIO_H
 #define TESTS_TORTURE_FAULTS_SCENARIO_H
 
-#include "inject.h"
+#include "tests/torture/faults/inject.h"
 
 #include <benchctr/benchctr.h>
 #include <stdio.h>

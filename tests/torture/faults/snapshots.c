@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Snapshots, baselines and formats. */
-#include "scenario.h"
+#include "tests/torture/faults/scenario.h"
 
 #define BY_THREAD OPTIONS(bctr_snapshot_options, .flags = BCTR_SNAPSHOT_THREADS)
 

@@ -9,7 +9,7 @@
  * its first call, and at a sample of the others. With it, the sites are
  * listed too.
  */
-#include "scenario.h"
+#include "tests/torture/faults/scenario.h"
 
 #include <errno.h>
 #include <ftw.h>

@@ -3,8 +3,8 @@
  * Each limit of the API: what is at it is taken, and what is past it is refused
  * by name, in a second of CPU time and with little memory to spare.
  */
-#include "../../jit/bytecode.h"
-#include "../../support/process.h"
+#include "tests/jit/bytecode.h"
+#include "tests/support/process.h"
 
 #include <benchctr/jit.h>
 #include <errno.h>

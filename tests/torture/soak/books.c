@@ -3,7 +3,7 @@
  * Each count is booked before it is made, and again after. So at any time a
  * total lies between what had ended before the read, and what has begun after.
  */
-#include "soak.h"
+#include "tests/torture/soak/soak.h"
 
 #include <inttypes.h>
 

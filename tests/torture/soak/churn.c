@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Short threads, which count in every way and end in every way. */
-#include "soak.h"
+#include "tests/torture/soak/soak.h"
 
 #include <inttypes.h>
 #include <limits.h>

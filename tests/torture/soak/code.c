@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Stubs, and programs that are loaded, run, cancelled and freed. */
-#include "soak.h"
+#include "tests/torture/soak/soak.h"
 
 #include <benchctr/profile.h>
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* One dumper lasts the round, and all that it wrote is checked. Others pass. */
-#include "soak.h"
+#include "tests/torture/soak/soak.h"
 
 #include <stdio.h>
 

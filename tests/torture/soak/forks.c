@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Forks at any moment. The child starts from zero, and finds no lock held. */
-#include "soak.h"
+#include "tests/torture/soak/soak.h"
 
 #include <sys/wait.h>
 

@@ -3,7 +3,7 @@
  * Each activity repeats one step on a thread of its own. After each round all
  * are joined: then totals must be exact, and the process must not have grown.
  */
-#include "soak.h"
+#include "tests/torture/soak/soak.h"
 
 #include <inttypes.h>
 #include <malloc.h>

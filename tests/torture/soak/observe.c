@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Snapshots, baselines, gauges and events. */
-#include "soak.h"
+#include "tests/torture/soak/soak.h"
 
 #include <stdio.h>
 

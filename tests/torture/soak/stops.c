@@ -3,7 +3,7 @@
  * Mutators, as under a collector. Their objects are plain memory, which only
  * the library's stops and calls put in order.
  */
-#include "soak.h"
+#include "tests/torture/soak/soak.h"
 
 static struct mutator {
 	_Atomic pid_t tid;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What the process holds between rounds. Once it is warm, that must be flat. */
-#include "soak.h"
+#include "tests/torture/soak/soak.h"
 
 #include <dirent.h>
 #include <malloc.h>

@@ -1,0 +1,146 @@
+# SPDX-License-Identifier: MIT
+"""A real node-exporter and Prometheus scrape two running processes.
+
+$BENCHCTR_TEST_TOOLS is the folder in which Debian's packages prometheus and
+prometheus-node-exporter are unpacked. Both listen on loopback only.
+"""
+
+import contextlib
+import json
+import os
+import re
+import socket
+import subprocess
+import tempfile
+import time
+import unittest
+import urllib.parse
+import urllib.request
+from pathlib import Path
+
+from outside import ENVIRONMENT, skip
+
+TOOLS = Path(os.environ.get("BENCHCTR_TEST_TOOLS", "/nonexistent"), "usr/bin")
+EXPORTER, PROMETHEUS = TOOLS / "prometheus-node-exporter", TOOLS / "prometheus"
+DOCS = Path(__file__).parents[2] / "docs/fleet.md"
+NAMES = ["plain", 'say "hi"', "C:\\new\\", "größe 🙂", 'x"} 1 # {a="', "<script>", " a "]
+THREADS = 2
+TIMEOUT_S = 90
+NO_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def remove_stale_files(folder: Path) -> None:
+    """With the manual's own command, so that it is tested too."""
+    (tests,) = re.findall(r"^find \S+ (-name .* -delete)$", DOCS.read_text(), re.M)
+    subprocess.run(["sh", "-c", f'find "$0" {tests}', folder], check=True)
+
+
+class Fleet(unittest.TestCase):
+    def setUp(self) -> None:
+        self.stack = contextlib.ExitStack()
+        self.addCleanup(self.stack.close)
+        self.folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
+        self.log = self.stack.enter_context(open(self.folder / "log", "a"))
+        self.files = self.folder / "textfile"
+        self.files.mkdir()
+        self.servers: list[subprocess.Popen[str]] = []
+        exporter = self.serve(
+            EXPORTER,
+            "--collector.disable-defaults",
+            "--collector.textfile",
+            f"--collector.textfile.directory={self.files}",
+        )
+        job = {"job_name": "node", "static_configs": [{"targets": [exporter]}]}
+        config = {"global": {"scrape_interval": "500ms"}, "scrape_configs": [job]}
+        (self.folder / "config.yml").write_text(json.dumps(config))
+        self.address = self.serve(
+            PROMETHEUS,
+            f"--config.file={self.folder}/config.yml",
+            f"--storage.tsdb.path={self.folder}/data",
+        )
+
+    def start(self, *argv: str | Path, **variables: str) -> subprocess.Popen[str]:
+        process = subprocess.Popen(
+            argv,
+            stdin=subprocess.PIPE,
+            stdout=self.log,
+            stderr=self.log,
+            env=ENVIRONMENT | variables,
+            text=True,
+        )
+        self.stack.enter_context(process)
+        self.stack.callback(process.kill)
+        return process
+
+    def serve(self, *argv: str | Path) -> str:
+        """The port stays bound, though not listened on, so nobody else gets it."""
+        holder = self.stack.enter_context(socket.socket())
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{holder.getsockname()[1]}"
+        self.servers.append(self.start(*argv, f"--web.listen-address={address}"))
+        return address
+
+    def query(self, expression: str, by: str) -> dict[str, float]:
+        arguments = urllib.parse.urlencode({"query": expression})
+        url = f"http://{self.address}/api/v1/query?{arguments}"
+        with NO_PROXY.open(url, timeout=TIMEOUT_S) as reply:
+            rows = json.load(reply)["data"]["result"]
+        return {row["metric"].get(by, ""): float(row["value"][1]) for row in rows}
+
+    def expect(self, expression: str, wanted: dict[str, int], by: str = "") -> None:
+        deadline, seen = time.monotonic() + TIMEOUT_S, None
+        while time.monotonic() < deadline:
+            if any(server.poll() is not None for server in self.servers):
+                break
+            # Prometheus refuses connections and queries until it is ready.
+            with contextlib.suppress(OSError):
+                seen = self.query(expression, by)
+            if seen == wanted:
+                print(expression, "=", wanted)
+                return
+            time.sleep(0.1)
+        log = (self.folder / "log").read_text()
+        self.fail(f"{expression} is {seen}, not {wanted}\n{log[-4000:]}")
+
+    def expect_totals(self, rounds: int) -> None:
+        each = {name: THREADS * rounds * (i + 1) for i, name in enumerate(NAMES)}
+        cells = each | {"(other)": THREADS * rounds}
+        total = sum(each.values()) + sum(cells.values())
+        self.expect("sum(benchctr_total)", {"": total})
+        self.expect('sum by (name) (benchctr_total{group="app"})', each, "name")
+        self.expect('sum by (label) (benchctr_total{name="opcodes"})', cells, "label")
+        self.expect("node_textfile_scrape_error", {"": 0})
+
+    def test_sums_are_exact(self) -> None:
+        settings = {
+            "BENCHCTR_OUTPUT": f"{self.files}/benchctr-%p.prom",
+            "BENCHCTR_INTERVAL": "100ms",
+            "BENCHCTR_THREADS": "1",
+        }
+        first, second = (
+            self.start("tests/dump/fleet_host", *NAMES, **settings) for _ in range(2)
+        )
+        print(1_000_003, file=first.stdin, flush=True)
+        print(70_001, file=second.stdin, flush=True)
+        self.expect_totals(1_070_004)
+        print(5, file=second.stdin, flush=True)
+        self.expect_totals(1_070_009)
+        self.expect(
+            'benchctr_total{group="app",name="plain"}',
+            {str(first.pid): THREADS * 1_000_003, str(second.pid): THREADS * 70_006},
+            "pid",
+        )
+        self.assertEqual((first.poll(), second.poll()), (None, None))
+
+        first.kill()
+        first.wait()
+        os.utime(self.files / f"benchctr-{first.pid}.prom", (0, time.time() - 3600))
+        remove_stale_files(self.files)
+        self.expect_totals(70_006)
+
+
+if __name__ == "__main__":
+    if not (EXPORTER.exists() and PROMETHEUS.exists()):
+        skip("BENCHCTR_TEST_TOOLS has no Prometheus and node-exporter")
+    unittest.main()

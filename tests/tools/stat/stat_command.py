@@ -1,0 +1,392 @@
+# SPDX-License-Identifier: MIT
+"""benchctr stat, on real processes. It runs from the build directory."""
+
+import csv
+import fcntl
+import json
+import os
+import pty
+import random
+import signal
+import statistics
+import subprocess
+import tempfile
+import termios
+import unittest
+from pathlib import Path
+from typing import Any
+
+COMMAND = str(Path.cwd() / "tools/benchctr")
+SUBJECT = str(Path.cwd() / "tests/tools/stat/subject")
+ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith("BENCHCTR_")}
+ENVIRONMENT |= {"S": SUBJECT, "TERM": "xterm", "NO_COLOR": ""}
+
+# libtool's wrapper script takes longer than the command does.
+if Path("tools/.libs/benchctr").exists():
+    COMMAND = str(Path.cwd() / "tools/.libs/benchctr")
+    ENVIRONMENT["LD_LIBRARY_PATH"] = str(Path.cwd() / ".libs")
+
+Result = subprocess.CompletedProcess[str]
+Object = dict[str, Any]
+
+# Sets $1... to the words of the next line of the file "plan".
+NEXT = "echo >>runs; set -- $(sed -n $(wc -l <runs)p plan); "
+
+
+def dumps(text: str) -> list[Object]:
+    return [json.loads(line) for line in text.splitlines() if line.startswith("{")]
+
+
+def totals(dump: Object) -> dict[str, int]:
+    return {row["name"]: row["total"] for row in dump["counters"]}
+
+
+def row(table: str, name: str) -> list[str]:
+    (found,) = (line for line in table.splitlines() if line.endswith("    " + name))
+    return found.split()
+
+
+def default_signals() -> None:
+    """A shell starts a background job, such as this test, with some ignored."""
+    for number in signal.SIGINT, signal.SIGHUP:
+        signal.signal(number, signal.SIG_DFL)
+
+
+def take_terminal() -> None:
+    default_signals()
+    os.setsid()
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
+
+class Case(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        os.chdir(folder.name)
+        # Relative, and with what BENCHCTR_OUTPUT would take for a pid.
+        os.mkdir("tmp %p")
+        self.environment = ENVIRONMENT | {"TMPDIR": "tmp %p"}
+
+    def tearDown(self) -> None:
+        self.assertEqual(os.listdir("tmp %p"), [])
+
+    def start(self, *words: str, **more: Any) -> "subprocess.Popen[str]":
+        options: Object = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        options |= {"env": self.environment, "preexec_fn": default_signals} | more
+        return subprocess.Popen([COMMAND, "stat", *words], text=True, **options)
+
+    def finish(self, process: "subprocess.Popen[str]", status: int = 0) -> Result:
+        out, err = process.communicate(timeout=100)
+        self.assertEqual(process.returncode, status, err)
+        return subprocess.CompletedProcess(process.args, status, out, err)
+
+    def stat(self, *words: str, status: int = 0, **more: Any) -> Result:
+        return self.finish(self.start(*words, **more), status)
+
+    def summed(self, *words: str) -> Object:
+        (dump,) = dumps(self.stat("--format=json", *words).stdout)
+        return dump
+
+    def plan(self, *lines: str) -> list[str]:
+        """A command whose steps differ from run to run."""
+        Path("runs").write_text("")
+        Path("plan").write_text("".join(line + "\n" for line in lines))
+        return ["sh", "-c", NEXT + 'exec "$S" "$@"']
+
+
+class Sums(Case):
+    def test_table(self) -> None:
+        result = self.stat("--", SUBJECT, "a=30", "b=10", "kinds", "fork", "b=60")
+        self.assertEqual(result.stderr, "")
+        self.assertIn("\n2 processes, ", result.stdout)
+        self.assertEqual(row(result.stdout, "b")[0], "70")
+        self.assertIn("70.0%", row(result.stdout, "b"))
+        self.assertNotIn("\x1b", result.stdout)
+
+    def test_pipeline_of_many(self) -> None:
+        script = 'cd /; for i in $(seq 12); do "$S" a=$i fork b=1 | "$S" b=2 & done'
+        dump = self.summed("sh", "-c", script + "; wait")
+        self.assertEqual(totals(dump), {"a": 78, "b": 36})
+
+    def test_one_pid_for_several_programs(self) -> None:
+        for steps in (
+            "a=1 dump exec a=20 dump dump exec a=300",
+            "a=1 dump exec window a=20 dump exec window a=300",
+        ):
+            self.assertEqual(totals(self.summed(SUBJECT, *steps.split())), {"a": 321})
+
+    def test_one_pid_whatever_the_clocks_say(self) -> None:
+        """As for a reused pid, and for two processes in pid namespaces."""
+        lines = [
+            {
+                "schema": 1,
+                "pid": 9,
+                "process": f"p{start_ms}",
+                "seq": seq,
+                "reason": reason,
+                "time_ms": start_ms + elapsed_ms,
+                "elapsed_ns": elapsed_ms * 10**6,
+                "counters": [{"group": "g", "name": "a", "total": total, "delta": 0}],
+            }
+            for seq, reason, start_ms, elapsed_ms, total in (
+                (1, "exit", 1000, 2, 1),
+                (1, "exit", 1001, 1, 20),
+                (1, "interval", 2000, 100, 299),
+                (1, "interval", 2050, 100, 4000),
+                (2, "exit", 2000, 160, 300),
+            )
+        ]
+        Path("dumps").write_text("".join(json.dumps(line) + "\n" for line in lines))
+        dump = self.summed("sh", "-c", 'cat dumps >>"$(echo tmp*/*/dumps)"')
+        self.assertEqual(totals(dump), {"a": 4321})
+
+    def test_windows_and_earlier_dumps_count_once(self) -> None:
+        dump = self.summed(SUBJECT, "a=1", "dump", "window", "a=20", "dump", "a=300")
+        self.assertEqual(totals(dump), {"a": 321})
+        dump = self.summed(SUBJECT, "a=1", "window", "a=20", "flush", "_exit")
+        self.assertEqual(totals(dump), {"a": 21})
+
+    def test_process_that_outlives_the_command(self) -> None:
+        dump = self.summed("sh", "-c", '"$S" a=1; "$S" a=20 &')
+        self.assertEqual(totals(dump), {"a": 21})
+
+    def test_daemon_is_not_waited_for(self) -> None:
+        reader, writer = os.pipe()
+        script = 'exec 3<&0; "$S" a=1; cat <&3 >/dev/null 2>&1 &'
+        result = self.stat("sh", "-c", script, stdin=reader)
+        os.close(reader)
+        os.close(writer)
+        self.assertIn("left processes running", result.stderr)
+
+    def test_writer_killed_within_a_dump(self) -> None:
+        tear = """printf '{"schema":1,"cou' >>"$(echo tmp*/*/dumps)";"""
+        result = self.stat("sh", "-c", f'"$S" a=1; {tear} "$S" a=20; {tear}')
+        self.assertEqual(row(result.stdout, "a")[0], "21")
+        self.assertEqual(result.stderr.count("cut off"), 2, result.stderr)
+
+    def test_variables_apply_unless_a_flag_does(self) -> None:
+        self.environment |= {
+            "BENCHCTR_FILTER": "vm/a",
+            "BENCHCTR_EVENTS": "task-clock",
+            "BENCHCTR_THREADS": "1",
+            "BENCHCTR_OUTPUT": "unused.csv",
+            "BENCHCTR_FORMAT": "graal",
+        }
+        steps = [SUBJECT, "a=1", "b=5", "fork", "a=20"]
+        dump = self.summed(*steps)
+        self.assertEqual(totals(dump), {"a": 21})
+        self.assertEqual([event["name"] for event in dump["events"]], ["task-clock"])
+        shares = {t["name"]: totals(t) for t in dump["threads"] if t["counters"]}
+        self.assertEqual(shares, {"subject": {"a": 1}, "child": {"a": 20}})
+        dump = self.summed("--filter=vm/b", "-e", "cs", "-e", "faults", *steps)
+        self.assertEqual(totals(dump), {"b": 5})
+        self.assertEqual([event["name"] for event in dump["events"]], ["cs", "faults"])
+        self.assertFalse(Path("unused.csv").exists())
+
+
+class Endings(Case):
+    def test_status(self) -> None:
+        result = self.stat("sh", "-c", '"$S" a=4; exit 42', status=42)
+        self.assertEqual(row(result.stdout, "a")[0], "4")
+        self.assertIn("no such command", self.stat("no-such", status=127).stderr)
+        Path("script").write_text('"$S" a=1\n')
+        self.assertIn("denied", self.stat("./script", status=126).stderr)
+        Path("script").chmod(0o755)
+        self.assertEqual(totals(self.summed("./script")), {"a": 1})
+
+    def test_no_dump_is_explained(self) -> None:
+        self.environment["BENCHCTR_INTERVAL"] = "0"
+        for words, status, cause in (
+            (["true"], 1, "does not link"),
+            (["sh", "-c", "exit 3"], 3, "status 3"),
+            ([SUBJECT], 1, "never registers"),
+            ([SUBJECT, "a=1", "_exit"], 1, "_exit()"),
+            ([SUBJECT, "a=1", "kill"], 137, "signal 9"),
+        ):
+            result = self.stat(*words, status=status)
+            self.assertIn(cause, result.stderr)
+            self.assertEqual(result.stdout, "")
+
+    def test_missing_exit_dump_is_flagged(self) -> None:
+        for end, status in ("_exit", 0), ("kill", 137):
+            result = self.stat(
+                "--format=json", SUBJECT, "a=5", "dump", end, status=status
+            )
+            (dump,) = dumps(result.stdout)
+            self.assertEqual((totals(dump), dump["reason"]), ({"a": 5}, "interval"))
+            self.assertIn("no dump at exit", result.stderr)
+
+    def test_a_pipeline_does_not_hide_a_kill(self) -> None:
+        dump = self.summed("sh", "-c", '"$S" a=5 dump kill | cat')
+        self.assertEqual(dump["reason"], "interval")
+
+    def test_signals_are_passed_on(self) -> None:
+        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+            process = self.start(SUBJECT, "a=5", "dump", "ready", "read")
+            assert process.stdout
+            process.stdout.readline()
+            process.send_signal(number)
+            process.wait(100)
+            self.assertEqual(
+                row(self.finish(process, 128 + number).stdout, "a")[0], "5"
+            )
+
+    def test_ctrl_c_waits_for_a_pipeline(self) -> None:
+        master, slave = pty.openpty()
+        script = 'true | "$S" a=5 await a=20'
+        process = self.start("sh", "-c", script, stdin=slave, preexec_fn=take_terminal)
+        assert process.stdout
+        process.stdout.readline()
+        os.write(master, b"\x03")
+        self.assertEqual(row(self.finish(process, 130).stdout, "a")[0], "25")
+        os.close(master)
+        os.close(slave)
+
+    def test_usage(self) -> None:
+        self.assertIn("Example:", self.stat("--help").stdout)
+        self.stat(status=2)
+        for flags in "-r0", "-I5", "--format=x", "--rows=0", "-e,", "-r2 -o a.prom":
+            self.stat(*flags.split(), "touch", "ran", status=2)
+        self.assertEqual(os.listdir(), ["tmp %p"])
+
+
+class Repeats(Case):
+    def test_mean_and_spread(self) -> None:
+        generator = random.Random(7)
+        values = [generator.randrange(10**6) for _ in range(5)]
+        top = 2**64 - 1
+        lines = [f"a={v} huge={top - i} kinds" for i, v in enumerate(values)]
+        lines[3] += " rare=10"
+        result = self.stat("-r5", "-e", "bogus", *self.plan(*lines))
+        table, mean = result.stdout, statistics.mean(values)
+        spread = 100 * statistics.stdev(values) / mean
+        self.assertEqual(
+            row(table, "a")[:4],
+            [f"{mean:.1f}", f"{spread:.2f}%", str(min(values)), str(max(values))],
+        )
+        self.assertEqual(row(table, "huge")[:2], [f"{top - 2}.0", "0.00%"])
+        self.assertEqual(row(table, "rare")[:4], ["2.0", "223.61%", "0", "10"])
+        self.assertEqual(row(table, "heap/slack")[0], "-7.0")
+        self.assertEqual(row(table, "bogus (unavailable)")[:4], ["-"] * 4)
+        self.assertLess(table.index("4..7"), table.index("64..127"))
+        self.assertNotIn("[run", result.stderr)
+
+    def test_hidden_rows_are_owned_up_to(self) -> None:
+        table = self.stat("-r2", "--rows=1", SUBJECT, "a=1", "b=6", "c=1").stdout
+        self.assertRegex(table, r"75\.0% +b\n +25\.0% +\(2 more")
+
+    def test_addresses_share_a_row(self) -> None:
+        table = self.stat("-r2", SUBJECT, "types").stdout
+        self.assertEqual(row(table, "(unlabelled)")[:2], ["10.0", "0.00%"])
+        self.assertIn("label callback", table)
+
+    def test_failed_run_is_left_out(self) -> None:
+        command = self.plan("a=10", "a=20", "a=1 dump kill", "a=40")
+        result = self.stat("-r4", *command, status=137)
+        self.assertIn("stopped at run 3 of 4", result.stderr)
+        self.assertEqual(row(result.stdout, "a")[0], "15.0")
+
+    def test_interrupt_ends_them_even_if_the_command_succeeds(self) -> None:
+        process = self.start("-r3", *self.plan("a=10", "a=1 await", "a=1"))
+        assert process.stdout
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(row(self.finish(process, 130).stdout, "a")[0], "10.0")
+
+    def test_each_reads_the_same_input(self) -> None:
+        Path("input").write_text("a=3\n")
+        with open("input") as source:
+            result = self.stat("-r2", "sh", "-c", '"$S" $(cat)', stdin=source)
+        self.assertEqual(row(result.stdout, "a")[:2], ["3.0", "0.00%"])
+
+    def test_progress_and_colour_on_a_terminal(self) -> None:
+        for no_colour in "", "1":
+            self.environment["NO_COLOR"] = no_colour
+            master, slave = pty.openpty()
+            words = ["-r2", "sh", "-c", '"$S" a=1 #\x1b]0;title']
+            self.stat(*words, stdout=slave, stderr=slave)
+            os.write(slave, b"END")
+            screen = b""
+            while not screen.endswith(b"END"):
+                screen += os.read(master, 4096)
+            os.close(master)
+            os.close(slave)
+            self.assertIn(b"[run 2 of 2", screen)
+            self.assertNotIn(b"\x1b]", screen)
+            self.assertEqual(b"\x1b" in screen, not no_colour)
+
+
+class Outputs(Case):
+    def test_one_dump_for_each_repeat(self) -> None:
+        lines = "a=1 dump fork a=10", "a=2 fork a=20"
+        Path("out.json").write_text("stale\n" * 1000)
+        self.assertEqual(self.stat("-r2", "-oout.json", *self.plan(*lines)).stdout, "")
+        runs = [json.loads(x) for x in Path("out.json").read_text().splitlines()]
+        self.assertEqual(
+            [(run["seq"], run["reason"], totals(run)["a"]) for run in runs],
+            [(1, "exit", 11), (1, "exit", 22)],
+        )
+        self.stat("-r2", "-oout.CSV", *self.plan(*lines))
+        rows = csv.DictReader(Path("out.CSV").read_text().splitlines())
+        self.assertEqual([cells["total"] for cells in rows], ["11", "22"])
+
+    def test_extensions(self) -> None:
+        self.stat("-oout.graal", SUBJECT, "a=1")
+        self.assertIn("dynamic counters;", Path("out.graal").read_text())
+        result = self.stat("-oout.html", SUBJECT, "a=1", status=2)
+        self.assertIn("cannot write html", result.stderr)
+
+    def test_filters_add_up(self) -> None:
+        flags = "--filter=vm/a", "--filter=vm/c"
+        dump = self.summed(*flags, SUBJECT, "a=1", "b=2", "c=3")
+        self.assertEqual(totals(dump), {"a": 1, "c": 3})
+
+    def test_diff_takes_them_as_repeats(self) -> None:
+        for name, lines in ("old.json", "a=90 a=110"), ("new.csv", "a=690 a=710"):
+            self.stat("-r2", "-o", name, *self.plan(*lines.split()))
+        argv = [COMMAND, "diff", "old.json", "new.csv"]
+        diff = subprocess.run(
+            argv, env=self.environment, capture_output=True, encoding="utf-8"
+        )
+        if "configure left" in diff.stderr and "BENCHCTR_TEST_ALL" not in os.environ:
+            self.skipTest("SKIP: benchctr diff is not built")
+        self.assertRegex(diff.stdout, r"\b100 +.14\.1% +700 +.2\.0%")
+
+    def test_intervals_come_as_it_runs_and_add_up(self) -> None:
+        process = self.start("-I5ms", "--format=json", SUBJECT, "a=5", "read", "a=20")
+        assert process.stdout and process.stdin
+        seen = [json.loads(process.stdout.readline()) for _ in range(3)]
+        process.stdin.write("\n")
+        process.stdin.flush()
+        seen += dumps(process.stdout.read())
+        self.finish(process)
+        self.assertEqual([d["seq"] for d in seen], list(range(1, len(seen) + 1)))
+        self.assertEqual((seen[0]["reason"], seen[-1]["reason"]), ("interval", "exit"))
+        self.assertEqual(sum(c["delta"] for d in seen for c in d["counters"]), 25)
+
+    def test_closed_pipe_ends_the_command(self) -> None:
+        reader, writer = os.pipe()
+        os.close(reader)
+        process = self.start("-I5ms", SUBJECT, "a=5", "read", stdout=writer)
+        os.close(writer)
+        process.wait(100)
+        self.assertIn("cannot write", self.finish(process, 1).stderr)
+
+    def test_nothing_is_lost(self) -> None:
+        Path("kept.json").write_text("kept")
+        self.stat("-okept.json", "true", status=1)
+        self.stat("-okept.json", "cat", "./kept.json", status=2)
+        self.stat("-okept.json", "cat", "--from=kept.json", status=2)
+        self.assertEqual(Path("kept.json").read_text(), "kept")
+        self.stat("-onew.json", "no-such", status=127)
+        self.stat("-omissing/new.json", "touch", "ran", status=1)
+        self.assertEqual(sorted(os.listdir()), ["kept.json", "tmp %p"])
+
+    def test_failed_write_fails(self) -> None:
+        for flags in "-r1", "-r2":
+            result = self.stat(flags, "-o/dev/full", SUBJECT, "a=1", status=1)
+            self.assertIn("No space", result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
