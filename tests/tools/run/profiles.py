@@ -11,10 +11,7 @@ import unittest
 from typing import Any
 from xml.etree import ElementTree
 
-# The source folder is not ours to write in.
-sys.dont_write_bytecode = True
-
-from run_command import (  # noqa: E402
+from run_command import (
     BUILD,
     COMMAND,
     ENDLESS_RAW,

@@ -1,0 +1,25 @@
+noinst_PROGRAMS = %D%/minimal %D%/gc/gc
+%C%_minimal_LDADD = libbenchctr.la
+%C%_gc_gc_SOURCES = \
+	%D%/gc/collect.c \
+	%D%/gc/counts.c %D%/gc/counts.h \
+	%D%/gc/heap.c %D%/gc/heap.h \
+	%D%/gc/main.c \
+	%D%/gc/object.h
+%C%_gc_gc_LDADD = libbenchctr.la
+
+if SCANNER
+noinst_PROGRAMS += %D%/scanner/scanner
+endif
+%C%_scanner_scanner_SOURCES = \
+	%D%/scanner/compile.cc %D%/scanner/compile.h \
+	%D%/scanner/main.cc \
+	%D%/scanner/pattern.cc %D%/scanner/pattern.h
+%C%_scanner_scanner_LDADD = libbenchctr.la
+
+if JIT
+noinst_PROGRAMS += %D%/embed
+endif
+%C%_embed_LDADD = libbenchctr-jit.la libbenchctr.la
+
+include %D%/bpf/local.mk

@@ -1,0 +1,8 @@
+libbenchctr_la_SOURCES += \
+	%D%/emit.c \
+	%D%/exported.c \
+	%D%/family.c \
+	%D%/handle.h \
+	%D%/label.c %D%/label.h \
+	%D%/labeller.c \
+	%D%/type_rows.c

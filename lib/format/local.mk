@@ -1,0 +1,9 @@
+libbenchctr_la_SOURCES += \
+	%D%/csv.c \
+	%D%/format.c %D%/format.h \
+	%D%/graal.c \
+	%D%/json.c \
+	%D%/prometheus.c \
+	%D%/text.c %D%/text.h \
+	%D%/text_events.c \
+	%D%/text_order.c

@@ -1,0 +1,15 @@
+libbenchctr_jit_la_SOURCES += \
+	%D%/array.c \
+	%D%/block.c \
+	%D%/check.c \
+	%D%/count.c \
+	%D%/elf.c \
+	%D%/frame.c \
+	%D%/function.c \
+	%D%/helper.c \
+	%D%/insn.h \
+	%D%/link.c \
+	%D%/object.h \
+	%D%/stack_sizes.c \
+	%D%/symbol.c \
+	%D%/translate.c

@@ -1,0 +1,18 @@
+libbenchctr_jit_la_SOURCES += \
+	%D%/calls.c \
+	%D%/direct.c \
+	%D%/fuse.c \
+	%D%/fuse_address.c \
+	%D%/fuse_bits.c \
+	%D%/fuser.h \
+	%D%/liveness.c \
+	%D%/plan.c \
+	%D%/poll.c \
+	%D%/predicate.c \
+	%D%/price.c \
+	%D%/probe.c \
+	%D%/prober.h \
+	%D%/propagate.c \
+	%D%/recount.c \
+	%D%/twins.c \
+	%D%/unroll.c

@@ -1,0 +1,26 @@
+pkgconfig_DATA = benchctr.pc
+lib_LTLIBRARIES = libbenchctr.la
+
+libbenchctr_la_CPPFLAGS = $(AM_CPPFLAGS) -include config.h $(URCU_CFLAGS)
+libbenchctr_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
+libbenchctr_la_LIBADD = $(URCU_LIBS) $(PFM_LIBS)
+# nodelete: threads run our destructor at their exit, even after dlclose().
+# now: a signal handler's first count must not enter the dynamic linker.
+libbenchctr_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,now \
+	-Wl,--version-script=$(srcdir)/%D%/benchctr.map
+EXTRA_libbenchctr_la_DEPENDENCIES = %D%/benchctr.map
+EXTRA_DIST += %D%/benchctr.map
+
+include %D%/base/local.mk
+include %D%/core/local.mk
+include %D%/stub/local.mk
+include %D%/family/local.mk
+include %D%/safepoint/local.mk
+include %D%/pmu/local.mk
+include %D%/flow/local.mk
+include %D%/symbols/local.mk
+include %D%/snapshot/local.mk
+include %D%/format/local.mk
+include %D%/dump/local.mk
+include %D%/profile/local.mk
+include %D%/jit/local.mk

@@ -1,0 +1,20 @@
+libbenchctr_la_SOURCES += \
+	%D%/direct.c %D%/direct.h \
+	%D%/event.h \
+	%D%/generic.c \
+	%D%/group.c %D%/group.h \
+	%D%/list.c \
+	%D%/parse.c \
+	%D%/pmu.h \
+	%D%/probe.c \
+	%D%/region.c \
+	%D%/scale.c \
+	%D%/set.c \
+	%D%/thread_events.c %D%/thread_events.h \
+	%D%/total.c
+
+if LIBPFM
+libbenchctr_la_SOURCES += %D%/libpfm.c
+else
+libbenchctr_la_SOURCES += %D%/no_libpfm.c
+endif

@@ -1,0 +1,6 @@
+libbenchctr_jit_la_SOURCES += \
+	%D%/profile.c %D%/profile.h \
+	%D%/write.c %D%/write.h \
+	%D%/write_dot.c \
+	%D%/write_json.c \
+	%D%/write_text.c

@@ -1,0 +1,28 @@
+SUITES += \
+	%D%/counter \
+	%D%/fiber \
+	%D%/fork \
+	%D%/host \
+	%D%/malloc \
+	%D%/names \
+	%D%/signal \
+	%D%/sparse \
+	%D%/thread_exit \
+	%D%/threads \
+	%D%/urcu
+%C%_urcu_LDADD = $(SUITE) $(URCU_LIBS)
+
+if SHARED
+SUITES += %D%/dlopen
+endif
+%C%_dlopen_CPPFLAGS = $(AM_CPPFLAGS) \
+	-DLIBRARY_PATH='"$(abs_builddir)/.libs/libbenchctr.so"'
+%C%_dlopen_LDADD = $(CHECK_LIBS)
+EXTRA_%C%_dlopen_DEPENDENCIES = libbenchctr.la
+
+# With this flag, GCC keeps the thread pointer across a yield on x86-64 too.
+if HOST_X86_64
+SUITES += %D%/fiber_flat
+endif
+%C%_fiber_flat_SOURCES = %D%/fiber.c
+%C%_fiber_flat_CFLAGS = $(AM_CFLAGS) -mno-tls-direct-seg-refs

@@ -1,0 +1,5 @@
+SUITES += %D%/dump %D%/environment %D%/output
+
+OUTSIDE_TESTS += %D%/prometheus.py
+SCRIPT_HOSTS += %D%/fleet_host
+%C%_fleet_host_LDADD = libbenchctr.la

@@ -1,0 +1,3 @@
+if SCANNER
+SCRIPT_TESTS += %D%/scanner.sh
+endif

@@ -1,0 +1,1 @@
+SUITES += %D%/family %D%/labels %D%/type_profile

@@ -1,0 +1,15 @@
+SUITES += %D%/events %D%/scale
+%C%_events_CPPFLAGS = $(AM_CPPFLAGS) -include config.h
+%C%_events_LDADD = $(SUITE) $(PFM_LIBS)
+
+if SCANNER
+SCRIPT_TESTS += %D%/perf_stat.sh
+endif
+
+# Only scripts/guest.sh runs these.
+if HOST_AARCH64
+GUEST_TESTS = %D%/guest/exact %D%/guest/init %D%/guest/status
+endif
+%C%_guest_exact_SOURCES = %D%/guest/exact.c %D%/guest/guest.c
+%C%_guest_status_SOURCES = %D%/guest/status.c %D%/guest/guest.c
+%C%_guest_init_LDADD =

@@ -1,0 +1,15 @@
+SUITES += %D%/api %D%/foreign
+
+%C%_run_SOURCES = %D%/run.c %D%/trial.c
+if HOST_X86_64
+SUITES += %D%/run
+%C%_run_SOURCES += %D%/abi_x86_64.c %D%/machine_x86_64.S
+endif
+if HOST_SPARC64
+SUITES += %D%/run
+%C%_run_SOURCES += %D%/abi_sparc.c %D%/machine_sparc.S
+endif
+if HOST_AARCH64
+SUITES += %D%/run
+%C%_run_SOURCES += %D%/abi_aarch64.c %D%/machine_aarch64.S
+endif

@@ -1,0 +1,2 @@
+SUITES += %D%/perf_map
+OUTSIDE_TESTS += %D%/perf_report.py

@@ -1,0 +1,42 @@
+SCRIPT_TESTS += %D%/events/list_events.py
+
+if RUN
+SCRIPT_TESTS += %D%/run/profiles.py %D%/run/run_command.py
+endif
+
+if JSON_C
+SCRIPT_TESTS += \
+	%D%/diff/comparison.py \
+	%D%/read/damaged.py \
+	%D%/report/conversion.py
+endif
+
+if MODEL
+SCRIPT_TESTS += \
+	%D%/model/collector.py \
+	%D%/model/gclog.py \
+	%D%/model/language.py \
+	%D%/read/dumps.py
+SCRIPT_HOSTS += %D%/read/rewrite
+endif
+%C%_read_rewrite_SOURCES = %D%/read/rewrite.c tools/read/json.c \
+	tools/read/lines.c tools/common/terminal.c
+%C%_read_rewrite_CPPFLAGS = $(AM_CPPFLAGS) $(JSON_C_CFLAGS)
+%C%_read_rewrite_LDADD = $(JSON_C_LIBS) libbenchctr.la
+
+if STAT
+SCRIPT_TESTS += %D%/stat/stat_command.py
+SCRIPT_HOSTS += %D%/stat/subject
+endif
+%C%_stat_subject_LDADD = libbenchctr.la
+
+if TOP
+SCRIPT_TESTS += %D%/top/live_command.py %D%/top/live_file.py
+SCRIPT_HOSTS += %D%/top/host
+endif
+%C%_top_host_LDADD = libbenchctr.la
+
+if HTML
+SCRIPT_TESTS += %D%/report/html/page_data.py
+OUTSIDE_TESTS += %D%/report/html/page_view.py
+endif

@@ -1,0 +1,11 @@
+if JSON_C
+tools_benchctr_SOURCES += \
+	%D%/command.c \
+	%D%/data.c \
+	%D%/diff.h \
+	%D%/globs.c \
+	%D%/judge.c \
+	%D%/load.c \
+	%D%/samples.c %D%/samples.h \
+	%D%/text.c
+endif

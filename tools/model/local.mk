@@ -1,0 +1,24 @@
+if MODEL
+tools_benchctr_SOURCES += \
+	%D%/command.c \
+	%D%/evaluate.c \
+	%D%/formula.c %D%/formula.h \
+	%D%/gclog.c %D%/gclog.h \
+	%D%/load.c \
+	%D%/model.h \
+	%D%/operators.c %D%/operators.h \
+	%D%/rows.c %D%/rows.h \
+	%D%/source.c %D%/source.h \
+	%D%/table.c %D%/table.h
+nodist_tools_benchctr_SOURCES += models/gc.c
+COMMAND_LIBS += $(MUPARSER_LIBS)
+dist_pkgdata_DATA = models/gc.model
+endif
+
+# The command holds its model, so it runs from anywhere. The installed file is
+# there to be read and copied.
+models/gc.c: models/gc.model
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN){ echo 'const char shipped_gc_model[] ='; \
+		sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/' $<; echo ';'; } >$@
+MOSTLYCLEANFILES += models/gc.c

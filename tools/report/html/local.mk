@@ -1,0 +1,26 @@
+if HTML
+tools_benchctr_SOURCES += \
+	%D%/counters.c %D%/counters.h \
+	%D%/data.c %D%/data.h \
+	%D%/history.c %D%/history.h \
+	%D%/page.c \
+	%D%/profile.c %D%/profile.h \
+	%D%/timeline.c %D%/timeline.h
+nodist_tools_benchctr_SOURCES += %D%/template.c
+endif
+
+HTML_ASSETS = \
+	%D%/charts.js \
+	%D%/embed.sh \
+	%D%/page.css %D%/page.html %D%/page.js \
+	%D%/profile.js \
+	%D%/table.js \
+	%D%/text.js
+EXTRA_DIST += $(HTML_ASSETS) %D%/.eslintrc.json
+
+# It holds Chart.js, so it is never distributed.
+%D%/template.c: $(HTML_ASSETS) COPYING $(CHART_JS) Makefile
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)bash $(srcdir)/%D%/embed.sh '$(CHART_JS)' >$@.new
+	@mv $@.new $@
+MOSTLYCLEANFILES += %D%/template.c

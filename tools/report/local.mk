@@ -1,0 +1,8 @@
+if JSON_C
+tools_benchctr_SOURCES += \
+	%D%/command.c \
+	%D%/convert.c %D%/convert.h \
+	%D%/html.h
+endif
+
+include %D%/html/local.mk

@@ -1,0 +1,18 @@
+if TOP
+tools_benchctr_SOURCES += \
+	%D%/cells.c %D%/cells.h \
+	%D%/child.c \
+	%D%/clock.h \
+	%D%/command.c \
+	%D%/draw.c %D%/draw.h \
+	%D%/follow.c \
+	%D%/keys.c \
+	%D%/output.c %D%/output.h \
+	%D%/processes.c %D%/processes.h \
+	%D%/rows.c %D%/rows.h \
+	%D%/screen.c %D%/screen.h \
+	%D%/table.c \
+	%D%/top.c %D%/top.h \
+	%D%/view.c %D%/view.h
+COMMAND_LIBS += $(NCURSES_LIBS)
+endif
