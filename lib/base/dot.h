@@ -10,32 +10,6 @@
 /* Graphviz refuses very long runs of text, and very wide nodes. */
 #define MAX_COLUMNS 120
 
-#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
-
-/* The bytes of a character that SVG, which is XML, can hold; or else 0. */
-static inline size_t printable_length(const unsigned char *text)
-{
-	static const uint32_t least[] = { 0, 0x20, 0xa0, 0x800, 0x10000 };
-	uint32_t code = text[0];
-	size_t length = 1;
-
-	if (code >= 0x7f) {
-		if (code < 0xc0 || code > 0xf4)
-			return 0;
-		length = code < 0xe0 ? 2 : code < 0xf0 ? 3 : 4;
-		code &= 0x7fu >> length;
-	}
-	for (size_t i = 1; i < length; i++) {
-		if ((text[i] & 0xc0) != 0x80)
-			return 0;
-		code = code << 6 | (text[i] & 0x3f);
-	}
-	if (code < least[length] || code > 0x10ffff ||
-	    (code >= 0xd800 && code <= 0xdfff) || (code | 1) == 0xffff)
-		return 0;
-	return is_direction_mark(code) ? 0 : length;
-}
-
 /* Returns how many bytes that took from `text`. */
 static inline size_t write_dot_character(FILE *stream, const char *text)
 {

@@ -1,25 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Telling the host what went wrong. Nothing here calls malloc. */
+/* Telling the host what went wrong. Each library has a copy of this file. */
 #include "lib/base/error.h"
-#include "lib/base/text.h"
-#include "lib/base/util.h"
 
 #include <benchctr/common.h>
-#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
-#include <unistd.h>
-
-#define WARN_WAIT_MS 100
-
-/* Short, as it comes out of the static TLS that dlopen'ed libraries share. */
-static THREAD_LOCAL char last_error[ERROR_TEXT_SIZE];
-
-const char *bctr_last_error(void)
-{
-	return last_error[0] ? last_error : "no error";
-}
 
 void bctr_explain(const char *format, ...)
 {
@@ -29,48 +14,5 @@ void bctr_explain(const char *format, ...)
 	va_start(args, format);
 	vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
-	/* It may quote bad input, or have been cut inside a character. */
-	bctr_make_printable(text);
-	memcpy(last_error, text, strlen(text) + 1);
-}
-
-void bctr_set_error(const char *text)
-{
-	bctr_explain("%s", text ?: "");
-}
-
-/* Takes back a signal that our own failed write left pending. */
-static void discard_signal(int number, const sigset_t *pending_before)
-{
-	const struct timespec no_wait = { 0 };
-	sigset_t only;
-
-	if (sigismember(pending_before, number))
-		return;
-	sigemptyset(&only);
-	sigaddset(&only, number);
-	sigtimedwait(&only, NULL, &no_wait);
-}
-
-void bctr_warn(const char *prefix)
-{
-	struct pollfd room = { .fd = STDERR_FILENO, .events = POLLOUT };
-	char line[ERROR_TEXT_SIZE + 80];
-	int cancel = forbid_cancel();
-	sigset_t saved, pending;
-
-	snprintf(line, sizeof(line), "benchctr: %.60s: %s\n", prefix,
-		 last_error);
-	sigemptyset(&pending);
-	sigaddset(&pending, SIGPIPE);
-	sigaddset(&pending, SIGXFSZ);
-	pthread_sigmask(SIG_BLOCK, &pending, &saved);
-	sigpending(&pending);
-	/* The host must not hang because its stderr has stalled. */
-	if (poll(&room, 1, WARN_WAIT_MS) != 0 &&
-	    TEMP_FAILURE_RETRY(write(STDERR_FILENO, line, strlen(line))) < 0 &&
-	    (errno == EPIPE || errno == EFBIG))
-		discard_signal(errno == EPIPE ? SIGPIPE : SIGXFSZ, &pending);
-	restore_signals(&saved);
-	restore_cancel(cancel);
+	bctr_set_error(text);
 }

@@ -73,7 +73,7 @@ static void collect_unlisted(struct batch *batch)
 			continue;
 		/*
 		 * It may have put itself on the list since that look. Pairs
-		 * with bctr_thread_exiting().
+		 * with on_thread_exit().
 		 */
 		if (bctr_thread_is_gone(thread->tid) &&
 		    !load_acquire(&thread->exiting))

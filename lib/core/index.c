@@ -8,7 +8,7 @@
  */
 #include "lib/core/index.h"
 #include "lib/base/pages.h"
-#include "lib/base/text.h"
+#include "lib/core/name.h"
 #include "lib/core/registry.h"
 
 #include <benchctr/init.h>

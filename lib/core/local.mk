@@ -3,8 +3,9 @@ libbenchctr_la_SOURCES += \
 	%D%/change.c %D%/change.h \
 	%D%/count.c \
 	%D%/dead.c %D%/dead.h \
+	%D%/hooks.h \
 	%D%/index.c %D%/index.h \
-	%D%/init.c %D%/init.h \
+	%D%/name.c %D%/name.h \
 	%D%/pool.c %D%/pool.h \
 	%D%/process.c %D%/process.h \
 	%D%/rcu.c %D%/rcu.h \
@@ -12,6 +13,7 @@ libbenchctr_la_SOURCES += \
 	%D%/read.c \
 	%D%/registry.c %D%/registry.h \
 	%D%/scan.c %D%/scan.h \
+	%D%/start.c \
 	%D%/sum.c \
 	%D%/thread.c %D%/thread.h \
 	%D%/view.c %D%/view.h

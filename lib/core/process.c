@@ -3,7 +3,7 @@
 #include "lib/core/process.h"
 #include "lib/base/error.h"
 #include "lib/base/pages.h"
-#include "lib/base/text.h"
+#include "lib/base/parse.h"
 #include "lib/base/util.h"
 
 #include <benchctr/common.h>

@@ -23,6 +23,14 @@ extern _Atomic uint64_t bctr_refused_names;
 
 extern struct process bctr_process;
 
+/* Starts the library if need be. Re-entrant, and keeps errno. */
+void bctr_first_use(void);
+
+/* Installs the core's fork hooks now, so that they run before the caller's. */
+void bctr_hook_fork(void);
+
+int bctr_parse_capacity(const char *value, uint64_t *slots);
+
 /* Only during start-up. Adds to the groups that earlier calls named. */
 int bctr_switch_groups_off(const char *list);
 bool bctr_group_is_off(const char *group);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Totals. They take no lock and call no malloc. */
 #include "lib/core/block.h"
-#include "lib/core/init.h"
+#include "lib/core/process.h"
 #include "lib/core/registry.h"
 #include "lib/core/view.h"
 

@@ -6,10 +6,9 @@
 #include "lib/core/registry.h"
 #include "lib/base/error.h"
 #include "lib/base/pages.h"
-#include "lib/base/text.h"
 #include "lib/core/change.h"
 #include "lib/core/index.h"
-#include "lib/core/init.h"
+#include "lib/core/name.h"
 #include "lib/core/process.h"
 
 #include <benchctr/counter.h>

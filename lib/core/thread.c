@@ -6,7 +6,7 @@
 #include "lib/base/sized.h"
 #include "lib/core/block.h"
 #include "lib/core/dead.h"
-#include "lib/core/init.h"
+#include "lib/core/hooks.h"
 #include "lib/core/process.h"
 #include "lib/core/view.h"
 
@@ -27,6 +27,9 @@ static pthread_mutex_t spare_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct thread *spare_with_block, *spare_without_block;
 static size_t n_spare_blocks;
 static struct arena arena;
+
+static pthread_key_t exit_key;
+static bool have_exit_key;
 
 struct thread *bctr_this_thread(void)
 {
@@ -143,8 +146,13 @@ static int attach_new(bool excluded)
 	 */
 	store_release(&thread->folded_in, NOT_FOLDED);
 	bctr_tls_base_ = thread->base;
-	/* Last, as it may call a malloc that counts. */
-	bctr_on_attach(thread);
+	/*
+	 * Last, as these may call a malloc that counts. Without the key, a
+	 * census finds the thread once it has ended.
+	 */
+	if (have_exit_key)
+		pthread_setspecific(exit_key, thread);
+	run_hooks(attach, thread);
 	return 0;
 }
 
@@ -188,10 +196,12 @@ int bctr_thread_attach_with(const struct bctr_thread_options *given)
 	return err;
 }
 
-void bctr_thread_exiting(void)
+/* The argument can be that of an earlier thread on the same stack. */
+static void on_thread_exit(void *unused)
 {
 	struct thread *thread = bctr_this_thread();
 
+	run_hooks(thread_exit);
 	if (!thread || load_relaxed(&thread->exiting))
 		return;
 	prctl(PR_GET_NAME, thread->last_name);
@@ -199,6 +209,11 @@ void bctr_thread_exiting(void)
 	bctr_dead_expect(thread);
 	/* Publishes the name. Pairs with survey_view(), collect_unlisted(). */
 	store_release(&thread->exiting, true);
+}
+
+void bctr_threads_start(void)
+{
+	have_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
 }
 
 /* Code runs on a thread even after its destructors: only the kernel knows. */
@@ -243,7 +258,7 @@ void bctr_threads_recycle(struct thread *folded)
 		folded = thread->link;
 		atomic_fetch_sub(&n_attached, 1);
 		atomic_fetch_sub(&n_exiting, load_relaxed(&thread->exiting));
-		bctr_on_recycle(thread);
+		run_hooks(recycle, thread);
 		if (thread->block_is_worn || !put_spare(thread)) {
 			drop_block(thread);
 			put_spare(thread);

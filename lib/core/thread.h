@@ -59,9 +59,6 @@ struct thread *bctr_this_thread(void);
 /* Attaches, with errno kept. */
 int bctr_attach(bool excluded);
 
-/* Marks the calling thread, which may still count afterwards. */
-void bctr_thread_exiting(void);
-
 /* If it is, all that it counted can be read. */
 bool bctr_thread_is_gone(pid_t tid);
 
@@ -75,6 +72,7 @@ size_t bctr_threads_exiting(void);
 /* Takes back folded records with cleared blocks, which no reader can see. */
 void bctr_threads_recycle(struct thread *folded);
 
+void bctr_threads_start(void);
 void bctr_threads_after_fork(void);
 
 #endif

@@ -15,7 +15,7 @@
  */
 #include "lib/core/view.h"
 #include "lib/core/dead.h"
-#include "lib/core/init.h"
+#include "lib/core/hooks.h"
 #include "lib/core/pool.h"
 #include "lib/core/rcu.h"
 #include "lib/core/scan.h"
@@ -130,7 +130,7 @@ static bool publish(struct thread *dead)
 	next->generation = old->generation + 1;
 	for (struct thread *thread = dead; thread; thread = thread->link)
 		store_relaxed(&thread->folded_in, next->generation);
-	bctr_on_fold(dead, next->generation);
+	run_hooks(fold, dead, next->generation);
 	/* Publishes the pool and the marks. Pairs with bctr_view_enter(). */
 	tsan_release(&current);
 	atomic_store(&current, next);

@@ -2,7 +2,7 @@
 /* Starting dumpers, and releasing them. */
 #include "lib/dump/dumper.h"
 #include "lib/base/sized.h"
-#include "lib/core/init.h"
+#include "lib/core/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -107,11 +107,18 @@ int bctr_dumper_start(const struct bctr_dump_options *given,
 	if (result)
 		*result = NULL;
 	bctr_first_use();
-	err = bctr_read_dump_options(&options, given) ?: bctr_on_dumper_start();
+	err = bctr_read_dump_options(&options, given) ?:
+							bctr_dumpers_hook_fork();
 	if (err)
 		return err;
 	pthread_mutex_lock(&bctr_dump_lock);
 	err = start_in_free_place(&options, result);
 	pthread_mutex_unlock(&bctr_dump_lock);
 	return err;
+}
+
+/* After atexit() handlers and static destructors, which may still count. */
+__attribute__((destructor(101))) static void on_process_exit(void)
+{
+	bctr_dumpers_at_exit();
 }

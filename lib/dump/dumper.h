@@ -84,9 +84,7 @@ void bctr_dumper_stop_if_orphaned(struct bctr_dumper *dumper);
 bool bctr_signal_is_usable(int number);
 int bctr_check_signal_free(int number);
 
-/* In a child: the first calls no malloc, and the second starts threads. */
-void bctr_dumpers_after_fork(void);
-void bctr_dumpers_resume(void);
+int bctr_dumpers_hook_fork(void);
 void bctr_dumpers_at_exit(void);
 
 #endif

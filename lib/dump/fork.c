@@ -3,6 +3,8 @@
  * Dumpers in a forked child. The signal's handler stays even if the child does
  * not dump: a signal sent to all of a program's processes must kill none.
  */
+#include "lib/core/hooks.h"
+#include "lib/core/process.h"
 #include "lib/dump/dumper.h"
 
 /* What a vanished thread may have been changing is dropped, never freed. */
@@ -20,7 +22,7 @@ static void drop_unsettled(struct bctr_dumper *dumper)
 	atomic_store(&dumper->listening, false);
 }
 
-void bctr_dumpers_after_fork(void)
+static void after_fork(void)
 {
 	bool unsettled = pthread_mutex_trylock(&bctr_dump_lock) != 0;
 
@@ -43,7 +45,7 @@ void bctr_dumpers_after_fork(void)
 	}
 }
 
-void bctr_dumpers_resume(void)
+static void resume(void)
 {
 	int saved_errno = errno;
 
@@ -58,3 +60,18 @@ void bctr_dumpers_resume(void)
 	pthread_mutex_unlock(&bctr_dump_lock);
 	errno = saved_errno;
 }
+
+/* Late, unlike the core's: a child's dumpers need the host's malloc to work. */
+int bctr_dumpers_hook_fork(void)
+{
+	static atomic_bool hooked;
+
+	bctr_hook_fork();
+	if (atomic_exchange(&hooked, true) ||
+	    !pthread_atfork(NULL, NULL, resume))
+		return 0;
+	atomic_store(&hooked, false);
+	return bctr_fail_memory("the fork hooks");
+}
+
+HOOK_INTO_CORE(.after_fork = after_fork)

@@ -1,6 +1,6 @@
 libbenchctr_la_SOURCES += \
 	%D%/dumper.c %D%/dumper.h \
-	%D%/environment.c %D%/environment.h \
+	%D%/environment.c \
 	%D%/fork.c \
 	%D%/orphan.c \
 	%D%/output.c %D%/output.h \

@@ -6,7 +6,7 @@
  */
 #include "lib/dump/output.h"
 #include "lib/base/error.h"
-#include "lib/base/text.h"
+#include "lib/base/parse.h"
 #include "lib/core/process.h"
 
 #include <fcntl.h>

@@ -1,111 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* Settings as people type them: in any case, and with blanks round them. */
+/* The options of a dumper, from text. */
 #include "lib/dump/settings.h"
 #include "lib/base/error.h"
 #include "lib/dump/dumper.h"
 
-#include <benchctr/init.h>
 #include <limits.h>
 #include <string.h>
-
-struct unit {
-	const char *name;
-	uint64_t scale;
-};
-
-static struct span trimmed(const char *value)
-{
-	return bctr_trim(value, strlen(value));
-}
-
-static int refuse(const char *value, const char *forms)
-{
-	struct span text = trimmed(value);
-
-	return bctr_fail(EINVAL, "\"%.*s\" is not %s",
-			 (int)min_size(text.length, 40), text.start, forms);
-}
-
-/* Not strncasecmp(): in a Turkish locale, 'I' is not the capital of 'i'. */
-static bool take_prefix(struct span *text, const char *word)
-{
-	size_t length = strlen(word);
-
-	if (length > text->length)
-		return false;
-	for (size_t i = 0; i < length; i++) {
-		char a = text->start[i], letter = word[i] | 0x20;
-
-		if (a != word[i] &&
-		    !(letter >= 'a' && letter <= 'z' && (a | 0x20) == letter))
-			return false;
-	}
-	*text = bctr_trim(text->start + length, text->length - length);
-	return true;
-}
-
-static bool is_word(struct span text, const char *word)
-{
-	return take_prefix(&text, word) && !text.length;
-}
-
-/*
- * A decimal number and one of the units, which end with a NULL name. Not
- * strtod(): in the host's locale the point may be a comma.
- */
-static bool parse_amount(struct span text, const struct unit *units,
-			 uint64_t *amount)
-{
-	uint64_t digits = 0, divisor = 0;
-	unsigned __int128 scaled;
-	size_t n_digits = 0;
-
-	for (; text.length; text.start++, text.length--) {
-		if (*text.start == '.' && !divisor) {
-			divisor = 1;
-		} else if (*text.start >= '0' && *text.start <= '9') {
-			digits = digits * 10 + (*text.start - '0');
-			divisor *= 10;
-			n_digits++;
-		} else {
-			break;
-		}
-	}
-	text = bctr_trim(text.start, text.length);
-	while (units->name && !is_word(text, units->name))
-		units++;
-	if (!units->name || n_digits < 1 || n_digits > 18)
-		return false;
-	scaled = (unsigned __int128)digits * units->scale / (divisor ?: 1);
-	/* 0 switches things off, so no other number may be rounded to it. */
-	*amount = scaled ?: digits != 0;
-	return scaled <= INT64_MAX;
-}
-
-static bool parse_whole(struct span text, uint64_t max, uint64_t *number)
-{
-	static const struct unit bare[] = { { "", 1 }, { NULL, 0 } };
-
-	return !memchr(text.start, '.', text.length) &&
-	       parse_amount(text, bare, number) && *number <= max;
-}
-
-int bctr_parse_capacity(const char *value, uint64_t *slots)
-{
-	static const struct unit units[] = { { "k", 1 << 10 },
-					     { "m", 1 << 20 },
-					     { NULL, 0 } };
-	uint64_t amount;
-
-	if (!(parse_whole(trimmed(value), INT64_MAX, &amount) ||
-	      parse_amount(trimmed(value), units, &amount)) ||
-	    amount < 2 || amount > BCTR_MAX_CAPACITY)
-		return refuse(
-			value,
-			"a number of slots from 2 to 1048576, such as 4096 or 64k");
-	*slots = amount;
-	return 0;
-}
 
 static int set_interval(struct bctr_dump_options *options, const char *value)
 {
@@ -118,10 +18,10 @@ static int set_interval(struct bctr_dump_options *options, const char *value)
 	uint64_t ns;
 
 	/* Any other bare number could be seconds or milliseconds. */
-	if (!parse_whole(trimmed(value), 0, &ns) &&
-	    (!parse_amount(trimmed(value), units, &ns) ||
+	if (!bctr_parse_whole(bctr_trimmed(value), 0, &ns) &&
+	    (!bctr_parse_amount(bctr_trimmed(value), units, &ns) ||
 	     (ns && ns < MIN_INTERVAL_NS)))
-		return refuse(
+		return bctr_refuse(
 			value,
 			"a time of 1ms or more with its unit, such as 250ms, 1.5s, 2m or 1h");
 	options->interval_ns = ns;
@@ -133,32 +33,36 @@ static int parse_signal(struct span text)
 {
 	uint64_t number = 0, range = SIGRTMAX - SIGRTMIN;
 
-	if (parse_whole(text, SIGRTMAX, &number))
+	if (bctr_parse_whole(text, SIGRTMAX, &number))
 		return number;
 	number = 0;
-	take_prefix(&text, "SIG");
-	if (take_prefix(&text, "RTMIN"))
-		return !text.length || (take_prefix(&text, "+") &&
-					parse_whole(text, range, &number)) ?
+	bctr_take_prefix(&text, "SIG");
+	if (bctr_take_prefix(&text, "RTMIN"))
+		return !text.length || (bctr_take_prefix(&text, "+") &&
+					bctr_parse_whole(text, range,
+							 &number)) ?
 			       SIGRTMIN + number :
 			       0;
-	if (take_prefix(&text, "RTMAX"))
-		return !text.length || (take_prefix(&text, "-") &&
-					parse_whole(text, range, &number)) ?
+	if (bctr_take_prefix(&text, "RTMAX"))
+		return !text.length || (bctr_take_prefix(&text, "-") &&
+					bctr_parse_whole(text, range,
+							 &number)) ?
 			       SIGRTMAX - number :
 			       0;
 	for (int known = 1; known < SIGRTMIN; known++)
-		if (sigabbrev_np(known) && is_word(text, sigabbrev_np(known)))
+		if (sigabbrev_np(known) &&
+		    bctr_is_word(text, sigabbrev_np(known)))
 			return known;
 	return 0;
 }
 
 static int set_signal(struct bctr_dump_options *options, const char *value)
 {
-	int number = parse_signal(trimmed(value));
+	int number = parse_signal(bctr_trimmed(value));
 
-	if (!is_word(trimmed(value), "0") && !bctr_signal_is_usable(number))
-		return refuse(
+	if (!bctr_is_word(bctr_trimmed(value), "0") &&
+	    !bctr_signal_is_usable(number))
+		return bctr_refuse(
 			value,
 			"a signal that can ask for dumps, such as USR1, SIGUSR1, 10 or RTMIN+1");
 	options->signal = number;
@@ -171,26 +75,12 @@ static int set_format(struct bctr_dump_options *options, const char *value)
 
 	for (int id = BCTR_FORMAT_TEXT; (format = bctr_format_for(id, NULL));
 	     id++) {
-		if (is_word(trimmed(value), format->name)) {
+		if (bctr_is_word(bctr_trimmed(value), format->name)) {
 			options->format = id;
 			return 0;
 		}
 	}
-	return refuse(value, "one of text, csv, json, prometheus, graal");
-}
-
-int bctr_parse_switch(const char *value, bool *on)
-{
-	static const char *const words[] = { "0",  "1",	  "false", "true",
-					     "no", "yes", "off",   "on" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
-		if (is_word(trimmed(value), words[i])) {
-			*on = i % 2;
-			return 0;
-		}
-	}
-	return refuse(value, "one of 1, yes, true, on, 0, no, false, off");
+	return bctr_refuse(value, "one of text, csv, json, prometheus, graal");
 }
 
 static int set_flag(struct bctr_dump_options *options, const char *value,
@@ -218,17 +108,19 @@ static int set_rows(struct bctr_dump_options *options, const char *value)
 {
 	uint64_t rows = BCTR_ALL_ROWS;
 
-	if (!is_word(trimmed(value), "all") &&
-	    (!parse_whole(trimmed(value), BCTR_ALL_ROWS, &rows) || !rows))
-		return refuse(value, "a number of rows, such as 100, or all");
+	if (!bctr_is_word(bctr_trimmed(value), "all") &&
+	    (!bctr_parse_whole(bctr_trimmed(value), BCTR_ALL_ROWS, &rows) ||
+	     !rows))
+		return bctr_refuse(value,
+				   "a number of rows, such as 100, or all");
 	options->max_rows = rows;
 	return 0;
 }
 
 static int set_output(struct bctr_dump_options *options, const char *value)
 {
-	if (trimmed(value).length >= PATH_MAX)
-		return refuse(value, "a path of at most 4095 bytes");
+	if (bctr_trimmed(value).length >= PATH_MAX)
+		return bctr_refuse(value, "a path of at most 4095 bytes");
 	options->output = value;
 	return 0;
 }
@@ -266,13 +158,14 @@ int bctr_dump_options_set(struct bctr_dump_options *given, const char *name,
 	err = bctr_read_dump_options(&options, given);
 	if (err)
 		return err;
-	while (setting->name && !is_word(trimmed(name), setting->name))
+	while (setting->name &&
+	       !bctr_is_word(bctr_trimmed(name), setting->name))
 		setting++;
 	if (!setting->name)
-		return refuse(
+		return bctr_refuse(
 			name,
 			"one of output, format, interval, signal, filter, threads, children, rows");
-	if (trimmed(value).length)
+	if (bctr_trimmed(value).length)
 		err = setting->apply(&options, value);
 	options.size = given->size ?: FIRST_DUMP_OPTIONS_SIZE;
 	memcpy(given, &options, min_size(options.size, sizeof(options)));

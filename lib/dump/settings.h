@@ -2,7 +2,7 @@
 #ifndef LIB_DUMP_SETTINGS_H
 #define LIB_DUMP_SETTINGS_H
 
-#include "lib/base/text.h"
+#include "lib/base/parse.h"
 
 #include <benchctr/dump.h>
 
@@ -15,8 +15,5 @@ struct setting {
 
 /* Ends with a NULL name. */
 extern const struct setting bctr_dump_settings[];
-
-int bctr_parse_capacity(const char *value, uint64_t *slots);
-int bctr_parse_switch(const char *value, bool *on);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Windows: a baseline with a name, whose result every dumper gets. */
-#include "lib/base/text.h"
-#include "lib/core/init.h"
+#include "lib/core/name.h"
+#include "lib/core/process.h"
 #include "lib/dump/dumper.h"
 
 #include <benchctr/baseline.h>

@@ -2,8 +2,8 @@
 /* Registering families, histograms and type profiles. */
 #include "lib/base/error.h"
 #include "lib/base/sized.h"
-#include "lib/base/text.h"
 #include "lib/core/block.h"
+#include "lib/core/name.h"
 #include "lib/family/label.h"
 
 #include <benchctr/init.h>

@@ -5,7 +5,7 @@
  */
 #include "lib/family/label.h"
 #include "lib/base/error.h"
-#include "lib/base/text.h"
+#include "lib/base/utf8.h"
 #include "lib/core/block.h"
 
 #include <inttypes.h>
@@ -86,12 +86,12 @@ static void find_free_label(bctr_id id, const char *wanted,
 	write_number(id, number);
 	wanted = wanted ?: number;
 	snprintf(label, LABEL_SIZE, "%s", wanted);
-	bctr_make_printable(label);
+	make_printable(label);
 	for (unsigned int try = 1; bctr_label_is_taken(id, label); try++) {
 		snprintf(label, LABEL_SIZE,
 			 try == 1 ? "%.*s #%.20s" : "%.*s #%.20s.%u", kept,
 			 wanted, number, try);
-		bctr_make_printable(label);
+		make_printable(label);
 	}
 }
 

@@ -28,6 +28,4 @@ int bctr_add_labeller(struct family *family, bctr_label_fn label, void *arg);
 bool bctr_ask_labellers(bctr_id id, char answer[LABEL_SIZE]);
 bool bctr_in_labeller(void);
 
-void bctr_labellers_after_fork(void);
-
 #endif

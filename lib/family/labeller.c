@@ -5,6 +5,7 @@
  * host's locks; a count of users keeps the labeller in its lists meanwhile.
  */
 #include "lib/base/error.h"
+#include "lib/core/hooks.h"
 #include "lib/family/label.h"
 
 #include <stdlib.h>
@@ -227,7 +228,7 @@ int bctr_label_release(bctr_label_fn label, void *arg)
 	return err;
 }
 
-void bctr_labellers_after_fork(void)
+static void after_fork(void)
 {
 	labeller_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	labeller_changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
@@ -240,3 +241,5 @@ void bctr_labellers_after_fork(void)
 		}
 	}
 }
+
+HOOK_INTO_CORE(.after_fork = after_fork)

@@ -8,32 +8,17 @@
 #define DEFAULT_ROWS 40
 #define ROWS_AHEAD ((size_t)4)
 
-/* The length of the Bidi_Control character that starts `text`, or 0. */
-static size_t reordering_bytes(const char *text)
-{
-	const unsigned char *c = (const unsigned char *)text;
-
-	if (c[0] >> 5 == 6 && c[1])
-		return is_direction_mark((c[0] & 0x1f) << 6 | (c[1] & 0x3f)) ?
-			       2 :
-			       0;
-	if (c[0] >> 4 == 14 && c[1] && c[2])
-		return is_direction_mark((c[0] & 0xf) << 12 |
-					 (c[1] & 0x3f) << 6 | (c[2] & 0x3f)) ?
-			       3 :
-			       0;
-	return 0;
-}
-
 void bctr_text_put(FILE *out, const char *before, const char *name,
 		   const char *after)
 {
 	fputs_unlocked(before, out);
 	while (*name) {
-		size_t masked = *name & 0x80 ? reordering_bytes(name) : 0;
+		uint32_t code;
+		size_t length = utf8_decode(name, &code);
+		bool masked = length && is_direction_mark(code);
 
 		putc_unlocked(masked ? '?' : *name, out);
-		name += masked ?: 1;
+		name += masked ? length : 1;
 	}
 	fputs_unlocked(after, out);
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Lists of events, as perf spells them: a,b:u,{c,d}:k */
+#include "lib/base/parse.h"
 #include "lib/base/error.h"
-#include "lib/base/text.h"
+#include "lib/base/utf8.h"
 #include "lib/pmu/event.h"
 
 #include <stdarg.h>
@@ -15,7 +16,7 @@ void bctr_event_refuse(struct event *event, int error, const char *format, ...)
 	va_start(args, format);
 	vsnprintf(event->why, sizeof(event->why), format, args);
 	va_end(args);
-	bctr_make_printable(event->why);
+	make_printable(event->why);
 	event->error = -error;
 }
 
@@ -73,7 +74,7 @@ static void fill(struct event *event, struct span name, struct span modifiers)
 			event->name + length, MAX_EVENT_NAME + 1 - length,
 			"%.*s", (int)min_size(modifiers.length, MAX_EVENT_NAME),
 			modifiers.start);
-	bctr_make_printable(event->name);
+	make_printable(event->name);
 	if (length > MAX_EVENT_NAME)
 		bctr_event_refuse(event, EINVAL,
 				  "its name is longer than %d bytes",

@@ -53,10 +53,8 @@ void bctr_pmu_describe(size_t index, const struct event_sum *sum, bool whole,
 		       struct bctr_event *event);
 
 void bctr_pmu_fold(struct thread *dead, uint64_t generation);
-void bctr_pmu_close(struct thread *thread);
 
-/* In a child, after the core. It calls the other two. */
-void bctr_pmu_after_fork(void);
+/* In a child. */
 void bctr_totals_forget_parent(void);
 void bctr_event_set_after_fork(void);
 

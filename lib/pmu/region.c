@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Regions: one thread's own group of events, read around pieces of code. */
 #include "lib/base/error.h"
-#include "lib/core/init.h"
 #include "lib/core/process.h"
 #include "lib/pmu/direct.h"
 #include "lib/pmu/pmu.h"

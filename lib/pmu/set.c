@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Adding to the process's events. */
 #include "lib/base/error.h"
-#include "lib/core/init.h"
+#include "lib/core/process.h"
 #include "lib/pmu/group.h"
 #include "lib/pmu/pmu.h"
 

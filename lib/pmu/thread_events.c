@@ -6,6 +6,7 @@
  */
 #include "lib/pmu/thread_events.h"
 #include "lib/base/pages.h"
+#include "lib/core/hooks.h"
 
 #include <errno.h>
 
@@ -211,13 +212,13 @@ static void forget_group(const struct group *group)
 		group->tallies[i] = (struct tally){ 0 };
 }
 
-void bctr_pmu_close(struct thread *thread)
+static void close_thread(struct thread *thread)
 {
 	visit_groups(thread, events_in_use(), forget_group, NULL);
 }
 
 /* The descriptors that the child inherits go on counting the parent. */
-void bctr_pmu_after_fork(void)
+static void after_fork(void)
 {
 	arena_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	arena = (struct arena){ 0 };
@@ -225,7 +226,7 @@ void bctr_pmu_after_fork(void)
 	for_each_thread(thread) {
 		if (thread->events)
 			pthread_mutex_init(&thread->events->lock, NULL);
-		bctr_pmu_close(thread);
+		close_thread(thread);
 	}
 	bctr_groups_after_fork();
 	bctr_totals_forget_parent();
@@ -233,3 +234,11 @@ void bctr_pmu_after_fork(void)
 	if (bctr_this_thread())
 		bctr_pmu_open(bctr_this_thread());
 }
+
+static void on_attach(struct thread *thread)
+{
+	bctr_pmu_open(thread);
+}
+
+HOOK_INTO_CORE(.attach = on_attach, .fold = bctr_pmu_fold,
+	       .recycle = close_thread, .after_fork = after_fork)

@@ -2,7 +2,8 @@
 /* A requester's half of the protocol: stops, calls and cancels. */
 #include "lib/base/error.h"
 #include "lib/core/block.h"
-#include "lib/core/init.h"
+#include "lib/core/hooks.h"
+#include "lib/core/process.h"
 #include "lib/core/view.h"
 #include "lib/safepoint/safepoint.h"
 
@@ -324,7 +325,7 @@ int bctr_thread_call(int32_t tid, bctr_context_fn fn, void *arg,
 }
 
 /* A thread that ends, or is cancelled, must not hold the others for ever. */
-void bctr_safepoint_thread_exit(void)
+static void on_thread_exit(void)
 {
 	while (turns_held && stop_depth)
 		bctr_world_resume();
@@ -332,7 +333,7 @@ void bctr_safepoint_thread_exit(void)
 }
 
 /* The child keeps a stop only if the thread that forked had made it. */
-void bctr_safepoint_after_fork(void)
+static void after_fork(void)
 {
 	struct thread *self = bctr_this_thread();
 
@@ -352,3 +353,5 @@ void bctr_safepoint_after_fork(void)
 	atomic_store(&bctr_requests.call, CALL_NONE);
 	atomic_store(&bctr_requests.requester_sleeps, false);
 }
+
+HOOK_INTO_CORE(.thread_exit = on_thread_exit, .after_fork = after_fork)

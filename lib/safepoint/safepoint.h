@@ -79,7 +79,4 @@ long bctr_poll_serve(uint64_t *regs, uintptr_t pc);
 
 void bctr_managed_leave_all(void);
 
-void bctr_safepoint_thread_exit(void);
-void bctr_safepoint_after_fork(void);
-
 #endif

@@ -2,7 +2,7 @@
 /* Snapshots made from the caller's data, or from another snapshot. */
 #include "lib/base/error.h"
 #include "lib/base/sized.h"
-#include "lib/base/text.h"
+#include "lib/core/name.h"
 #include "lib/snapshot/snapshot.h"
 
 #include <benchctr/counter.h>

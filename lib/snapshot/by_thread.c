@@ -5,7 +5,7 @@
  * it fills arrays sized beforehand, and runs again if they were too short.
  */
 #include "lib/base/error.h"
-#include "lib/base/text.h"
+#include "lib/base/utf8.h"
 #include "lib/core/scan.h"
 #include "lib/pmu/pmu.h"
 #include "lib/snapshot/snapshot.h"
@@ -76,7 +76,7 @@ static void survey_view(struct survey *survey, size_t slots)
 			continue;
 		seen.serial = thread->serial;
 		seen.tid = thread->tid;
-		/* Before the name. Pairs with bctr_thread_exiting(). */
+		/* Before the name. Pairs with on_thread_exit(). */
 		seen.exiting = load_acquire(&thread->exiting);
 		if (seen.exiting)
 			memcpy(seen.name, thread->last_name, THREAD_NAME_SIZE);
@@ -131,7 +131,7 @@ static int add_share(struct bctr_snapshot *snapshot, struct seen_thread *seen,
 		info.flags = BCTR_THREAD_INFO_EXITED;
 	else if (seen->tid)
 		bctr_read_thread_name(seen->tid, seen->name);
-	bctr_make_printable(seen->name);
+	make_printable(seen->name);
 	share = bctr_snapshot_new_share(snapshot, &info);
 	if (!share || bctr_table_reserve(&share->counters, seen->n_cells))
 		return -ENOMEM;

@@ -2,7 +2,7 @@
 /* A snapshot's events. */
 #include "lib/base/error.h"
 #include "lib/base/sized.h"
-#include "lib/base/text.h"
+#include "lib/core/name.h"
 #include "lib/pmu/pmu.h"
 #include "lib/snapshot/snapshot.h"
 

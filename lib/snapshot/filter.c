@@ -2,7 +2,7 @@
 /* Selecting counters and gauges by globs. */
 #include "lib/base/error.h"
 #include "lib/base/glob.h"
-#include "lib/base/text.h"
+#include "lib/base/parse.h"
 #include "lib/snapshot/snapshot.h"
 
 #include <stdlib.h>

@@ -5,8 +5,8 @@
  */
 #include "lib/snapshot/gauge.h"
 #include "lib/base/error.h"
-#include "lib/base/text.h"
-#include "lib/core/init.h"
+#include "lib/core/hooks.h"
+#include "lib/core/name.h"
 #include "lib/core/process.h"
 #include "lib/snapshot/snapshot.h"
 
@@ -171,7 +171,7 @@ int bctr_gauges_sample(struct bctr_snapshot *snapshot)
 	return err;
 }
 
-void bctr_gauges_after_fork(void)
+static void after_fork(void)
 {
 	gauge_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	gauge_unused = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
@@ -183,3 +183,5 @@ void bctr_gauges_after_fork(void)
 	while (*last_link)
 		append(*last_link);
 }
+
+HOOK_INTO_CORE(.after_fork = after_fork)

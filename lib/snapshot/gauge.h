@@ -5,6 +5,5 @@
 struct bctr_snapshot;
 
 int bctr_gauges_sample(struct bctr_snapshot *snapshot);
-void bctr_gauges_after_fork(void);
 
 #endif

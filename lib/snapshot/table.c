@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "lib/snapshot/table.h"
 #include "lib/base/error.h"
-#include "lib/base/text.h"
+#include "lib/core/name.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,6 @@
 #include "lib/base/error.h"
 #include "lib/base/sized.h"
 #include "lib/core/block.h"
-#include "lib/core/init.h"
 #include "lib/core/process.h"
 #include "lib/core/registry.h"
 #include "lib/core/view.h"

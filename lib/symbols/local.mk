@@ -1,3 +1,3 @@
 libbenchctr_la_SOURCES += \
 	%D%/map_file.c %D%/map_file.h \
-	%D%/perf_map.c %D%/perf_map.h
+	%D%/perf_map.c

@@ -3,11 +3,12 @@
  * Lines for perf: the start and the size in hex, and the rest of the line is
  * the name. See tools/perf/Documentation/jit-interface.txt in Linux.
  */
-#include "lib/symbols/perf_map.h"
 #include "lib/base/error.h"
-#include "lib/base/text.h"
+#include "lib/base/parse.h"
+#include "lib/base/utf8.h"
 #include "lib/base/util.h"
-#include "lib/core/init.h"
+#include "lib/core/hooks.h"
+#include "lib/core/process.h"
 #include "lib/symbols/map_file.h"
 
 #include <benchctr/counter.h>
@@ -24,12 +25,20 @@
 static pthread_mutex_t file_lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool enabled, has_warned;
 
-void bctr_perf_map_switch_on(void)
+/* The file waits for the first add, so most processes have none. */
+static void configure(bool from_environment)
 {
-	atomic_store(&enabled, true);
+	const char *value = from_environment ?
+				    bctr_get_variable("BENCHCTR_PERF_MAP") :
+				    NULL;
+	bool on = false;
+
+	if (value && bctr_parse_switch(value, &on))
+		bctr_ignore_variable("BENCHCTR_PERF_MAP");
+	atomic_store(&enabled, on);
 }
 
-void bctr_perf_map_after_fork(void)
+static void after_fork(void)
 {
 	file_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	atomic_store(&has_warned, false);
@@ -53,7 +62,7 @@ int bctr_perf_map_enable(void)
 	bctr_first_use();
 	err = append_locked("", 0);
 	if (!err)
-		bctr_perf_map_switch_on();
+		atomic_store(&enabled, true);
 	return err;
 }
 
@@ -70,7 +79,7 @@ static int add_line(uintptr_t start, size_t size, const char *name)
 			      start, size, MIN_NAME, name);
 	int err;
 
-	bctr_make_printable(line);
+	make_printable(line);
 	line[length++] = '\n';
 	err = append_locked(line, length);
 	if (err && !atomic_exchange(&has_warned, true))
@@ -93,3 +102,5 @@ int bctr_perf_map_add(const void *code, size_t size, const char *name)
 		return 0;
 	return add_line((uintptr_t)code, size, name);
 }
+
+HOOK_INTO_CORE(.configure = configure, .after_fork = after_fork)

@@ -4,6 +4,7 @@
  * parsed: no output or event is opened, and no handler is installed.
  */
 #include "lib/dump/settings.h"
+#include "lib/core/process.h"
 #include "lib/pmu/event.h"
 #include "tests/torture/fuzz/fuzz.h"
 #include "tools/common/values.h"

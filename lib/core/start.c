@@ -1,58 +1,61 @@
 // SPDX-License-Identifier: MIT
 /*
- * Start-up, and the hooks that tie the parts to the life of the process.
- *
- * The first use may come from inside the host's malloc, so start-up has two
- * steps. The first is under a lock and never calls malloc. The second starts a
- * dumper if the environment asks for one; whoever enters meanwhile, this
- * thread included, finds the library ready and does not wait.
+ * Start-up. The first use may come from inside the host's malloc, so it has two
+ * steps. The first is under a lock and never calls malloc. The second may:
+ * whoever enters meanwhile, this thread included, finds the library ready.
  */
-#include "lib/core/init.h"
 #include "lib/base/error.h"
+#include "lib/base/parse.h"
 #include "lib/base/sized.h"
+#include "lib/core/hooks.h"
 #include "lib/core/process.h"
 #include "lib/core/rcu.h"
-#include "lib/core/registry.h"
 #include "lib/core/view.h"
-#include "lib/dump/dumper.h"
-#include "lib/dump/environment.h"
-#include "lib/family/label.h"
-#include "lib/pmu/pmu.h"
-#include "lib/safepoint/safepoint.h"
-#include "lib/snapshot/gauge.h"
-#include "lib/symbols/perf_map.h"
 
 #include <benchctr/init.h>
 
-/* Guards the first step. Nothing nests inside it. */
+struct hooks *_Atomic bctr_hooks;
+
+/* Guards the first step, and additions to bctr_hooks. Nothing nests inside. */
 static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool started;
-static pthread_key_t exit_key;
-static bool have_exit_key;
+static bool from_environment;
 
-/* The argument can be that of an earlier thread on the same stack. */
-static void on_thread_exit(void *unused)
+/*
+ * Never followed. With it a static link takes the file that acts on the
+ * BENCHCTR_* variables, which no call of the host's would lead to.
+ */
+extern const char bctr_environment_anchor;
+__attribute__((used)) static const char *const anchor =
+	&bctr_environment_anchor;
+
+int bctr_parse_capacity(const char *value, uint64_t *slots)
 {
-	bctr_safepoint_thread_exit();
-	bctr_thread_exiting();
+	static const struct unit units[] = { { "k", 1 << 10 },
+					     { "m", 1 << 20 },
+					     { NULL, 0 } };
+	uint64_t amount;
+
+	if (!(bctr_parse_whole(bctr_trimmed(value), INT64_MAX, &amount) ||
+	      bctr_parse_amount(bctr_trimmed(value), units, &amount)) ||
+	    amount < 2 || amount > BCTR_MAX_CAPACITY)
+		return bctr_refuse(
+			value,
+			"a number of slots from 2 to 1048576, such as 4096 or 64k");
+	*slots = amount;
+	return 0;
 }
 
-void bctr_on_attach(struct thread *thread)
+static void read_environment(void)
 {
-	/* Without the destructor, a census finds the thread later. */
-	if (have_exit_key)
-		pthread_setspecific(exit_key, thread);
-	bctr_pmu_open(thread);
-}
+	const char *capacity = bctr_get_variable("BENCHCTR_CAPACITY");
+	uint64_t slots = BCTR_MAX_CAPACITY;
 
-void bctr_on_fold(struct thread *dead, uint64_t generation)
-{
-	bctr_pmu_fold(dead, generation);
-}
-
-void bctr_on_recycle(struct thread *thread)
-{
-	bctr_pmu_close(thread);
+	if (capacity && bctr_parse_capacity(capacity, &slots))
+		bctr_ignore_variable("BENCHCTR_CAPACITY");
+	bctr_process.capacity = min_size(bctr_process.capacity, slots);
+	if (bctr_switch_groups_off(bctr_get_variable("BENCHCTR_GROUPS_OFF")))
+		bctr_ignore_variable("BENCHCTR_GROUPS_OFF");
 }
 
 /* Expects start_lock. */
@@ -64,11 +67,11 @@ static int start_core(const struct bctr_options *options)
 		return err;
 	bctr_process.capacity = options->capacity ?: BCTR_MAX_CAPACITY;
 	bctr_process_begin();
-	if (!(options->flags & BCTR_INIT_NO_ENV)) {
-		bctr_environment_apply_limits();
-		bctr_environment_apply_perf_map();
-	}
-	have_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
+	from_environment = !(options->flags & BCTR_INIT_NO_ENV);
+	if (from_environment)
+		read_environment();
+	bctr_threads_start();
+	run_hooks(configure, from_environment);
 	bctr_rcu_start(!(options->flags & BCTR_INIT_NO_RCU_FORK_HOOKS));
 	/* Publishes all of the above. Pairs with bctr_first_use(). */
 	store_release(&started, true);
@@ -79,16 +82,35 @@ static int start_core(const struct bctr_options *options)
 static int start(const struct bctr_options *options)
 {
 	int saved_errno = errno;
+	struct hooks *hooks;
 	sigset_t saved;
 	int err;
 
 	lock_masked(&start_lock, &saved);
 	err = load_relaxed(&started) ? -EBUSY : start_core(options);
+	hooks = bctr_hooks;
 	unlock_masked(&start_lock, &saved);
-	if (!err && !(options->flags & BCTR_INIT_NO_ENV))
-		bctr_environment_start_dumper();
+	for (; !err && hooks; hooks = hooks->next)
+		if (hooks->started)
+			hooks->started(from_environment);
 	errno = saved_errno;
 	return err;
+}
+
+void bctr_add_hooks(struct hooks *hooks)
+{
+	bool is_late;
+
+	pthread_mutex_lock(&start_lock);
+	/* A malloc that counts can be called before any constructor. */
+	is_late = load_relaxed(&started);
+	if (is_late && hooks->configure)
+		hooks->configure(from_environment);
+	hooks->next = bctr_hooks;
+	bctr_hooks = hooks;
+	pthread_mutex_unlock(&start_lock);
+	if (is_late && hooks->started)
+		hooks->started(from_environment);
 }
 
 void bctr_first_use(void)
@@ -140,12 +162,7 @@ static void after_fork_in_child(void)
 		bctr_process_begin();
 		bctr_view_after_fork();
 		bctr_threads_after_fork();
-		bctr_pmu_after_fork();
-		bctr_safepoint_after_fork();
-		bctr_gauges_after_fork();
-		bctr_labellers_after_fork();
-		bctr_perf_map_after_fork();
-		bctr_dumpers_after_fork();
+		run_hooks(after_fork);
 	}
 	restore_signals(&saved);
 	bctr_rcu_after_fork_in_child();
@@ -156,7 +173,7 @@ static void after_fork_in_child(void)
  * At load time, as pthread_atfork() may call malloc, and so that the core is
  * whole again before the host's own hooks count in the child.
  */
-__attribute__((constructor(101))) static void hook_core_to_fork(void)
+__attribute__((constructor(101))) void bctr_hook_fork(void)
 {
 	static atomic_bool hooked;
 
@@ -164,23 +181,4 @@ __attribute__((constructor(101))) static void hook_core_to_fork(void)
 		pthread_atfork(bctr_rcu_before_fork,
 			       bctr_rcu_after_fork_in_parent,
 			       after_fork_in_child);
-}
-
-/* Late, in contrast: a child's dumpers need the host's malloc to work again. */
-int bctr_on_dumper_start(void)
-{
-	static atomic_bool hooked;
-
-	hook_core_to_fork();
-	if (atomic_exchange(&hooked, true) ||
-	    !pthread_atfork(NULL, NULL, bctr_dumpers_resume))
-		return 0;
-	atomic_store(&hooked, false);
-	return bctr_fail_memory("the fork hooks");
-}
-
-/* After atexit() handlers and static destructors, which may still count. */
-__attribute__((destructor(101))) static void on_process_exit(void)
-{
-	bctr_dumpers_at_exit();
 }
