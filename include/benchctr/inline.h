@@ -37,44 +37,19 @@ BCTR_API bctr_id bctr_resolve_(const char *group, const char *name,
 BCTR_API uint64_t *bctr_base_slow_(void);
 BCTR_API void bctr_add_slow_(bctr_id id, uint64_t n);
 
-#define BCTR_LOAD_OFFSET_                          \
-	"{movq bctr_tls_base_@gottpoff(%%rip), %0" \
-	"|mov %0, QWORD PTR bctr_tls_base_@gottpoff[rip]}"
-
 /*
  * A fiber may wake on another thread, and compilers keep the thread pointer
  * across calls. So only the variable's offset is left for them to reuse.
  */
 BCTR_INLINE_ uint64_t *bctr_load_base_(void)
 {
-#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 9
-	uint64_t *base;
-
-	/*
-	 * GCC reuses no result of an asm, only an offset that it loaded itself.
-	 * Its operand is safe if it goes through %fs, and so has a colon. Else
-	 * it holds a whole address, perhaps another thread's.
-	 */
-	__asm__ __volatile__ __inline__(
-		".set .Lbctr_fs, 0\n\t"
-		".irpc c, \"%1\"\n\t"
-		".ifc \"\\c\", \":\"\n\t"
-		".set .Lbctr_fs, 1\n\t"
-		".endif\n\t"
-		".endr\n\t"
-		".if .Lbctr_fs\n\t"
-		"{movq %1, %0|mov %0, %1}\n\t"
-		".else\n\t" BCTR_LOAD_OFFSET_ "\n\t"
-		"{movq %%fs:(%0), %0|mov %0, QWORD PTR fs:[%0]}\n\t"
-		".endif"
-		: "=r"(base)
-		: "m"(bctr_tls_base_));
-	return base;
-#elif defined(__x86_64__)
+#if defined(__x86_64__)
 	uint64_t *base;
 	intptr_t offset;
 
-	__asm__(BCTR_LOAD_OFFSET_ : "=r"(offset));
+	__asm__("{movq bctr_tls_base_@gottpoff(%%rip), %0"
+		"|mov %0, QWORD PTR bctr_tls_base_@gottpoff[rip]}"
+		: "=r"(offset));
 	__asm__ __volatile__("{movq %%fs:(%1), %0|mov %0, QWORD PTR fs:[%1]}"
 			     : "=r"(base)
 			     : "r"(offset));

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from product import BUILD, HEADERS, SOURCE, configured, output
 
-NOT_VALUES = re.compile(r"BCTR_(API|\w*INLINE_|LOAD_OFFSET_|VERSION_\w+)")
+NOT_VALUES = re.compile(r"BCTR_(API|\w*INLINE_|VERSION_\w+)")
 
 # Emitted stubs find these from the base, and a host may have stored its stubs.
 OF_STUBS = {"arch/poll.h": "TRAMPOLINE_OFFSET", "arch/select.h": "KEYS_OFFSET"}
