@@ -11,6 +11,8 @@ libbenchctr_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,now \
 EXTRA_libbenchctr_la_DEPENDENCIES = %D%/benchctr.map
 EXTRA_DIST += %D%/benchctr.map
 
+libbenchctr_la_SOURCES += %D%/inline.c
+
 include %D%/base/local.mk
 include %D%/core/local.mk
 include %D%/stub/local.mk

@@ -22,8 +22,7 @@ void must(int result)
 static void register_census(struct census *census, const char *objects,
 			    const char *words)
 {
-	struct bctr_family_options options = { .size = sizeof(options),
-					       .labels = labels };
+	BCTR_SIZED(bctr_family_options, options, .labels = labels);
 
 	must(bctr_family_register("gc", objects, N_TYPES, &options,
 				  &census->objects));

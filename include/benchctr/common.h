@@ -5,9 +5,9 @@
  * A call that can fail returns a negative errno, and bctr_last_error() then
  * names the cause.
  *
- * A struct that starts with `size` may grow in later versions: set that field
- * to its sizeof, and zero all that you do not set. A NULL or wholly zeroed
- * option struct means the defaults. Enums and flags may gain values.
+ * A struct that starts with `size` may grow in later versions: declare it with
+ * BCTR_SIZED(). A NULL or wholly zeroed option struct means the defaults. Enums
+ * and flags may gain values.
  *
  * Unless a call says otherwise: it keeps no string that you pass; any thread
  * may make it; and an object that it takes without const is for one thread at a
@@ -24,6 +24,33 @@
 #define BCTR_VERSION_PATCH 0
 
 #define BCTR_API __attribute__((__visibility__("default")))
+
+/* lib/inline.c defines this otherwise, and so exports the same bodies. */
+#ifndef BCTR_INLINE_
+#define BCTR_INLINE_ \
+	extern __inline__ __attribute__((__gnu_inline__, __always_inline__))
+#endif
+
+/*
+ * Declares a struct that starts with `size`, and sets that field:
+ *
+ *	BCTR_SIZED(bctr_site, site, .free_regs = 1);
+ *
+ * The fields that are not named are 0. In C++, name them in their order.
+ */
+#define BCTR_SIZED(type, ...) BCTR_SIZED_(type, __VA_ARGS__, )
+/* clang-format off */
+#ifdef __cplusplus
+#define BCTR_SIZED_(type, name, ...) \
+	_Pragma("GCC diagnostic push") \
+	_Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"") \
+	__extension__ struct type name = { .size = sizeof(struct type), __VA_ARGS__ }; \
+	_Pragma("GCC diagnostic pop") static_assert(true, "")
+#else
+#define BCTR_SIZED_(type, name, ...) \
+	struct type name = { .size = sizeof(struct type), __VA_ARGS__ }
+#endif
+/* clang-format on */
 
 #ifdef __cplusplus
 extern "C" {

@@ -99,35 +99,29 @@ BCTR_API int bctr_emit_histogram_add(void *buf, size_t cap,
 				     const struct bctr_incr *amount,
 				     struct bctr_stub_info *info);
 
-/* The library defines this where it makes the exported copies. */
-#ifndef BCTR_CELLS_INLINE_
-#define BCTR_CELLS_INLINE_ BCTR_INLINE_
-#endif
-
-BCTR_CELLS_INLINE_ bctr_id bctr_family_id(const struct bctr_family *family,
-					  uint64_t index)
+BCTR_INLINE_ bctr_id bctr_family_id(const struct bctr_family *family,
+				    uint64_t index)
 {
 	/* The mask only tells compilers that it fits. */
 	return family->first +
 	       ((index < family->n ? index : family->n) & 0xffffffffu);
 }
 
-BCTR_CELLS_INLINE_ void bctr_family_add(const struct bctr_family *family,
-					uint64_t index, uint64_t n)
+BCTR_INLINE_ void bctr_family_add(const struct bctr_family *family,
+				  uint64_t index, uint64_t n)
 {
 	bctr_add(bctr_family_id(family, index), n);
 }
 
-BCTR_CELLS_INLINE_ bctr_id
-bctr_histogram_id(const struct bctr_histogram *histogram, uint64_t value)
+BCTR_INLINE_ bctr_id bctr_histogram_id(const struct bctr_histogram *histogram,
+				       uint64_t value)
 {
 	return bctr_family_id(&histogram->cells,
 			      value ? (64 - __builtin_clzll(value)) & 0x7f : 0);
 }
 
-BCTR_CELLS_INLINE_ void
-bctr_histogram_add(const struct bctr_histogram *histogram, uint64_t value,
-		   uint64_t n)
+BCTR_INLINE_ void bctr_histogram_add(const struct bctr_histogram *histogram,
+				     uint64_t value, uint64_t n)
 {
 	bctr_add(bctr_histogram_id(histogram, value), n);
 }

@@ -71,23 +71,17 @@ BCTR_API int bctr_graph_frequencies(const struct bctr_graph *graph,
 				    const bctr_prob *probabilities,
 				    bctr_freq calls, bctr_freq *frequencies);
 
-/* The library defines this as nothing where it makes the exported copies. */
-#ifndef BCTR_FREQ_INLINE_
-#define BCTR_FREQ_INLINE_ \
-	extern __inline__ __attribute__((__gnu_inline__, __always_inline__))
-#endif
-
-BCTR_FREQ_INLINE_ bctr_freq bctr_freq_add(bctr_freq a, bctr_freq b)
+BCTR_INLINE_ bctr_freq bctr_freq_add(bctr_freq a, bctr_freq b)
 {
 	return a + b < a ? BCTR_FREQ_MAX : a + b;
 }
 
-BCTR_FREQ_INLINE_ bctr_freq bctr_freq_sub(bctr_freq a, bctr_freq b)
+BCTR_INLINE_ bctr_freq bctr_freq_sub(bctr_freq a, bctr_freq b)
 {
 	return a > b ? a - b : 0;
 }
 
-BCTR_FREQ_INLINE_ bctr_freq bctr_freq_mul(bctr_freq a, bctr_prob p)
+BCTR_INLINE_ bctr_freq bctr_freq_mul(bctr_freq a, bctr_prob p)
 {
 	if (p >= BCTR_PROB_ONE)
 		return a;
@@ -95,12 +89,12 @@ BCTR_FREQ_INLINE_ bctr_freq bctr_freq_mul(bctr_freq a, bctr_prob p)
 	return a / BCTR_PROB_ONE * p + a % BCTR_PROB_ONE * p / BCTR_PROB_ONE;
 }
 
-BCTR_FREQ_INLINE_ bctr_freq bctr_freq_shr(bctr_freq a, unsigned int n)
+BCTR_INLINE_ bctr_freq bctr_freq_shr(bctr_freq a, unsigned int n)
 {
 	return n < 64 && a >> n ? a >> n : 1;
 }
 
-BCTR_FREQ_INLINE_ int bctr_freq_compare(bctr_freq a, bctr_freq b)
+BCTR_INLINE_ int bctr_freq_compare(bctr_freq a, bctr_freq b)
 {
 	return (a > b) - (a < b);
 }

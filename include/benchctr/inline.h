@@ -20,9 +20,6 @@ extern "C" {
 /* Set in the address of the fallback block's base, and in no other base. */
 #define BCTR_FALLBACK_BIT_ 8u
 
-#define BCTR_INLINE_ \
-	extern __inline__ __attribute__((__gnu_inline__, __always_inline__))
-
 #ifdef __cplusplus
 #define BCTR_ADDRESS_(pointer) reinterpret_cast<uintptr_t>(pointer)
 #else
@@ -88,9 +85,6 @@ BCTR_INLINE_ void bctr_bump_(uint64_t *slot, uint64_t n)
 #endif
 }
 
-/* The library defines this where it makes the exported copies. */
-#ifndef BCTR_OUT_OF_LINE_
-
 BCTR_INLINE_ uint64_t *bctr_base(void)
 {
 	uint64_t *base = bctr_load_base_();
@@ -119,8 +113,6 @@ BCTR_INLINE_ void bctr_inc(bctr_id id)
 {
 	bctr_add(id, 1);
 }
-
-#endif
 
 #ifdef __cplusplus
 }

@@ -127,8 +127,6 @@ BCTR_API int bctr_emit_poll(void *buf, size_t cap, const struct bctr_site *site,
 
 BCTR_API int bctr_poll_slow_(void);
 
-#ifndef BCTR_OUT_OF_LINE_
-
 BCTR_INLINE_ int bctr_poll_at(uint64_t *base)
 {
 	if (__builtin_expect(__atomic_load_n(base - 1, __ATOMIC_RELAXED) != 0,
@@ -141,8 +139,6 @@ BCTR_INLINE_ int bctr_poll(void)
 {
 	return bctr_poll_at(bctr_load_base_());
 }
-
-#endif
 
 #ifdef __cplusplus
 }

@@ -73,7 +73,7 @@ BCTR_API int bctr_type_profile_read(const struct bctr_type_profile *profile,
  * A key changes once, from 0, and everyone tries the rows in order. So whoever
  * passes a row has seen its last value, and no key gets two rows.
  */
-BCTR_CELLS_INLINE_ bctr_id
+BCTR_INLINE_ bctr_id
 bctr_type_profile_id(const struct bctr_type_profile *profile, uint64_t key)
 {
 	uint32_t row;
@@ -98,9 +98,8 @@ bctr_type_profile_id(const struct bctr_type_profile *profile, uint64_t key)
 	return profile->cells.first + profile->cells.n;
 }
 
-BCTR_CELLS_INLINE_ void
-bctr_type_profile_add(const struct bctr_type_profile *profile, uint64_t key,
-		      uint64_t n)
+BCTR_INLINE_ void bctr_type_profile_add(const struct bctr_type_profile *profile,
+					uint64_t key, uint64_t n)
 {
 	bctr_add(bctr_type_profile_id(profile, key), n);
 }

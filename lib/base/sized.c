@@ -25,13 +25,13 @@ int bctr_copy_sized(void *ours, size_t our_size, const void *theirs,
 		if (theirs && !is_zero(theirs, 0, first_size))
 			return bctr_fail(
 				EINVAL,
-				"%s: fields are set, but size is 0; set it to the struct's sizeof",
+				"%s: fields are set, but size is 0; declare the struct with BCTR_SIZED()",
 				what);
 	} else if (size < sizeof(size) || size > MAX_STRUCT_SIZE) {
 		return bctr_fail(
 			EINVAL,
-			"%s: size is %zu; set it to the struct's sizeof", what,
-			size);
+			"%s: size is %zu; declare the struct with BCTR_SIZED()",
+			what, size);
 	} else if (!is_zero(theirs, our_size, size)) {
 		return bctr_fail(
 			E2BIG, "%s: a field is set that needs a newer library",

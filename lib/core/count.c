@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The slow paths of <benchctr/inline.h>, and its copies for FFI callers. */
-#define BCTR_OUT_OF_LINE_
-
+/* The slow paths of <benchctr/inline.h>. */
 #include "lib/core/block.h"
 #include "lib/core/process.h"
 #include "lib/core/thread.h"
@@ -51,37 +49,4 @@ bctr_id bctr_resolve_(const char *group, const char *name, int may_cache,
 		__atomic_store_n(cache, id, __ATOMIC_RELEASE);
 	errno = saved_errno;
 	return id;
-}
-
-uint64_t *bctr_base(void)
-{
-	uint64_t *base = bctr_load_base_();
-
-	return is_fallback(base) ? bctr_base_slow_() : base;
-}
-
-void bctr_add_at(uint64_t *base, bctr_id id, uint64_t n)
-{
-	bctr_bump_(base + id, n);
-}
-
-/* One exported function would reach another only through the PLT. */
-static inline void add(bctr_id id, uint64_t n)
-{
-	uint64_t *base = bctr_load_base_();
-
-	if (is_fallback(base))
-		bctr_add_slow_(id, n);
-	else
-		bctr_bump_(base + id, n);
-}
-
-void bctr_add(bctr_id id, uint64_t n)
-{
-	add(id, n);
-}
-
-void bctr_inc(bctr_id id)
-{
-	add(id, 1);
 }

@@ -13,7 +13,7 @@ const char bctr_environment_anchor = 0;
 /* Does nothing, and calls no malloc, unless a dump variable is set. */
 static void start_dumper(bool from_environment)
 {
-	struct bctr_dump_options options = { .size = sizeof(options) };
+	BCTR_SIZED(bctr_dump_options, options);
 	const char *events = bctr_get_variable("BENCHCTR_EVENTS");
 	bool wanted = events;
 

@@ -31,7 +31,7 @@ static bool any_dumper_wants_threads(void)
 
 int bctr_window_begin(const char *name, struct bctr_window **result)
 {
-	struct bctr_snapshot_options options = { .size = sizeof(options) };
+	BCTR_SIZED(bctr_snapshot_options, options);
 	struct bctr_window *window;
 	int err;
 

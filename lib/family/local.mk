@@ -1,6 +1,5 @@
 libbenchctr_la_SOURCES += \
 	%D%/emit.c \
-	%D%/exported.c \
 	%D%/family.c \
 	%D%/handle.h \
 	%D%/label.c %D%/label.h \

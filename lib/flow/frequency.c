@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The rest of <benchctr/frequency.h>, and copies of its inline calls. */
-#define BCTR_FREQ_INLINE_
-
+/* The rest of <benchctr/frequency.h>. */
 #include "lib/base/error.h"
 
 #include <benchctr/frequency.h>

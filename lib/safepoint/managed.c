@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* A managed thread's half of the protocol. */
-#define BCTR_OUT_OF_LINE_
-
 #include "arch/poll.h"
 #include "lib/base/error.h"
 #include "lib/core/block.h"
@@ -149,17 +147,6 @@ long bctr_poll_serve(uint64_t *regs, uintptr_t pc)
 int bctr_poll_slow_(void)
 {
 	return bctr_poll_serve(NULL, 0) ? -ECANCELED : 0;
-}
-
-int bctr_poll_at(uint64_t *base)
-{
-	return load_relaxed(&header_of(base)->poll_word) ? bctr_poll_slow_() :
-							   0;
-}
-
-int bctr_poll(void)
-{
-	return bctr_poll_at(bctr_load_base_());
 }
 
 int bctr_managed_enter(void)

@@ -261,7 +261,7 @@ static bool call_can_go_on(struct thread *thread)
 
 static void call_by_proxy(struct thread *thread, pid_t tid)
 {
-	struct bctr_context blocked = { .size = sizeof(blocked), .tid = tid };
+	BCTR_SIZED(bctr_context, blocked, .tid = tid);
 
 	/* Before the registers are read. Pairs with park(). */
 	bctr_requests.fn(load_acquire(&thread->context) ?: &blocked,

@@ -5,9 +5,13 @@
 
 int main(int argc, char **argv)
 {
+	BCTR_SIZED(bctr_options, defaults);
+	BCTR_SIZED(bctr_site, site, .free_regs = 1,
+		   .flags = BCTR_SITE_FLAGS_DEAD);
 	bctr_id id;
 
-	if (bctr_register("outside", "calls", &id))
+	if (site.size != sizeof(site) || site.free_regs != 1 || site.base ||
+	    bctr_init(&defaults) || bctr_register("outside", "calls", &id))
 		return 1;
 	bctr_inc(id);
 	bctr_add_at(bctr_base(), id, 10);
