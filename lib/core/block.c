@@ -3,8 +3,8 @@
 #include "lib/core/block.h"
 #include "lib/base/error.h"
 #include "lib/base/pages.h"
+#include "lib/core/counters.h"
 #include "lib/core/process.h"
-#include "lib/core/registry.h"
 #include "lib/core/scan.h"
 
 #include <benchctr/init.h>

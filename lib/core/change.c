@@ -13,76 +13,10 @@
  * calls take longer than all the rest of a registration.
  */
 #include "lib/core/change.h"
-#include "lib/base/pages.h"
 #include "lib/core/index.h"
-
-#include <benchctr/init.h>
-
-#define COUNTERS_PER_CHUNK 1024
-#define CHUNK_SIZE (COUNTERS_PER_CHUNK * sizeof(struct counter))
-
-/* Publishes a value, or else sees all that came before it. Pairs with itself.
- */
-#define fill(place, value)                                                \
-	({                                                                \
-		__typeof__(value) empty_ = NULL;                          \
-		__atomic_compare_exchange_n(place, &empty_, value, false, \
-					    __ATOMIC_SEQ_CST,             \
-					    __ATOMIC_SEQ_CST);            \
-	})
 
 static struct change nothing_yet = { .slots = 1, .is_done = true };
 static struct change *_Atomic latest = &nothing_yet;
-static struct counter *chunks[BCTR_MAX_CAPACITY / COUNTERS_PER_CHUNK];
-static _Atomic uint64_t slots_in_use = 1;
-
-size_t bctr_slots_in_use(void)
-{
-	/* Before the counters are read. Pairs with add_counters(). */
-	return load_acquire(&slots_in_use);
-}
-
-struct counter *bctr_counter(bctr_id id)
-{
-	return &chunks[id / COUNTERS_PER_CHUNK][id % COUNTERS_PER_CHUNK];
-}
-
-bool bctr_change_reserve(bctr_id first, bctr_id last)
-{
-	for (size_t i = first / COUNTERS_PER_CHUNK;
-	     i <= last / COUNTERS_PER_CHUNK; i++) {
-		struct counter *chunk;
-
-		/* Before the chunk is used. Pairs with fill(). */
-		if (__atomic_load_n(&chunks[i], __ATOMIC_ACQUIRE))
-			continue;
-		chunk = bctr_map(CHUNK_SIZE);
-		if (!chunk)
-			return false;
-		if (!fill(&chunks[i], chunk))
-			bctr_unmap(chunk, CHUNK_SIZE);
-	}
-	return true;
-}
-
-static void add_counters(const struct change *change)
-{
-	struct family *family = change->family;
-	const char *group = change->group, *name = change->text;
-
-	for (bctr_id id = family ? family->first : change->id; id <= change->id;
-	     id++) {
-		struct counter *counter = bctr_counter(id);
-
-		fill(&counter->group, group);
-		fill(&counter->name, name);
-		if (family)
-			fill(&counter->family, family);
-	}
-	/* Publishes the counters. Pairs with bctr_slots_in_use(). */
-	tsan_release(&slots_in_use);
-	raise_to(&slots_in_use, change->slots);
-}
 
 static void add_label(const struct change *change)
 {
@@ -97,7 +31,8 @@ static void add_label(const struct change *change)
 static void carry_out(struct change *change)
 {
 	if (change->group)
-		add_counters(change);
+		bctr_counters_add(change->id, change->group, change->text,
+				  change->family);
 	else
 		add_label(change);
 	bctr_index_add(change->index, change->id);

@@ -2,7 +2,7 @@
 #ifndef LIB_CORE_CHANGE_H
 #define LIB_CORE_CHANGE_H
 
-#include "lib/core/registry.h"
+#include "lib/core/counters.h"
 
 /* One step of the registry: new counters, or a cell's label. Never freed. */
 struct change {
@@ -17,9 +17,6 @@ struct change {
 
 /* The latest one, with all its effects in place. */
 struct change *bctr_change_latest(void);
-
-/* Readies the memory for counters up to `last`. False if there is none. */
-bool bctr_change_reserve(bctr_id first, bctr_id last);
 
 /* Makes the change, unless `before` has had another successor meanwhile. */
 bool bctr_change_commit(struct change *before, struct change *change);

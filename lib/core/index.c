@@ -8,8 +8,8 @@
  */
 #include "lib/core/index.h"
 #include "lib/base/pages.h"
+#include "lib/core/counters.h"
 #include "lib/core/name.h"
-#include "lib/core/registry.h"
 
 #include <benchctr/init.h>
 #include <string.h>

@@ -2,6 +2,7 @@ libbenchctr_la_SOURCES += \
 	%D%/block.c %D%/block.h \
 	%D%/change.c %D%/change.h \
 	%D%/count.c \
+	%D%/counters.c %D%/counters.h \
 	%D%/dead.c %D%/dead.h \
 	%D%/hooks.h \
 	%D%/index.c %D%/index.h \
@@ -10,10 +11,10 @@ libbenchctr_la_SOURCES += \
 	%D%/process.c %D%/process.h \
 	%D%/rcu.c %D%/rcu.h \
 	%D%/rcu_fork.c \
-	%D%/read.c \
 	%D%/registry.c %D%/registry.h \
 	%D%/scan.c %D%/scan.h \
 	%D%/start.c \
 	%D%/sum.c \
 	%D%/thread.c %D%/thread.h \
+	%D%/vector.c \
 	%D%/view.c %D%/view.h

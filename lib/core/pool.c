@@ -6,7 +6,7 @@
  */
 #include "lib/core/pool.h"
 #include "lib/base/pages.h"
-#include "lib/core/registry.h"
+#include "lib/core/counters.h"
 #include "lib/core/scan.h"
 
 #define POOL_STEP 8192

@@ -39,58 +39,57 @@ static const char *keep_group(const char *group, bctr_id previous)
 }
 
 /* What is asked for. `change` lasts from one try to the next. */
-struct request {
+struct wanted {
 	const char *group, *name;
 	enum bctr_cell kind;
 	uint32_t n;
 	struct change *change;
 };
 
-static struct change *describe(const struct request *request, bctr_id previous)
+static struct change *describe(const struct wanted *wanted, bctr_id previous)
 {
-	struct change *change = new_change(request->name);
+	struct change *change = new_change(wanted->name);
 
 	if (!change)
 		return NULL;
-	change->group = keep_group(request->group, previous);
-	if (request->kind) {
+	change->group = keep_group(wanted->group, previous);
+	if (wanted->kind) {
 		change->family =
 			bctr_shared_arena_alloc(&arena, sizeof(struct family));
 		if (!change->family)
 			return NULL;
-		change->family->kind = request->kind;
-		change->family->n = request->n;
+		change->family->kind = wanted->kind;
+		change->family->n = wanted->n;
 	}
 	return change->group ? change : NULL;
 }
 
-static int fail_full(const struct request *request, size_t slots)
+static int fail_full(const struct wanted *wanted, size_t slots)
 {
-	if (request->kind)
+	if (wanted->kind)
 		return bctr_fail(
 			ENOSPC,
 			"\"%.40s/%.60s\" takes %zu slots, and the registry has %zu left of its capacity of %zu",
-			request->group, request->name, (size_t)request->n + 1,
+			wanted->group, wanted->name, (size_t)wanted->n + 1,
 			bctr_process.capacity - slots, bctr_process.capacity);
 	return bctr_fail(
 		ENOSPC,
 		"the registry is full at its capacity of %zu slots, so \"%.40s/%.60s\" is not counted",
-		bctr_process.capacity, request->group, request->name);
+		bctr_process.capacity, wanted->group, wanted->name);
 }
 
 /* Leaves *id at 0 if another change came first. */
-static int try_append(struct request *request, struct change *latest,
-		      bctr_id *id)
+static int try_append(struct wanted *wanted, struct change *latest, bctr_id *id)
 {
-	size_t last = (size_t)latest->slots + request->n;
+	size_t last = (size_t)latest->slots + wanted->n;
 	struct change *change;
 
 	if (last >= bctr_process.capacity)
-		return fail_full(request, latest->slots);
-	change = request->change ?: describe(request, latest->slots - 1);
-	if (!change || !bctr_change_reserve(latest->slots, last))
+		return fail_full(wanted, latest->slots);
+	change = wanted->change ?: describe(wanted, latest->slots - 1);
+	if (!change || !bctr_counters_reserve(latest->slots, last))
 		return bctr_fail_memory("another counter");
-	request->change = change;
+	wanted->change = change;
 	change->id = last;
 	change->slots = last + 1;
 	if (change->family)
@@ -129,7 +128,7 @@ static int check_same_shape(bctr_id id, enum bctr_cell kind, uint32_t n)
 static int find_or_append(const char *group, const char *name,
 			  enum bctr_cell kind, uint32_t n, bctr_id *last)
 {
-	struct request request = { group, name, kind, n, NULL };
+	struct wanted wanted = { group, name, kind, n, NULL };
 	bctr_id id = 0;
 	int err;
 
@@ -142,7 +141,7 @@ static int find_or_append(const char *group, const char *name,
 
 		id = bctr_index_find(latest->index, group, name, NULL);
 		if (!id)
-			err = try_append(&request, latest, &id);
+			err = try_append(&wanted, latest, &id);
 	}
 	err = err ?: check_same_shape(id, kind, n);
 	if (!err)

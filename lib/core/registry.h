@@ -2,43 +2,7 @@
 #ifndef LIB_CORE_REGISTRY_H
 #define LIB_CORE_REGISTRY_H
 
-#include "lib/base/util.h"
-
-#include <benchctr/snapshot.h>
-
-/* Counters with consecutive ids and one name, which differ by label. */
-struct family {
-	enum bctr_cell kind;
-	bctr_id first;
-	uint32_t n; /* the last cell is first + n */
-	struct labeller *_Atomic labellers; /* see lib/family/labeller.c */
-	_Atomic uint64_t table_hash; /* of its table of labels; 0 if none yet */
-};
-
-/* All that is known of a counter apart from its slots. It never moves. */
-struct counter {
-	const char *group;
-	const char *name;
-	_Atomic uint64_t static_count;
-	_Atomic uint64_t fallback_peak; /* see bctr_fallback_read() */
-
-	/* Only in a cell: */
-	struct family *family;
-	const char *_Atomic label; /* set once, often not before it counts */
-	atomic_bool has_counted; /* as far as snapshots have seen */
-};
-
-/* The highest id plus one. Scans of a block stop there. */
-size_t bctr_slots_in_use(void);
-
-/* `id` is above 0 and below bctr_slots_in_use(). */
-struct counter *bctr_counter(bctr_id id);
-
-/* NULL until it has one. Before its text is read: pairs with add_label(). */
-static inline const char *bctr_label_of(bctr_id id)
-{
-	return load_acquire(&bctr_counter(id)->label);
-}
+#include "lib/core/counters.h"
 
 /* As bctr_register(), for n + 1 cells. NULL if the group is switched off. */
 int bctr_register_cells(const char *group, const char *name,

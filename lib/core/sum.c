@@ -1,89 +1,96 @@
 // SPDX-License-Identifier: MIT
 /*
- * Adding blocks up at the speed of memory.
- *
- * C has no vector of atomics, so the loads are volatile. They are aligned, and
- * an aligned vector load never tears one of its 64-bit lanes. So they are as
- * good as relaxed ones, which ThreadSanitizer cannot know.
+ * Totals: the pool of ended threads, plus the block of each other thread, plus
+ * the fallback block. They take no lock and call no malloc.
  */
 #include "lib/core/block.h"
+#include "lib/core/counters.h"
+#include "lib/core/process.h"
+#include "lib/core/scan.h"
+#include "lib/core/view.h"
 
 #include <string.h>
 
-#define LINE_BYTES 64
-#define SLOTS_PER_LINE 8
-#define SLOTS_PER_SKIP 32
-
-#define RELAXED_VECTORS __attribute__((no_sanitize("thread")))
-
-typedef uint64_t slot_pair __attribute__((vector_size(16), may_alias));
-
-RELAXED_VECTORS static inline __attribute__((always_inline)) void
-sum_pass(uint64_t *totals, size_t n, const uint64_t *const *bases, size_t width)
+static void copy_pool(const struct view *view, uint64_t *totals, size_t n)
 {
-	const uint64_t *from[SUM_WIDTH];
-	size_t id;
+	size_t pooled = min_size(n, view->pool_slots);
 
-	/* A copy can stay in registers across the stores. */
-	memcpy(from, bases, width * sizeof(from[0]));
-	for (id = 0; id + SLOTS_PER_LINE <= n; id += SLOTS_PER_LINE) {
-		slot_pair sums[SLOTS_PER_LINE / 2];
+	if (pooled)
+		memcpy(totals, view->pool, pooled * sizeof(*totals));
+	memset(totals + pooled, 0, (n - pooled) * sizeof(*totals));
+}
 
-#pragma GCC unroll 4
-		for (size_t pair = 0; pair < SLOTS_PER_LINE / 2; pair++)
-			memcpy(&sums[pair], totals + id + 2 * pair,
-			       sizeof(sums[0]));
-#pragma GCC unroll 4
-		for (size_t i = 0; i < width; i++) {
-			const volatile slot_pair *line =
-				(const void *)(from[i] + id);
+/* Returns false, with nothing added, if every page may hold counts. */
+static bool sum_if_sparse(uint64_t *totals, size_t n, int pagemap,
+			  const uint64_t *base)
+{
+	struct scan scan;
 
-#pragma GCC unroll 4
-			for (size_t pair = 0; pair < SLOTS_PER_LINE / 2; pair++)
-				sums[pair] += line[pair];
+	bctr_scan_start(&scan, pagemap, base, 0, n);
+	while (bctr_scan_stretch(&scan)) {
+		const uint64_t *from = base + scan.at;
+
+		if (scan.stop - scan.at == n)
+			return false;
+		bctr_blocks_sum(totals + scan.at, scan.stop - scan.at, &from,
+				1);
+	}
+	return true;
+}
+
+void bctr_view_sum(const struct view *view, uint64_t *totals, size_t n)
+{
+	int pagemap = bctr_pagemap_open(n);
+	const uint64_t *bases[SUM_WIDTH];
+	size_t n_bases = 0;
+
+	copy_pool(view, totals, n);
+	for_each_thread(thread) {
+		if (!view_counts(view, thread) ||
+		    (pagemap >= 0 &&
+		     sum_if_sparse(totals, n, pagemap, thread->base)))
+			continue;
+		bases[n_bases++] = thread->base;
+		if (n_bases == SUM_WIDTH) {
+			bctr_blocks_sum(totals, n, bases, n_bases);
+			n_bases = 0;
 		}
-#pragma GCC unroll 4
-		for (size_t pair = 0; pair < SLOTS_PER_LINE / 2; pair++)
-			memcpy(totals + id + 2 * pair, &sums[pair],
-			       sizeof(sums[0]));
 	}
-	for (; id < n; id++)
-		for (size_t i = 0; i < width; i++)
-			totals[id] += read_slot(from[i], id);
+	bctr_blocks_sum(totals, n, bases, n_bases);
+	bctr_pagemap_close(pagemap);
 }
 
-RELAXED_VECTORS void bctr_blocks_sum(uint64_t *totals, size_t n,
-				     const uint64_t *const *bases,
-				     size_t n_bases)
+uint64_t bctr_read(bctr_id id)
 {
-	for (; n_bases >= SUM_WIDTH; n_bases -= SUM_WIDTH, bases += SUM_WIDTH)
-		sum_pass(totals, n, bases, SUM_WIDTH);
-	for (; n_bases; n_bases--, bases++)
-		sum_pass(totals, n, bases, 1);
+	const struct view *view;
+	uint64_t total;
+
+	if (id == 0 || id >= bctr_slots_in_use())
+		return 0;
+	view = bctr_view_enter();
+	total = id < view->pool_slots ? view->pool[id] : 0;
+	for_each_thread(thread)
+		if (view_counts(view, thread))
+			total += read_slot(thread->base, id);
+	bctr_view_leave();
+	return total + bctr_fallback_read(id);
 }
 
-RELAXED_VECTORS static bool lines_are_zero(const uint64_t *slots)
+size_t bctr_read_all(uint64_t *totals, size_t n)
 {
-	const volatile slot_pair *pairs = (const void *)slots;
-	slot_pair even = { 0 }, odd = { 0 };
+	size_t slots, summed;
 
-#pragma GCC unroll 8
-	for (size_t pair = 0; pair < SLOTS_PER_SKIP / 2; pair += 2) {
-		even |= pairs[pair];
-		odd |= pairs[pair + 1];
-	}
-	even |= odd;
-	return !(even[0] | even[1]);
-}
-
-size_t bctr_skip_zeros(const uint64_t *base, size_t id, size_t end)
-{
-	for (; id < end && (uintptr_t)(base + id) % LINE_BYTES; id++)
-		if (read_slot(base, id))
-			return id;
-	while (id + SLOTS_PER_SKIP <= end && lines_are_zero(base + id))
-		id += SLOTS_PER_SKIP;
-	while (id < end && !read_slot(base, id))
-		id++;
-	return id;
+	bctr_first_use();
+	slots = bctr_slots_in_use();
+	summed = min_size(n, slots);
+	if (!totals || !n)
+		return slots;
+	bctr_view_sum(bctr_view_enter(), totals, summed);
+	bctr_view_leave();
+	if (bctr_fallback_used(summed))
+		for (bctr_id id = 1; id < summed; id++)
+			totals[id] += bctr_fallback_read(id);
+	totals[0] = 0;
+	memset(totals + summed, 0, (n - summed) * sizeof(*totals));
+	return slots;
 }

@@ -18,7 +18,6 @@
 #include "lib/core/hooks.h"
 #include "lib/core/pool.h"
 #include "lib/core/rcu.h"
-#include "lib/core/scan.h"
 
 #include <errno.h>
 #include <string.h>
@@ -61,55 +60,6 @@ void bctr_view_leave(void)
 {
 	bctr_view_leave_quickly();
 	bctr_fold(FOLD_BACKLOG);
-}
-
-static void copy_pool(const struct view *view, uint64_t *totals, size_t n)
-{
-	size_t pooled = min_size(n, view->pool_slots);
-
-	if (pooled)
-		memcpy(totals, view->pool, pooled * sizeof(*totals));
-	memset(totals + pooled, 0, (n - pooled) * sizeof(*totals));
-}
-
-/* Returns false, with nothing added, if every page may hold counts. */
-static bool sum_if_sparse(uint64_t *totals, size_t n, int pagemap,
-			  const uint64_t *base)
-{
-	struct scan scan;
-
-	bctr_scan_start(&scan, pagemap, base, 0, n);
-	while (bctr_scan_stretch(&scan)) {
-		const uint64_t *from = base + scan.at;
-
-		if (scan.stop - scan.at == n)
-			return false;
-		bctr_blocks_sum(totals + scan.at, scan.stop - scan.at, &from,
-				1);
-	}
-	return true;
-}
-
-void bctr_view_sum(const struct view *view, uint64_t *totals, size_t n)
-{
-	int pagemap = bctr_pagemap_open(n);
-	const uint64_t *bases[SUM_WIDTH];
-	size_t n_bases = 0;
-
-	copy_pool(view, totals, n);
-	for_each_thread(thread) {
-		if (!view_counts(view, thread) ||
-		    (pagemap >= 0 &&
-		     sum_if_sparse(totals, n, pagemap, thread->base)))
-			continue;
-		bases[n_bases++] = thread->base;
-		if (n_bases == SUM_WIDTH) {
-			bctr_blocks_sum(totals, n, bases, n_bases);
-			n_bases = 0;
-		}
-	}
-	bctr_blocks_sum(totals, n, bases, n_bases);
-	bctr_pagemap_close(pagemap);
 }
 
 static struct view *other_view(const struct view *view)

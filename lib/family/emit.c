@@ -33,22 +33,22 @@ static int emit(void *buf, size_t cap, const struct bctr_site *site,
 {
 	const struct selector selector = { kind, cells->first, cells->n, reg };
 	struct bctr_incr incr = { .value = 1 };
-	struct request request = { .selector = &selector };
+	struct stub stub = { .selector = &selector };
 	struct plan plan;
-	int err = bctr_request_read_site(&request, site);
+	int err = bctr_check_site(&stub, site);
 
 	if (amount)
 		incr = *amount;
-	err = err ?: check_operands(request.target, reg, &incr);
+	err = err ?: check_operands(stub.target, reg, &incr);
 	if (err)
 		return err;
 	if (cells->first)
-		incr.id = request.target->select->anchor(&selector);
-	request.source_regs = BIT(reg);
-	request.site.flags |= BCTR_SITE_NO_STATIC;
-	err = bctr_request_read_incrs(&request, &incr, 1);
-	err = err ?: bctr_plan(&request, &plan);
-	return err ?: bctr_emit_planned(buf, cap, &request, &plan, info);
+		incr.id = stub.target->select->anchor(&selector);
+	stub.source_regs = BIT(reg);
+	stub.site.flags |= BCTR_SITE_NO_STATIC;
+	err = bctr_check_incrs(&stub, &incr, 1);
+	err = err ?: bctr_plan(&stub, &plan);
+	return err ?: bctr_emit_planned(buf, cap, &stub, &plan, info);
 }
 
 int bctr_emit_family_add(void *buf, size_t cap, const struct bctr_site *site,

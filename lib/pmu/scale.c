@@ -9,31 +9,31 @@
 /* A rate from less running time than this is only used for the time being. */
 #define SETTLE_NS (10 * NS_PER_MS)
 
-static uint64_t estimate(const struct tally *tally, uint64_t count,
+static uint64_t estimate(const struct scaler *scaler, uint64_t count,
 			 uint64_t enabled_ns, uint64_t running_ns)
 {
 	if (running_ns)
 		return scale_count(count, enabled_ns, running_ns);
 	/* It is waiting for its turn: go on at the rate so far. */
-	return tally->enabled_ns ? (unsigned __int128)tally->settled *
-					   enabled_ns / tally->enabled_ns :
-				   0;
+	return scaler->enabled_ns ? (unsigned __int128)scaler->settled *
+					    enabled_ns / scaler->enabled_ns :
+				    0;
 }
 
-void bctr_tally_update(struct tally *tally, uint64_t count,
-		       const struct group_reading *reading)
+void bctr_scaler_update(struct scaler *scaler, uint64_t count,
+			const struct group_reading *reading)
 {
-	uint64_t enabled_ns = reading->enabled_ns - tally->enabled_ns;
-	uint64_t running_ns = reading->running_ns - tally->running_ns;
+	uint64_t enabled_ns = reading->enabled_ns - scaler->enabled_ns;
+	uint64_t running_ns = reading->running_ns - scaler->running_ns;
 	bool hybrid = load_relaxed(&bctr_event_set.hybrid);
 	bool took_turns = running_ns < enabled_ns;
-	struct event_sum *sum = &tally->sum;
-	uint64_t growth = count - tally->count;
+	struct event_sum *sum = &scaler->sum;
+	uint64_t growth = count - scaler->count;
 
 	/* Its rate on one kind of core says nothing of the other. */
 	if (took_turns && !hybrid)
-		growth = estimate(tally, growth, enabled_ns, running_ns);
-	sum->count = max_u64(sum->count, tally->settled + growth);
+		growth = estimate(scaler, growth, enabled_ns, running_ns);
+	sum->count = max_u64(sum->count, scaler->settled + growth);
 	sum->enabled_ns = reading->enabled_ns;
 	sum->unseen_ns = reading->running_ns ? 0 : reading->enabled_ns;
 	sum->counted |= reading->running_ns || !took_turns;
@@ -41,14 +41,14 @@ void bctr_tally_update(struct tally *tally, uint64_t count,
 	sum->missed_cores |= took_turns && hybrid;
 	if (took_turns && running_ns < SETTLE_NS)
 		return;
-	tally->settled += growth;
-	tally->count = count;
-	tally->enabled_ns = reading->enabled_ns;
-	tally->running_ns = reading->running_ns;
+	scaler->settled += growth;
+	scaler->count = count;
+	scaler->enabled_ns = reading->enabled_ns;
+	scaler->running_ns = reading->running_ns;
 }
 
-void bctr_tally_restart(struct tally *tally)
+void bctr_scaler_restart(struct scaler *scaler)
 {
-	tally->settled = tally->sum.count;
-	tally->count = tally->enabled_ns = tally->running_ns = 0;
+	scaler->settled = scaler->sum.count;
+	scaler->count = scaler->enabled_ns = scaler->running_ns = 0;
 }

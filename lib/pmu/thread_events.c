@@ -15,7 +15,7 @@ struct thread_events {
 	/* Guards the rest, over perf's calls alone. Nothing nests inside it. */
 	pthread_mutex_t lock;
 	struct descriptor descriptors[BCTR_MAX_EVENTS];
-	struct tally tallies[BCTR_MAX_EVENTS];
+	struct scaler scalers[BCTR_MAX_EVENTS];
 };
 
 /* A group of the process's events, on one thread. */
@@ -23,7 +23,7 @@ struct group {
 	struct thread *thread;
 	const struct event *events;
 	struct descriptor *descriptors;
-	struct tally *tallies;
+	struct scaler *scalers;
 	size_t length;
 };
 
@@ -68,35 +68,35 @@ static int visit_groups(struct thread *thread, size_t n,
 	for (size_t at = 0; at < n; at += group.length) {
 		group.events = bctr_event_set.events + at;
 		group.descriptors = events->descriptors + at;
-		group.tallies = events->tallies + at;
+		group.scalers = events->scalers + at;
 		group.length = bctr_group_length(group.events, n - at);
 		act(&group);
-		failure = failure ?: group.tallies->failure;
+		failure = failure ?: group.scalers->failure;
 	}
 	for (size_t i = 0; sums && i < n; i++)
-		bctr_event_sum_add(&sums[i], &events->tallies[i].sum);
+		bctr_event_sum_add(&sums[i], &events->scalers[i].sum);
 	pthread_mutex_unlock(&events->lock);
 	return failure;
 }
 
 static void close_group(const struct group *group)
 {
-	int n_open = group->tallies->n_open;
+	int n_open = group->scalers->n_open;
 
-	group->tallies->n_open = 0;
+	group->scalers->n_open = 0;
 	bctr_group_close(group->descriptors, n_open);
 }
 
 /* What it misses until it opens again is missing for good. */
 static void note_failure(const struct group *group)
 {
-	for (size_t i = 0; group->tallies->failure && i < group->length; i++)
-		group->tallies[i].sum.error = group->tallies->failure;
+	for (size_t i = 0; group->scalers->failure && i < group->length; i++)
+		group->scalers[i].sum.error = group->scalers->failure;
 }
 
 static void read_group(const struct group *group)
 {
-	struct tally *leader = group->tallies;
+	struct scaler *leader = group->scalers;
 	struct group_reading reading;
 	size_t member = 0;
 
@@ -112,8 +112,8 @@ static void read_group(const struct group *group)
 	}
 	for (size_t i = 0; i < group->length; i++)
 		if (!group->events[i].error)
-			bctr_tally_update(&group->tallies[i],
-					  reading.counts[member++], &reading);
+			bctr_scaler_update(&group->scalers[i],
+					   reading.counts[member++], &reading);
 }
 
 static void open_group(const struct group *group)
@@ -122,19 +122,19 @@ static void open_group(const struct group *group)
 	bool own = thread == bctr_this_thread();
 	int opened;
 
-	if (group->tallies->n_open || (!own && load_relaxed(&thread->exiting)))
+	if (group->scalers->n_open || (!own && load_relaxed(&thread->exiting)))
 		return;
 	opened = bctr_group_open(group->events, group->length, thread->tid,
 				 OPEN_TO_COUNT, group->descriptors);
-	group->tallies->n_open = opened < 0 ? 0 : opened;
+	group->scalers->n_open = opened < 0 ? 0 : opened;
 	/* It ended before the events began, and its tid may be a stranger's. */
 	if (opened == -ESRCH || (!own && bctr_thread_is_gone(thread->tid))) {
 		close_group(group);
 		return;
 	}
-	group->tallies->failure = opened < 0 ? opened : 0;
+	group->scalers->failure = opened < 0 ? opened : 0;
 	for (size_t i = 0; i < group->length; i++)
-		bctr_tally_restart(&group->tallies[i]);
+		bctr_scaler_restart(&group->scalers[i]);
 }
 
 /* Opens again what the host has closed. */
@@ -149,13 +149,13 @@ static void read_or_retry(const struct group *group)
 {
 	read_group(group);
 	note_failure(group);
-	if (lacks_descriptors(group->tallies->failure))
+	if (lacks_descriptors(group->scalers->failure))
 		open_group(group);
 }
 
 static void close_if_gone(const struct group *group)
 {
-	if (group->tallies->n_open && load_relaxed(&group->thread->exiting) &&
+	if (group->scalers->n_open && load_relaxed(&group->thread->exiting) &&
 	    bctr_thread_is_gone(group->thread->tid)) {
 		read_group(group);
 		close_group(group);
@@ -209,7 +209,7 @@ static void forget_group(const struct group *group)
 {
 	close_group(group);
 	for (size_t i = 0; i < group->length; i++)
-		group->tallies[i] = (struct tally){ 0 };
+		group->scalers[i] = (struct scaler){ 0 };
 }
 
 static void close_thread(struct thread *thread)

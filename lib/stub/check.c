@@ -191,23 +191,22 @@ static int check_save_slots(const struct target *target,
 				    site->save_slots, "save_reg + save_offset");
 }
 
-int bctr_request_read_site(struct request *request,
-			   const struct bctr_site *given)
+int bctr_check_site(struct stub *stub, const struct bctr_site *given)
 {
-	struct bctr_site *site = &request->site;
+	struct bctr_site *site = &stub->site;
 	int err = bctr_read_sized(site, given, reserved, "site");
 
 	err = err   ?:
 		      bctr_check_flags(site->flags, SITE_FLAGS, site->reserved,
 				       "site");
-	err = err ?: find_target(site->arch, &request->target);
+	err = err ?: find_target(site->arch, &stub->target);
 	for (unsigned int reg = 0; !err && reg < 32; reg++)
 		if (site->free_regs & BIT(reg))
-			err = bctr_check_writable_reg(request->target, reg,
+			err = bctr_check_writable_reg(stub->target, reg,
 						      "free_regs");
-	err = err ?: check_base(request->target, site);
+	err = err ?: check_base(stub->target, site);
 
-	return err ?: check_save_slots(request->target, site);
+	return err ?: check_save_slots(stub->target, site);
 }
 
 int bctr_check_id(bctr_id id)
@@ -241,8 +240,7 @@ static int check_incr(const struct target *target, const struct bctr_incr *incr)
 	return check_reg(target, incr->reg, "reg");
 }
 
-int bctr_request_read_incrs(struct request *request,
-			    const struct bctr_incr *incr, size_t n)
+int bctr_check_incrs(struct stub *stub, const struct bctr_incr *incr, size_t n)
 {
 	if (n && !incr)
 		return bctr_fail_null("the array of increments");
@@ -252,19 +250,19 @@ int bctr_request_read_incrs(struct request *request,
 			"%zu increments are more than a stub's limit of %d", n,
 			BCTR_MAX_INCRS);
 	for (size_t i = 0; i < n; i++) {
-		int err = check_incr(request->target, &incr[i]);
+		int err = check_incr(stub->target, &incr[i]);
 
 		if (err)
 			return bctr_fail(-err, "increment %zu: %s", i,
 					 bctr_last_error());
 		if (!takes_code(&incr[i]))
 			continue;
-		if (request->n_coded++ == 0)
-			request->first_id = incr[i].id;
+		if (stub->n_coded++ == 0)
+			stub->first_id = incr[i].id;
 		if (incr[i].from_reg)
-			request->source_regs |= BIT(incr[i].reg);
+			stub->source_regs |= BIT(incr[i].reg);
 	}
-	request->incr = incr;
-	request->n = n;
+	stub->incr = incr;
+	stub->n = n;
 	return 0;
 }

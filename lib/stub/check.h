@@ -5,8 +5,8 @@
 #include "arch/poll.h"
 #include "arch/select.h"
 
-/* A call for a stub, once it has been checked. */
-struct request {
+/* The stub that a generator wants, once that has been checked. */
+struct stub {
 	const struct target *target;
 	struct bctr_site site; /* for a TLS base, with base_offset filled in */
 	const struct bctr_incr *incr;
@@ -20,12 +20,10 @@ struct request {
 	uint32_t source_regs; /* that increments are read from */
 };
 
-int bctr_request_read_site(struct request *request,
-			   const struct bctr_site *site);
-int bctr_request_read_incrs(struct request *request,
-			    const struct bctr_incr *incr, size_t n);
+int bctr_check_site(struct stub *stub, const struct bctr_site *site);
+int bctr_check_incrs(struct stub *stub, const struct bctr_incr *incr, size_t n);
 
-/* `what` says which register of the request this is. */
+/* `what` says which register of the stub this is. */
 int bctr_check_writable_reg(const struct target *target, unsigned int reg,
 			    const char *what);
 int bctr_check_id(bctr_id id);
@@ -38,17 +36,17 @@ static inline bool takes_code(const struct bctr_incr *incr)
 }
 
 /* Picks the scratch registers, and where to save those that are not free. */
-int bctr_plan(const struct request *request, struct plan *plan);
+int bctr_plan(const struct stub *stub, struct plan *plan);
 
 /* Writes or measures the whole stub. `patches` may be NULL. */
-void bctr_write_stub(struct code *code, const struct request *request,
+void bctr_write_stub(struct code *code, const struct stub *stub,
 		     const struct plan *plan, struct bctr_patch *patches);
 
-void bctr_write_poll(struct code *code, const struct request *request,
+void bctr_write_poll(struct code *code, const struct stub *stub,
 		     const struct plan *plan);
 
 /* Measures, checks the room, and writes. Returns the length. */
-int bctr_emit_planned(void *buf, size_t cap, const struct request *request,
+int bctr_emit_planned(void *buf, size_t cap, const struct stub *stub,
 		      const struct plan *plan, struct bctr_stub_info *info);
 
 void bctr_record_patch(struct bctr_patch *patch, const struct target *target,

@@ -7,31 +7,31 @@
 
 #include <string.h>
 
-void bctr_write_stub(struct code *code, const struct request *request,
+void bctr_write_stub(struct code *code, const struct stub *stub,
 		     const struct plan *plan, struct bctr_patch *patches)
 {
-	const struct target *target = request->target;
+	const struct target *target = stub->target;
 
-	if (request->poll) {
-		bctr_write_poll(code, request, plan);
+	if (stub->poll) {
+		bctr_write_poll(code, stub, plan);
 		return;
 	}
 	if (plan->n_saved)
 		target->save(code, plan);
 	if (plan->roles & BIT(ROLE_BASE))
-		target->load_base(code, plan, &request->site);
+		target->load_base(code, plan, &stub->site);
 	if (has_cell(plan))
-		target->select->write(code, plan, request->selector);
-	for (size_t i = 0; i < request->n; i++) {
+		target->select->write(code, plan, stub->selector);
+	for (size_t i = 0; i < stub->n; i++) {
 		size_t start = code->length;
 
-		if (takes_code(&request->incr[i]))
-			target->add(code, plan, &request->incr[i]);
+		if (takes_code(&stub->incr[i]))
+			target->add(code, plan, &stub->incr[i]);
 		if (!patches)
 			continue;
 		patches[i].offset = start;
 		patches[i].length = code->length - start;
-		bctr_record_patch(&patches[i], target, plan, &request->incr[i]);
+		bctr_record_patch(&patches[i], target, plan, &stub->incr[i]);
 	}
 	if (plan->n_saved)
 		target->restore(code, plan);
@@ -63,7 +63,7 @@ static void report(struct bctr_stub_info *given, struct bctr_stub_info *info,
 	memcpy(given, info, min_size(info->size, sizeof(*info)));
 }
 
-int bctr_emit_planned(void *buf, size_t cap, const struct request *request,
+int bctr_emit_planned(void *buf, size_t cap, const struct stub *stub,
 		      const struct plan *plan, struct bctr_stub_info *given)
 {
 	struct bctr_stub_info info;
@@ -72,7 +72,7 @@ int bctr_emit_planned(void *buf, size_t cap, const struct request *request,
 
 	if (err)
 		return err;
-	bctr_write_stub(&code, request, plan, NULL);
+	bctr_write_stub(&code, stub, plan, NULL);
 	report(given, &info, plan, code.n_insns);
 	if (buf && code.length > cap)
 		return bctr_fail(
@@ -86,9 +86,9 @@ int bctr_emit_planned(void *buf, size_t cap, const struct request *request,
 			code.n_insns, info.max_insns);
 
 	code = (struct code){ .bytes = buf, .insn_offsets = info.insn_offsets };
-	bctr_write_stub(&code, request, plan, info.patches);
-	for (size_t i = 0; buf && i < request->n; i++)
-		bctr_count_static(plan, &request->incr[i], 1);
+	bctr_write_stub(&code, stub, plan, info.patches);
+	for (size_t i = 0; buf && i < stub->n; i++)
+		bctr_count_static(plan, &stub->incr[i], 1);
 	return code.length;
 }
 
@@ -96,23 +96,23 @@ int bctr_emit_add(void *buf, size_t cap, const struct bctr_site *site,
 		  const struct bctr_incr *incr, size_t n,
 		  struct bctr_stub_info *info)
 {
-	struct request request = { 0 };
+	struct stub stub = { 0 };
 	struct plan plan;
-	int err = bctr_request_read_site(&request, site);
+	int err = bctr_check_site(&stub, site);
 
-	err = err ?: bctr_request_read_incrs(&request, incr, n);
-	err = err ?: bctr_plan(&request, &plan);
-	return err ?: bctr_emit_planned(buf, cap, &request, &plan, info);
+	err = err ?: bctr_check_incrs(&stub, incr, n);
+	err = err ?: bctr_plan(&stub, &plan);
+	return err ?: bctr_emit_planned(buf, cap, &stub, &plan, info);
 }
 
 int bctr_emit_load_base(void *buf, size_t cap, const struct bctr_site *site,
 			unsigned int reg, struct bctr_stub_info *info)
 {
-	struct request request = { .only_base = true, .base_dst = reg };
+	struct stub stub = { .only_base = true, .base_dst = reg };
 	struct plan plan;
-	int err = bctr_request_read_site(&request, site);
+	int err = bctr_check_site(&stub, site);
 
-	err = err ?: bctr_check_writable_reg(request.target, reg, "reg");
-	err = err ?: bctr_plan(&request, &plan);
-	return err ?: bctr_emit_planned(buf, cap, &request, &plan, info);
+	err = err ?: bctr_check_writable_reg(stub.target, reg, "reg");
+	err = err ?: bctr_plan(&stub, &plan);
+	return err ?: bctr_emit_planned(buf, cap, &stub, &plan, info);
 }

@@ -22,79 +22,77 @@ struct labels {
 	int64_t clear, done, not_cancelled;
 };
 
-static bool has_empty_arms(const struct request *request,
-			   const struct plan *plan)
+static bool has_empty_arms(const struct stub *stub, const struct plan *plan)
 {
-	const struct poll_ops *ops = request->target->poll;
+	const struct poll_ops *ops = stub->target->poll;
 
 	return !plan->n_saved && !(ops->needs_undo && ops->needs_undo(plan));
 }
 
-static bool is_bare_branch(const struct request *request,
-			   const struct plan *plan)
+static bool is_bare_branch(const struct stub *stub, const struct plan *plan)
 {
-	return request->poll->part == BCTR_POLL_TEST &&
-	       !(request->poll->flags & BCTR_POLL_FAR) &&
-	       has_empty_arms(request, plan);
+	return stub->poll->part == BCTR_POLL_TEST &&
+	       !(stub->poll->flags & BCTR_POLL_FAR) &&
+	       has_empty_arms(stub, plan);
 }
 
-static void begin_arm(struct code *code, const struct request *request,
+static void begin_arm(struct code *code, const struct stub *stub,
 		      const struct plan *plan)
 {
-	const struct poll_ops *ops = request->target->poll;
+	const struct poll_ops *ops = stub->target->poll;
 
 	if (ops->needs_undo && ops->needs_undo(plan))
 		ops->undo(code, plan);
 	if (plan->n_saved)
-		request->target->restore(code, plan);
+		stub->target->restore(code, plan);
 }
 
-static void write_slow_path(struct code *code, const struct request *request,
+static void write_slow_path(struct code *code, const struct stub *stub,
 			    struct labels *labels)
 {
-	const struct poll_ops *ops = request->target->poll;
+	const struct poll_ops *ops = stub->target->poll;
 
-	ops->call(code, request->target, &request->site);
-	if (request->poll->flags & BCTR_POLL_CANCELLABLE) {
+	ops->call(code, stub->target, &stub->site);
+	if (stub->poll->flags & BCTR_POLL_CANCELLABLE) {
 		ops->skip_unless_cancelled(code, labels->not_cancelled);
 		ops->leave(code);
-		ops->jump(code, request->poll->cancel_to, false);
+		ops->jump(code, stub->poll->cancel_to, false);
 		labels->not_cancelled = code->length;
 	}
 	ops->leave(code);
 }
 
-static void write_with_test(struct code *code, const struct request *request,
+static void write_with_test(struct code *code, const struct stub *stub,
 			    const struct plan *plan, struct labels *labels)
 {
-	const struct bctr_poll_options *poll = request->poll;
-	const struct poll_ops *ops = request->target->poll;
+	const struct bctr_poll_options *poll = stub->poll;
+	const struct poll_ops *ops = stub->target->poll;
 	bool inverted = poll->flags & BCTR_POLL_INVERTED;
 
 	if (plan->n_saved)
-		request->target->save(code, plan);
+		stub->target->save(code, plan);
 	if (plan->roles & BIT(ROLE_BASE))
-		request->target->load_base(code, plan, &request->site);
-	if (is_bare_branch(request, plan)) {
+		stub->target->load_base(code, plan, &stub->site);
+	if (is_bare_branch(stub, plan)) {
 		ops->test(code, plan, !inverted, poll->branch_to, false);
 		return;
 	}
 	ops->test(code, plan, false, labels->clear, true);
-	begin_arm(code, request, plan);
+	begin_arm(code, stub, plan);
 	if (poll->part == BCTR_POLL_WHOLE)
-		write_slow_path(code, request, labels);
+		write_slow_path(code, stub, labels);
 	if (poll->part == BCTR_POLL_TEST && !inverted)
 		ops->jump(code, poll->branch_to, false);
-	else if (inverted || !has_empty_arms(request, plan))
+	else if (inverted || !has_empty_arms(stub, plan))
 		ops->jump(code, labels->done, true);
 	labels->clear = code->length;
-	begin_arm(code, request, plan);
+	begin_arm(code, stub, plan);
 	if (inverted)
 		ops->jump(code, poll->branch_to, false);
 	labels->done = code->length;
 }
 
-void bctr_write_poll(struct code *code, const struct request *request,
+void bctr_write_poll(struct code *code, const struct stub *stub,
 		     const struct plan *plan)
 {
 	struct code first_pass = { 0 };
@@ -102,10 +100,10 @@ void bctr_write_poll(struct code *code, const struct request *request,
 	struct labels labels = { 0 };
 
 	for (int pass = 0; pass < 2; pass++) {
-		if (request->poll->part == BCTR_POLL_SLOW)
-			write_slow_path(passes[pass], request, &labels);
+		if (stub->poll->part == BCTR_POLL_SLOW)
+			write_slow_path(passes[pass], stub, &labels);
 		else
-			write_with_test(passes[pass], request, plan, &labels);
+			write_with_test(passes[pass], stub, plan, &labels);
 	}
 }
 
@@ -150,26 +148,26 @@ int bctr_emit_poll(void *buf, size_t cap, const struct bctr_site *site,
 		   struct bctr_stub_info *info)
 {
 	struct bctr_poll_options poll;
-	struct request request = { .poll = &poll };
+	struct stub stub = { .poll = &poll };
 	const struct poll_ops *ops;
 	struct plan plan;
 	int err = bctr_read_sized(&poll, given, cancel_to, "poll options");
 
 	err = err ?: check_options(&poll);
-	err = err ?: bctr_request_read_site(&request, site);
+	err = err ?: bctr_check_site(&stub, site);
 	/* The slow path loads the base again. */
-	if (!err && request.site.base == BCTR_BASE_FIELD)
-		request.site.free_regs &= ~BIT(request.site.base_reg);
-	err = err ?: bctr_plan(&request, &plan);
+	if (!err && stub.site.base == BCTR_BASE_FIELD)
+		stub.site.free_regs &= ~BIT(stub.site.base_reg);
+	err = err ?: bctr_plan(&stub, &plan);
 	if (err)
 		return err;
-	ops = request.target->poll;
-	err = check_reach(request.target, poll.branch_to,
-			  is_bare_branch(&request, &plan) ? ops->test_reach :
-							    ops->jump_reach,
+	ops = stub.target->poll;
+	err = check_reach(stub.target, poll.branch_to,
+			  is_bare_branch(&stub, &plan) ? ops->test_reach :
+							 ops->jump_reach,
 			  "branch_to");
 	err = err   ?:
-		      check_reach(request.target, poll.cancel_to,
-				  ops->jump_reach, "cancel_to");
-	return err ?: bctr_emit_planned(buf, cap, &request, &plan, info);
+		      check_reach(stub.target, poll.cancel_to, ops->jump_reach,
+				  "cancel_to");
+	return err ?: bctr_emit_planned(buf, cap, &stub, &plan, info);
 }

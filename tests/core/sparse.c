@@ -79,11 +79,13 @@ static void assert_totals(void)
 static void assert_shares(void)
 {
 	struct bctr_snapshot *snapshot = snapshot_by_thread();
+	const struct bctr_snapshot *share;
 	const struct bctr_counter *row;
 
 	memset(totals, 0, sizeof(totals));
-	for (size_t i = 0; (row = bctr_snapshot_counter(snapshot, i)); i++)
-		totals[row->id] = row->total;
+	for (size_t n = 0; (share = bctr_snapshot_thread(snapshot, n)); n++)
+		for (size_t i = 0; (row = bctr_snapshot_counter(share, i)); i++)
+			totals[row->id] += row->total;
 	ck_assert(!memcmp(totals, expected, sizeof(totals)));
 	bctr_snapshot_free(snapshot);
 }

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: MIT
+/* The table of counters, by id. It grows in chunks, which never move. */
+#include "lib/core/counters.h"
+#include "lib/base/pages.h"
+
+#include <benchctr/init.h>
+
+#define COUNTERS_PER_CHUNK 1024
+#define CHUNK_SIZE (COUNTERS_PER_CHUNK * sizeof(struct counter))
+
+/* Publishes a value, or else sees all that came before it. Pairs with itself.
+ */
+#define fill(place, value)                                                \
+	({                                                                \
+		__typeof__(value) empty_ = NULL;                          \
+		__atomic_compare_exchange_n(place, &empty_, value, false, \
+					    __ATOMIC_SEQ_CST,             \
+					    __ATOMIC_SEQ_CST);            \
+	})
+
+static struct counter *chunks[BCTR_MAX_CAPACITY / COUNTERS_PER_CHUNK];
+static _Atomic uint64_t slots_in_use = 1;
+
+size_t bctr_slots_in_use(void)
+{
+	/* Before the counters are read. Pairs with bctr_counters_add(). */
+	return load_acquire(&slots_in_use);
+}
+
+struct counter *bctr_counter(bctr_id id)
+{
+	return &chunks[id / COUNTERS_PER_CHUNK][id % COUNTERS_PER_CHUNK];
+}
+
+bool bctr_counters_reserve(bctr_id first, bctr_id last)
+{
+	for (size_t i = first / COUNTERS_PER_CHUNK;
+	     i <= last / COUNTERS_PER_CHUNK; i++) {
+		struct counter *chunk;
+
+		/* Before the chunk is used. Pairs with fill(). */
+		if (__atomic_load_n(&chunks[i], __ATOMIC_ACQUIRE))
+			continue;
+		chunk = bctr_map(CHUNK_SIZE);
+		if (!chunk)
+			return false;
+		if (!fill(&chunks[i], chunk))
+			bctr_unmap(chunk, CHUNK_SIZE);
+	}
+	return true;
+}
+
+void bctr_counters_add(bctr_id last, const char *group, const char *name,
+		       struct family *family)
+{
+	for (bctr_id id = family ? family->first : last; id <= last; id++) {
+		struct counter *counter = bctr_counter(id);
+
+		fill(&counter->group, group);
+		fill(&counter->name, name);
+		if (family)
+			fill(&counter->family, family);
+	}
+	/* Publishes the counters. Pairs with bctr_slots_in_use(). */
+	tsan_release(&slots_in_use);
+	raise_to(&slots_in_use, last + 1);
+}
