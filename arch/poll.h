@@ -35,7 +35,7 @@ struct poll_ops {
 
 	/*
 	 * On the host, returns code that saves all other state, and calls
-	 * bctr_poll_serve() with it.
+	 * bctr_from_trampoline() with it.
 	 */
 	const void *(*trampoline)(void);
 };

@@ -49,7 +49,7 @@ void *bctr_shared_arena_alloc(struct shared_arena *arena, size_t size)
 {
 	size = round_up(size, 8);
 	for (;;) {
-		/* Before the chunk is used. Pairs with the swap below. */
+		/* Before the chunk is used. Pairs with itself, below. */
 		struct arena_chunk *chunk = load_acquire(&arena->chunk), *fresh;
 		size_t at = chunk ? atomic_fetch_add(&chunk->used, size) : 0;
 

@@ -30,6 +30,13 @@ void bctr_add_slow_(bctr_id id, uint64_t n)
 	__atomic_fetch_add(&base[id], n, __ATOMIC_RELAXED);
 }
 
+long bctr_from_trampoline(uint64_t *regs, uintptr_t pc)
+{
+	struct thread *self = bctr_this_thread();
+
+	return self && self->on_poll ? self->on_poll(regs, pc) : 0;
+}
+
 bctr_id bctr_resolve_(const char *group, const char *name, int may_cache,
 		      bctr_id *cache)
 {
@@ -40,10 +47,11 @@ bctr_id bctr_resolve_(const char *group, const char *name, int may_cache,
 	if (err)
 		atomic_fetch_add(&bctr_refused_names, 1);
 	/*
-	 * Registers the id before anyone counts with it. Its partner, the load
-	 * in BCTR_COUNT, is relaxed: that thread reads nothing of the registry,
-	 * and the address of its store depends on the id. So a fold that can
-	 * see the count also sees a bctr_slots_in_use() that covers it.
+	 * Registers the id before anyone counts with it. Pairs with the inlined
+	 * load of BCTR_COUNT, which is relaxed: that thread reads nothing of
+	 * the registry, and the address of its store depends on the id. So a
+	 * fold that can see the count also sees a bctr_slots_in_use() that
+	 * covers it.
 	 */
 	if (err != -ENOMEM && may_cache)
 		__atomic_store_n(cache, id, __ATOMIC_RELEASE);

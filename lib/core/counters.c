@@ -8,22 +8,23 @@
 #define COUNTERS_PER_CHUNK 1024
 #define CHUNK_SIZE (COUNTERS_PER_CHUNK * sizeof(struct counter))
 
-/* Publishes a value, or else sees all that came before it. Pairs with itself.
- */
-#define fill(place, value)                                                \
-	({                                                                \
-		__typeof__(value) empty_ = NULL;                          \
-		__atomic_compare_exchange_n(place, &empty_, value, false, \
-					    __ATOMIC_SEQ_CST,             \
-					    __ATOMIC_SEQ_CST);            \
-	})
+/* Sets a pointer that is NULL. Returns whether it was. */
+static bool fill(void *place, const void *value)
+{
+	const void *empty = NULL;
+
+	/* Publishes it, or sees all that came before it. Pairs with itself. */
+	return __atomic_compare_exchange_n((const void **)place, &empty, value,
+					   false, __ATOMIC_SEQ_CST,
+					   __ATOMIC_SEQ_CST);
+}
 
 static struct counter *chunks[BCTR_MAX_CAPACITY / COUNTERS_PER_CHUNK];
 static _Atomic uint64_t slots_in_use = 1;
 
 size_t bctr_slots_in_use(void)
 {
-	/* Before the counters are read. Pairs with bctr_counters_add(). */
+	/* Before the counters are read. Pairs with raise_to(). */
 	return load_acquire(&slots_in_use);
 }
 
@@ -61,7 +62,7 @@ void bctr_counters_add(bctr_id last, const char *group, const char *name,
 		if (family)
 			fill(&counter->family, family);
 	}
-	/* Publishes the counters. Pairs with bctr_slots_in_use(). */
+	/* Publishes the counters, to bctr_slots_in_use(). */
 	tsan_release(&slots_in_use);
 	raise_to(&slots_in_use, last + 1);
 }

@@ -49,7 +49,7 @@ static void leave_gate(uint64_t era)
 {
 	uint64_t seen = load_relaxed(&inside);
 
-	/* After liburcu's unlock. Pairs with bctr_rcu_before_fork(). */
+	/* After liburcu's unlock. Pairs with wait_for_none(). */
 	while (seen / ERA == era &&
 	       !atomic_compare_exchange_weak(&inside, &seen, seen - 1))
 		;

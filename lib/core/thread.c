@@ -222,8 +222,8 @@ bool bctr_thread_is_gone(pid_t tid)
 	if (tgkill(bctr_process.pid, tid, 0) == 0 || errno != ESRCH)
 		return false;
 	/*
-	 * Orders the answer before the reads of its last counts. Its partner
-	 * is the full barrier in the kernel's exit_mm(), before the tid goes.
+	 * Orders the answer before the reads of its last counts. Pairs with
+	 * the full barrier in the kernel's exit_mm, before the tid goes.
 	 */
 	atomic_thread_fence(memory_order_acquire);
 	return true;

@@ -33,6 +33,7 @@ struct thread {
 	bool block_is_worn; /* a new one would be quicker to scan */
 
 	/* lib/safepoint/ owns these. */
+	long (*on_poll)(uint64_t *regs, uintptr_t pc);
 	_Atomic uint32_t run_state;
 	unsigned int managed_depth, blocking_depth;
 	struct bctr_context *_Atomic context; /* while it is parked */
@@ -55,6 +56,9 @@ static inline struct thread *newest_thread(void)
 
 /* NULL on the fallback block. */
 struct thread *bctr_this_thread(void);
+
+/* Where the slow paths of emitted code arrive, with their registers saved. */
+long bctr_from_trampoline(uint64_t *regs, uintptr_t pc);
 
 /* Attaches, with errno kept. */
 int bctr_attach(bool excluded);

@@ -25,18 +25,20 @@ bool bctr_is_overflow(bctr_id id)
 /* The caller has read the row's count, so its key must not look unclaimed. */
 static uint64_t claimed_key(bctr_id id)
 {
-	uint64_t *cell = &bctr_shared_keys()[id], key;
+	uint64_t *cell = bctr_shared_keys() + id, key;
 
-	/* Orders the count before the key. Pairs with the claim, as below. */
+	/* Orders the count before the key. Pairs with bctr_type_profile_id().
+	 */
 	atomic_thread_fence(memory_order_acquire);
 	/*
 	 * Before a label callback reads what the key points at. Pairs with the
-	 * release in bctr_type_profile_id(), and in each target's select_row().
+	 * release in bctr_type_profile_id(), and in each emitted stub.
 	 */
 	key = __atomic_load_n(cell, __ATOMIC_ACQUIRE);
 	/*
 	 * On AArch64 a count may pass the store half of that exchange, but not
-	 * its load. This pairs with it: it cannot come between the halves.
+	 * its load. This cannot come between the halves. Pairs with that
+	 * emitted exchange.
 	 */
 	if (!key)
 		__atomic_compare_exchange_n(cell, &key, 0, false,

@@ -162,7 +162,7 @@ struct bctr_program *bctr_jit_ref(struct bctr_program *program)
 
 void bctr_jit_free(struct bctr_program *program)
 {
-	/* Orders each run before the unmapping. Its partner is itself. */
+	/* Orders each run before the unmapping. Pairs with itself. */
 	if (!program || atomic_fetch_sub_explicit(&program->refs, 1,
 						  memory_order_acq_rel) != 1)
 		return;

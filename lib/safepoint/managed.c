@@ -124,14 +124,13 @@ static int serve_from_c(struct thread *self)
 	return serve(self, &context);
 }
 
-long bctr_poll_serve(uint64_t *regs, uintptr_t pc)
+/* Returns 1 if the run is cancelled, and else 0. */
+static long on_poll(uint64_t *regs, uintptr_t pc)
 {
 	struct thread *self = bctr_this_thread();
 	int saved_errno = errno, err;
 	struct bctr_context context;
 
-	if (!self)
-		return 0;
 	/* Before the requests are read. Pairs with ring(). */
 	atomic_store(&header_of(self->base)->poll_word, 0);
 	if (!is_running(self))
@@ -146,7 +145,7 @@ long bctr_poll_serve(uint64_t *regs, uintptr_t pc)
 
 int bctr_poll_slow_(void)
 {
-	return bctr_poll_serve(NULL, 0) ? -ECANCELED : 0;
+	return bctr_from_trampoline(NULL, 0) ? -ECANCELED : 0;
 }
 
 int bctr_managed_enter(void)
@@ -163,6 +162,7 @@ int bctr_managed_enter(void)
 			"end the blocking region before entering managed code again");
 	if (self->managed_depth++)
 		return 0;
+	self->on_poll = on_poll;
 	header = header_of(self->base);
 	if (!header->trampoline && bctr_target(BCTR_ARCH_HOST))
 		header->trampoline =

@@ -125,7 +125,7 @@ static int fail_late(pid_t tid)
 /* In a read section, which keeps the block of a managed thread mapped. */
 static void ring(struct thread *thread)
 {
-	/* After the request. Pairs with bctr_poll_serve(). */
+	/* After the request. Pairs with on_poll(). */
 	atomic_store(&header_of(thread->base)->poll_word, POLL_RUNG);
 }
 

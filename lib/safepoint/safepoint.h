@@ -74,9 +74,6 @@ void bctr_futex_wait(_Atomic uint32_t *word, uint32_t seen,
 		     uint64_t deadline_ns);
 void bctr_futex_raise(_Atomic uint32_t *word);
 
-/* For the trampolines. Returns 1 if the run is cancelled, and else 0. */
-long bctr_poll_serve(uint64_t *regs, uintptr_t pc);
-
 void bctr_managed_leave_all(void);
 
 #endif

@@ -68,7 +68,7 @@ static void index_row(const struct table *table, struct row_index *index,
 static struct row_index *get_index(const struct table *table)
 {
 	struct row_index *_Atomic *place = &((struct table *)table)->index;
-	/* Before its cells are read. Pairs with the exchange below. */
+	/* Before its cells are read. Pairs with get_index(). */
 	struct row_index *index = load_acquire(place), *winner = NULL;
 	size_t cells = 16;
 
@@ -82,7 +82,7 @@ static struct row_index *get_index(const struct table *table)
 	index->mask = cells - 1;
 	for (size_t i = 0; i < table->n; i++)
 		index_row(table, index, i);
-	/* Publishes the cells. Pairs with the load above, and with itself. */
+	/* Publishes the cells. Pairs with get_index(). */
 	tsan_release(place);
 	if (atomic_compare_exchange_strong(place, &winner, index))
 		return index;

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""What is compiled into programs and stubs, where abidiff cannot see it."""
+"""What is compiled into programs, where abidiff cannot see it."""
 
 import re
 import tempfile
@@ -8,9 +8,6 @@ from pathlib import Path
 from product import BUILD, HEADERS, SOURCE, configured, output
 
 NOT_VALUES = re.compile(r"BCTR_(API|\w*INLINE_|VERSION_\w+)")
-
-# Emitted stubs find these from the base, and a host may have stored its stubs.
-OF_STUBS = {"arch/poll.h": "TRAMPOLINE_OFFSET", "arch/select.h": "KEYS_OFFSET"}
 
 PROGRAM = r"""
 #include <stdio.h>
@@ -28,9 +25,14 @@ int main(void) { return bctr_init(NULL) != 0; }
 
 
 def compiler(code: str, *flags: str) -> str:
-    paths = f"-I{SOURCE}", f"-I{SOURCE}/include"
     return output(
-        *configured("CC"), "-D_GNU_SOURCE", *paths, *flags, "-xc", "-", data=code
+        *configured("CC"),
+        "-D_GNU_SOURCE",
+        f"-I{SOURCE}/include",
+        *flags,
+        "-xc",
+        "-",
+        data=code,
     )
 
 
@@ -46,7 +48,7 @@ def list_all() -> list[str]:
     )
     code = compiler(includes(headers), "-E", "-P")
     types = re.findall(r"typedef [^;]*?\b(bctr_\w+)(?:\)\(|;)", code)
-    names = {*macros, *re.findall(r"\bBCTR_\w+", code), *OF_STUBS.values()}
+    names = {*macros, *re.findall(r"\bBCTR_\w+", code)}
     return [
         *(f"<{header}>" for header in headers),
         *sorted(name for name in names if not NOT_VALUES.fullmatch(name)),
@@ -59,7 +61,7 @@ def list_all() -> list[str]:
 def evaluate(items: list[str]) -> list[str]:
     """The same list with today's values. What is gone fails to compile."""
     headers = [item for item in items if item.startswith("<")]
-    code = includes([header[1:-1] for header in headers] + list(OF_STUBS)) + PROGRAM
+    code = includes([header[1:-1] for header in headers]) + PROGRAM
     shown = "".join(f"SHOW({item})\n" for item in items if item not in headers)
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "constants")

@@ -12,7 +12,7 @@ import unittest
 from pathlib import Path
 from typing import Any, Iterator
 
-from outputs import FROM_DUMPS, PROFILES, as_prometheus, run_program
+from outputs import FROM_DUMPS, as_prometheus, run_program
 from product import RELEASES, benchctr, need
 
 import pane
@@ -86,10 +86,8 @@ class Stored(pane.Case):
             known = set(metric.findall(old))
             kept = [s for s in text.splitlines() if metric.findall(s)[0] in known]
             self.assertEqual(kept, old.splitlines(), stored)
-        elif stored.suffix == ".graal":
-            self.assertEqual(text, old, stored)
         else:
-            self.assertEqual(text.split(), old.split(), stored)
+            self.assertEqual(text, old, stored)
 
     def test_report_diff_and_model_write_what_they_did(self) -> None:
         for release, dumps in self.each_file_of_dumps():
@@ -203,10 +201,10 @@ class Stored(pane.Case):
 
     @unittest.skipIf(sys.byteorder == "big", "the objects are little-endian")
     def test_the_object_gives_the_same_counts_and_profiles(self) -> None:
-        for release, profile in ((r, p) for r in RELEASES for p in PROFILES):
-            made = run_program(release, f"--profile-output={profile}")
+        for release in RELEASES:
+            made = run_program(release, "--profile-output=profile.json")
             self.assert_same(made["program.txt"], release / "program.txt")
-            self.assert_same(made[profile], release / profile)
+            self.assert_same(made["profile.json"], release / "profile.json")
             now = json.loads(made["program.json"])["counters"]
             then = json.loads((release / "program.json").read_text())["counters"]
             self.assert_holds(sorted(now, key=name_of), sorted(then, key=name_of), "")

@@ -10,7 +10,8 @@ from xml.etree.ElementTree import Element
 
 import abi
 import constants
-from product import BUILD, RELEASES, VERSION, benchctr, flags, need
+import programs
+from product import BUILD, RELEASES, SOURCE, VERSION, benchctr, flags, need
 
 
 def stored(release: Path, library: str) -> Element:
@@ -26,7 +27,8 @@ class Releases(unittest.TestCase):
 
     def test_the_version_is_one_and_is_recorded(self) -> None:
         parts = [f"BCTR_VERSION_{part}" for part in ("MAJOR", "MINOR", "PATCH")]
-        numbers = [line.split()[1] for line in constants.evaluate(parts)]
+        values = constants.evaluate(["<benchctr/common.h>", *parts])
+        numbers = [line.split()[1] for line in values[1:]]
         self.assertEqual(".".join(numbers), VERSION)
         self.assertEqual(benchctr(BUILD, "--version"), f"benchctr {VERSION}\n")
         self.assertIn(VERSION, [release.name for release in RELEASES])
@@ -39,6 +41,12 @@ class Releases(unittest.TestCase):
                 with self.subTest(release=release.name, library=library):
                     if faults := abi.breaks(stored(release, library), today):
                         self.fail(faults)
+
+    def test_programs_count_the_same_as_built_then_and_built_again(self) -> None:
+        for release in RELEASES:
+            for headers in None, SOURCE / "include":
+                counts = programs.run_kept(release, headers)
+                self.assertEqual(counts, lines(release, "programs.txt"))
 
     def test_constants_keep_their_values(self) -> None:
         for release in RELEASES:

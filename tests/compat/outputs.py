@@ -11,7 +11,6 @@ from product import BUILD, benchctr, output
 FROM_DUMPS = {
     "dumps.json": "report --format=json",
     "dumps.csv": "report --format=csv",
-    "dumps.txt": "report --format=text --rows=all",
     "merged.prom": "report --format=prometheus",
     "dumps.graal": "report --format=graal",
     "merged.json": "report --format=json --merge",
@@ -20,7 +19,6 @@ FROM_DUMPS = {
     "model.json": "model --format=json all.model",
     "model.csv": "model --format=csv --shares all.model",
 }
-PROFILES = "profile.json", "profile.txt", "profile.dot"
 
 
 def as_prometheus(release: Path) -> str:

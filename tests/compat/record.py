@@ -9,7 +9,8 @@ from pathlib import Path
 
 import abi
 import constants
-from outputs import FROM_DUMPS, PROFILES, as_prometheus, run_program
+import programs
+from outputs import FROM_DUMPS, as_prometheus, run_program
 from product import BUILD, HERE, SOURCE, VERSION, benchctr, configured, flags, output
 
 MAX = 2**64 - 1
@@ -82,6 +83,8 @@ def record_interface(folder: Path) -> None:
     (folder / "constants.txt").write_text("\n".join(values) + "\n")
     (folder / "flags.txt").write_text("\n".join(flags()) + "\n")
     (folder / "variables.txt").write_text("\n".join(constants.variables()) + "\n")
+    programs.keep(SOURCE, folder)
+    (folder / "programs.txt").write_text("\n".join(programs.run_kept(folder)) + "\n")
 
 
 def record_program(folder: Path) -> None:
@@ -91,9 +94,8 @@ def record_program(folder: Path) -> None:
         *(f"-I{SOURCE}/include", "-c", "-o", folder / "program.bpf", "program.c"),
         folder=HERE,
     )
-    for profile in PROFILES:
-        for name, text in run_program(folder, f"--profile-output={profile}").items():
-            (folder / name).write_text(text)
+    for name, text in run_program(folder, "--profile-output=profile.json").items():
+        (folder / name).write_text(text)
 
 
 def record_dumps(folder: Path) -> None:

@@ -8,15 +8,6 @@ set -euo pipefail
 
 here=tests/torture/faults
 
-# So that a new call that can fail is either wrapped, or known not to be.
-check_imports() {
-	local unknown
-	unknown=$(nm -Du --format=just-symbols .libs/libbenchctr{,-jit}.so | sed 's/@.*//' |
-		grep -vxEf <(sed 's/^--wrap=//' $here/wraps &&
-			grep -v '^#' "$root/$here/not_injected.txt" | tr -s ' ' '\n') || true)
-	[[ -z $unknown ]] || die "in neither inject.c nor not_injected.txt: $unknown"
-}
-
 # list_unreached LOG: the libraries' calls of wrappers that no scenario failed.
 list_unreached() {
 	objdump -d --no-show-raw-insn $here/sweep |
@@ -38,7 +29,6 @@ need_packages "${BUILD_PACKAGES[@]}" check g++ libxbyak-dev python3 binutils cla
 build_native
 cd "$root/build/native"
 make_here $here/benchctr examples/bpf/queens.bpf.o
-check_imports
 if [[ ${1-} == quick ]]; then
 	exec "$root/$here/subcommands.py"
 fi

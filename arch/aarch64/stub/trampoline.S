@@ -16,7 +16,7 @@
 	19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29
 
 	.text
-	.hidden	bctr_poll_serve
+	.hidden	bctr_from_trampoline
 	.globl	bctr_trampoline
 	.hidden	bctr_trampoline
 	.type	bctr_trampoline, %function
@@ -45,7 +45,7 @@ bctr_trampoline:
 
 	mov	x0, sp
 	mov	x1, x30
-	bl	bctr_poll_serve
+	bl	bctr_from_trampoline
 
 	ldp	x1, x2, [sp, CONTROL + 16]
 	msr	fpsr, x1

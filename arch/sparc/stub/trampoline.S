@@ -34,7 +34,7 @@
 
 	.text
 	.align	4
-	.hidden	bctr_poll_serve
+	.hidden	bctr_from_trampoline
 	.globl	bctr_trampoline
 	.hidden	bctr_trampoline
 	.type	bctr_trampoline, #function
@@ -65,7 +65,7 @@ bctr_trampoline:
 	stx	%fsr, [%sp + STATUS]
 
 	add	%sp, REGS, %o0
-	call	bctr_poll_serve
+	call	bctr_from_trampoline
 	 mov	%i7, %o1
 
 	mov	%o0, %g1

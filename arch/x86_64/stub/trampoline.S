@@ -50,7 +50,7 @@
 
 	mov	%rbx, %rdi
 	mov	136(%rbx), %rsi
-	call	bctr_poll_serve
+	call	bctr_from_trampoline
 	mov	8 * 1(%rbx), %rcx
 	mov	%rcx, 144(%rbx)
 	mov	%rax, 8 * 1(%rbx)
@@ -70,7 +70,7 @@
 	.endm
 
 	.text
-	.hidden	bctr_poll_serve
+	.hidden	bctr_from_trampoline
 	trampoline bctr_trampoline_xsave, xsave64, xrstor64
 	trampoline bctr_trampoline_fxsave, fxsave64, fxrstor64
 #endif
