@@ -41,11 +41,6 @@ struct planned_call {
 	struct bctr_type_profile targets;
 };
 
-/* A probe that is never run, as another counts the same: see twins.c. */
-struct twin {
-	uint32_t cell, source;
-};
-
 /* A call that can end a run, in a block that has a call for recount.c. */
 struct call_site {
 	uint32_t insn, function, block;
@@ -68,8 +63,6 @@ struct planned_function {
 	uint32_t first_probe_cell;
 	uint32_t *origins; /* by copy: its block */
 	uint32_t n_copies;
-	struct twin *twins; /* each comes before that of its source */
-	uint32_t n_twins;
 
 	/* If it is recounted: its frames abandoned in the prologue. */
 	uint32_t prologue_cell;

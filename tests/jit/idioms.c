@@ -177,25 +177,13 @@ static void put_arm(struct bytecode *code, uint64_t *random, const int *regs,
 	land(code, skip);
 }
 
-/* A test may be repeated, as it is or nearly so. */
-static void put_selection(struct bytecode *code, uint64_t *random,
-			  const int *regs, int local)
+static void put_selections(struct bytecode *code, uint64_t *random,
+			   const int *regs, int local)
 {
-	size_t skip = put_test(code, random, regs);
-	struct insn again = code->insns[skip];
-
-	put_arm(code, random, regs, local, skip);
-	while (below(random, 2)) {
-		struct insn other = branch_form(below(random, BRANCH_FORMS));
-
-		if (!below(random, 4) && takes_src(other) == takes_src(again))
-			again.opcode = other.opcode;
-		if (!below(random, 8) && takes_imm(again))
-			again.imm ^= 1;
-		if (!below(random, 4))
-			put_short_step(code, random, regs);
-		put_arm(code, random, regs, local, put_insn(code, again));
-	}
+	do
+		put_arm(code, random, regs, local,
+			put_test(code, random, regs));
+	while (below(random, 2));
 }
 
 size_t put_early_return(struct bytecode *code, uint64_t *random)
@@ -232,7 +220,7 @@ void put_idiom(struct bytecode *code, uint64_t *random, int registers,
 	for (int name = 0; name < NAMES; name++)
 		regs[name] = below(random, registers);
 	if (!below(random, 4))
-		put_selection(code, random, regs, local);
+		put_selections(code, random, regs, local);
 	else if (below(random, 3))
 		put_sequence(code, random, regs, local);
 	else

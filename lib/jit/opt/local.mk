@@ -14,5 +14,4 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/prober.h \
 	%D%/propagate.c \
 	%D%/recount.c \
-	%D%/twins.c \
 	%D%/unroll.c

@@ -112,7 +112,6 @@ void bctr_jit_free_plan(struct bctr_program *program)
 		free(function->blocks);
 		bctr_probes_free(function->probes);
 		free(function->origins);
-		free(function->twins);
 	}
 	free(plan->functions);
 	free(plan->stops);

@@ -111,16 +111,12 @@ static void price_selects(const struct prober *prober)
 	for (uint32_t i = 0; i < n_edges; i++) {
 		uint32_t from = prober->edges[i].from;
 		uint32_t arm = blocks[from].is_predicated ? from : from + 1;
-		const struct edge *skip = &blocks[arm - 1].exits[EXIT_TAKEN];
-		bool skips = prober->edges[i].edge == skip;
 
 		if (!blocks[arm].is_predicated)
 			continue;
 		prober->edge_costs[i] =
 			SELECT_PRICE * prober->block_costs[arm - 1];
-		if (skips != counts_skips(prober, &blocks[arm]))
-			prober->edge_costs[i] *= 2;
-		if (!skips)
+		if (prober->edges[i].edge != &blocks[arm - 1].exits[EXIT_TAKEN])
 			prober->block_costs[arm] = prober->edge_costs[i];
 	}
 }

@@ -80,7 +80,7 @@ static int place(const struct prober *prober, struct planned_function *planned)
 	planned->n_copies = prober->function->n_blocks;
 	for (uint32_t i = 0; i < planned->n_copies; i++)
 		planned->origins[i] = prober->function->blocks[i].origin;
-	return bctr_jit_drop_twins(prober);
+	return 0;
 }
 
 int bctr_jit_place_probes(struct unit *unit, struct function *function)

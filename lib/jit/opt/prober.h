@@ -30,23 +30,10 @@ struct prober {
 	double *block_costs, *edge_costs;
 };
 
-/*
- * Which way of a select should get its probe. The two cost the same, but so a
- * test and its negation count the same thing.
- */
-static inline bool counts_skips(const struct prober *prober,
-				const struct block *arm)
-{
-	return prober->unit->ops[arm->first - 1].cond & 1;
-}
-
 /* Expects `edge` and `from` in each edge. Fills in the rest, and the costs. */
 int bctr_jit_price_probes(const struct prober *prober);
 
 /* Once the probes are placed, marks the edges that get a landing. */
 void bctr_jit_choose_landings(const struct prober *prober);
-
-/* twins.c, likewise: takes out the probes that repeat the one before. */
-int bctr_jit_drop_twins(const struct prober *prober);
 
 #endif

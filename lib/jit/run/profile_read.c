@@ -103,9 +103,6 @@ static bool read_functions(struct bctr_profile *profile,
 		const struct planned_function *planned = &plan->functions[i];
 		struct profiled_function *function = &profile->functions[i];
 
-		for (uint32_t twin = planned->n_twins; twin--;)
-			values[planned->twins[twin].cell] =
-				values[planned->twins[twin].source];
 		if (!copy_outline(function, planned) ||
 		    !bctr_jit_read_calls(program, planned, function))
 			return false;
