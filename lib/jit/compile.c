@@ -53,8 +53,6 @@ int bctr_jit_compile(struct unit *unit)
 		{ .on_function = bctr_jit_verify_polls },
 		{ .on_function = bctr_jit_place_probes,
 		  .modes = BCTR_PROFILE_EDGES },
-		{ .on_program = bctr_jit_plan_recount,
-		  .modes = BCTR_PROFILE_EDGES },
 		{ .on_program = bctr_jit_register_cells,
 		  .modes = BCTR_PROFILE_BOTH },
 		{ .on_program = bctr_jit_register_calls,

@@ -41,13 +41,6 @@ struct planned_call {
 	struct bctr_type_profile targets;
 };
 
-/* A call that can end a run, in a block that has a call for recount.c. */
-struct call_site {
-	uint32_t insn, function, block;
-	uint32_t callee; /* if that is recounted, or else NONE */
-	uint32_t cell; /* for the frames that are abandoned at it */
-};
-
 struct planned_function {
 	char *name;
 	uint32_t first_insn;
@@ -63,17 +56,13 @@ struct planned_function {
 	uint32_t first_probe_cell;
 	uint32_t *origins; /* by copy: its block */
 	uint32_t n_copies;
-
-	/* If it is recounted: its frames abandoned in the prologue. */
-	uint32_t prologue_cell;
-	enum exit shortcut; /* of its first block */
 };
 
 /* An op at which a frame can be abandoned. */
 struct stop {
 	uint32_t end; /* in the code */
 	uint32_t function;
-	uint32_t cell, site_cell; /* to count it in, or NO_CELL */
+	uint32_t cell; /* to count it in, or NO_CELL */
 };
 
 struct plan {
@@ -88,8 +77,6 @@ struct plan {
 	uint32_t n_functions;
 	struct stop *stops; /* in order */
 	size_t n_stops;
-	struct call_site *sites; /* in order */
-	uint32_t n_sites;
 
 	struct planned_call *calls;
 	uint32_t n_calls;

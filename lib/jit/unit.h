@@ -53,7 +53,6 @@ struct function {
 	bool needs_entry_poll; /* unless the strategy is none */
 	bool polls_on_entry;
 	struct tally tally; /* of its prologue */
-	uint32_t prologue_cell; /* for frames abandoned there: see recount.c */
 };
 
 enum alignment {
@@ -169,7 +168,6 @@ int bctr_jit_translate(struct unit *unit);
 int bctr_jit_find_entry_polls(struct unit *unit);
 int bctr_jit_list_polled_edges(struct unit *unit);
 int bctr_jit_start_plan(struct unit *unit);
-int bctr_jit_plan_recount(struct unit *unit);
 int bctr_jit_register_cells(struct unit *unit);
 int bctr_jit_register_calls(struct unit *unit);
 int bctr_jit_list_stops(struct unit *unit);
@@ -199,9 +197,6 @@ char *bctr_jit_function_name(const struct unit *unit,
 			     const struct function *function);
 /* Whether the run can be abandoned at one of its calls. */
 bool bctr_jit_can_stop_in(const struct unit *unit, const struct block *block);
-/* The exit of its first block that its callers take themselves, or N_EXITS. */
-enum exit bctr_jit_shortcut_of(const struct unit *unit,
-			       const struct function *function);
 /* The function's blocks, with their exits as edges, in order. */
 int bctr_jit_make_graph(const struct function *function,
 			struct bctr_graph **graph);

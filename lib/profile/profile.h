@@ -29,8 +29,4 @@ bool bctr_jit_read_calls(const struct bctr_program *program,
 			 const struct planned_function *planned,
 			 struct profiled_function *function);
 
-/* recount.c: adds the calls that probes do not see. False without memory. */
-bool bctr_jit_recount(struct bctr_profile *profile, const struct plan *plan,
-		      const uint64_t *values);
-
 #endif

@@ -250,7 +250,7 @@ START_TEST(failed_call_abandons_each_frame)
 }
 END_TEST
 
-/* A block calls thrice what returns at once for 0, and else fails. */
+/* A block calls thrice a function that returns for 0, and else fails. */
 START_TEST(calls_after_a_failed_one_are_not_counted)
 {
 	struct bytecode code =

@@ -93,13 +93,12 @@ void bctr_jit_append_poll(struct items *items, uint32_t cell, uint32_t insn)
 	bctr_jit_append_to(items, OP_LABEL, test.target + LABEL_RESUME, insn);
 }
 
-void bctr_jit_append_stack_check(struct items *items, uint32_t cell,
-				 uint32_t insn)
+void bctr_jit_append_stack_check(struct items *items, uint32_t insn)
 {
 	struct op check = make_op(OP_CHECK_STACK, insn);
 
 	check.target = owe_cold_code(items, 1);
-	bctr_jit_append(items, check, cell);
+	bctr_jit_append(items, check, NO_CELL);
 }
 
 uint32_t bctr_jit_add_detour(struct items *items, const struct tally *tally,

@@ -46,8 +46,7 @@ void bctr_jit_append_call(struct items *items, const struct op *call,
 
 /* These leave cold code to come. A detour returns its label. */
 void bctr_jit_append_poll(struct items *items, uint32_t cell, uint32_t insn);
-void bctr_jit_append_stack_check(struct items *items, uint32_t cell,
-				 uint32_t insn);
+void bctr_jit_append_stack_check(struct items *items, uint32_t insn);
 uint32_t bctr_jit_add_detour(struct items *items, const struct tally *tally,
 			     uint32_t target, uint32_t insn);
 

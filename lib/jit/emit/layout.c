@@ -129,12 +129,10 @@ static void append_prologue(struct layout *layout)
 	bctr_jit_append_to(items, OP_ENTER, number, function->first);
 	/* A leaf without a frame fits in the reserve below the limit. */
 	if (function->frame.calls || function->frame.size)
-		bctr_jit_append_stack_check(items, function->prologue_cell,
-					    function->first);
+		bctr_jit_append_stack_check(items, function->first);
 	/* A frame that is abandoned here has counted nothing yet. */
 	if (function->polls_on_entry)
-		bctr_jit_append_poll(items, function->prologue_cell,
-				     function->first);
+		bctr_jit_append_poll(items, NO_CELL, function->first);
 	bctr_jit_append_tally(items, &function->tally, function->first);
 	if (function->blocks[0].landing)
 		bctr_jit_append_to(items, OP_JUMP,

@@ -122,24 +122,6 @@ static bool find_shortcut(const struct unit *unit,
 	       follow(unit, last, sums) && make_result(&found->result, sums[0]);
 }
 
-static enum exit choose_shortcut(const struct unit *unit,
-				 const struct function *callee,
-				 struct shortcut *found)
-{
-	if (find_shortcut(unit, callee, EXIT_TAKEN, found))
-		return EXIT_TAKEN;
-	return find_shortcut(unit, callee, EXIT_NEXT, found) ? EXIT_NEXT :
-							       N_EXITS;
-}
-
-enum exit bctr_jit_shortcut_of(const struct unit *unit,
-			       const struct function *function)
-{
-	struct shortcut shortcut;
-
-	return choose_shortcut(unit, function, &shortcut);
-}
-
 void bctr_jit_append_call(struct items *items, const struct op *call,
 			  uint32_t cell)
 {
@@ -148,17 +130,15 @@ void bctr_jit_append_call(struct items *items, const struct op *call,
 	bool counts = false;
 	uint32_t done, slow;
 
-	if (choose_shortcut(items->unit, callee, &shortcut) == N_EXITS) {
+	if (!find_shortcut(items->unit, callee, EXIT_TAKEN, &shortcut) &&
+	    !find_shortcut(items->unit, callee, EXIT_NEXT, &shortcut)) {
 		bctr_jit_append(items, *call, cell);
 		return;
 	}
 	done = bctr_jit_new_labels(items->unit, 2);
 	slow = done + 1;
-	for (int i = 0; i < N_TALLIES; i++) {
-		if (callee->prologue_cell != NO_CELL) /* it is recounted */
-			shortcut.tallies[i].probe = NO_CELL;
+	for (int i = 0; i < N_TALLIES; i++)
 		counts |= is_counted(&shortcut.tallies[i]);
-	}
 	shortcut.branch.cond ^= counts;
 	shortcut.branch.target = counts ? slow : done;
 	bctr_jit_append(items, shortcut.result, NO_CELL);

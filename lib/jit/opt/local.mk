@@ -13,5 +13,4 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/probe.c \
 	%D%/prober.h \
 	%D%/propagate.c \
-	%D%/recount.c \
 	%D%/unroll.c

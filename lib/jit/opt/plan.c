@@ -115,6 +115,5 @@ void bctr_jit_free_plan(struct bctr_program *program)
 	}
 	free(plan->functions);
 	free(plan->stops);
-	free(plan->sites);
 	free(plan);
 }

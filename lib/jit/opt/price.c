@@ -40,11 +40,6 @@ static void weigh(const struct prober *prober)
 
 		weighed->weight =
 			prober->edge_costs[i] * exit_bias(from, &blocks[to]);
-		/* Callers take this path, so here its probe is never run. */
-		if (!weighed->from &&
-		    bctr_jit_shortcut_of(prober->unit, prober->function) ==
-			    weighed->edge - exits)
-			weighed->weight = 0;
 		weighed->needs_detour = weighed->edge == &exits[jumps] &&
 					exits[!jumps].to != NONE &&
 					!from[1].is_predicated;

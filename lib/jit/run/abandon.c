@@ -17,7 +17,7 @@ static bool is_stop(const struct item *item)
 int bctr_jit_list_stops(struct unit *unit)
 {
 	struct plan *plan = unit->program->plan;
-	uint32_t function = 0, site = 0;
+	uint32_t function = 0;
 	size_t n = 0;
 
 	for (size_t i = 0; i < unit->n_items; i++)
@@ -34,14 +34,9 @@ int bctr_jit_list_stops(struct unit *unit)
 			plan->functions[function].frame =
 				unit->functions[function].frame;
 		} else if (is_stop(item)) {
-			struct stop *stop = &plan->stops[plan->n_stops++];
-
-			*stop = (struct stop){ item->offset + item->length,
-					       function, item->cell, NO_CELL };
-			/* Calls keep their order, and are never copied. */
-			if (is_call(&item->op) && site < plan->n_sites &&
-			    plan->sites[site].insn == item->op.insn)
-				stop->site_cell = plan->sites[site++].cell;
+			plan->stops[plan->n_stops++] =
+				(struct stop){ item->offset + item->length,
+					       function, item->cell };
 		}
 	}
 	return 0;
@@ -77,9 +72,6 @@ static void count_abandoned(const struct bctr_program *program,
 
 		if (stop->cell != NO_CELL)
 			bctr_add_at(run->base, id_of_cell(plan, stop->cell), 1);
-		if (stop->site_cell != NO_CELL)
-			bctr_add_at(run->base,
-				    id_of_cell(plan, stop->site_cell), 1);
 		lowering->unwind(&plan->functions[stop->function].frame, &at);
 	}
 }

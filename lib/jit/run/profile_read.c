@@ -111,8 +111,7 @@ static bool read_functions(struct bctr_profile *profile,
 		else if (!derive_counts(function, planned, values))
 			return false;
 	}
-	return profile->info.mode == BCTR_PROFILE_BLOCKS ||
-	       bctr_jit_recount(profile, plan, values);
+	return true;
 }
 
 /*
