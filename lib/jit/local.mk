@@ -12,10 +12,12 @@ libbenchctr_jit_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete \
 EXTRA_libbenchctr_jit_la_DEPENDENCIES = %D%/benchctr-jit.map
 EXTRA_DIST += %D%/benchctr-jit.map
 
+# libbenchctr hides these. A static link takes only the first copy of each.
+libbenchctr_jit_la_SOURCES += lib/base/error.c lib/base/sized.c
+
 libbenchctr_jit_la_SOURCES += \
 	%D%/compile.c \
 	%D%/effects.h \
-	%D%/error.c \
 	%D%/hash.h \
 	%D%/plan.h \
 	%D%/program.c %D%/program.h \

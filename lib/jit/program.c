@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A program's life: its options, its load and its references. */
+#include "lib/base/sized.h"
 #include "lib/jit/unit.h"
 
 #include <benchctr/profile.h>
@@ -9,64 +10,27 @@
 #define DEFAULT_STACK_SIZE ((size_t)8 << 20)
 #define MAX_STACK_SIZE ((size_t)4 << 30)
 #define STACK_ALIGN 64
-#define MAX_OPTIONS_SIZE 4096
-/* The options of the first release. */
-#define FIRST_OPTIONS_SIZE \
-	(offsetof(struct bctr_jit_options, reserved) + sizeof(uint32_t))
 
 typedef int (*reader)(struct unit *unit, const void *bytes, size_t length);
-
-static bool is_zero(const void *bytes, size_t from, size_t to)
-{
-	while (from < to && !((const char *)bytes)[from])
-		from++;
-	return from >= to;
-}
-
-int bctr_jit_copy_sized(void *ours, size_t our_size, const void *theirs,
-			size_t first_size, const char *what)
-{
-	size_t size = theirs ? *(const size_t *)theirs : 0;
-
-	if (!theirs || (!size && is_zero(theirs, 0, first_size)))
-		return 0;
-	if (size < sizeof(size_t) || size > MAX_OPTIONS_SIZE)
-		return jit_fail(
-			NULL, EINVAL,
-			"%s: size is %zu; set it to the struct's sizeof", what,
-			size);
-	if (!is_zero(theirs, our_size, size))
-		return jit_fail(NULL, E2BIG,
-				"%s: a field is set that needs a newer library",
-				what);
-	memcpy(ours, theirs, min_size(size, our_size));
-	return 0;
-}
 
 static int copy_options(struct bctr_jit_options *ours,
 			const struct bctr_jit_options *theirs)
 {
-	int err = bctr_jit_copy_sized(ours, sizeof(*ours), theirs,
-				      FIRST_OPTIONS_SIZE, "JIT options");
+	int err = bctr_read_sized(ours, theirs, reserved, "JIT options") ?:
+			  bctr_check_flags(ours->flags, 0, ours->reserved,
+					   "JIT options");
 
 	if (err)
 		return err;
-	if (ours->flags)
-		return jit_fail(NULL, EINVAL, "JIT options: unknown flags %#x",
-				ours->flags);
-	if (ours->reserved)
-		return jit_fail(NULL, EINVAL, "JIT options: reserved is not 0");
 	if (!bctr_profile_mode_name(ours->profile))
-		return jit_fail(NULL, EINVAL,
-				"JIT options: unknown profile mode %d",
-				(int)ours->profile);
+		return bctr_fail(EINVAL, "JIT options: unknown profile mode %d",
+				 (int)ours->profile);
 	if (!bctr_strategy_name(ours->strategy))
-		return jit_fail(NULL, EINVAL,
-				"JIT options: unknown strategy %d",
-				(int)ours->strategy);
+		return bctr_fail(EINVAL, "JIT options: unknown strategy %d",
+				 (int)ours->strategy);
 	if (ours->stack_size > MAX_STACK_SIZE)
-		return jit_fail(
-			NULL, EINVAL,
+		return bctr_fail(
+			EINVAL,
 			"JIT options: a stack of %zu bytes is past the limit of 4 GiB",
 			ours->stack_size);
 	return 0;
@@ -78,7 +42,7 @@ static int new_program(struct unit *unit)
 	struct bctr_program *program = calloc(1, sizeof(*program));
 
 	if (!program)
-		return fail_memory(unit);
+		return fail_memory();
 	unit->program = program;
 	atomic_init(&program->refs, 1);
 	program->stack_size =
@@ -88,7 +52,7 @@ static int new_program(struct unit *unit)
 	if (options->name) {
 		program->name = strdup(options->name);
 		if (!program->name)
-			return fail_memory(unit);
+			return fail_memory();
 	}
 	return bctr_jit_set_helpers(unit);
 }
@@ -114,22 +78,18 @@ static int load(reader read, const void *bytes, size_t length,
 	int err;
 
 	if (!program)
-		return jit_fail(NULL, EINVAL,
-				"the place for the program is NULL");
+		return bctr_fail_null("the place for the program");
 	*program = NULL;
 	if (!bytes && length)
-		return jit_fail(NULL, EINVAL, "the program's bytes are NULL");
+		return bctr_fail(EINVAL, "the program's bytes are NULL");
 	if (!unit.lowering)
-		return jit_fail(NULL, ENOTSUP,
-				"there is no JIT for this processor");
+		return bctr_fail(ENOTSUP, "there is no JIT for this processor");
 
-	err = copy_options(&unit.options, options);
-	if (!err)
-		err = new_program(&unit);
-	if (!err)
-		err = read(&unit, bytes, length);
-	if (!err)
-		err = bctr_jit_compile(&unit);
+	err = copy_options(&unit.options, options) ?: new_program(&unit);
+	if (!err) {
+		err = read(&unit, bytes, length) ?: bctr_jit_compile(&unit);
+		name_error(unit.program, err);
+	}
 	free_unit(&unit);
 	if (err)
 		bctr_jit_free(unit.program);

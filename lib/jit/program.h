@@ -4,9 +4,13 @@
 #define LIB_JIT_PROGRAM_H
 
 #include "arch/lower.h"
+#include "lib/base/error.h"
 
 #include <benchctr/jit.h>
 #include <stdatomic.h>
+#include <string.h>
+
+#define MAX_NAME_IN_ERROR 80
 
 /*
  * The ids of helpers that have only a name lie far from any number or pointer,
@@ -53,20 +57,21 @@ struct bctr_program {
 	uint32_t n_function_names;
 };
 
-/* error.c */
+/* Returns `err`, and starts its sentence with the program's name, if any. */
+static inline int name_error(const struct bctr_program *program, int err)
+{
+	const char *name = program->name;
 
-/* Sets the text of bctr_last_error(), after the program's name if it has one.
- */
-void bctr_jit_explain(const struct bctr_program *program, const char *format,
-		      ...) __attribute__((format(printf, 2, 3)));
-
-/* The value to return: -error, with the sentence that explains it. */
-#define jit_fail(program, error, ...) \
-	(bctr_jit_explain(program, __VA_ARGS__), -(error))
-
-/* program.c. `ours` starts zeroed, and theirs may be NULL, older or newer. */
-int bctr_jit_copy_sized(void *ours, size_t our_size, const void *theirs,
-			size_t first_size, const char *what);
+	if (!err || !name)
+		return err;
+	/* A long name must leave room for the cause. A path's end says most. */
+	if (strlen(name) > MAX_NAME_IN_ERROR)
+		name += strlen(name) - MAX_NAME_IN_ERROR;
+	while ((*name & 0xc0) == 0x80)
+		name++;
+	bctr_explain("%s: %s", name, bctr_last_error());
+	return err;
+}
 
 /* helper.c. NULL if there is none. */
 const struct helper *bctr_jit_find_helper(const struct bctr_program *program,

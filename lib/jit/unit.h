@@ -8,8 +8,6 @@
 #include "lib/jit/plan.h"
 #include "lib/jit/program.h"
 
-#include <errno.h>
-
 /* The cells to add one to as control passes a place. Either may be NO_CELL. */
 struct tally {
 	uint32_t direct; /* for BCTR_PROFILE_BLOCKS */
@@ -128,17 +126,13 @@ static inline const struct edge *sole_exit(const struct block *block)
 								  EXIT_NEXT];
 }
 
-/* error.c */
-
-void bctr_jit_explain_insn(const struct unit *unit, uint32_t insn,
-			   const char *format, ...)
-	__attribute__((format(printf, 3, 4)));
+/* Starts the last error with an instruction's number and function. */
+void bctr_jit_locate_error(const struct unit *unit, uint32_t insn);
 
 #define fail_at(unit, insn, error, ...) \
-	(bctr_jit_explain_insn(unit, insn, __VA_ARGS__), -(error))
+	(bctr_explain(__VA_ARGS__), bctr_jit_locate_error(unit, insn), -(error))
 #define malformed(unit, insn, ...) fail_at(unit, insn, ENOEXEC, __VA_ARGS__)
-#define fail_memory(unit) \
-	jit_fail((unit)->program, ENOMEM, "no memory to compile the program")
+#define fail_memory() bctr_fail(ENOMEM, "no memory to compile the program")
 
 /* Loading */
 

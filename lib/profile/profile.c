@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* The names of the modes, and the public view of a profile. */
 #include "lib/profile/profile.h"
+#include "lib/base/error.h"
 #include "lib/base/util.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,16 +22,15 @@ const char *bctr_profile_mode_name(enum bctr_profile_mode mode)
 int bctr_profile_mode_parse(const char *name, enum bctr_profile_mode *mode)
 {
 	if (!name || !mode)
-		return jit_fail(NULL, EINVAL,
-				"the name or the place for the mode is NULL");
+		return bctr_fail_null("the name or the place for the mode");
 	for (size_t i = 0; i < ARRAY_SIZE(mode_names); i++) {
 		if (!strcmp(name, mode_names[i])) {
 			*mode = i;
 			return 0;
 		}
 	}
-	return jit_fail(
-		NULL, EINVAL,
+	return bctr_fail(
+		EINVAL,
 		"no profile mode \"%.40s\": choose none, blocks, edges or both",
 		name);
 }

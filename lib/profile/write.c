@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* The table of a profile's formats, and what they share. */
 #include "lib/profile/write.h"
-#include "lib/base/dot.h"
+#include "lib/base/error.h"
+#include "lib/base/sized.h"
+#include "lib/base/utf8.h"
 #include "lib/base/util.h"
-#include "lib/jit/program.h"
 
-#include <errno.h>
 #include <string.h>
 
 static const struct format {
@@ -88,29 +88,24 @@ static int write_locked(FILE *stream, const struct format *format,
 	if (err || (fflush(stream) == 0 && !ferror(stream)))
 		return err;
 	err = errno;
-	return jit_fail(NULL, err, "cannot write the profile: %s",
-			strerror(err));
+	return bctr_fail(err, "cannot write the profile: %s", strerror(err));
 }
 
 int bctr_profile_write(const struct bctr_profile *profile, FILE *stream,
 		       const struct bctr_profile_write_options *given)
 {
-	struct bctr_profile_write_options options = { 0 };
+	struct bctr_profile_write_options options;
 	int err, cancel;
 
 	if (!profile || !stream)
-		return jit_fail(NULL, EINVAL, "the %s is NULL",
-				profile ? "stream" : "profile");
-	err = bctr_jit_copy_sized(&options, sizeof(options), given,
-				  sizeof(options), "write options");
+		return bctr_fail_null(profile ? "the stream" : "the profile");
+	err = bctr_read_sized(&options, given, reserved, "write options") ?:
+		      bctr_check_flags(0, 0, options.reserved, "write options");
 	if (err)
 		return err;
-	if (options.reserved)
-		return jit_fail(NULL, EINVAL,
-				"write options: reserved is not 0");
 	if ((size_t)options.format >= ARRAY_SIZE(formats))
-		return jit_fail(NULL, EINVAL, "%d is not a format of profiles",
-				(int)options.format);
+		return bctr_fail(EINVAL, "%d is not a format of profiles",
+				 (int)options.format);
 	cancel = forbid_cancel();
 	flockfile(stream);
 	err = write_locked(stream, &formats[options.format], profile);

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* A profile as a listing: a line for each block that ran, hottest first. */
-#include "lib/jit/program.h"
+#include "lib/base/error.h"
 #include "lib/profile/write.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -154,7 +153,7 @@ int bctr_jit_write_text(FILE *out, const struct bctr_profile *profile)
 		n_blocks += function->n_blocks;
 	listing.lines = calloc(n_blocks ?: 1, sizeof(*listing.lines));
 	if (!listing.lines)
-		return jit_fail(NULL, ENOMEM, "no memory to sort the profile");
+		return bctr_fail(ENOMEM, "no memory to sort the profile");
 	for_each_item(function, i, bctr_profile_get_function, profile)
 		add_lines(&listing, function);
 	qsort(listing.lines, listing.n_lines, sizeof(*listing.lines),

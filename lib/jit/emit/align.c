@@ -19,7 +19,7 @@ int bctr_jit_align_loops(struct unit *unit)
 	uint32_t least_top = 0;
 
 	if (!item_of)
-		return fail_memory(unit);
+		return fail_memory();
 	for (uint32_t i = 0; i < unit->n_items; i++) {
 		struct item *item = &unit->items[i];
 		uint32_t top;

@@ -275,7 +275,7 @@ int bctr_jit_assemble(struct unit *unit)
 		.lowering = unit->lowering,
 		.labels = calloc(unit->n_labels, sizeof(uint32_t)),
 	};
-	int err = as.labels ? measure(&as) : fail_memory(unit);
+	int err = as.labels ? measure(&as) : fail_memory();
 
 	for (int round = 0; round < N_ROUNDS && !err && shrink(&as); round++)
 		err = place(&as, false);

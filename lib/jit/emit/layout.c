@@ -200,5 +200,5 @@ int bctr_jit_lay_out(struct unit *unit, struct function *function)
 		layout.items.has_failed = true;
 	free(layout.needs);
 	free(layout.items.detours);
-	return layout.items.has_failed ? fail_memory(unit) : 0;
+	return layout.items.has_failed ? fail_memory() : 0;
 }

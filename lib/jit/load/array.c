@@ -10,15 +10,16 @@
 int bctr_jit_reserve_insns(struct unit *unit, size_t n)
 {
 	if (!n)
-		return jit_fail(unit->program, ENOEXEC,
-				"the program is empty: it has no instructions");
+		return bctr_fail(
+			ENOEXEC,
+			"the program is empty: it has no instructions");
 	if (n > BCTR_JIT_MAX_INSNS)
-		return jit_fail(unit->program, E2BIG,
-				"%zu instructions are past the limit of %d", n,
-				BCTR_JIT_MAX_INSNS);
+		return bctr_fail(E2BIG,
+				 "%zu instructions are past the limit of %d", n,
+				 BCTR_JIT_MAX_INSNS);
 	unit->insns = calloc(n, sizeof(*unit->insns));
 	if (!unit->insns)
-		return fail_memory(unit);
+		return fail_memory();
 	unit->n_insns = n;
 	return 0;
 }
@@ -56,8 +57,8 @@ int bctr_jit_read_array(struct unit *unit, const void *bytes, size_t length)
 	int err;
 
 	if (length % INSN_SIZE)
-		return jit_fail(
-			unit->program, ENOEXEC,
+		return bctr_fail(
+			ENOEXEC,
 			"instruction %zu: truncated, as %zu bytes are not a multiple of 8",
 			length / INSN_SIZE, length);
 	err = bctr_jit_reserve_insns(unit, length / INSN_SIZE);

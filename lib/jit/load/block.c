@@ -81,7 +81,7 @@ int bctr_jit_find_blocks(struct unit *unit, struct function *function)
 		calloc(function->end - function->first + 1, sizeof(*scratch));
 
 	if (!scratch)
-		return fail_memory(unit);
+		return fail_memory();
 	function->n_blocks = number_blocks(unit, function, scratch);
 	function->blocks = calloc(function->n_blocks + 1, sizeof(struct block));
 	if (function->blocks) {
@@ -89,7 +89,7 @@ int bctr_jit_find_blocks(struct unit *unit, struct function *function)
 		mark_reachable(function, scratch);
 	}
 	free(scratch);
-	return function->blocks ? 0 : fail_memory(unit);
+	return function->blocks ? 0 : fail_memory();
 }
 
 bool bctr_jit_can_stop_in(const struct unit *unit, const struct block *block)

@@ -51,8 +51,7 @@ static int mark_count(struct object *object, const struct record *record)
 
 	if (!group || !name || record->insn >= unit->n_insns ||
 	    !fits_signed(record->constant, 32))
-		return bad_object(object,
-				  "a record in .bctr_counts is damaged");
+		return bad_object("a record in .bctr_counts is damaged");
 	insn = &unit->insns[record->insn];
 	if (!is_marker(insn))
 		return malformed(unit, record->insn,
@@ -81,7 +80,7 @@ int bctr_jit_mark_counts(struct object *object)
 		if (!section->holds_counts)
 			continue;
 		if (size % sizeof(record))
-			return bad_object(object, ".bctr_counts is truncated");
+			return bad_object(".bctr_counts is truncated");
 		for (size_t at = 0; at < size && !err; at += sizeof(record)) {
 			memcpy(&record, data->start + section->start + at,
 			       sizeof(record));

@@ -20,31 +20,27 @@ static int check_header(const struct object *object)
 
 	if (object->length < SELFMAG ||
 	    memcmp(object->bytes, ELFMAG, SELFMAG) != 0)
-		return bad_object(object, "not an ELF object");
+		return bad_object("not an ELF object");
 	if (object->length < sizeof(header))
-		return bad_object(object, "the ELF header is truncated");
+		return bad_object("the ELF header is truncated");
 	memcpy(&header, object->bytes, sizeof(header));
 
 	if (header.e_ident[EI_CLASS] != ELFCLASS64)
-		return bad_object(object, "not a 64-bit ELF object");
+		return bad_object("not a 64-bit ELF object");
 	if (header.e_ident[EI_DATA] != (is_big ? ELFDATA2MSB : ELFDATA2LSB))
 		return bad_object(
-			object,
 			"the object has the wrong byte order; compile with -target %s",
 			is_big ? "bpfeb" : "bpfel");
 	if (header.e_machine != EM_BPF)
 		return bad_object(
-			object,
 			"the object is for machine %u, not BPF; compile with -target bpf",
 			header.e_machine);
 	if (header.e_type != ET_REL)
-		return bad_object(object,
-				  "not a relocatable object; compile with -c");
+		return bad_object("not a relocatable object; compile with -c");
 	if (header.e_shentsize != sizeof(Elf64_Shdr) ||
 	    !is_in_file(object, header.e_shoff,
 			max_u64(header.e_shnum, 1) * sizeof(Elf64_Shdr)))
 		return bad_object(
-			object,
 			"the table of sections is truncated or damaged");
 	return 0;
 }
@@ -73,16 +69,14 @@ static int read_section(struct object *object, size_t index, size_t names)
 	if (gelf_getshdr(section->scn, &section->header))
 		section->name = elf_strptr(object->elf, names, header->sh_name);
 	if (!section->name)
-		return bad_object(object, "section %zu is damaged: %s", index,
+		return bad_object("section %zu is damaged: %s", index,
 				  elf_errmsg(-1));
 	if (header->sh_type != SHT_NOBITS &&
 	    !is_in_file(object, header->sh_offset, header->sh_size))
-		return bad_object(object, "section %s is truncated",
-				  section->name);
+		return bad_object("section %s is truncated", section->name);
 	if (header->sh_type == SHT_INIT_ARRAY ||
 	    header->sh_type == SHT_FINI_ARRAY || header->sh_flags & SHF_TLS)
 		return bad_object(
-			object,
 			"section %s: constructors, destructors and thread-local data are not supported",
 			section->name);
 	section->role = role_of(section);
@@ -100,10 +94,10 @@ static int read_sections(struct object *object)
 
 	if (elf_getshdrnum(object->elf, &object->n_sections) ||
 	    elf_getshdrstrndx(object->elf, &names) || !object->n_sections)
-		return bad_object(object, "the table of sections is damaged");
+		return bad_object("the table of sections is damaged");
 	object->sections = calloc(object->n_sections, sizeof(struct section));
 	if (!object->sections)
-		return fail_memory(object->unit);
+		return fail_memory();
 	object->sections[0].name = "";
 	for (size_t i = 1; i < object->n_sections && !err; i++)
 		err = read_section(object, i, names);
@@ -121,7 +115,6 @@ static int load_text(struct object *object)
 			continue;
 		if (text->header.sh_size % INSN_SIZE)
 			return bad_object(
-				object,
 				"section %s ends in a truncated instruction",
 				text->name);
 		text->start = n;
@@ -152,12 +145,11 @@ static int place_data(struct object *object, enum section_role role,
 			continue;
 		if (align & (align - 1) || align > bctr_jit_page_size())
 			return bad_object(
-				object,
 				"section %s: its alignment is not a power of two up to a page",
 				section->name);
 		if (size > BCTR_JIT_MAX_DATA - program->info.data_size)
-			return jit_fail(
-				program, E2BIG,
+			return bctr_fail(
+				E2BIG,
 				"section %s: the data is past the limit of 256 MiB",
 				section->name);
 		program->info.data_size += size;
@@ -222,20 +214,19 @@ int bctr_jit_read_elf(struct unit *unit, const void *bytes, size_t length)
 	/* libelf wants an image that is aligned, and that it may write to. */
 	copy = malloc(length);
 	if (!copy)
-		return fail_memory(unit);
+		return fail_memory();
 	unit->is_object = true;
 	pthread_once(&once, start_libelf);
 	errno = 0;
 	object.elf = elf_memory(memcpy(copy, bytes, length), length);
 	if (!object.elf)
-		err = bad_object(&object, "the object is damaged: %s",
-				 elf_errmsg(-1));
+		err = bad_object("the object is damaged: %s", elf_errmsg(-1));
 	for (size_t i = 0; i < ARRAY_SIZE(steps) && !err; i++)
 		err = steps[i](&object);
 
 	/* libelf fails in the same way for damage and for lack of memory. */
 	if (err == -ENOEXEC && errno == ENOMEM)
-		err = fail_memory(unit);
+		err = fail_memory();
 	free(object.symbols);
 	free(object.sections);
 	elf_end(object.elf);

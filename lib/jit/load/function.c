@@ -7,6 +7,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+void bctr_jit_locate_error(const struct unit *unit, uint32_t insn)
+{
+	const char *symbol = NULL;
+
+	for (uint32_t i = insn + 1; i-- && !symbol;)
+		symbol = unit->insns[i].symbol;
+	if (symbol)
+		bctr_explain("instruction %u, in %.48s: %s", insn, symbol,
+			     bctr_last_error());
+	else
+		bctr_explain("instruction %u: %s", insn, bctr_last_error());
+}
+
 static int check_target(const struct unit *unit, uint32_t at, const char *what,
 			uint32_t first, uint32_t end)
 {
@@ -79,7 +92,7 @@ int bctr_jit_find_functions(struct unit *unit)
 		n += unit->insns[at].starts_function;
 	unit->functions = calloc(n, sizeof(*unit->functions));
 	if (!unit->functions)
-		return fail_memory(unit);
+		return fail_memory();
 
 	for (uint32_t at = 1; at <= unit->n_insns && !err; at++) {
 		struct function *function;

@@ -76,8 +76,8 @@ static int check_helper(const struct bctr_helper *helper, size_t index)
 		fault = "has a reserved field that is not 0";
 	else if (helper->name ? !*helper->name : helper->number < 0)
 		fault = "needs a number, or a name that is not empty";
-	return fault ? jit_fail(NULL, EINVAL, "JIT options: helpers[%zu] %s",
-				index, fault) :
+	return fault ? bctr_fail(EINVAL, "JIT options: helpers[%zu] %s", index,
+				 fault) :
 		       0;
 }
 
@@ -118,17 +118,17 @@ static int sort_helpers(struct unit *unit)
 	qsort(helpers, unit->program->n_helpers, sizeof(*helpers), by_id);
 	for (size_t i = 1; i < unit->program->n_helpers; i++)
 		if (!by_id(&helpers[i - 1], &helpers[i]))
-			return jit_fail(
-				NULL, EINVAL,
+			return bctr_fail(
+				EINVAL,
 				"JIT options: two helpers have the number %" PRIu64,
 				helpers[i].id);
 
 	qsort(names, unit->n_helper_names, sizeof(*names), by_name);
 	for (size_t i = 1; i < unit->n_helper_names; i++)
 		if (!by_name(&names[i - 1], &names[i]))
-			return jit_fail(NULL, EINVAL,
-					"JIT options: two helpers are named %s",
-					names[i].name);
+			return bctr_fail(
+				EINVAL, "JIT options: two helpers are named %s",
+				names[i].name);
 	return 0;
 }
 
@@ -138,13 +138,13 @@ int bctr_jit_set_helpers(struct unit *unit)
 	size_t most = options->n_helpers + ARRAY_SIZE(built_in);
 
 	if (options->n_helpers && !options->helpers)
-		return jit_fail(NULL, EINVAL, "JIT options: helpers is NULL");
+		return bctr_fail_null("JIT options: helpers");
 	if (options->n_helpers > INT32_MAX)
-		return jit_fail(NULL, EINVAL, "JIT options: too many helpers");
+		return bctr_fail(EINVAL, "JIT options: too many helpers");
 	unit->program->helpers = calloc(most, sizeof(struct helper));
 	unit->helper_names = calloc(most, sizeof(struct helper_name));
 	if (!unit->program->helpers || !unit->helper_names)
-		return fail_memory(unit);
+		return fail_memory();
 
 	for (size_t i = 0; i < options->n_helpers; i++) {
 		int err = check_helper(&options->helpers[i], i);

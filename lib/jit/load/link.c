@@ -34,9 +34,8 @@ static int find_extern(const struct object *object, const struct symbol *symbol,
 	*helper = bctr_jit_helper_named(object->unit, symbol->name);
 	if (*helper)
 		return 0;
-	return jit_fail(object->unit->program, ENOENT,
-			"symbol %s is undefined, and is not a helper",
-			symbol->name);
+	return bctr_fail(ENOENT, "symbol %s is undefined, and is not a helper",
+			 symbol->name);
 }
 
 static int find_insn(const struct object *object, const struct symbol *symbol,
@@ -47,7 +46,7 @@ static int find_insn(const struct object *object, const struct symbol *symbol,
 		*insn = insn_in(symbol->section, symbol->elf.st_value + addend);
 	if (*insn != NONE)
 		return 0;
-	return bad_object(object, "symbol %s%+" PRId64 " is not an instruction",
+	return bad_object("symbol %s%+" PRId64 " is not an instruction",
 			  symbol->name, (int64_t)addend);
 }
 
@@ -79,12 +78,11 @@ static int resolve(const struct object *object, const struct symbol *symbol,
 	}
 	if (symbol->elf.st_shndx == SHN_COMMON)
 		return bad_object(
-			object, "symbol %s is common; compile without -fcommon",
+			"symbol %s is common; compile without -fcommon",
 			symbol->name);
 	if (!section || section->role == SECTION_IGNORED ||
 	    symbol->elf.st_value > section->header.sh_size)
-		return bad_object(object,
-				  "symbol %s is in no section of text or data",
+		return bad_object("symbol %s is in no section of text or data",
 				  symbol->name);
 	if (section->role == SECTION_TEXT) {
 		err = find_insn(object, symbol, *value, &insn);
@@ -100,9 +98,10 @@ static int resolve(const struct object *object, const struct symbol *symbol,
 static int misplaced(const struct object *object, const struct relocation *at,
 		     const char *expected)
 {
-	return bad_object(
-		object, "the relocation for %s at %s+%#" PRIx64 " is not on %s",
-		at->symbol->name, at->section->name, at->offset, expected);
+	return bad_object("the relocation for %s at %s+%#" PRIx64
+			  " is not on %s",
+			  at->symbol->name, at->section->name, at->offset,
+			  expected);
 }
 
 /* The first of `n` instructions that a relocation applies to, or NULL. */
@@ -199,8 +198,7 @@ static int apply(const struct object *object, const struct section *section,
 	struct relocation at = { section, rel->r_offset, NULL };
 
 	if (GELF_R_SYM(rel->r_info) >= object->n_symbols)
-		return bad_object(object,
-				  "a relocation in %s names no known symbol",
+		return bad_object("a relocation in %s names no known symbol",
 				  section->name);
 	at.symbol = &object->symbols[GELF_R_SYM(rel->r_info)];
 	if (section->role == SECTION_TEXT || section->holds_counts)
@@ -220,8 +218,7 @@ static int apply(const struct object *object, const struct section *section,
 	case RELOCATE_CALL:
 		return relocate_call(object, &at);
 	default:
-		return bad_object(object,
-				  "unknown relocation type %u for %s, in %s",
+		return bad_object("unknown relocation type %u for %s, in %s",
 				  (unsigned int)GELF_R_TYPE(rel->r_info),
 				  at.symbol->name, section->name);
 	}
@@ -235,15 +232,13 @@ static int apply_all(const struct object *object, const struct section *table)
 	int err = 0;
 
 	if (table->header.sh_info >= object->n_sections)
-		return bad_object(object, "%s relocates no known section",
-				  table->name);
+		return bad_object("%s relocates no known section", table->name);
 	section = &object->sections[table->header.sh_info];
 	if (section->role == SECTION_IGNORED && !section->holds_stack_sizes)
 		return 0;
 	data = elf_getdata(table->scn, NULL);
 	if (!data || data->d_type != ELF_T_REL)
 		return bad_object(
-			object,
 			"the relocations in %s are damaged, or have addends",
 			table->name);
 	for (int i = 0; !err && gelf_getrel(data, i, &rel); i++)
@@ -272,5 +267,5 @@ int bctr_jit_relocate(struct object *object)
 	if (err)
 		return err;
 	program->table = calloc(program->n_slots + 1, sizeof(*program->table));
-	return program->table ? 0 : fail_memory(unit);
+	return program->table ? 0 : fail_memory();
 }

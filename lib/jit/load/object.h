@@ -44,8 +44,7 @@ struct object {
 	size_t constants_size; /* whole pages, at the start of the data */
 };
 
-#define bad_object(object, ...) \
-	jit_fail((object)->unit->program, ENOEXEC, __VA_ARGS__)
+#define bad_object(...) bctr_fail(ENOEXEC, __VA_ARGS__)
 
 int bctr_jit_read_symbols(struct object *object);
 int bctr_jit_find_entry(struct object *object);

@@ -35,8 +35,7 @@ int bctr_jit_read_stack_size(const struct object *object,
 		insn = insn_in(symbol->section, symbol->elf.st_value + addend);
 	}
 	if (insn == NONE)
-		return bad_object(object, "section %s is damaged",
-				  section->name);
+		return bad_object("section %s is damaged", section->name);
 	object->unit->insns[insn].stack_size = min_size(size, UINT32_MAX);
 	return 0;
 }

@@ -22,7 +22,7 @@ static int read_symbol(struct object *object, Elf_Data *table, size_t index,
 
 	if (!gelf_getsym(table, index, &symbol->elf) ||
 	    elf->st_name >= names_size)
-		return bad_object(object, "symbol %zu is damaged", index);
+		return bad_object("symbol %zu is damaged", index);
 	symbol->name = object->unit->symbols + elf->st_name;
 	if (elf->st_shndx != SHN_UNDEF && elf->st_shndx < SHN_LORESERVE &&
 	    elf->st_shndx < object->n_sections)
@@ -34,8 +34,7 @@ static int read_symbol(struct object *object, Elf_Data *table, size_t index,
 
 	insn = insn_in(symbol->section, elf->st_value);
 	if (insn == NONE)
-		return bad_object(object,
-				  "function %s starts at no instruction of %s",
+		return bad_object("function %s starts at no instruction of %s",
 				  symbol->name, symbol->section->name);
 	object->unit->insns[insn].starts_function = true;
 	object->unit->insns[insn].symbol = symbol->name;
@@ -53,19 +52,19 @@ int bctr_jit_read_symbols(struct object *object)
 		if (object->sections[i].header.sh_type == SHT_SYMTAB)
 			table = &object->sections[i];
 	if (!table)
-		return bad_object(object, "the object has no symbol table");
+		return bad_object("the object has no symbol table");
 	data = elf_getdata(table->scn, NULL);
 	if (!data || table->header.sh_link >= object->n_sections ||
 	    object->sections[table->header.sh_link].header.sh_type !=
 		    SHT_STRTAB)
-		return bad_object(object, "the symbol table is damaged");
+		return bad_object("the symbol table is damaged");
 	names = &object->sections[table->header.sh_link].header;
 
 	object->n_symbols = data->d_size / sizeof(Elf64_Sym);
 	object->symbols = calloc(object->n_symbols + 1, sizeof(struct symbol));
 	object->unit->symbols = calloc(names->sh_size + 1, 1);
 	if (!object->symbols || !object->unit->symbols)
-		return fail_memory(object->unit);
+		return fail_memory();
 	memcpy(object->unit->symbols, object->bytes + names->sh_offset,
 	       names->sh_size);
 
@@ -94,11 +93,11 @@ int bctr_jit_find_entry(struct object *object)
 		}
 	}
 	if (!entry && asked)
-		return jit_fail(unit->program, ENOENT,
-				"there is no function named %s", asked);
+		return bctr_fail(ENOENT, "there is no function named %s",
+				 asked);
 	if (!entry && n_globals != 1)
-		return jit_fail(
-			unit->program, ENOENT,
+		return bctr_fail(
+			ENOENT,
 			"there is no function named entry, and %zu are global; name the entry",
 			n_globals);
 	if (!entry)

@@ -230,7 +230,7 @@ int bctr_jit_translate(struct unit *unit)
 	unit->ops = calloc(unit->n_insns, sizeof(*unit->ops));
 	unit->live = calloc(unit->n_insns, sizeof(*unit->live));
 	if (!unit->ops || !unit->live)
-		return fail_memory(unit);
+		return fail_memory();
 
 	for (uint32_t at = 0; at < unit->n_insns; at++) {
 		const struct insn *insn = &unit->insns[at];

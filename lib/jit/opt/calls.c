@@ -99,7 +99,7 @@ int bctr_jit_find_entry_polls(struct unit *unit)
 	struct node *nodes = calloc(n + 1, sizeof(*nodes));
 	struct bctr_graph *graph = NULL;
 	int err = component && nodes ? bctr_graph_new(n + 1, &graph) :
-				       fail_memory(unit);
+				       fail_memory();
 
 	for (uint32_t i = 0; i < n && err >= 0; i++)
 		err = add_calls(unit, graph, i, n);

@@ -50,7 +50,7 @@ int bctr_jit_count_directly(struct unit *unit, struct function *function)
 	struct plan *plan = unit->program->plan;
 
 	if (!n_ways_in)
-		return fail_memory(unit);
+		return fail_memory();
 	n_ways_in[0] = 1;
 	for (uint32_t i = 0; i < function->n_blocks; i++) {
 		struct block *block = &function->blocks[i];

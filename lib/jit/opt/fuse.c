@@ -79,7 +79,7 @@ int bctr_jit_fuse(struct unit *unit, struct function *function)
 	};
 
 	if (!fuser.values)
-		return fail_memory(unit);
+		return fail_memory();
 	for (uint32_t i = 0; i < function->n_blocks; i++) {
 		for (size_t reg = 0; reg < ARRAY_SIZE(fuser.in); reg++)
 			fuser.in[reg] = NONE;

@@ -124,7 +124,7 @@ int bctr_jit_prune(struct unit *unit, struct function *function)
 	struct node *nodes = calloc(function->n_blocks, sizeof(*nodes));
 
 	if (!nodes)
-		return fail_memory(unit);
+		return fail_memory();
 	list_edges(function, nodes);
 	solve(unit, function, nodes);
 	free(nodes);

@@ -15,7 +15,7 @@ int bctr_jit_start_plan(struct unit *unit)
 		plan->functions =
 			calloc(unit->n_functions, sizeof(*plan->functions));
 	if (!plan || !plan->functions)
-		return fail_memory(unit);
+		return fail_memory();
 	plan->n_functions = unit->n_functions;
 	plan->mode = unit->options.profile;
 	plan->hash = unit->hash;
@@ -30,7 +30,7 @@ int bctr_jit_outline(struct unit *unit, struct function *function)
 	planned->name = bctr_jit_function_name(unit, function);
 	planned->blocks = calloc(function->n_blocks, sizeof(*planned->blocks));
 	if (!planned->name || !planned->blocks)
-		return fail_memory(unit);
+		return fail_memory();
 	planned->first_insn = function->first;
 	planned->n_blocks = function->n_blocks;
 
@@ -92,9 +92,8 @@ int bctr_jit_register_cells(struct unit *unit)
 	err = bctr_family_register(PROFILE_GROUP, plan->name, plan->n_cells,
 				   NULL, &plan->cells);
 	if (err)
-		return jit_fail(unit->program, -err,
-				"its profile needs %u counters: %s",
-				plan->n_cells, bctr_last_error());
+		return bctr_fail(-err, "its profile needs %u counters: %s",
+				 plan->n_cells, bctr_last_error());
 	return 0;
 }
 

@@ -99,7 +99,7 @@ int bctr_jit_verify_polls(struct unit *unit, struct function *function)
 				polled[number++] = exits[exit].is_polled;
 	}
 	err = polled ? bctr_graph_verify_polls(graph, polled, NULL) :
-		       fail_memory(unit);
+		       fail_memory();
 	free(polled);
 	bctr_graph_free(graph);
 	return err;
@@ -130,7 +130,7 @@ static int list_edges(struct unit *unit, const struct function *function,
 			if (!name)
 				name = keep_name(unit, function);
 			if (!name)
-				return fail_memory(unit);
+				return fail_memory();
 			*(*next)++ = (struct bctr_polled_edge){
 				name, last - unit->insns[last].is_second_half,
 				blocks[edge->to].first
@@ -153,7 +153,7 @@ int bctr_jit_list_polled_edges(struct unit *unit)
 	program->function_names =
 		calloc(min_size(n, unit->n_functions), sizeof(char *));
 	if (!next || !program->function_names)
-		return fail_memory(unit);
+		return fail_memory();
 	for (uint32_t i = 0; i < unit->n_functions && !err; i++)
 		err = list_edges(unit, &unit->functions[i], &next);
 	return err;

@@ -102,7 +102,7 @@ int bctr_jit_place_probes(struct unit *unit, struct function *function)
 	    prober.edge_costs && prober.edges && prober.arrivals)
 		err = place(&prober, planned);
 	else
-		err = fail_memory(unit);
+		err = fail_memory();
 	free(prober.arrivals);
 	free(prober.edges);
 	free(prober.edge_costs);

@@ -195,7 +195,7 @@ int bctr_jit_unroll(struct unit *unit, struct function *function)
 		limit_growth(&un);
 	}
 	if (!un.loops || !un.number || !replace_blocks(&un))
-		err = fail_memory(unit);
+		err = fail_memory();
 	free(un.number);
 	free(un.loops);
 	bctr_loops_free(found);

@@ -24,7 +24,7 @@ int bctr_jit_list_stops(struct unit *unit)
 		n += is_stop(&unit->items[i]);
 	plan->stops = calloc(n + 1, sizeof(*plan->stops));
 	if (!plan->stops)
-		return fail_memory(unit);
+		return fail_memory();
 
 	for (size_t i = 0; i < unit->n_items; i++) {
 		const struct item *item = &unit->items[i];

@@ -4,7 +4,6 @@
 #include "lib/base/util.h"
 #include "lib/jit/program.h"
 
-#include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -31,8 +30,7 @@ static int map(struct mapping *mapping, size_t length, int flags)
 	start = mmap(NULL, length, PROT_READ | PROT_WRITE,
 		     MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
 	if (start == MAP_FAILED)
-		return jit_fail(NULL, ENOMEM, "cannot map %zu bytes: %m",
-				length);
+		return bctr_fail(ENOMEM, "cannot map %zu bytes: %m", length);
 	*mapping = (struct mapping){ start, length };
 	return 0;
 }
@@ -56,7 +54,7 @@ static int protect(void *start, size_t length, int access, const char *what)
 	if (!length || !mprotect(start, length, access))
 		return 0;
 	error = errno;
-	return jit_fail(NULL, error, "cannot make %s: %m", what);
+	return bctr_fail(error, "cannot make %s: %m", what);
 }
 
 int bctr_jit_seal_data(struct mapping *mapping, size_t length)

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* From a program's cells to the counts of its blocks and edges. */
+#include "lib/base/sized.h"
+#include "lib/jit/plan.h"
 #include "lib/profile/profile.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -142,63 +143,53 @@ static bool fill(struct bctr_profile *profile,
 	return info->name || !program->name;
 }
 
-static int choose_mode(const struct bctr_program *program,
-		       const struct bctr_profile_options *given,
-		       enum bctr_profile_mode *mode)
+static int read_options(struct bctr_profile_options *options,
+			const struct bctr_profile_options *given)
 {
-	struct bctr_profile_options options = { 0 };
-	const struct plan *plan = program->plan;
-	int err = bctr_jit_copy_sized(&options, sizeof(options), given,
-				      sizeof(options), "profile options");
+	int err =
+		bctr_read_sized(options, given, reserved, "profile options") ?:
+			bctr_check_flags(0, 0, options->reserved,
+					 "profile options");
 
-	if (err)
-		return err;
-	if (options.reserved)
-		return jit_fail(NULL, EINVAL,
-				"profile options: reserved is not 0");
-	if ((unsigned int)options.mode > BCTR_PROFILE_EDGES)
-		return jit_fail(NULL, EINVAL,
-				"profile options: read either blocks or edges");
+	if (!err && (unsigned int)options->mode > BCTR_PROFILE_EDGES)
+		return bctr_fail(
+			EINVAL, "profile options: read either blocks or edges");
+	return err;
+}
+
+static int check_mode(const struct plan *plan, enum bctr_profile_mode mode)
+{
 	if (!plan)
-		return jit_fail(program, EINVAL,
-				"it was loaded without the option `profile`");
-	if (options.mode & ~plan->mode)
-		return jit_fail(program, EINVAL, "it counts %s, and not %s",
-				bctr_profile_mode_name(plan->mode),
-				bctr_profile_mode_name(options.mode));
+		return bctr_fail(EINVAL,
+				 "it was loaded without the option `profile`");
+	if (mode & ~plan->mode)
+		return bctr_fail(EINVAL, "it counts %s, and not %s",
+				 bctr_profile_mode_name(plan->mode),
+				 bctr_profile_mode_name(mode));
 	if (!plan->cells.first)
-		return jit_fail(
-			program, ENODATA,
+		return bctr_fail(
+			ENODATA,
 			"it has no profile, as the group \"" PROFILE_GROUP
 			"\" is switched off");
-	*mode = plan->mode == BCTR_PROFILE_BOTH ? BCTR_PROFILE_EDGES :
-						  plan->mode;
-	if (options.mode)
-		*mode = options.mode;
 	return 0;
 }
 
-int bctr_profile_read(const struct bctr_program *program,
-		      const struct bctr_profile_options *options,
-		      struct bctr_profile **result)
+static int read_profile(const struct bctr_program *program,
+			enum bctr_profile_mode mode,
+			struct bctr_profile **result)
 {
+	const struct plan *plan = program->plan;
 	struct bctr_profile *profile;
-	enum bctr_profile_mode mode;
+	int err = check_mode(plan, mode);
 	uint64_t *values;
-	int err;
 
-	if (!result)
-		return jit_fail(NULL, EINVAL,
-				"the place for the profile is NULL");
-	*result = NULL;
-	if (!program)
-		return jit_fail(NULL, EINVAL, "the program is NULL");
-	err = choose_mode(program, options, &mode);
 	if (err)
 		return err;
-
+	if (!mode)
+		mode = plan->mode == BCTR_PROFILE_BOTH ? BCTR_PROFILE_EDGES :
+							 plan->mode;
 	profile = calloc(1, sizeof(*profile));
-	values = calloc(program->plan->n_cells, sizeof(*values));
+	values = calloc(plan->n_cells, sizeof(*values));
 	if (profile)
 		profile->info.mode = mode;
 	if (profile && values && fill(profile, program, values))
@@ -206,7 +197,23 @@ int bctr_profile_read(const struct bctr_program *program,
 	else
 		bctr_profile_free(profile);
 	free(values);
-	return *result ? 0 :
-			 jit_fail(program, ENOMEM,
-				  "no memory to read the profile");
+	return *result ? 0 : bctr_fail(ENOMEM, "no memory to read the profile");
+}
+
+int bctr_profile_read(const struct bctr_program *program,
+		      const struct bctr_profile_options *given,
+		      struct bctr_profile **result)
+{
+	struct bctr_profile_options options;
+	int err;
+
+	if (!result)
+		return bctr_fail_null("the place for the profile");
+	*result = NULL;
+	if (!program)
+		return bctr_fail_null("the program");
+	err = read_options(&options, given);
+	if (err)
+		return err;
+	return name_error(program, read_profile(program, options.mode, result));
 }

@@ -4,7 +4,6 @@
 #include "lib/jit/program.h"
 
 #include <benchctr/safepoint.h>
-#include <errno.h>
 #include <inttypes.h>
 
 struct program_run {
@@ -35,20 +34,21 @@ static int explain_status(const struct bctr_program *program,
 {
 	switch (run->status) {
 	case -EOVERFLOW:
-		return jit_fail(program, EOVERFLOW,
-				"the run is out of stack, which has %zu bytes",
-				program->stack_size);
+		return bctr_fail(EOVERFLOW,
+				 "the run is out of stack, which has %zu bytes",
+				 program->stack_size);
 	case -EFAULT:
-		return jit_fail(program, EFAULT,
-				"a call through a register that holds %#" PRIx64
-				", which is no function or helper",
-				run->callee);
+		return bctr_fail(
+			EFAULT,
+			"a call through a register that holds %#" PRIx64
+			", which is no function or helper",
+			run->callee);
 	case -ENOEXEC:
-		return jit_fail(
-			program, ENOEXEC,
+		return bctr_fail(
+			ENOEXEC,
 			"a call returned, and its function has no code after it");
 	default:
-		return jit_fail(program, ECANCELED, "the run was cancelled");
+		return bctr_fail(ECANCELED, "the run was cancelled");
 	}
 }
 
@@ -81,7 +81,7 @@ static int run_on_stack(const struct bctr_program *program,
 	bctr_managed_leave();
 
 	if (state.run.status)
-		return explain_status(program, &state.run);
+		return name_error(program, explain_status(program, &state.run));
 	if (result)
 		*result = r0;
 	return 0;
@@ -94,7 +94,7 @@ int bctr_jit_run(struct bctr_program *program, void *memory, size_t length,
 	int err;
 
 	if (!program)
-		return jit_fail(NULL, EINVAL, "the program is NULL");
+		return bctr_fail_null("the program");
 	bctr_jit_ref(program);
 	err = bctr_jit_take_stack(&stack, program->stack_size);
 	if (!err) {

@@ -103,7 +103,7 @@ int bctr_jit_register_calls(struct unit *unit)
 		return 0;
 	plan->calls = calloc(n, sizeof(*plan->calls));
 	if (!plan->calls || !keep_names(unit))
-		return fail_memory(unit);
+		return fail_memory();
 	for (uint32_t at = 0; at < unit->n_insns && !err; at++)
 		if (unit->ops[at].kind == OP_CALL_INDIRECT)
 			err = register_call(unit, &unit->ops[at]);
