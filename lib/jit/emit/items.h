@@ -40,9 +40,6 @@ void bctr_jit_append_tally(struct items *items, const struct tally *tally,
 void bctr_jit_append_select(struct items *items, const struct block *arm);
 /* copy.c: OP_COPY, OP_FILL or OP_ORDER. */
 void bctr_jit_append_copy(struct items *items, const struct op *op);
-/* shortcut.c: OP_CALL. */
-void bctr_jit_append_call(struct items *items, const struct op *call,
-			  uint32_t cell);
 
 /* These leave cold code to come. A detour returns its label. */
 void bctr_jit_append_poll(struct items *items, uint32_t cell, uint32_t insn);

@@ -5,5 +5,4 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/exits.c \
 	%D%/items.c %D%/items.h \
 	%D%/layout.c %D%/layout.h \
-	%D%/perf_map.c %D%/perf_map.h \
-	%D%/shortcut.c
+	%D%/perf_map.c %D%/perf_map.h
