@@ -94,6 +94,12 @@ static inline bctr_id id_of_cell(const struct plan *plan, uint32_t cell)
 void bctr_jit_free_plan(struct bctr_program *program);
 void bctr_jit_free_calls(struct bctr_program *program);
 
+/* targets.c. Returns false for want of memory. */
+struct profiled_function;
+bool bctr_jit_read_calls(const struct bctr_program *program,
+			 const struct planned_function *planned,
+			 struct profiled_function *function);
+
 /* abandon.c. The end counts the frames that the run has abandoned. */
 /* The end takes what the beginning returned. */
 uint64_t bctr_jit_begin_profiled_run(const struct bctr_program *program,

@@ -3,8 +3,6 @@
 #ifndef LIB_PROFILE_PROFILE_H
 #define LIB_PROFILE_PROFILE_H
 
-#include "lib/jit/plan.h"
-
 #include <benchctr/profile.h>
 
 struct profiled_call {
@@ -23,10 +21,5 @@ struct bctr_profile {
 	struct bctr_profile_info info;
 	struct profiled_function *functions;
 };
-
-/* targets.c. Returns false for want of memory. */
-bool bctr_jit_read_calls(const struct bctr_program *program,
-			 const struct planned_function *planned,
-			 struct profiled_function *function);
 
 #endif

@@ -12,9 +12,10 @@ static const struct format {
 	int (*write)(FILE *out, const struct bctr_profile *profile);
 	const char *extensions[3]; /* up to a NULL */
 } formats[] = {
-	[BCTR_PROFILE_FORMAT_TEXT] = { bctr_jit_write_text, { NULL } },
-	[BCTR_PROFILE_FORMAT_JSON] = { bctr_jit_write_json, { ".json" } },
-	[BCTR_PROFILE_FORMAT_DOT] = { bctr_jit_write_dot, { ".dot", ".gv" } },
+	[BCTR_PROFILE_FORMAT_TEXT] = { bctr_profile_write_text, { NULL } },
+	[BCTR_PROFILE_FORMAT_JSON] = { bctr_profile_write_json, { ".json" } },
+	[BCTR_PROFILE_FORMAT_DOT] = { bctr_profile_write_dot,
+				      { ".dot", ".gv" } },
 };
 
 enum bctr_profile_format bctr_profile_format_of_path(const char *path)
@@ -31,8 +32,8 @@ enum bctr_profile_format bctr_profile_format_of_path(const char *path)
 	return BCTR_PROFILE_FORMAT_TEXT;
 }
 
-struct decimal bctr_jit_ratio(uint64_t part, uint64_t whole,
-			      unsigned int digits)
+struct decimal bctr_profile_ratio(uint64_t part, uint64_t whole,
+				  unsigned int digits)
 {
 	struct decimal ratio = { "0" };
 
@@ -42,15 +43,15 @@ struct decimal bctr_jit_ratio(uint64_t part, uint64_t whole,
 	return ratio;
 }
 
-struct decimal bctr_jit_percent(uint64_t part, uint64_t whole)
+struct decimal bctr_profile_percent(uint64_t part, uint64_t whole)
 {
 	if (part > UINT64_MAX / 100)
-		return bctr_jit_ratio(part, whole / 100, BRIEF_DIGITS);
-	return bctr_jit_ratio(100 * part, whole, BRIEF_DIGITS);
+		return bctr_profile_ratio(part, whole / 100, BRIEF_DIGITS);
+	return bctr_profile_ratio(100 * part, whole, BRIEF_DIGITS);
 }
 
-uint64_t bctr_jit_departures(const struct bctr_profile_function *function,
-			     const struct bctr_profile_edge *edge)
+uint64_t bctr_profile_departures(const struct bctr_profile_function *function,
+				 const struct bctr_profile_edge *edge)
 {
 	const struct bctr_profile_block *block =
 		bctr_profile_get_block(function, edge->from);
@@ -63,7 +64,7 @@ uint64_t bctr_jit_departures(const struct bctr_profile_function *function,
 	return sum;
 }
 
-void bctr_jit_put_name(FILE *out, const char *name, const char *escaped)
+void bctr_profile_put_name(FILE *out, const char *name, const char *escaped)
 {
 	while (*name) {
 		size_t length = printable_length((const unsigned char *)name);

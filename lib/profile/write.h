@@ -8,9 +8,9 @@
 #include <inttypes.h>
 
 /* Each returns 0, or an error that is not the stream's. */
-int bctr_jit_write_text(FILE *out, const struct bctr_profile *profile);
-int bctr_jit_write_json(FILE *out, const struct bctr_profile *profile);
-int bctr_jit_write_dot(FILE *out, const struct bctr_profile *profile);
+int bctr_profile_write_text(FILE *out, const struct bctr_profile *profile);
+int bctr_profile_write_json(FILE *out, const struct bctr_profile *profile);
+int bctr_profile_write_dot(FILE *out, const struct bctr_profile *profile);
 
 /* `get` is a call such as bctr_profile_get_block(), and `name` each result. */
 #define for_each_item(name, index, get, owner)                            \
@@ -25,9 +25,9 @@ struct decimal {
 };
 
 /* Both give "0" if `whole` is 0. */
-struct decimal bctr_jit_ratio(uint64_t part, uint64_t whole,
-			      unsigned int digits);
-struct decimal bctr_jit_percent(uint64_t part, uint64_t whole);
+struct decimal bctr_profile_ratio(uint64_t part, uint64_t whole,
+				  unsigned int digits);
+struct decimal bctr_profile_percent(uint64_t part, uint64_t whole);
 
 /* What frequencies are relative to. */
 static inline uint64_t entry_count(const struct bctr_profile_function *function)
@@ -39,10 +39,10 @@ static inline uint64_t entry_count(const struct bctr_profile_function *function)
  * What probabilities are relative to: the times that any edge from the same
  * block was taken. A run that ended in the block took none.
  */
-uint64_t bctr_jit_departures(const struct bctr_profile_function *function,
-			     const struct bctr_profile_edge *edge);
+uint64_t bctr_profile_departures(const struct bctr_profile_function *function,
+				 const struct bctr_profile_edge *edge);
 
 /* Printable UTF-8, with a backslash before each character of `escaped`. */
-void bctr_jit_put_name(FILE *out, const char *name, const char *escaped);
+void bctr_profile_put_name(FILE *out, const char *name, const char *escaped);
 
 #endif

@@ -28,7 +28,7 @@ static unsigned int shade_of(const struct drawing *drawing, uint64_t count)
 static void put_target(FILE *out, const char *name, uint64_t count,
 		       uint64_t whole)
 {
-	fprintf(out, "  %s%% ", bctr_jit_percent(count, whole).text);
+	fprintf(out, "  %s%% ", bctr_profile_percent(count, whole).text);
 	write_dot_lines(out, name);
 }
 
@@ -71,8 +71,8 @@ static void put_block(struct drawing *drawing,
 	fprintf(out,
 		"\t\tb%u [label=\"+%u\\ncount %" PRIu64 "\\lfrequency %s\\l",
 		node_of(drawing, index), block->pc, block->count,
-		bctr_jit_ratio(block->count, entry_count(drawing->function),
-			       BRIEF_DIGITS)
+		bctr_profile_ratio(block->count, entry_count(drawing->function),
+				   BRIEF_DIGITS)
 			.text);
 	put_calls(drawing, next ? next->pc : UINT32_MAX);
 	if (block->count)
@@ -86,7 +86,7 @@ static void put_edge(const struct drawing *drawing,
 		     const struct bctr_profile_edge *edge)
 {
 	const struct bctr_profile_function *function = drawing->function;
-	uint64_t departures = bctr_jit_departures(function, edge);
+	uint64_t departures = bctr_profile_departures(function, edge);
 	FILE *out = drawing->out;
 
 	fprintf(out, "\t\tb%u -> b%u [", node_of(drawing, edge->from),
@@ -94,7 +94,7 @@ static void put_edge(const struct drawing *drawing,
 	if (departures &&
 	    bctr_profile_get_block(function, edge->from)->n_edges > 1)
 		fprintf(out, "label=\" %s%%\", ",
-			bctr_jit_percent(edge->count, departures).text);
+			bctr_profile_percent(edge->count, departures).text);
 	if (edge->count)
 		fprintf(out, "penwidth=%u];\n",
 			1 + shade_of(drawing, edge->count) / 3);
@@ -135,7 +135,7 @@ static uint64_t hottest_count(const struct bctr_profile *profile)
 	return hottest;
 }
 
-int bctr_jit_write_dot(FILE *out, const struct bctr_profile *profile)
+int bctr_profile_write_dot(FILE *out, const struct bctr_profile *profile)
 {
 	const struct bctr_profile_info *info = bctr_profile_get_info(profile);
 	struct drawing drawing = { .out = out,

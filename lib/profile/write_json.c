@@ -11,7 +11,7 @@
 static void put_string(FILE *out, const char *text)
 {
 	putc('"', out);
-	bctr_jit_put_name(out, text, "\"\\");
+	bctr_profile_put_name(out, text, "\"\\");
 	putc('"', out);
 }
 
@@ -29,7 +29,7 @@ static void put_share(FILE *out, uint64_t count, const char *key,
 		      uint64_t whole)
 {
 	fprintf(out, ",\"count\":%" PRIu64 ",\"%s\":%s", count, key,
-		bctr_jit_ratio(count, whole, DIGITS).text);
+		bctr_profile_ratio(count, whole, DIGITS).text);
 }
 
 static void put_blocks(FILE *out, const struct bctr_profile_function *function)
@@ -55,7 +55,7 @@ static void put_edges(FILE *out, const struct bctr_profile_function *function)
 			bctr_profile_get_block(function, edge->from)->pc,
 			bctr_profile_get_block(function, edge->to)->pc);
 		put_share(out, edge->count, "probability",
-			  bctr_jit_departures(function, edge));
+			  bctr_profile_departures(function, edge));
 		fprintf(out, ",\"jumps\":%s}",
 			boolean(edge->flags & BCTR_PROFILE_EDGE_JUMPS));
 	}
@@ -104,7 +104,7 @@ static void put_function(FILE *out,
 	fputs("]}", out);
 }
 
-int bctr_jit_write_json(FILE *out, const struct bctr_profile *profile)
+int bctr_profile_write_json(FILE *out, const struct bctr_profile *profile)
 {
 	const struct bctr_profile_info *info = bctr_profile_get_info(profile);
 	uint32_t i;

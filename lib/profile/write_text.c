@@ -29,8 +29,8 @@ static uint64_t instructions_run(const struct bctr_profile_block *block)
 
 static struct decimal frequency_of(const struct line *line)
 {
-	return bctr_jit_ratio(line->block->count, entry_count(line->function),
-			      BRIEF_DIGITS);
+	return bctr_profile_ratio(line->block->count,
+				  entry_count(line->function), BRIEF_DIGITS);
 }
 
 static void widen(int *width, struct decimal number)
@@ -53,7 +53,7 @@ static void add_lines(struct listing *listing,
 		listing->instructions = bctr_freq_add(listing->instructions,
 						      instructions_run(block));
 		widen(&listing->count_width,
-		      bctr_jit_ratio(block->count, 1, 1));
+		      bctr_profile_ratio(block->count, 1, 1));
 		widen(&listing->frequency_width, frequency_of(&line));
 	}
 }
@@ -71,7 +71,7 @@ static int hotter_first(const void *left, const void *right)
 static void put_place(FILE *out, const struct bctr_profile_function *function,
 		      uint32_t pc)
 {
-	bctr_jit_put_name(out, function->name, "");
+	bctr_profile_put_name(out, function->name, "");
 	fprintf(out, "+%u", pc);
 }
 
@@ -91,11 +91,11 @@ static void put_line(FILE *out, const struct listing *listing,
 	for (uint32_t i = 0; i < block->n_edges; i++) {
 		const struct bctr_profile_edge *edge =
 			bctr_profile_get_edge(function, block->first_edge + i);
-		uint64_t departures = bctr_jit_departures(function, edge);
+		uint64_t departures = bctr_profile_departures(function, edge);
 
 		fprintf(out, "%s +%u (%s%%)", i ? "," : " ->",
 			bctr_profile_get_block(function, edge->to)->pc,
-			bctr_jit_percent(edge->count, departures).text);
+			bctr_profile_percent(edge->count, departures).text);
 	}
 	fputs(block->n_edges ? "\n" : " ends in a return\n", out);
 }
@@ -104,8 +104,8 @@ static void put_target(FILE *out, const struct listing *listing,
 		       const char *name, uint64_t count, uint64_t whole)
 {
 	fprintf(out, "%*" PRIu64 "  ", listing->count_width, count);
-	bctr_jit_put_name(out, name, "");
-	fprintf(out, " (%s%%)\n", bctr_jit_percent(count, whole).text);
+	bctr_profile_put_name(out, name, "");
+	fprintf(out, " (%s%%)\n", bctr_profile_percent(count, whole).text);
 }
 
 static void put_calls(FILE *out, const struct listing *listing,
@@ -132,7 +132,7 @@ static void put_heading(FILE *out, const struct bctr_profile_info *info,
 			const struct listing *listing, size_t n_blocks)
 {
 	fputs("Profile of ", out);
-	bctr_jit_put_name(out, info->name ?: "a program", "");
+	bctr_profile_put_name(out, info->name ?: "a program", "");
 	fprintf(out, ", by %s: %" PRIu64 " run%s, %zu of %zu blocks reached\n",
 		bctr_profile_mode_name(info->mode), info->runs,
 		info->runs == 1 ? "" : "s", listing->n_lines, n_blocks);
@@ -142,7 +142,7 @@ static void put_heading(FILE *out, const struct bctr_profile_info *info,
 		listing->frequency_width, "frequency", "share");
 }
 
-int bctr_jit_write_text(FILE *out, const struct bctr_profile *profile)
+int bctr_profile_write_text(FILE *out, const struct bctr_profile *profile)
 {
 	struct listing listing = { .count_width = sizeof("count") - 1,
 				   .frequency_width = sizeof("frequency") - 1 };
