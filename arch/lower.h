@@ -45,7 +45,7 @@ struct run {
 	uint64_t callee;
 	uint64_t (*dispatch)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
 			     struct run *);
-	uint64_t host[4]; /* for the gate, to find its way back */
+	uint64_t host[4]; /* for enter_run(), to find its way back */
 	const uintptr_t *table; /* for OP_CALL_INDIRECT */
 	struct position left_at; /* if `status` is not 0 */
 };
@@ -88,14 +88,14 @@ struct lowering {
 	unsigned int function_align, loop_align;
 
 	/*
-	 * The C function `uint64_t gate(struct run *run)`. It saves what the C
-	 * ABI asks, moves to the run's stack, loads the base and r1 to r5,
-	 * calls run->entry as OP_CALL would, and falls through to the code of
-	 * leave().
+	 * The C function `uint64_t enter_run(struct run *run)`. It saves what
+	 * the C ABI asks, moves to the run's stack, loads the base and r1 to
+	 * r5, calls run->entry as OP_CALL would, and falls through to the code
+	 * of leave().
 	 */
-	void (*gate)(struct code *code);
+	void (*enter_run)(struct code *code);
 	/*
-	 * Goes back to the host's stack, and returns r0 from the gate. A run
+	 * Goes back to the host's stack, and returns r0 from enter_run(). A run
 	 * that is abandoned comes here from any depth, and r0 then means
 	 * nothing. It fills in run->left_at, and leaves the frames as they are.
 	 */

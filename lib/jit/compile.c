@@ -42,7 +42,7 @@ int bctr_jit_compile(struct unit *unit)
 
 		{ .on_function = bctr_jit_place_polls },
 		{ .on_program = bctr_jit_list_polled_edges },
-		{ .on_program = bctr_jit_start_plan,
+		{ .on_program = bctr_jit_start_profiler,
 		  .modes = BCTR_PROFILE_BOTH },
 		{ .on_function = bctr_jit_outline, .modes = BCTR_PROFILE_BOTH },
 		{ .on_function = bctr_jit_count_directly,
@@ -61,7 +61,7 @@ int bctr_jit_compile(struct unit *unit)
 		{ .on_function = bctr_jit_lay_out },
 		{ .on_program = bctr_jit_align_loops },
 		{ .on_program = bctr_jit_assemble },
-		{ .on_program = bctr_jit_list_stops,
+		{ .on_program = bctr_jit_list_abandon_points,
 		  .modes = BCTR_PROFILE_EDGES },
 	};
 	int err = 0;

@@ -71,7 +71,7 @@ static inline bool was_call(const struct op *op)
 }
 
 /* The run can be abandoned in it. A plain helper always returns. */
-static inline bool can_stop_at(const struct op *op)
+static inline bool can_abandon_at(const struct op *op)
 {
 	return is_call(op) && op->kind != OP_CALL_HELPER;
 }

@@ -19,7 +19,7 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/compile.c \
 	%D%/effects.h \
 	%D%/hash.h \
-	%D%/plan.h \
+	%D%/profiler.h \
 	%D%/program.c %D%/program.h \
 	%D%/unit.h
 

@@ -132,7 +132,7 @@ void bctr_jit_free(struct bctr_program *program)
 		free(program->function_names[i]);
 	free(program->function_names);
 	free(program->polled_edges);
-	bctr_jit_free_plan(program);
+	bctr_jit_free_profiler(program);
 	free(program->table);
 	free(program->helpers);
 	free(program->name);

@@ -35,7 +35,7 @@ struct bctr_program {
 	char *name; /* or NULL */
 
 	struct mapping code, data;
-	uint64_t (*gate)(struct run *run);
+	uint64_t (*enter_run)(struct run *run);
 	uintptr_t entry, leave;
 	size_t stack_size;
 
@@ -50,7 +50,7 @@ struct bctr_program {
 	uint32_t n_slots;
 	uint64_t first_function;
 
-	struct plan *plan; /* NULL unless it is profiled */
+	struct profiler *profiler; /* NULL unless it is profiled */
 
 	struct bctr_polled_edge *polled_edges;
 	char **function_names; /* those that polled_edges point to */

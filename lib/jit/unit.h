@@ -5,11 +5,11 @@
 
 #include "lib/base/util.h"
 #include "lib/jit/load/insn.h"
-#include "lib/jit/plan.h"
+#include "lib/jit/profiler.h"
 #include "lib/jit/program.h"
 
 /* The cells to add one to as control passes a place. Either may be NO_CELL. */
-struct tally {
+struct cell_pair {
 	uint32_t direct; /* for BCTR_PROFILE_BLOCKS */
 	uint32_t probe; /* for BCTR_PROFILE_EDGES */
 };
@@ -17,7 +17,7 @@ struct tally {
 struct edge {
 	uint32_t to; /* a block of the same function, or NONE */
 	bool is_polled;
-	struct tally tally;
+	struct cell_pair cells;
 };
 
 /*
@@ -35,7 +35,7 @@ struct block {
 	 */
 	uint32_t loop;
 	uint8_t copy, n_copies; /* or else 0 */
-	struct tally tally;
+	struct cell_pair cells;
 	/* The cells for frames abandoned at the poll before it, and at a call.
 	 */
 	uint32_t poll_cell, call_cell;
@@ -50,7 +50,7 @@ struct function {
 	struct frame frame;
 	bool needs_entry_poll; /* unless the strategy is none */
 	bool polls_on_entry;
-	struct tally tally; /* of its prologue */
+	struct cell_pair cells; /* of its prologue */
 };
 
 enum alignment {
@@ -103,10 +103,10 @@ struct unit {
 	uint32_t n_labels;
 };
 
-static inline struct planned_function *
-planned_of(const struct unit *unit, const struct function *function)
+static inline struct counted_function *
+counted_of(const struct unit *unit, const struct function *function)
 {
-	return &unit->program->plan->functions[function - unit->functions];
+	return &unit->program->profiler->functions[function - unit->functions];
 }
 
 /* Whether the branch that ends it jumps to the next block, as in an unrolled
@@ -161,10 +161,10 @@ int bctr_jit_find_functions(struct unit *unit);
 int bctr_jit_translate(struct unit *unit);
 int bctr_jit_find_entry_polls(struct unit *unit);
 int bctr_jit_list_polled_edges(struct unit *unit);
-int bctr_jit_start_plan(struct unit *unit);
+int bctr_jit_start_profiler(struct unit *unit);
 int bctr_jit_register_cells(struct unit *unit);
 int bctr_jit_register_calls(struct unit *unit);
-int bctr_jit_list_stops(struct unit *unit);
+int bctr_jit_list_abandon_points(struct unit *unit);
 int bctr_jit_align_loops(struct unit *unit);
 int bctr_jit_assemble(struct unit *unit);
 
@@ -190,7 +190,8 @@ uint32_t bctr_jit_function_at(const struct unit *unit, uint32_t insn);
 char *bctr_jit_function_name(const struct unit *unit,
 			     const struct function *function);
 /* Whether the run can be abandoned at one of its calls. */
-bool bctr_jit_can_stop_in(const struct unit *unit, const struct block *block);
+bool bctr_jit_can_abandon_in(const struct unit *unit,
+			     const struct block *block);
 /* The function's blocks, with their exits as edges, in order. */
 int bctr_jit_make_graph(const struct function *function,
 			struct bctr_graph **graph);

@@ -11,7 +11,7 @@
 
 #define LONGEST_CODE (INT64_C(1) << 30)
 #define STEP 4 /* a multiple of every target's instruction alignment */
-#define MARGIN 4096 /* holds the gate, or a function */
+#define MARGIN 4096 /* holds enter_run(), or a function */
 
 enum {
 	FELL_THROUGH = 1,
@@ -63,9 +63,9 @@ static void put(struct code *code, bool calls, enum op_kind kind, int64_t imm)
 	lowering->op(code, &frame, &op);
 }
 
-static void put_gate(struct code *code, struct run *run)
+static void put_enter_and_leave(struct code *code, struct run *run)
 {
-	lowering->gate(code);
+	lowering->enter_run(code);
 	run->leave = (uintptr_t)code->bytes + code->length;
 	lowering->leave(code);
 }
@@ -100,10 +100,11 @@ static void travel(const struct op *op, unsigned int form, int64_t distance)
 					   MAP_PRIVATE | MAP_ANONYMOUS |
 						   MAP_NORESERVE,
 					   -1, 0) };
-	uint64_t (*gate)(struct run *) = (uint64_t(*)(struct run *))code.bytes;
+	uint64_t (*enter_run)(struct run *) =
+		(uint64_t(*)(struct run *))code.bytes;
 
 	ck_assert_ptr_ne(code.bytes, MAP_FAILED);
-	put_gate(&code, &run);
+	put_enter_and_leave(&code, &run);
 	code.length = MARGIN + (distance < 0 ? span : 0);
 	run.entry = (uintptr_t)code.bytes + code.length;
 	put_trip(&code, op, form, distance);
@@ -112,10 +113,10 @@ static void travel(const struct op *op, unsigned int form, int64_t distance)
 	bctr_flush_icache(code.bytes, (size_t)2 * MARGIN);
 	bctr_flush_icache(code.bytes + span, (size_t)3 * MARGIN);
 
-	ck_assert_uint_eq(gate(&run),
+	ck_assert_uint_eq(enter_run(&run),
 			  op->kind == OP_BRANCH ? FELL_THROUGH : ARRIVED);
 	run.args[0] = 1;
-	ck_assert_uint_eq(gate(&run), ARRIVED);
+	ck_assert_uint_eq(enter_run(&run), ARRIVED);
 	munmap(code.bytes, length);
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Frames, calls, the gate and the descriptor. lower.h draws the frame. */
+/* Frames, calls, enter_run() and the descriptor. lower.h draws the frame. */
 #include "arch/aarch64/jit/lower.h"
 
 /* In pairs, from the lowest address. A64_ZERO pads the last. */
@@ -9,9 +9,10 @@ struct saves {
 	int bytes; /* that they take of the stack */
 };
 
-/* An abandoned run restores nothing, so the gate keeps all that it may change.
+/* An abandoned run restores nothing, so enter_run() keeps all that it may
+ * change.
  */
-static const struct saves gate_saves = { { A64_FP, A64_LR, 19, 20, 21, 22,
+static const struct saves host_saves = { { A64_FP, A64_LR, 19, 20, 21, 22,
 					   REG_FRAME, REG_RUN, REG_BASE,
 					   A64_ZERO },
 					 10,
@@ -99,9 +100,9 @@ static void store_to_run(struct code *code, unsigned int reg, int32_t offset)
 	a64_access(code, A64_STR, 8, reg, REG_RUN, offset);
 }
 
-static void gate(struct code *code)
+static void enter_run(struct code *code)
 {
-	push(code, &gate_saves);
+	push(code, &host_saves);
 	a64_mov(code, REG_RUN, 0);
 	store_to_run(code, A64_FP, RUN_OFFSET(host));
 	load_from_run(code, REG_ADDRESS, RUN_OFFSET(stack_top));
@@ -122,7 +123,7 @@ static void leave(struct code *code)
 	load_from_run(code, REG_ADDRESS, RUN_OFFSET(host));
 	copy_sp(code, A64_SP, REG_ADDRESS);
 	a64_mov(code, 0, REG_RESULT);
-	pop(code, &gate_saves);
+	pop(code, &host_saves);
 	a64_ret(code);
 }
 
@@ -241,7 +242,7 @@ const struct lowering bctr_aarch64_lowering = {
 #endif
 	.function_align = 16,
 	.loop_align = 8,
-	.gate = gate,
+	.enter_run = enter_run,
 	.leave = leave,
 	.unwind = unwind,
 	.op = lower_op,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Frames, calls, the gate and the descriptor. lower.h draws the frame. */
+/* Frames, calls, enter_run() and the descriptor. lower.h draws the frame. */
 #include "arch/sparc/jit/lower.h"
 
 /* From a call, past its delay slot. */
@@ -78,7 +78,7 @@ static void call(struct code *code)
 }
 
 /* The new window's %fp keeps the host's stack pointer, and %i7 the way back. */
-static void gate(struct code *code)
+static void enter_run(struct code *code)
 {
 	sparc_op_imm(code, SPARC_SAVE, SPARC_SP, -ABI_AREA, SPARC_SP);
 	copy(code, SPARC_I0, REG_RUN);
@@ -215,7 +215,7 @@ const struct lowering bctr_sparc_lowering = {
 #endif
 	.function_align = 32,
 	.loop_align = INSN_BYTES,
-	.gate = gate,
+	.enter_run = enter_run,
 	.leave = leave,
 	.unwind = unwind,
 	.op = lower_op,

@@ -2,10 +2,10 @@
 /*
  * eBPF on SPARC V9: what the parts of the lowering share.
  *
- * A whole run stays in the one register window that its gate opens. So deep
+ * A whole run stays in the one register window that enter_run() opens. So deep
  * recursion takes no window traps, and one `restore` leaves from any depth.
  *
- *	r0       %i0       where the gate's caller wants it
+ *	r0       %i0       where enter_run()'s caller wants it
  *	r1-r5    %o0-%o4   where a C function wants them
  *	r6-r9    %l0-%l3   which a C function keeps, as it does the next three
  *	r10      %l4       a true address, with no bias

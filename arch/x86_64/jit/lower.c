@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The x86-64 lowering: the gate, frames and calls. */
+/* The x86-64 lowering: enter_run(), frames and calls. */
 #include "arch/x86_64/jit/lower.h"
 
 #define FIRST_SAVED 6
@@ -16,7 +16,7 @@ const uint8_t bctr_x86_64_homes[OP_SPARE + OP_N_SPARES] = {
 static const uint8_t host_saved[] = { X86_RBP, X86_RBX, X86_R12,
 				      X86_R13, X86_R14, X86_R15 };
 
-static void gate(struct code *code)
+static void enter_run(struct code *code)
 {
 	for (size_t i = 0; i < sizeof(host_saved); i++)
 		x86_push(code, host_saved[i]);
@@ -210,7 +210,7 @@ const struct lowering bctr_x86_64_lowering = {
 		    LOWERS_SELECT,
 	.function_align = 32,
 	.loop_align = 64,
-	.gate = gate,
+	.enter_run = enter_run,
 	.leave = leave,
 	.unwind = unwind,
 	.op = lower_op,

@@ -64,7 +64,7 @@ static int emit_target(const struct assembler *as, const struct item *item,
 		       uint8_t *bytes)
 {
 	const struct bctr_type_profile *targets =
-		&as->unit->program->plan->calls[item->op.target].targets;
+		&as->unit->program->profiler->calls[item->op.target].targets;
 	const struct bctr_incr unrecorded = {
 		.id = bctr_family_id(&targets->cells, UINT64_MAX),
 		.value = 1,
@@ -184,7 +184,7 @@ static int measure(struct assembler *as)
 {
 	struct code code = { 0 };
 
-	as->lowering->gate(&code);
+	as->lowering->enter_run(&code);
 	as->leave = code.length;
 	as->lowering->leave(&code);
 	as->start = code.length;
@@ -230,7 +230,7 @@ static int write_code(struct assembler *as, const struct mapping *mapping)
 {
 	struct code code = { .bytes = mapping->start };
 
-	as->lowering->gate(&code);
+	as->lowering->enter_run(&code);
 	as->lowering->leave(&code);
 	for (size_t i = 0; i < as->unit->n_items; i++) {
 		const struct item *item = visit(as, i);
@@ -258,7 +258,7 @@ static void publish(const struct assembler *as)
 		if (slot)
 			program->table[slot - 1] = code + as->labels[i];
 	}
-	program->gate = (uint64_t(*)(struct run *))program->code.start;
+	program->enter_run = (uint64_t(*)(struct run *))program->code.start;
 	program->leave = code + as->leave;
 	program->entry =
 		code + as->labels[bctr_jit_function_at(unit, unit->entry)];

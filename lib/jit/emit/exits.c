@@ -5,7 +5,7 @@
 static void append_jump(struct layout *layout, const struct edge *edge,
 			uint32_t insn)
 {
-	bctr_jit_append_tally(&layout->items, &edge->tally, insn);
+	bctr_jit_append_counts(&layout->items, &edge->cells, insn);
 	bctr_jit_append_to(&layout->items, OP_JUMP, edge_label(layout, edge),
 			   insn);
 }
@@ -17,7 +17,7 @@ static void append_branch(struct layout *layout, struct op op,
 
 	op.offset = layout->function->frame.size;
 	op.target = edge_label(layout, taken);
-	if (!is_counted(&taken->tally)) {
+	if (!has_cells(&taken->cells)) {
 		bctr_jit_append(items, op, NO_CELL);
 	} else if (layout->function->blocks[taken->to].landing == taken) {
 		op.target = labels_of(layout, taken->to) + LABEL_LANDING;
@@ -31,7 +31,7 @@ static void append_branch(struct layout *layout, struct op op,
 		append_jump(layout, taken, op.insn);
 		bctr_jit_append_to(items, OP_LABEL, op.target, op.insn);
 	} else {
-		op.target = bctr_jit_add_detour(items, &taken->tally, op.target,
+		op.target = bctr_jit_add_detour(items, &taken->cells, op.target,
 						op.insn);
 		bctr_jit_append(items, op, NO_CELL);
 	}
@@ -53,7 +53,7 @@ void bctr_jit_append_exits(struct layout *layout, uint32_t number,
 		append_branch(layout, last, taken);
 
 	if (next->to == number + 1 && !block[1].landing)
-		bctr_jit_append_tally(&layout->items, &next->tally, last.insn);
+		bctr_jit_append_counts(&layout->items, &next->cells, last.insn);
 	else if (next->to != NONE)
 		append_jump(layout, next, last.insn);
 }

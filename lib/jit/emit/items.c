@@ -63,17 +63,17 @@ static void append_count(struct items *items, uint32_t cell, uint32_t insn)
 
 	if (cell == NO_CELL)
 		return;
-	op.target = id_of_cell(items->unit->program->plan, cell);
+	op.target = id_of_cell(items->unit->program->profiler, cell);
 	op.b = OP_IMM;
 	op.imm = 1;
 	bctr_jit_append(items, op, NO_CELL);
 }
 
-void bctr_jit_append_tally(struct items *items, const struct tally *tally,
-			   uint32_t insn)
+void bctr_jit_append_counts(struct items *items, const struct cell_pair *cells,
+			    uint32_t insn)
 {
-	append_count(items, tally->direct, insn);
-	append_count(items, tally->probe, insn);
+	append_count(items, cells->direct, insn);
+	append_count(items, cells->probe, insn);
 }
 
 /* Returns the first of the labels for it. */
@@ -101,13 +101,13 @@ void bctr_jit_append_stack_check(struct items *items, uint32_t insn)
 	bctr_jit_append(items, check, NO_CELL);
 }
 
-uint32_t bctr_jit_add_detour(struct items *items, const struct tally *tally,
+uint32_t bctr_jit_add_detour(struct items *items, const struct cell_pair *cells,
 			     uint32_t target, uint32_t insn)
 {
 	uint32_t label = owe_cold_code(items, 1);
 
 	items->detours[items->n_detours++] =
-		(struct detour){ label, target, insn, *tally };
+		(struct detour){ label, target, insn, *cells };
 	return label;
 }
 
@@ -142,7 +142,7 @@ void bctr_jit_append_cold_code(struct items *items)
 
 		bctr_jit_append_to(items, OP_LABEL, detour->label,
 				   detour->insn);
-		bctr_jit_append_tally(items, &detour->tally, detour->insn);
+		bctr_jit_append_counts(items, &detour->cells, detour->insn);
 		bctr_jit_append_to(items, OP_JUMP, detour->target,
 				   detour->insn);
 	}

@@ -9,7 +9,7 @@
 struct detour {
 	uint32_t label, target;
 	uint32_t insn;
-	struct tally tally;
+	struct cell_pair cells;
 };
 
 struct items {
@@ -20,9 +20,9 @@ struct items {
 	bool has_failed; /* for want of memory */
 };
 
-static inline bool is_counted(const struct tally *tally)
+static inline bool has_cells(const struct cell_pair *cells)
 {
-	return tally->direct != NO_CELL || tally->probe != NO_CELL;
+	return cells->direct != NO_CELL || cells->probe != NO_CELL;
 }
 
 /* Returns the first of them. */
@@ -32,8 +32,8 @@ uint32_t bctr_jit_new_labels(struct unit *unit, uint32_t n);
 void bctr_jit_append(struct items *items, struct op op, uint32_t cell);
 void bctr_jit_append_to(struct items *items, enum op_kind kind, uint32_t target,
 			uint32_t insn);
-void bctr_jit_append_tally(struct items *items, const struct tally *tally,
-			   uint32_t insn);
+void bctr_jit_append_counts(struct items *items, const struct cell_pair *cells,
+			    uint32_t insn);
 
 /* predicate.c: a predicated block, with the branch before it and their counts.
  */
@@ -44,7 +44,7 @@ void bctr_jit_append_copy(struct items *items, const struct op *op);
 /* These leave cold code to come. A detour returns its label. */
 void bctr_jit_append_poll(struct items *items, uint32_t cell, uint32_t insn);
 void bctr_jit_append_stack_check(struct items *items, uint32_t insn);
-uint32_t bctr_jit_add_detour(struct items *items, const struct tally *tally,
+uint32_t bctr_jit_add_detour(struct items *items, const struct cell_pair *cells,
 			     uint32_t target, uint32_t insn);
 
 void bctr_jit_append_cold_code(struct items *items);

@@ -50,8 +50,8 @@ static void append_head(struct layout *layout, uint32_t number)
 	if (block->landing) {
 		bctr_jit_append_to(items, OP_LABEL, labels + LABEL_LANDING,
 				   block->first);
-		bctr_jit_append_tally(items, &block->landing->tally,
-				      block->first);
+		bctr_jit_append_counts(items, &block->landing->cells,
+				       block->first);
 	}
 	if (has_poll)
 		fall_into(layout, labels + LABEL_POLL);
@@ -64,21 +64,21 @@ static void append_head(struct layout *layout, uint32_t number)
 	if (layout->needs[number] & NEEDS_LABEL || block->landing)
 		bctr_jit_append_to(items, OP_LABEL, labels + LABEL_HEAD,
 				   block->first);
-	bctr_jit_append_tally(items, &block->tally, block->first);
+	bctr_jit_append_counts(items, &block->cells, block->first);
 }
 
 /* Any op but a jump or a branch. */
 static void append_op(struct items *items, const struct block *block,
 		      const struct op *op)
 {
-	const struct tally on_return = { .probe = block->return_cell };
+	const struct cell_pair on_return = { .probe = block->return_cell };
 	struct op count = *op;
 
 	count.kind = OP_COUNT_TARGET;
-	if (op->kind == OP_CALL_INDIRECT && items->unit->program->plan)
+	if (op->kind == OP_CALL_INDIRECT && items->unit->program->profiler)
 		bctr_jit_append(items, count, NO_CELL);
 	if (op->kind == OP_RETURN)
-		bctr_jit_append_tally(items, &on_return, op->insn);
+		bctr_jit_append_counts(items, &on_return, op->insn);
 	if (was_call(op))
 		bctr_jit_append_copy(items, op);
 	else
@@ -88,11 +88,11 @@ static void append_op(struct items *items, const struct block *block,
 /* After a call that should not return. A profile takes it for a return. */
 static void append_dead_end(struct items *items, const struct block *block)
 {
-	const struct tally on_return = { .probe = block->return_cell };
+	const struct cell_pair on_return = { .probe = block->return_cell };
 	struct op leave = make_op(OP_LEAVE, block->end - 1);
 
 	leave.imm = -ENOEXEC;
-	bctr_jit_append_tally(items, &on_return, leave.insn);
+	bctr_jit_append_counts(items, &on_return, leave.insn);
 	bctr_jit_append(items, leave, NO_CELL);
 }
 
@@ -131,7 +131,7 @@ static void append_prologue(struct layout *layout)
 	/* A frame that is abandoned here has counted nothing yet. */
 	if (function->polls_on_entry)
 		bctr_jit_append_poll(items, NO_CELL, function->first);
-	bctr_jit_append_tally(items, &function->tally, function->first);
+	bctr_jit_append_counts(items, &function->cells, function->first);
 	if (function->blocks[0].landing)
 		bctr_jit_append_to(items, OP_JUMP,
 				   labels_of(layout, 0) + LABEL_HEAD,

@@ -92,10 +92,10 @@ int bctr_jit_find_blocks(struct unit *unit, struct function *function)
 	return function->blocks ? 0 : fail_memory();
 }
 
-bool bctr_jit_can_stop_in(const struct unit *unit, const struct block *block)
+bool bctr_jit_can_abandon_in(const struct unit *unit, const struct block *block)
 {
 	for (uint32_t at = block->first; at < block->end; at++)
-		if (can_stop_at(&unit->ops[at]))
+		if (can_abandon_at(&unit->ops[at]))
 			return true;
 	return false;
 }

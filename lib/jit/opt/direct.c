@@ -8,46 +8,46 @@
 
 #include <stdlib.h>
 
-static uint32_t new_cell(struct plan *plan, struct tally *tally)
+static uint32_t new_cell(struct profiler *profiler, struct cell_pair *cells)
 {
-	plan->n_direct_cells++;
-	return tally->direct = plan->n_cells++;
+	profiler->n_direct_cells++;
+	return cells->direct = profiler->n_cells++;
 }
 
 static bool always_leaves_by(const struct unit *unit, const struct block *block,
 			     enum exit exit)
 {
 	return block->exits[!exit].to == NONE &&
-	       !bctr_jit_can_stop_in(unit, block);
+	       !bctr_jit_can_abandon_in(unit, block);
 }
 
 static void count_exits(struct unit *unit, struct function *function,
 			uint32_t number, const uint32_t *n_ways_in)
 {
-	struct planned_block *planned =
-		&planned_of(unit, function)->blocks[number];
+	struct counted_block *counted =
+		&counted_of(unit, function)->blocks[number];
 	struct block *block = &function->blocks[number];
 
 	for (int exit = 0; exit < N_EXITS; exit++) {
 		struct edge *edge = &block->exits[exit];
-		uint32_t *cell = &planned->exit_cells[exit];
+		uint32_t *cell = &counted->exit_cells[exit];
 
 		if (edge->to == NONE)
 			continue;
 		if (always_leaves_by(unit, block, exit))
-			*cell = block->tally.direct;
+			*cell = block->cells.direct;
 		else if (n_ways_in[edge->to] == 1 && !edge->is_polled)
-			*cell = function->blocks[edge->to].tally.direct;
+			*cell = function->blocks[edge->to].cells.direct;
 		else
-			*cell = new_cell(unit->program->plan, &edge->tally);
+			*cell = new_cell(unit->program->profiler, &edge->cells);
 	}
 }
 
 int bctr_jit_count_directly(struct unit *unit, struct function *function)
 {
-	struct planned_function *planned = planned_of(unit, function);
+	struct counted_function *counted = counted_of(unit, function);
 	uint32_t *n_ways_in = calloc(function->n_blocks, sizeof(*n_ways_in));
-	struct plan *plan = unit->program->plan;
+	struct profiler *profiler = unit->program->profiler;
 
 	if (!n_ways_in)
 		return fail_memory();
@@ -57,14 +57,14 @@ int bctr_jit_count_directly(struct unit *unit, struct function *function)
 
 		if (!block->is_reachable)
 			continue;
-		planned->blocks[i].cell = new_cell(plan, &block->tally);
+		counted->blocks[i].cell = new_cell(profiler, &block->cells);
 		for (int exit = 0; exit < N_EXITS; exit++)
 			if (block->exits[exit].to != NONE)
 				n_ways_in[block->exits[exit].to]++;
 	}
-	planned->entry_cell = n_ways_in[0] == 1 ?
-				      planned->blocks[0].cell :
-				      new_cell(plan, &function->tally);
+	counted->entry_cell = n_ways_in[0] == 1 ?
+				      counted->blocks[0].cell :
+				      new_cell(profiler, &function->cells);
 	for (uint32_t i = 0; i < function->n_blocks; i++)
 		if (function->blocks[i].is_reachable)
 			count_exits(unit, function, i, n_ways_in);

@@ -6,7 +6,7 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/fuse_bits.c \
 	%D%/fuser.h \
 	%D%/liveness.c \
-	%D%/plan.c \
+	%D%/outline.c \
 	%D%/poll.c \
 	%D%/predicate.c \
 	%D%/price.c \

@@ -78,8 +78,8 @@ static bool add_moves(struct select *select, uint32_t live, uint32_t insn)
 	return true;
 }
 
-static bool plan_select(const struct unit *unit, const struct block *arm,
-			struct select *select)
+static bool build_select(const struct unit *unit, const struct block *arm,
+			 struct select *select)
 {
 	select->n_ops = select->n_moves = 0;
 	for (unsigned int reg = 0; reg <= OP_NONE; reg++)
@@ -127,7 +127,7 @@ int bctr_jit_predicate(struct unit *unit, struct function *function)
 	for (uint32_t i = 1; i < function->n_blocks; i++)
 		blocks[i].is_predicated =
 			is_arm(unit, &blocks[i]) &&
-			plan_select(unit, &blocks[i], &select);
+			build_select(unit, &blocks[i], &select);
 	/* There must be no other way in. */
 	for (uint32_t i = 0; i < function->n_blocks; i++)
 		if (blocks[i].exits[EXIT_TAKEN].to != NONE)
@@ -160,25 +160,26 @@ static void prefer_carry(struct op *op)
 	}
 }
 
-/* `counts` has room for each cell of four tallies. Returns how many it gets. */
+/* `counts` has room for each cell of four pairs. Returns how many it gets. */
 static unsigned int list_counts(const struct unit *unit,
 				const struct block *arm,
 				const struct op *compare, struct op *counts)
 {
-	const struct tally *tallies[] = { &arm[-1].exits[EXIT_TAKEN].tally,
-					  &arm[-1].exits[EXIT_NEXT].tally,
-					  &arm->tally, &sole_exit(arm)->tally };
+	const struct cell_pair *pairs[] = { &arm[-1].exits[EXIT_TAKEN].cells,
+					    &arm[-1].exits[EXIT_NEXT].cells,
+					    &arm->cells,
+					    &sole_exit(arm)->cells };
 	unsigned int n = 0;
 
-	for (size_t i = 0; i < 2 * ARRAY_SIZE(tallies); i++) {
-		const struct tally *tally = tallies[i / 2];
-		uint32_t cell = i % 2 ? tally->probe : tally->direct;
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(pairs); i++) {
+		const struct cell_pair *cells = pairs[i / 2];
+		uint32_t cell = i % 2 ? cells->probe : cells->direct;
 
 		if (cell == NO_CELL)
 			continue;
 		counts[n] = make_op(OP_COUNT_IF, compare->insn);
-		counts[n].cond = compare->cond ^ (tally == tallies[0]);
-		counts[n++].target = id_of_cell(unit->program->plan, cell);
+		counts[n].cond = compare->cond ^ (cells == pairs[0]);
+		counts[n++].target = id_of_cell(unit->program->profiler, cell);
 	}
 	return n;
 }
@@ -189,7 +190,7 @@ void bctr_jit_append_select(struct items *items, const struct block *arm)
 	struct select select;
 	unsigned int n_counts;
 
-	plan_select(items->unit, arm, &select);
+	build_select(items->unit, arm, &select);
 	compare.kind = OP_COMPARE;
 	compare.cond ^= 1;
 	prefer_carry(&compare);

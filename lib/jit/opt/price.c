@@ -78,7 +78,7 @@ static void find_heaviest(const struct prober *prober, bool must_have_probe)
 					 prober->edges[at->heaviest].weight;
 
 		if (weighed->needs_detour && weighed->weight > to_beat &&
-		    (!must_have_probe || weighed->edge->tally.probe != NO_CELL))
+		    (!must_have_probe || weighed->edge->cells.probe != NO_CELL))
 			at->heaviest = i;
 	}
 }

@@ -14,7 +14,7 @@ static void survey(const struct prober *prober)
 	for (uint32_t i = 0; i < prober->function->n_blocks; i++) {
 		struct block *block = &prober->function->blocks[i];
 
-		if (bctr_jit_can_stop_in(prober->unit, block))
+		if (bctr_jit_can_abandon_in(prober->unit, block))
 			prober->abandons[i] |= BCTR_ABANDON_WITHIN;
 		for (int exit = 0; exit < N_EXITS; exit++) {
 			struct edge *edge = &block->exits[exit];
@@ -38,9 +38,9 @@ static uint32_t *cell_for(const struct prober *prober,
 
 	switch (probe->position) {
 	case BCTR_PROBE_IN_BLOCK:
-		return &function->blocks[probe->block].tally.probe;
+		return &function->blocks[probe->block].cells.probe;
 	case BCTR_PROBE_ON_EDGE:
-		return &prober->edges[probe->edge].edge->tally.probe;
+		return &prober->edges[probe->edge].edge->cells.probe;
 	case BCTR_PROBE_ON_RETURN:
 		return &function->blocks[probe->block].return_cell;
 	case BCTR_PROBE_ABANDONED_AT_HEAD:
@@ -48,11 +48,11 @@ static uint32_t *cell_for(const struct prober *prober,
 	case BCTR_PROBE_ABANDONED_WITHIN:
 		return &function->blocks[probe->block].call_cell;
 	default: /* on entry, as there are no exception edges */
-		return &function->tally.probe;
+		return &function->cells.probe;
 	}
 }
 
-static int place(const struct prober *prober, struct planned_function *planned)
+static int place(const struct prober *prober, struct counted_function *counted)
 {
 	const struct bctr_probe_options options = {
 		.size = sizeof(options),
@@ -61,46 +61,46 @@ static int place(const struct prober *prober, struct planned_function *planned)
 		.edge_costs = prober->edge_costs,
 		.entry_cost = 1,
 	};
-	struct plan *plan = prober->unit->program->plan;
+	struct profiler *profiler = prober->unit->program->profiler;
 	const struct bctr_probe *probe;
 	int err;
 
 	survey(prober);
 	err = bctr_jit_price_probes(prober) ?:
 		      bctr_probes_new(prober->graph, &options,
-				      &planned->probes);
+				      &counted->probes);
 	if (err)
 		return err;
 
-	planned->first_probe_cell = plan->n_cells;
-	for (uint32_t i = 0; (probe = bctr_probes_get(planned->probes, i)); i++)
-		*cell_for(prober, probe) = plan->n_cells++;
+	counted->first_probe_cell = profiler->n_cells;
+	for (uint32_t i = 0; (probe = bctr_probes_get(counted->probes, i)); i++)
+		*cell_for(prober, probe) = profiler->n_cells++;
 	bctr_jit_choose_landings(prober);
-	plan->n_probe_cells += bctr_probes_count(planned->probes);
-	planned->n_copies = prober->function->n_blocks;
-	for (uint32_t i = 0; i < planned->n_copies; i++)
-		planned->origins[i] = prober->function->blocks[i].origin;
+	profiler->n_probe_cells += bctr_probes_count(counted->probes);
+	counted->n_copies = prober->function->n_blocks;
+	for (uint32_t i = 0; i < counted->n_copies; i++)
+		counted->origins[i] = prober->function->blocks[i].origin;
 	return 0;
 }
 
 int bctr_jit_place_probes(struct unit *unit, struct function *function)
 {
-	struct planned_function *planned = planned_of(unit, function);
+	struct counted_function *counted = counted_of(unit, function);
 	struct prober prober = { .unit = unit, .function = function };
 	size_t n = function->n_blocks;
 	int err = bctr_jit_make_graph(function, &prober.graph);
 
 	if (err)
 		return err;
-	planned->origins = calloc(n, sizeof(*planned->origins));
+	counted->origins = calloc(n, sizeof(*counted->origins));
 	prober.abandons = calloc(n, sizeof(*prober.abandons));
 	prober.block_costs = calloc(n, sizeof(double));
 	prober.edge_costs = calloc(N_EXITS * n, sizeof(double));
 	prober.edges = calloc(N_EXITS * n, sizeof(*prober.edges));
 	prober.arrivals = calloc(n, sizeof(*prober.arrivals));
-	if (planned->origins && prober.abandons && prober.block_costs &&
+	if (counted->origins && prober.abandons && prober.block_costs &&
 	    prober.edge_costs && prober.edges && prober.arrivals)
-		err = place(&prober, planned);
+		err = place(&prober, counted);
 	else
 		err = fail_memory();
 	free(prober.arrivals);

@@ -9,21 +9,22 @@
 
 #include <stdlib.h>
 
-static bool is_stop(const struct item *item)
+static bool is_abandon_point(const struct item *item)
 {
-	return item->op.kind == OP_LEAVE || can_stop_at(&item->op);
+	return item->op.kind == OP_LEAVE || can_abandon_at(&item->op);
 }
 
-int bctr_jit_list_stops(struct unit *unit)
+int bctr_jit_list_abandon_points(struct unit *unit)
 {
-	struct plan *plan = unit->program->plan;
+	struct profiler *profiler = unit->program->profiler;
 	uint32_t function = 0;
 	size_t n = 0;
 
 	for (size_t i = 0; i < unit->n_items; i++)
-		n += is_stop(&unit->items[i]);
-	plan->stops = calloc(n + 1, sizeof(*plan->stops));
-	if (!plan->stops)
+		n += is_abandon_point(&unit->items[i]);
+	profiler->abandon_points =
+		calloc(n + 1, sizeof(*profiler->abandon_points));
+	if (!profiler->abandon_points)
 		return fail_memory();
 
 	for (size_t i = 0; i < unit->n_items; i++) {
@@ -31,55 +32,59 @@ int bctr_jit_list_stops(struct unit *unit)
 
 		if (item->op.kind == OP_ENTER) {
 			function = item->op.target;
-			plan->functions[function].frame =
+			profiler->functions[function].frame =
 				unit->functions[function].frame;
-		} else if (is_stop(item)) {
-			plan->stops[plan->n_stops++] =
-				(struct stop){ item->offset + item->length,
-					       function, item->cell };
+		} else if (is_abandon_point(item)) {
+			profiler->abandon_points[profiler->n_abandon_points++] =
+				(struct abandon_point){ item->offset +
+								item->length,
+							function, item->cell };
 		}
 	}
 	return 0;
 }
 
 /* The first that ends at `offset` or later. */
-static const struct stop *find_stop(const struct plan *plan, size_t offset)
+static const struct abandon_point *find_point(const struct profiler *profiler,
+					      size_t offset)
 {
-	size_t low = 0, high = plan->n_stops - 1;
+	size_t low = 0, high = profiler->n_abandon_points - 1;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (plan->stops[middle].end < offset)
+		if (profiler->abandon_points[middle].end < offset)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	return &plan->stops[low];
+	return &profiler->abandon_points[low];
 }
 
 static void count_abandoned(const struct bctr_program *program,
 			    const struct run *run)
 {
 	const struct lowering *lowering = bctr_host_lowering();
-	const struct plan *plan = program->plan;
+	const struct profiler *profiler = program->profiler;
 	struct position at = run->left_at;
 
-	/* The gate lies before leave(), and all functions after it. */
+	/* enter_run() lies before leave(), and all functions after it. */
 	while (at.pc > program->leave) {
-		const struct stop *stop =
-			find_stop(plan, at.pc - (uintptr_t)program->code.start);
+		const struct abandon_point *point = find_point(
+			profiler, at.pc - (uintptr_t)program->code.start);
 
-		if (stop->cell != NO_CELL)
-			bctr_add_at(run->base, id_of_cell(plan, stop->cell), 1);
-		lowering->unwind(&plan->functions[stop->function].frame, &at);
+		if (point->cell != NO_CELL)
+			bctr_add_at(run->base,
+				    id_of_cell(profiler, point->cell), 1);
+		lowering->unwind(&profiler->functions[point->function].frame,
+				 &at);
 	}
 }
 
 uint64_t bctr_jit_begin_profiled_run(const struct bctr_program *program,
 				     const struct run *run)
 {
-	bctr_id begun = id_of_cell(program->plan, CELL_RUNS_BEGUN);
+	bctr_id begun = id_of_cell(program->profiler, CELL_RUNS_BEGUN);
 
 	bctr_add_at(run->base, begun, 1);
 	/* Before the run's counts. Pairs with the second fence in fill(). */
@@ -90,8 +95,8 @@ uint64_t bctr_jit_begin_profiled_run(const struct bctr_program *program,
 void bctr_jit_end_profiled_run(const struct bctr_program *program,
 			       const struct run *run, uint64_t n_begun)
 {
-	bctr_id ended = id_of_cell(program->plan, CELL_RUNS_ENDED);
-	bctr_id begun = id_of_cell(program->plan, CELL_RUNS_BEGUN);
+	bctr_id ended = id_of_cell(program->profiler, CELL_RUNS_ENDED);
+	bctr_id begun = id_of_cell(program->profiler, CELL_RUNS_BEGUN);
 
 	/*
 	 * A helper forked, and the child's counts began in mid-run. They never
@@ -101,7 +106,7 @@ void bctr_jit_end_profiled_run(const struct bctr_program *program,
 		bctr_add_at(run->base, begun, 1);
 		bctr_add_at(run->base, ended, UINT32_MAX);
 	}
-	if (run->status && program->plan->n_stops)
+	if (run->status && program->profiler->n_abandon_points)
 		count_abandoned(program, run);
 	/* After the run's counts. Pairs with the first fence in fill(). */
 	atomic_thread_fence(memory_order_release);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* From a program's cells to the counts of its blocks and edges. */
 #include "lib/base/sized.h"
-#include "lib/jit/plan.h"
+#include "lib/jit/profiler.h"
 #include "lib/profile/profile.h"
 
 #include <stdlib.h>
@@ -9,25 +9,25 @@
 
 /* All but the counts. */
 static bool copy_outline(struct profiled_function *function,
-			 const struct planned_function *planned)
+			 const struct counted_function *counted)
 {
 	struct bctr_profile_function *shown = &function->shown;
 
-	shown->name = strdup(planned->name);
-	function->blocks = calloc(planned->n_blocks, sizeof(*function->blocks));
+	shown->name = strdup(counted->name);
+	function->blocks = calloc(counted->n_blocks, sizeof(*function->blocks));
 	function->edges =
-		calloc(planned->n_edges + 1, sizeof(*function->edges));
+		calloc(counted->n_edges + 1, sizeof(*function->edges));
 	if (!shown->name || !function->blocks || !function->edges)
 		return false;
-	shown->first_insn = planned->first_insn;
-	shown->n_blocks = planned->n_blocks;
+	shown->first_insn = counted->first_insn;
+	shown->n_blocks = counted->n_blocks;
 
-	for (uint32_t i = 0; i < planned->n_blocks; i++) {
+	for (uint32_t i = 0; i < counted->n_blocks; i++) {
 		struct bctr_profile_block *block = &function->blocks[i];
-		const uint32_t *to = planned->blocks[i].to;
+		const uint32_t *to = counted->blocks[i].to;
 
-		block->pc = planned->blocks[i].pc;
-		block->n_insns = planned->blocks[i].n_insns;
+		block->pc = counted->blocks[i].pc;
+		block->n_insns = counted->blocks[i].n_insns;
 		block->first_edge = shown->n_edges;
 		for (int exit = 0; exit < N_EXITS; exit++) {
 			struct bctr_profile_edge edge = { .from = i,
@@ -44,14 +44,14 @@ static bool copy_outline(struct profiled_function *function,
 }
 
 static void copy_counts(struct profiled_function *function,
-			const struct planned_function *planned,
+			const struct counted_function *counted,
 			const uint64_t *values)
 {
 	struct bctr_profile_edge *edge = function->edges;
 
-	function->shown.entries = values[planned->entry_cell];
-	for (uint32_t i = 0; i < planned->n_blocks; i++) {
-		const struct planned_block *block = &planned->blocks[i];
+	function->shown.entries = values[counted->entry_cell];
+	for (uint32_t i = 0; i < counted->n_blocks; i++) {
+		const struct counted_block *block = &counted->blocks[i];
 
 		function->blocks[i].count = values[block->cell];
 		for (int exit = 0; exit < N_EXITS; exit++)
@@ -62,21 +62,21 @@ static void copy_counts(struct profiled_function *function,
 
 /* A block's count is the sum over its copies, which have the same exits. */
 static bool derive_counts(struct profiled_function *function,
-			  const struct planned_function *planned,
+			  const struct counted_function *counted,
 			  const uint64_t *values)
 {
 	uint64_t *counts =
-		calloc(planned->n_copies, (1 + N_EXITS) * sizeof(*counts));
-	uint64_t *edge_count = counts ? counts + planned->n_copies : NULL;
+		calloc(counted->n_copies, (1 + N_EXITS) * sizeof(*counts));
+	uint64_t *edge_count = counts ? counts + counted->n_copies : NULL;
 	bool has_derived =
 		counts &&
-		!bctr_probes_derive(planned->probes,
-				    values + planned->first_probe_cell, counts,
+		!bctr_probes_derive(counted->probes,
+				    values + counted->first_probe_cell, counts,
 				    edge_count, &function->shown.entries);
 
-	for (uint32_t i = 0; i < planned->n_copies && has_derived; i++) {
+	for (uint32_t i = 0; i < counted->n_copies && has_derived; i++) {
 		struct bctr_profile_block *block =
-			&function->blocks[planned->origins[i]];
+			&function->blocks[counted->origins[i]];
 
 		block->count += counts[i];
 		for (uint32_t j = 0; j < block->n_edges; j++)
@@ -90,26 +90,27 @@ static bool derive_counts(struct profiled_function *function,
 static bool read_functions(struct bctr_profile *profile,
 			   const struct bctr_program *program, uint64_t *values)
 {
-	const struct plan *plan = program->plan;
+	const struct profiler *profiler = program->profiler;
 
 	profile->functions =
-		calloc(plan->n_functions, sizeof(*profile->functions));
+		calloc(profiler->n_functions, sizeof(*profile->functions));
 	if (!profile->functions)
 		return false;
-	profile->info.n_functions = plan->n_functions;
-	for (uint32_t cell = FIRST_FREE_CELL; cell < plan->n_cells; cell++)
-		values[cell] = bctr_read(id_of_cell(plan, cell));
+	profile->info.n_functions = profiler->n_functions;
+	for (uint32_t cell = FIRST_FREE_CELL; cell < profiler->n_cells; cell++)
+		values[cell] = bctr_read(id_of_cell(profiler, cell));
 
-	for (uint32_t i = 0; i < plan->n_functions; i++) {
-		const struct planned_function *planned = &plan->functions[i];
+	for (uint32_t i = 0; i < profiler->n_functions; i++) {
+		const struct counted_function *counted =
+			&profiler->functions[i];
 		struct profiled_function *function = &profile->functions[i];
 
-		if (!copy_outline(function, planned) ||
-		    !bctr_jit_read_calls(program, planned, function))
+		if (!copy_outline(function, counted) ||
+		    !bctr_jit_read_calls(program, counted, function))
 			return false;
 		if (profile->info.mode == BCTR_PROFILE_BLOCKS)
-			copy_counts(function, planned, values);
-		else if (!derive_counts(function, planned, values))
+			copy_counts(function, counted, values);
+		else if (!derive_counts(function, counted, values))
 			return false;
 	}
 	return true;
@@ -123,8 +124,8 @@ static bool fill(struct bctr_profile *profile,
 		 const struct bctr_program *program, uint64_t *values)
 {
 	struct bctr_profile_info *info = &profile->info;
-	const struct plan *plan = program->plan;
-	uint64_t ended = bctr_read(id_of_cell(plan, CELL_RUNS_ENDED));
+	const struct profiler *profiler = program->profiler;
+	uint64_t ended = bctr_read(id_of_cell(profiler, CELL_RUNS_ENDED));
 
 	/* Before the counts. Pairs with bctr_jit_end_profiled_run(). */
 	atomic_thread_fence(memory_order_acquire);
@@ -132,13 +133,13 @@ static bool fill(struct bctr_profile *profile,
 		return false;
 	/* After the counts. Pairs with bctr_jit_begin_profiled_run(). */
 	atomic_thread_fence(memory_order_acquire);
-	info->runs = bctr_read(id_of_cell(plan, CELL_RUNS_BEGUN));
+	info->runs = bctr_read(id_of_cell(profiler, CELL_RUNS_BEGUN));
 	info->flags = info->runs == ended ? 0 : BCTR_PROFILE_ESTIMATE;
 
-	info->hash = plan->hash;
+	info->hash = profiler->hash;
 	info->n_counters = info->mode == BCTR_PROFILE_BLOCKS ?
-				   plan->n_direct_cells :
-				   plan->n_probe_cells;
+				   profiler->n_direct_cells :
+				   profiler->n_probe_cells;
 	info->name = program->name ? strdup(program->name) : NULL;
 	return info->name || !program->name;
 }
@@ -157,16 +158,17 @@ static int read_options(struct bctr_profile_options *options,
 	return err;
 }
 
-static int check_mode(const struct plan *plan, enum bctr_profile_mode mode)
+static int check_mode(const struct profiler *profiler,
+		      enum bctr_profile_mode mode)
 {
-	if (!plan)
+	if (!profiler)
 		return bctr_fail(EINVAL,
 				 "it was loaded without the option `profile`");
-	if (mode & ~plan->mode)
+	if (mode & ~profiler->mode)
 		return bctr_fail(EINVAL, "it counts %s, and not %s",
-				 bctr_profile_mode_name(plan->mode),
+				 bctr_profile_mode_name(profiler->mode),
 				 bctr_profile_mode_name(mode));
-	if (!plan->cells.first)
+	if (!profiler->family.first)
 		return bctr_fail(
 			ENODATA,
 			"it has no profile, as the group \"" PROFILE_GROUP
@@ -178,18 +180,19 @@ static int read_profile(const struct bctr_program *program,
 			enum bctr_profile_mode mode,
 			struct bctr_profile **result)
 {
-	const struct plan *plan = program->plan;
+	const struct profiler *profiler = program->profiler;
 	struct bctr_profile *profile;
-	int err = check_mode(plan, mode);
+	int err = check_mode(profiler, mode);
 	uint64_t *values;
 
 	if (err)
 		return err;
 	if (!mode)
-		mode = plan->mode == BCTR_PROFILE_BOTH ? BCTR_PROFILE_EDGES :
-							 plan->mode;
+		mode = profiler->mode == BCTR_PROFILE_BOTH ?
+			       BCTR_PROFILE_EDGES :
+			       profiler->mode;
 	profile = calloc(1, sizeof(*profile));
-	values = calloc(plan->n_cells, sizeof(*values));
+	values = calloc(profiler->n_cells, sizeof(*values));
 	if (profile)
 		profile->info.mode = mode;
 	if (profile && values && fill(profile, program, values))

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* One run of a program, and the C that its code calls back. */
-#include "lib/jit/plan.h"
+#include "lib/jit/profiler.h"
 #include "lib/jit/program.h"
 
 #include <benchctr/safepoint.h>
@@ -73,10 +73,10 @@ static int run_on_stack(const struct bctr_program *program,
 	if (err)
 		return err;
 	state.run.base = bctr_base();
-	if (program->plan)
+	if (program->profiler)
 		n_begun = bctr_jit_begin_profiled_run(program, &state.run);
-	r0 = program->gate(&state.run);
-	if (program->plan)
+	r0 = program->enter_run(&state.run);
+	if (program->profiler)
 		bctr_jit_end_profiled_run(program, &state.run, n_begun);
 	bctr_managed_leave();
 

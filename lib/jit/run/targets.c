@@ -20,7 +20,7 @@ static uint32_t function_with(const struct bctr_program *program, uint64_t key)
 
 	if (offset % sizeof(*program->table) || slot >= program->n_slots)
 		return NONE;
-	return program->plan->slot_functions[slot];
+	return program->profiler->slot_functions[slot];
 }
 
 /* A bctr_label_fn, so that dumps have the names too. */
@@ -31,11 +31,12 @@ static const char *name_target(uint64_t key, char *buf, size_t cap, void *arg)
 	uint32_t function = function_with(program, key);
 
 	if (function != NONE)
-		return program->plan->functions[function].name;
+		return program->profiler->functions[function].name;
 	if (!helper)
 		return NULL;
-	if (program->plan->helper_names[helper - program->helpers])
-		return program->plan->helper_names[helper - program->helpers];
+	if (program->profiler->helper_names[helper - program->helpers])
+		return program->profiler
+			->helper_names[helper - program->helpers];
 	snprintf(buf, cap, "helper_%" PRIu64, key);
 	return buf;
 }
@@ -43,25 +44,26 @@ static const char *name_target(uint64_t key, char *buf, size_t cap, void *arg)
 static bool keep_names(struct unit *unit)
 {
 	const struct bctr_program *program = unit->program;
-	struct plan *plan = program->plan;
+	struct profiler *profiler = program->profiler;
 
-	plan->slot_functions = calloc(program->n_slots + 1, sizeof(uint32_t));
-	plan->helper_names = calloc(program->n_helpers, sizeof(char *));
-	if (!plan->slot_functions || !plan->helper_names)
+	profiler->slot_functions =
+		calloc(program->n_slots + 1, sizeof(uint32_t));
+	profiler->helper_names = calloc(program->n_helpers, sizeof(char *));
+	if (!profiler->slot_functions || !profiler->helper_names)
 		return false;
 	for (uint32_t i = 0; i < unit->n_functions; i++) {
 		uint32_t slot = unit->insns[unit->functions[i].first].slot;
 
 		if (slot)
-			plan->slot_functions[slot - 1] = i;
+			profiler->slot_functions[slot - 1] = i;
 	}
 	for (size_t i = 0; i < unit->n_helper_names; i++) {
 		const struct helper_name *named = &unit->helper_names[i];
 		size_t at = bctr_jit_find_helper(program, named->id) -
 			    program->helpers;
 
-		plan->helper_names[at] = strdup(named->name);
-		if (!plan->helper_names[at])
+		profiler->helper_names[at] = strdup(named->name);
+		if (!profiler->helper_names[at])
 			return false;
 	}
 	return true;
@@ -69,23 +71,23 @@ static bool keep_names(struct unit *unit)
 
 static int register_call(struct unit *unit, struct op *op)
 {
-	struct plan *plan = unit->program->plan;
+	struct profiler *profiler = unit->program->profiler;
 	const struct bctr_type_profile_options options = {
 		.size = sizeof(options),
 		.label = name_target,
 		.label_arg = unit->program,
 	};
-	struct planned_function *function =
-		&plan->functions[bctr_jit_function_at(unit, op->insn)];
-	struct planned_call *call = &plan->calls[plan->n_calls];
-	char name[sizeof(plan->name) + sizeof(" call 4294967295")];
+	struct counted_function *function =
+		&profiler->functions[bctr_jit_function_at(unit, op->insn)];
+	struct counted_call *call = &profiler->calls[profiler->n_calls];
+	char name[sizeof(profiler->name) + sizeof(" call 4294967295")];
 	int err;
 
 	if (!function->n_calls++)
 		function->calls = call;
-	op->target = plan->n_calls++;
+	op->target = profiler->n_calls++;
 	call->pc = op->insn - function->first_insn;
-	snprintf(name, sizeof(name), "%s call %u", plan->name, op->insn);
+	snprintf(name, sizeof(name), "%s call %u", profiler->name, op->insn);
 	err = bctr_type_profile_register(PROFILE_GROUP, name, &options,
 					 &call->targets);
 	return err ? fail_at(unit, op->insn, -err, "%s", bctr_last_error()) : 0;
@@ -93,7 +95,7 @@ static int register_call(struct unit *unit, struct op *op)
 
 int bctr_jit_register_calls(struct unit *unit)
 {
-	struct plan *plan = unit->program->plan;
+	struct profiler *profiler = unit->program->profiler;
 	uint32_t n = 0;
 	int err = 0;
 
@@ -101,8 +103,8 @@ int bctr_jit_register_calls(struct unit *unit)
 		n += unit->ops[at].kind == OP_CALL_INDIRECT;
 	if (!n)
 		return 0;
-	plan->calls = calloc(n, sizeof(*plan->calls));
-	if (!plan->calls || !keep_names(unit))
+	profiler->calls = calloc(n, sizeof(*profiler->calls));
+	if (!profiler->calls || !keep_names(unit))
 		return fail_memory();
 	for (uint32_t at = 0; at < unit->n_insns && !err; at++)
 		if (unit->ops[at].kind == OP_CALL_INDIRECT)
@@ -112,29 +114,30 @@ int bctr_jit_register_calls(struct unit *unit)
 
 void bctr_jit_free_calls(struct bctr_program *program)
 {
-	struct plan *plan = program->plan;
+	struct profiler *profiler = program->profiler;
 
-	if (plan->n_calls)
+	if (profiler->n_calls)
 		bctr_label_release(name_target, program);
-	for (size_t i = 0; plan->helper_names && i < program->n_helpers; i++)
-		free(plan->helper_names[i]);
-	free(plan->helper_names);
-	free(plan->slot_functions);
-	free(plan->calls);
+	for (size_t i = 0; profiler->helper_names && i < program->n_helpers;
+	     i++)
+		free(profiler->helper_names[i]);
+	free(profiler->helper_names);
+	free(profiler->slot_functions);
+	free(profiler->calls);
 }
 
 static bool read_call(const struct bctr_program *program,
-		      const struct planned_call *planned,
+		      const struct counted_call *counted,
 		      struct profiled_call *call)
 {
 	struct bctr_type_row rows[MAX_TARGETS], rest;
-	int n = bctr_type_profile_read(&planned->targets, rows, MAX_TARGETS,
+	int n = bctr_type_profile_read(&counted->targets, rows, MAX_TARGETS,
 				       &rest);
 
 	call->targets = n < 0 ? NULL : calloc(n + 1, sizeof(*call->targets));
 	if (!call->targets)
 		return false;
-	call->shown.pc = planned->pc;
+	call->shown.pc = counted->pc;
 	call->shown.count = call->shown.unrecorded = rest.count;
 	for (int i = 0; i < n; i++) {
 		char made_up[MADE_UP_SIZE];
@@ -155,16 +158,16 @@ static bool read_call(const struct bctr_program *program,
 }
 
 bool bctr_jit_read_calls(const struct bctr_program *program,
-			 const struct planned_function *planned,
+			 const struct counted_function *counted,
 			 struct profiled_function *function)
 {
 	function->calls =
-		calloc(planned->n_calls + 1, sizeof(*function->calls));
+		calloc(counted->n_calls + 1, sizeof(*function->calls));
 	if (!function->calls)
 		return false;
-	function->shown.n_calls = planned->n_calls;
-	for (uint32_t i = 0; i < planned->n_calls; i++)
-		if (!read_call(program, &planned->calls[i],
+	function->shown.n_calls = counted->n_calls;
+	for (uint32_t i = 0; i < counted->n_calls; i++)
+		if (!read_call(program, &counted->calls[i],
 			       &function->calls[i]))
 			return false;
 	return true;

@@ -3,8 +3,8 @@
  * What a profiled program keeps from its load: its blocks as they were written,
  * and what each counter means. The counters are the *cells* of one family.
  */
-#ifndef LIB_JIT_PLAN_H
-#define LIB_JIT_PLAN_H
+#ifndef LIB_JIT_PROFILER_H
+#define LIB_JIT_PROFILER_H
 
 #include "lib/jit/program.h"
 
@@ -29,26 +29,26 @@ enum exit {
 	N_EXITS
 };
 
-struct planned_block {
+struct counted_block {
 	uint32_t pc, n_insns;
 	uint32_t to[N_EXITS]; /* or NONE */
 	uint32_t cell, exit_cells[N_EXITS]; /* that count them directly */
 };
 
 /* A call through a register. */
-struct planned_call {
+struct counted_call {
 	uint32_t pc;
 	struct bctr_type_profile targets;
 };
 
-struct planned_function {
+struct counted_function {
 	char *name;
 	uint32_t first_insn;
 	struct frame frame;
-	struct planned_block *blocks;
+	struct counted_block *blocks;
 	uint32_t n_blocks, n_edges;
 	uint32_t entry_cell;
-	const struct planned_call *calls; /* its part of the plan's */
+	const struct counted_call *calls; /* its part of the profiler's */
 	uint32_t n_calls;
 
 	/* These are of the unrolled graph, where a block may have copies. */
@@ -59,45 +59,45 @@ struct planned_function {
 };
 
 /* An op at which a frame can be abandoned. */
-struct stop {
+struct abandon_point {
 	uint32_t end; /* in the code */
 	uint32_t function;
 	uint32_t cell; /* to count it in, or NO_CELL */
 };
 
-struct plan {
+struct profiler {
 	enum bctr_profile_mode mode;
 	uint64_t hash;
 	char name[MAX_SHOWN_NAME + sizeof("@0123456789abcdef")];
-	struct bctr_family cells;
+	struct bctr_family family;
 	uint32_t n_cells;
 	uint32_t n_direct_cells, n_probe_cells;
 
-	struct planned_function *functions;
+	struct counted_function *functions;
 	uint32_t n_functions;
-	struct stop *stops; /* in order */
-	size_t n_stops;
+	struct abandon_point *abandon_points; /* in order */
+	size_t n_abandon_points;
 
-	struct planned_call *calls;
+	struct counted_call *calls;
 	uint32_t n_calls;
 	/* To name their targets by. NULL if there are no calls. */
 	uint32_t *slot_functions;
 	char **helper_names; /* as the program's helpers go; any may be NULL */
 };
 
-static inline bctr_id id_of_cell(const struct plan *plan, uint32_t cell)
+static inline bctr_id id_of_cell(const struct profiler *profiler, uint32_t cell)
 {
-	return bctr_family_id(&plan->cells, cell);
+	return bctr_family_id(&profiler->family, cell);
 }
 
-/* plan.c and targets.c. The program's helpers must still be there. */
-void bctr_jit_free_plan(struct bctr_program *program);
+/* profiler.c and targets.c. The program's helpers must still be there. */
+void bctr_jit_free_profiler(struct bctr_program *program);
 void bctr_jit_free_calls(struct bctr_program *program);
 
 /* targets.c. Returns false for want of memory. */
 struct profiled_function;
 bool bctr_jit_read_calls(const struct bctr_program *program,
-			 const struct planned_function *planned,
+			 const struct counted_function *counted,
 			 struct profiled_function *function);
 
 /* abandon.c. The end counts the frames that the run has abandoned. */

@@ -6,42 +6,42 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-int bctr_jit_start_plan(struct unit *unit)
+int bctr_jit_start_profiler(struct unit *unit)
 {
-	struct plan *plan = calloc(1, sizeof(*plan));
+	struct profiler *profiler = calloc(1, sizeof(*profiler));
 
-	unit->program->plan = plan;
-	if (plan)
-		plan->functions =
-			calloc(unit->n_functions, sizeof(*plan->functions));
-	if (!plan || !plan->functions)
+	unit->program->profiler = profiler;
+	if (profiler)
+		profiler->functions =
+			calloc(unit->n_functions, sizeof(*profiler->functions));
+	if (!profiler || !profiler->functions)
 		return fail_memory();
-	plan->n_functions = unit->n_functions;
-	plan->mode = unit->options.profile;
-	plan->hash = unit->hash;
-	plan->n_cells = FIRST_FREE_CELL;
+	profiler->n_functions = unit->n_functions;
+	profiler->mode = unit->options.profile;
+	profiler->hash = unit->hash;
+	profiler->n_cells = FIRST_FREE_CELL;
 	return 0;
 }
 
 int bctr_jit_outline(struct unit *unit, struct function *function)
 {
-	struct planned_function *planned = planned_of(unit, function);
+	struct counted_function *counted = counted_of(unit, function);
 
-	planned->name = bctr_jit_function_name(unit, function);
-	planned->blocks = calloc(function->n_blocks, sizeof(*planned->blocks));
-	if (!planned->name || !planned->blocks)
+	counted->name = bctr_jit_function_name(unit, function);
+	counted->blocks = calloc(function->n_blocks, sizeof(*counted->blocks));
+	if (!counted->name || !counted->blocks)
 		return fail_memory();
-	planned->first_insn = function->first;
-	planned->n_blocks = function->n_blocks;
+	counted->first_insn = function->first;
+	counted->n_blocks = function->n_blocks;
 
 	for (uint32_t i = 0; i < function->n_blocks; i++) {
 		const struct block *block = &function->blocks[i];
 
-		planned->blocks[i].pc = block->first - function->first;
-		planned->blocks[i].n_insns = block->end - block->first;
+		counted->blocks[i].pc = block->first - function->first;
+		counted->blocks[i].n_insns = block->end - block->first;
 		for (int exit = 0; exit < N_EXITS; exit++) {
-			planned->blocks[i].to[exit] = block->exits[exit].to;
-			planned->n_edges += block->exits[exit].to != NONE;
+			counted->blocks[i].to[exit] = block->exits[exit].to;
+			counted->n_edges += block->exits[exit].to != NONE;
 		}
 	}
 	return 0;
@@ -56,7 +56,7 @@ static uint64_t make_key(const struct unit *unit)
 	key = hash_word(key, unit->options.profile);
 	key = hash_word(key, unit->options.strategy);
 	key = hash_word(key, unit->entry);
-	key = hash_word(key, program->plan->n_cells);
+	key = hash_word(key, program->profiler->n_cells);
 	for (uint32_t i = 0; i < unit->n_functions; i++) {
 		key = hash_word(key, unit->functions[i].first);
 		key = hash_word(key,
@@ -85,34 +85,34 @@ static void make_name(const struct unit *unit, char *name, size_t size)
 
 int bctr_jit_register_cells(struct unit *unit)
 {
-	struct plan *plan = unit->program->plan;
+	struct profiler *profiler = unit->program->profiler;
 	int err;
 
-	make_name(unit, plan->name, sizeof(plan->name));
-	err = bctr_family_register(PROFILE_GROUP, plan->name, plan->n_cells,
-				   NULL, &plan->cells);
+	make_name(unit, profiler->name, sizeof(profiler->name));
+	err = bctr_family_register(PROFILE_GROUP, profiler->name,
+				   profiler->n_cells, NULL, &profiler->family);
 	if (err)
 		return bctr_fail(-err, "its profile needs %u counters: %s",
-				 plan->n_cells, bctr_last_error());
+				 profiler->n_cells, bctr_last_error());
 	return 0;
 }
 
-void bctr_jit_free_plan(struct bctr_program *program)
+void bctr_jit_free_profiler(struct bctr_program *program)
 {
-	struct plan *plan = program->plan;
+	struct profiler *profiler = program->profiler;
 
-	if (!plan)
+	if (!profiler)
 		return;
 	bctr_jit_free_calls(program);
-	for (uint32_t i = 0; i < plan->n_functions; i++) {
-		struct planned_function *function = &plan->functions[i];
+	for (uint32_t i = 0; i < profiler->n_functions; i++) {
+		struct counted_function *function = &profiler->functions[i];
 
 		free(function->name);
 		free(function->blocks);
 		bctr_probes_free(function->probes);
 		free(function->origins);
 	}
-	free(plan->functions);
-	free(plan->stops);
-	free(plan);
+	free(profiler->functions);
+	free(profiler->abandon_points);
+	free(profiler);
 }
