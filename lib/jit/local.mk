@@ -19,7 +19,8 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/compile.c \
 	%D%/effects.h \
 	%D%/hash.h \
-	%D%/profiler.h \
+	%D%/memory.c \
+	%D%/profiler.c %D%/profiler.h \
 	%D%/program.c %D%/program.h \
 	%D%/unit.h
 

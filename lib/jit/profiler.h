@@ -13,8 +13,8 @@
 
 #define NONE BCTR_FLOW_NONE
 #define PROFILE_GROUP "profile"
-#define MAX_SHOWN_NAME \
-	200 /* bytes of the program's, in those of its counters */
+/* Bytes of the program's name, in the names of its counters. */
+#define MAX_SHOWN_NAME 200
 
 enum {
 	NO_CELL, /* so that what is zeroed counts nothing */
@@ -90,21 +90,13 @@ static inline bctr_id id_of_cell(const struct profiler *profiler, uint32_t cell)
 	return bctr_family_id(&profiler->family, cell);
 }
 
-/* profiler.c and targets.c. The program's helpers must still be there. */
+/* The function whose address a program holds as `key`, or NONE. */
+uint32_t bctr_jit_function_with(const struct bctr_program *program,
+				uint64_t key);
+/* A bctr_label_fn of the program `arg`, so that dumps have the names too. */
+const char *bctr_jit_name_target(uint64_t key, char *buf, size_t cap,
+				 void *arg);
+/* The program's helpers must still be there. */
 void bctr_jit_free_profiler(struct bctr_program *program);
-void bctr_jit_free_calls(struct bctr_program *program);
-
-/* targets.c. Returns false for want of memory. */
-struct profiled_function;
-bool bctr_jit_read_calls(const struct bctr_program *program,
-			 const struct counted_function *counted,
-			 struct profiled_function *function);
-
-/* abandon.c. The end counts the frames that the run has abandoned. */
-/* The end takes what the beginning returned. */
-uint64_t bctr_jit_begin_profiled_run(const struct bctr_program *program,
-				     const struct run *run);
-void bctr_jit_end_profiled_run(const struct bctr_program *program,
-			       const struct run *run, uint64_t n_begun);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A program while it is compiled, and the passes that compile.c runs on it. */
+/* A program while it is compiled: what one pass leaves for the next. */
 #ifndef LIB_JIT_UNIT_H
 #define LIB_JIT_UNIT_H
 
@@ -126,74 +126,6 @@ static inline const struct edge *sole_exit(const struct block *block)
 								  EXIT_NEXT];
 }
 
-/* Starts the last error with an instruction's number and function. */
-void bctr_jit_locate_error(const struct unit *unit, uint32_t insn);
-
-#define fail_at(unit, insn, error, ...) \
-	(bctr_explain(__VA_ARGS__), bctr_jit_locate_error(unit, insn), -(error))
-#define malformed(unit, insn, ...) fail_at(unit, insn, ENOEXEC, __VA_ARGS__)
 #define fail_memory() bctr_fail(ENOMEM, "no memory to compile the program")
-
-/* Loading */
-
-int bctr_jit_set_helpers(struct unit *unit);
-const struct helper *bctr_jit_helper_named(const struct unit *unit,
-					   const char *name);
-/* The built-in memmove, memset and memcmp. */
-uint64_t bctr_jit_compare(uint64_t a, uint64_t b, uint64_t length, uint64_t r4,
-			  uint64_t r5);
-uint64_t bctr_jit_move(uint64_t to, uint64_t from, uint64_t length, uint64_t r4,
-		       uint64_t r5);
-uint64_t bctr_jit_fill(uint64_t to, uint64_t byte, uint64_t length, uint64_t r4,
-		       uint64_t r5);
-int bctr_jit_reserve_insns(struct unit *unit, size_t n);
-void bctr_jit_decode(struct insn *insns, const uint8_t *bytes, size_t n);
-/* Before they are linked, as that puts addresses in them. */
-void bctr_jit_hash_insns(struct unit *unit);
-int bctr_jit_read_array(struct unit *unit, const void *bytes, size_t length);
-int bctr_jit_read_elf(struct unit *unit, const void *bytes, size_t length);
-
-/* The passes over the whole program */
-
-int bctr_jit_compile(struct unit *unit);
-int bctr_jit_check_insns(struct unit *unit);
-int bctr_jit_find_functions(struct unit *unit);
-int bctr_jit_translate(struct unit *unit);
-int bctr_jit_find_entry_polls(struct unit *unit);
-int bctr_jit_list_polled_edges(struct unit *unit);
-int bctr_jit_start_profiler(struct unit *unit);
-int bctr_jit_register_cells(struct unit *unit);
-int bctr_jit_register_calls(struct unit *unit);
-int bctr_jit_list_abandon_points(struct unit *unit);
-int bctr_jit_align_loops(struct unit *unit);
-int bctr_jit_assemble(struct unit *unit);
-
-/* The passes over one function */
-
-int bctr_jit_size_frame(struct unit *unit, struct function *function);
-int bctr_jit_find_blocks(struct unit *unit, struct function *function);
-int bctr_jit_propagate(struct unit *unit, struct function *function);
-int bctr_jit_prune(struct unit *unit, struct function *function);
-int bctr_jit_fuse(struct unit *unit, struct function *function);
-int bctr_jit_place_polls(struct unit *unit, struct function *function);
-int bctr_jit_predicate(struct unit *unit, struct function *function);
-int bctr_jit_outline(struct unit *unit, struct function *function);
-int bctr_jit_count_directly(struct unit *unit, struct function *function);
-int bctr_jit_place_probes(struct unit *unit, struct function *function);
-int bctr_jit_unroll(struct unit *unit, struct function *function);
-int bctr_jit_verify_polls(struct unit *unit, struct function *function);
-int bctr_jit_lay_out(struct unit *unit, struct function *function);
-
-/* The number of the function that holds an instruction. */
-uint32_t bctr_jit_function_at(const struct unit *unit, uint32_t insn);
-/* Its symbol, or a name made up. To be freed; NULL without the memory. */
-char *bctr_jit_function_name(const struct unit *unit,
-			     const struct function *function);
-/* Whether the run can be abandoned at one of its calls. */
-bool bctr_jit_can_abandon_in(const struct unit *unit,
-			     const struct block *block);
-/* The function's blocks, with their exits as edges, in order. */
-int bctr_jit_make_graph(const struct function *function,
-			struct bctr_graph **graph);
 
 #endif

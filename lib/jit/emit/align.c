@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Picks the labels to align: functions, and the tops of innermost loops. */
 #include "lib/jit/effects.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/emit/emit.h"
 
 #include <stdlib.h>
 

@@ -7,8 +7,7 @@
  * shrink. No distance ever grows, so a form that reaches once always does, and
  * a fixed number of rounds is enough for any program.
  */
-#include "lib/jit/emit/perf_map.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/emit/emit.h"
 
 #include <benchctr/safepoint.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef LIB_JIT_EMIT_ITEMS_H
 #define LIB_JIT_EMIT_ITEMS_H
 
-#include "lib/jit/unit.h"
+#include "lib/jit/emit/emit.h"
 
 /* Cold code that counts an edge, and goes on to the edge's target. */
 struct detour {
@@ -35,8 +35,7 @@ void bctr_jit_append_to(struct items *items, enum op_kind kind, uint32_t target,
 void bctr_jit_append_counts(struct items *items, const struct cell_pair *cells,
 			    uint32_t insn);
 
-/* predicate.c: a predicated block, with the branch before it and their counts.
- */
+/* select.c: a predicated block, the branch before it, and their counts. */
 void bctr_jit_append_select(struct items *items, const struct block *arm);
 /* copy.c: OP_COPY, OP_FILL or OP_ORDER. */
 void bctr_jit_append_copy(struct items *items, const struct op *op);

@@ -1,8 +1,11 @@
 libbenchctr_jit_la_SOURCES += \
+	%D%/abandon.c \
 	%D%/align.c \
 	%D%/assemble.c \
 	%D%/copy.c \
+	%D%/emit.h \
 	%D%/exits.c \
 	%D%/items.c %D%/items.h \
 	%D%/layout.c %D%/layout.h \
-	%D%/perf_map.c %D%/perf_map.h
+	%D%/perf_map.c \
+	%D%/select.c

@@ -3,7 +3,7 @@
  * Tells perf of each function, as "FUNCTION [PROGRAM]", since many programs
  * have an `entry`. A function's cold code follows it, so one range holds all.
  */
-#include "lib/jit/emit/perf_map.h"
+#include "lib/jit/emit/emit.h"
 
 #include <benchctr/counter.h>
 #include <benchctr/perf_map.h>

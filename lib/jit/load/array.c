@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Reading an array of instructions. */
 #include "lib/jit/hash.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/load/load.h"
 
 #include <endian.h>
 #include <stdlib.h>

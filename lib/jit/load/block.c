@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* A function's control flow graph: its basic blocks, and the edges between. */
 #include "lib/jit/effects.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/load/load.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Checks each instruction by itself: its opcode, registers and other fields. */
-#include "lib/jit/unit.h"
+#include "lib/jit/load/load.h"
 
 /* The fields that an instruction uses. Any other must be 0. */
 #define DST 0x1

@@ -4,7 +4,7 @@
  * through copies of it that constants were added to. An object may say more.
  */
 #include "lib/jit/effects.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/load/load.h"
 
 #include <inttypes.h>
 

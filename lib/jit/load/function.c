@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Splits a program into functions, and checks that control stays inside each.
  */
-#include "lib/jit/unit.h"
+#include "lib/jit/load/load.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Helpers: the built-in ones and the host's, by number and by name. */
-#include "lib/jit/unit.h"
+#include "lib/jit/load/load.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

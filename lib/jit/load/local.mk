@@ -9,7 +9,9 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/helper.c \
 	%D%/insn.h \
 	%D%/link.c \
+	%D%/load.h \
 	%D%/object.h \
+	%D%/options.c \
 	%D%/stack_sizes.c \
 	%D%/symbol.c \
 	%D%/translate.c

@@ -4,7 +4,7 @@
 #ifndef LIB_JIT_LOAD_OBJECT_H
 #define LIB_JIT_LOAD_OBJECT_H
 
-#include "lib/jit/unit.h"
+#include "lib/jit/load/load.h"
 
 #include <gelf.h>
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Turns each checked instruction into one op. */
 #include "lib/jit/effects.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/load/load.h"
 
 #include <endian.h>
 #include <stdlib.h>

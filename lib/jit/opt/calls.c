@@ -3,7 +3,7 @@
  * Finds the functions that must poll on entry: those that can recurse, and
  * those atop so large a tree of calls that it would take as long.
  */
-#include "lib/jit/unit.h"
+#include "lib/jit/opt/opt.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
  * always run as often as one of its ends. Nothing is derived, so no count waits
  * for a run to end. The copies that unrolling makes later share the cells.
  */
-#include "lib/jit/unit.h"
+#include "lib/jit/opt/opt.h"
 
 #include <stdlib.h>
 

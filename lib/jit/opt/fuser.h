@@ -4,7 +4,7 @@
 #define LIB_JIT_OPT_FUSER_H
 
 #include "lib/jit/effects.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/opt/opt.h"
 
 /* A value is known by the op that made it, or as NONE if the block began with
  * it. */

@@ -5,7 +5,7 @@
  * matter because clang does 32-bit arithmetic in 64 bits, and cleans up after.
  */
 #include "lib/jit/effects.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/opt/opt.h"
 
 #include <stdlib.h>
 

@@ -6,6 +6,7 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/fuse_bits.c \
 	%D%/fuser.h \
 	%D%/liveness.c \
+	%D%/opt.h \
 	%D%/outline.c \
 	%D%/poll.c \
 	%D%/predicate.c \
@@ -13,4 +14,5 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/probe.c \
 	%D%/prober.h \
 	%D%/propagate.c \
+	%D%/targets.c \
 	%D%/unroll.c

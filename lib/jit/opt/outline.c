@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Records a profiled program's blocks, and registers its counters. */
 #include "lib/jit/hash.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/opt/opt.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -95,24 +95,4 @@ int bctr_jit_register_cells(struct unit *unit)
 		return bctr_fail(-err, "its profile needs %u counters: %s",
 				 profiler->n_cells, bctr_last_error());
 	return 0;
-}
-
-void bctr_jit_free_profiler(struct bctr_program *program)
-{
-	struct profiler *profiler = program->profiler;
-
-	if (!profiler)
-		return;
-	bctr_jit_free_calls(program);
-	for (uint32_t i = 0; i < profiler->n_functions; i++) {
-		struct counted_function *function = &profiler->functions[i];
-
-		free(function->name);
-		free(function->blocks);
-		bctr_probes_free(function->probes);
-		free(function->origins);
-	}
-	free(profiler->functions);
-	free(profiler->abandon_points);
-	free(profiler);
 }

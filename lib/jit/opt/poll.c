@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Asks <benchctr/flow.h> where to poll, and keeps the answer for the host. */
-#include "lib/jit/unit.h"
+#include "lib/jit/opt/opt.h"
 
 #include <stdlib.h>
 

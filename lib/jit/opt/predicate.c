@@ -11,17 +11,9 @@
  * The graph stays as it is, and a profile adds the condition to its counters.
  */
 #include "lib/jit/effects.h"
-#include "lib/jit/emit/items.h"
+#include "lib/jit/opt/opt.h"
 
-#define MAX_OPS 3
-#define MAX_MOVES 2
 #define NO_SPARE (OP_SPARE + OP_N_SPARES)
-
-struct select {
-	struct op ops[MAX_OPS], moves[MAX_MOVES];
-	unsigned int n_ops, n_moves;
-	uint8_t place[OP_NONE + 1]; /* of each register's value, after `ops` */
-};
 
 static bool can_run_anyway(const struct op *op)
 {
@@ -46,7 +38,7 @@ static bool add_op(struct select *select, struct op op)
 {
 	unsigned int dst = op.dst;
 
-	if (!can_run_anyway(&op) || select->n_ops == MAX_OPS)
+	if (!can_run_anyway(&op) || select->n_ops == MAX_SELECT_OPS)
 		return false;
 	op.a = select->place[op.a];
 	op.b = select->place[op.b];
@@ -70,7 +62,8 @@ static bool add_moves(struct select *select, uint32_t live, uint32_t insn)
 		move.b = select->place[reg];
 		if (move.b == reg || !(live & both_halves(reg_set(reg))))
 			continue;
-		if (select->n_moves == MAX_MOVES || moved & reg_set(move.b))
+		if (select->n_moves == MAX_SELECT_MOVES ||
+		    moved & reg_set(move.b))
 			return false;
 		moved |= reg_set(reg);
 		select->moves[select->n_moves++] = move;
@@ -78,8 +71,8 @@ static bool add_moves(struct select *select, uint32_t live, uint32_t insn)
 	return true;
 }
 
-static bool build_select(const struct unit *unit, const struct block *arm,
-			 struct select *select)
+bool bctr_jit_build_select(const struct unit *unit, const struct block *arm,
+			   struct select *select)
 {
 	select->n_ops = select->n_moves = 0;
 	for (unsigned int reg = 0; reg <= OP_NONE; reg++)
@@ -127,7 +120,7 @@ int bctr_jit_predicate(struct unit *unit, struct function *function)
 	for (uint32_t i = 1; i < function->n_blocks; i++)
 		blocks[i].is_predicated =
 			is_arm(unit, &blocks[i]) &&
-			build_select(unit, &blocks[i], &select);
+			bctr_jit_build_select(unit, &blocks[i], &select);
 	/* There must be no other way in. */
 	for (uint32_t i = 0; i < function->n_blocks; i++)
 		if (blocks[i].exits[EXIT_TAKEN].to != NONE)
@@ -137,77 +130,4 @@ int bctr_jit_predicate(struct unit *unit, struct function *function)
 		if (blocks[i].is_predicated)
 			merge_polls(&blocks[i]);
 	return 0;
-}
-
-/* The same test as `<` or `>=`, unsigned, which a carry flag can count. */
-static void prefer_carry(struct op *op)
-{
-	bool is_imm = op->b == OP_IMM;
-	uint8_t a = op->a;
-
-	if (is_imm && !op->imm && (op->cond == COND_EQ || op->cond == COND_NE))
-		op->cond = op->cond == COND_EQ ? COND_ULE : COND_UGT;
-	if ((op->cond != COND_ULE && op->cond != COND_UGT) ||
-	    (is_imm && (op->imm == -1 || op->imm == INT32_MAX)))
-		return;
-	if (is_imm) {
-		op->cond = op->cond == COND_ULE ? COND_ULT : COND_UGE;
-		op->imm++;
-	} else {
-		op->cond = mirror(op->cond);
-		op->a = op->b;
-		op->b = a;
-	}
-}
-
-/* `counts` has room for each cell of four pairs. Returns how many it gets. */
-static unsigned int list_counts(const struct unit *unit,
-				const struct block *arm,
-				const struct op *compare, struct op *counts)
-{
-	const struct cell_pair *pairs[] = { &arm[-1].exits[EXIT_TAKEN].cells,
-					    &arm[-1].exits[EXIT_NEXT].cells,
-					    &arm->cells,
-					    &sole_exit(arm)->cells };
-	unsigned int n = 0;
-
-	for (size_t i = 0; i < 2 * ARRAY_SIZE(pairs); i++) {
-		const struct cell_pair *cells = pairs[i / 2];
-		uint32_t cell = i % 2 ? cells->probe : cells->direct;
-
-		if (cell == NO_CELL)
-			continue;
-		counts[n] = make_op(OP_COUNT_IF, compare->insn);
-		counts[n].cond = compare->cond ^ (cells == pairs[0]);
-		counts[n++].target = id_of_cell(unit->program->profiler, cell);
-	}
-	return n;
-}
-
-void bctr_jit_append_select(struct items *items, const struct block *arm)
-{
-	struct op compare = items->unit->ops[arm->first - 1], counts[8];
-	struct select select;
-	unsigned int n_counts;
-
-	build_select(items->unit, arm, &select);
-	compare.kind = OP_COMPARE;
-	compare.cond ^= 1;
-	prefer_carry(&compare);
-	n_counts = list_counts(items->unit, arm, &compare, counts);
-
-	for (unsigned int i = 0; i < select.n_ops; i++)
-		bctr_jit_append(items, select.ops[i], NO_CELL);
-	/* A count uses the comparison up, so only one can share the moves'. */
-	for (unsigned int i = 1; i < n_counts; i++) {
-		bctr_jit_append(items, compare, NO_CELL);
-		bctr_jit_append(items, counts[i], NO_CELL);
-	}
-	bctr_jit_append(items, compare, NO_CELL);
-	for (unsigned int i = 0; i < select.n_moves; i++) {
-		select.moves[i].cond = compare.cond;
-		bctr_jit_append(items, select.moves[i], NO_CELL);
-	}
-	if (n_counts)
-		bctr_jit_append(items, counts[0], NO_CELL);
 }

@@ -3,7 +3,7 @@
 #ifndef LIB_JIT_OPT_PROBER_H
 #define LIB_JIT_OPT_PROBER_H
 
-#include "lib/jit/unit.h"
+#include "lib/jit/opt/opt.h"
 
 struct weighed_edge {
 	struct edge *edge;

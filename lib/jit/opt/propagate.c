@@ -5,7 +5,7 @@
  * `r1 = r2; r1 += r3` becomes one op.
  */
 #include "lib/jit/effects.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/opt/opt.h"
 
 struct facts {
 	uint32_t constants; /* values[r] is in r */

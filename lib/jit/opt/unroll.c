@@ -10,7 +10,7 @@
  * it could always leave on the first trip.
  */
 #include "lib/jit/effects.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/opt/opt.h"
 
 #include <stdlib.h>
 

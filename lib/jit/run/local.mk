@@ -1,6 +1,5 @@
 libbenchctr_jit_la_SOURCES += \
-	%D%/abandon.c \
-	%D%/memory.c \
-	%D%/profile_read.c \
-	%D%/run.c \
-	%D%/targets.c
+	%D%/profiled_run.c \
+	%D%/read_calls.c \
+	%D%/read_profile.c \
+	%D%/run.c %D%/run.h

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* One run of a program, and the C that its code calls back. */
-#include "lib/jit/profiler.h"
-#include "lib/jit/program.h"
+#include "lib/jit/run/run.h"
 
 #include <benchctr/safepoint.h>
 #include <inttypes.h>

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* From a program's cells to the counts of its blocks and edges. */
 #include "lib/base/sized.h"
-#include "lib/jit/profiler.h"
-#include "lib/profile/profile.h"
+#include "lib/jit/run/run.h"
 
 #include <stdlib.h>
 #include <string.h>

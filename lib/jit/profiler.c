@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: MIT
+/* What a profiler does for as long as its program lives: naming call targets.
+ */
+#include "lib/jit/profiler.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+uint32_t bctr_jit_function_with(const struct bctr_program *program,
+				uint64_t key)
+{
+	uint64_t offset = key - program->first_function;
+	uint64_t slot = offset / sizeof(*program->table);
+
+	if (offset % sizeof(*program->table) || slot >= program->n_slots)
+		return NONE;
+	return program->profiler->slot_functions[slot];
+}
+
+const char *bctr_jit_name_target(uint64_t key, char *buf, size_t cap, void *arg)
+{
+	const struct bctr_program *program = arg;
+	const struct helper *helper = bctr_jit_find_helper(program, key);
+	uint32_t function = bctr_jit_function_with(program, key);
+
+	if (function != NONE)
+		return program->profiler->functions[function].name;
+	if (!helper)
+		return NULL;
+	if (program->profiler->helper_names[helper - program->helpers])
+		return program->profiler
+			->helper_names[helper - program->helpers];
+	snprintf(buf, cap, "helper_%" PRIu64, key);
+	return buf;
+}
+
+void bctr_jit_free_profiler(struct bctr_program *program)
+{
+	struct profiler *profiler = program->profiler;
+
+	if (!profiler)
+		return;
+	if (profiler->n_calls)
+		bctr_label_release(bctr_jit_name_target, program);
+	for (size_t i = 0; profiler->helper_names && i < program->n_helpers;
+	     i++)
+		free(profiler->helper_names[i]);
+	free(profiler->helper_names);
+	free(profiler->slot_functions);
+	free(profiler->calls);
+	for (uint32_t i = 0; i < profiler->n_functions; i++) {
+		struct counted_function *function = &profiler->functions[i];
+
+		free(function->name);
+		free(function->blocks);
+		bctr_probes_free(function->probes);
+		free(function->origins);
+	}
+	free(profiler->functions);
+	free(profiler->abandon_points);
+	free(profiler);
+}
