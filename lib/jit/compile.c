@@ -86,7 +86,6 @@ static void free_unit(struct unit *unit)
 		free(unit->functions[i].blocks);
 	free(unit->functions);
 	free(unit->helper_names);
-	free(unit->symbols);
 	free(unit->insns);
 	free(unit->ops);
 	free(unit->live);

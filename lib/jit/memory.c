@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* All that the JIT maps: code, data and stacks. No other file sets PROT_EXEC.
+/* All that the JIT maps: code, data and stacks. Only this file sets PROT_EXEC.
  */
 #include "lib/base/util.h"
 #include "lib/jit/program.h"
@@ -17,16 +17,11 @@ static pthread_key_t spare_key;
 static pthread_once_t spare_once = PTHREAD_ONCE_INIT;
 static bool has_spare_key;
 
-size_t bctr_jit_page_size(void)
-{
-	return sysconf(_SC_PAGESIZE);
-}
-
 static int map(struct mapping *mapping, size_t length, int flags)
 {
 	void *start;
 
-	length = round_up(length, bctr_jit_page_size());
+	length = round_up(length, getpagesize());
 	start = mmap(NULL, length, PROT_READ | PROT_WRITE,
 		     MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
 	if (start == MAP_FAILED)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* What a profiler does for as long as its program lives: naming call targets.
+/* A profiler after the load: it names the targets of calls, and is freed.
  */
 #include "lib/jit/profiler.h"
 
@@ -51,7 +51,6 @@ void bctr_jit_free_profiler(struct bctr_program *program)
 	for (uint32_t i = 0; i < profiler->n_functions; i++) {
 		struct counted_function *function = &profiler->functions[i];
 
-		free(function->name);
 		free(function->blocks);
 		bctr_probes_free(function->probes);
 		free(function->origins);

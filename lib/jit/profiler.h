@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What a profiled program keeps from its load: its blocks as they were written,
- * and what each counter means. The counters are the *cells* of one family.
+ * A *profiler* is what a profiled program keeps from its load: its blocks as
+ * they were written, and what each counter means. The counters are the *cells*
+ * of one family.
  */
 #ifndef LIB_JIT_PROFILER_H
 #define LIB_JIT_PROFILER_H
@@ -42,11 +43,11 @@ struct counted_call {
 };
 
 struct counted_function {
-	char *name;
+	const char *name;
 	uint32_t first_insn;
 	struct frame frame;
 	struct counted_block *blocks;
-	uint32_t n_blocks, n_edges;
+	uint32_t n_blocks;
 	uint32_t entry_cell;
 	const struct counted_call *calls; /* its part of the profiler's */
 	uint32_t n_calls;

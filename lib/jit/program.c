@@ -20,11 +20,10 @@ void bctr_jit_free(struct bctr_program *program)
 		return;
 	bctr_jit_unmap(&program->code);
 	bctr_jit_unmap(&program->data);
-	for (uint32_t i = 0; i < program->n_function_names; i++)
-		free(program->function_names[i]);
-	free(program->function_names);
 	free(program->polled_edges);
 	bctr_jit_free_profiler(program);
+	free(program->made_up_names);
+	free(program->symbols);
 	free(program->table);
 	free(program->helpers);
 	free(program->name);

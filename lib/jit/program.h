@@ -53,8 +53,9 @@ struct bctr_program {
 	struct profiler *profiler; /* NULL unless it is profiled */
 
 	struct bctr_polled_edge *polled_edges;
-	char **function_names; /* those that polled_edges point to */
-	uint32_t n_function_names;
+	/* Functions' names point into these. */
+	char *symbols; /* a copy of the object's table of strings */
+	char (*made_up_names)[sizeof("function_4294967295")];
 };
 
 /* Returns `err`, and starts its sentence with the program's name, if any. */
@@ -79,7 +80,6 @@ const struct helper *bctr_jit_find_helper(const struct bctr_program *program,
 
 /* memory.c. Those that can fail return a negative errno, and explain it. */
 
-size_t bctr_jit_page_size(void);
 /* Zeroed and writable. */
 int bctr_jit_map(struct mapping *mapping, size_t length);
 void bctr_jit_unmap(struct mapping *mapping);

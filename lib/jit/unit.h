@@ -31,19 +31,24 @@ struct block {
 	bool is_predicated; /* the block before runs its ops: see predicate.c */
 
 	uint32_t origin; /* its number before unrolling */
-	/* If its loop was unrolled: the first copy's header, and which it is.
-	 */
+	/* If it was unrolled: the first copy's header, and which it is. */
 	uint32_t loop;
 	uint8_t copy, n_copies; /* or else 0 */
 	struct cell_pair cells;
-	/* The cells for frames abandoned at the poll before it, and at a call.
-	 */
+	/* For frames abandoned at the poll before it, and at a call. */
 	uint32_t poll_cell, call_cell;
 	uint32_t return_cell;
 	const struct edge *landing; /* is counted just before it, or NULL */
 };
 
+/* The exits that lead somewhere, in the order of their numbers in a graph. */
+#define for_each_exit(name, block)                               \
+	for (typeof (&(block)->exits[0])(name) = (block)->exits; \
+	     (name) < (block)->exits + N_EXITS; (name)++)        \
+		if ((name)->to != NONE)
+
 struct function {
+	const char *name; /* lasts as long as the program */
 	uint32_t first, end; /* its instructions, and so its ops */
 	struct block *blocks; /* in the order of their code */
 	uint32_t n_blocks;
@@ -82,7 +87,6 @@ struct unit {
 	struct helper_name *helper_names; /* sorted */
 	size_t n_helper_names;
 	bool is_object; /* and not an array of instructions */
-	char *symbols; /* a copy of the names in the object */
 
 	struct insn *insns;
 	uint32_t n_insns;

@@ -9,9 +9,7 @@ struct saves {
 	int bytes; /* that they take of the stack */
 };
 
-/* An abandoned run restores nothing, so enter_run() keeps all that it may
- * change.
- */
+/* An abandoned run restores nothing, so these are all that a run may change. */
 static const struct saves host_saves = { { A64_FP, A64_LR, 19, 20, 21, 22,
 					   REG_FRAME, REG_RUN, REG_BASE,
 					   A64_ZERO },

@@ -146,14 +146,11 @@ static void survey(struct layout *layout, struct function *function)
 
 		if (!block->is_reachable)
 			continue;
-		for (int exit = 0; exit < N_EXITS; exit++) {
-			const struct edge *edge = &block->exits[exit];
-
-			if (edge->to == NONE)
-				continue;
+		for_each_exit(edge, block) {
 			if (edge->is_polled)
 				layout->needs[edge->to] |= NEEDS_POLL;
-			if (exit == EXIT_TAKEN || edge->to != i + 1)
+			if (edge == &block->exits[EXIT_TAKEN] ||
+			    edge->to != i + 1)
 				layout->needs[edge->to] |= NEEDS_LABEL;
 		}
 		for (uint32_t at = block->first; at < block->end; at++) {

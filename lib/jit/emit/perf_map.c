@@ -8,7 +8,6 @@
 #include <benchctr/counter.h>
 #include <benchctr/perf_map.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static int name_range(const struct bctr_program *program, size_t start,
@@ -35,13 +34,11 @@ void bctr_jit_name_code(const struct unit *unit, const uint32_t *starts)
 		return;
 	err = name_range(program, 0, starts[0], "bctr_jit_gate");
 	for (uint32_t i = 0; i < unit->n_functions && !err; i++) {
-		char *name = bctr_jit_function_name(unit, &unit->functions[i]);
 		size_t end = i + 1 < unit->n_functions ?
 				     starts[i + 1] :
 				     program->info.code_size;
 
-		err = name ? name_range(program, starts[i], end, name) :
-			     -ENOMEM;
-		free(name);
+		err = name_range(program, starts[i], end,
+				 unit->functions[i].name);
 	}
 }

@@ -64,13 +64,10 @@ static void mark_reachable(struct function *function, uint32_t *stack)
 	while (depth) {
 		const struct block *block = &function->blocks[stack[--depth]];
 
-		for (int exit = 0; exit < N_EXITS; exit++) {
-			uint32_t to = block->exits[exit].to;
-
-			if (to == NONE || function->blocks[to].is_reachable)
-				continue;
-			function->blocks[to].is_reachable = true;
-			stack[depth++] = to;
+		for_each_exit(edge, block) {
+			if (!function->blocks[edge->to].is_reachable)
+				stack[depth++] = edge->to;
+			function->blocks[edge->to].is_reachable = true;
 		}
 	}
 }
@@ -107,14 +104,11 @@ int bctr_jit_make_graph(const struct function *function,
 
 	if (err)
 		return err;
-	for (uint32_t i = 0; i < function->n_blocks && err >= 0; i++) {
-		const struct edge *exits = function->blocks[i].exits;
-
-		for (int exit = 0; exit < N_EXITS && err >= 0; exit++)
-			if (exits[exit].to != NONE)
-				err = bctr_graph_add_edge(*graph, i,
-							  exits[exit].to, 0);
-	}
+	for (uint32_t i = 0; i < function->n_blocks; i++)
+		for_each_exit(edge, &function->blocks[i])
+			if (err >= 0)
+				err = bctr_graph_add_edge(*graph, i, edge->to,
+							  0);
 	if (err >= 0)
 		return 0;
 	bctr_graph_free(*graph);

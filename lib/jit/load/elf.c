@@ -5,6 +5,7 @@
 #include <endian.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool is_in_file(const struct object *object, uint64_t offset,
 		       uint64_t size)
@@ -143,7 +144,7 @@ static int place_data(struct object *object, enum section_role role,
 
 		if (section->role != role)
 			continue;
-		if (align & (align - 1) || align > bctr_jit_page_size())
+		if (align & (align - 1) || align > (size_t)getpagesize())
 			return bad_object(
 				"section %s: its alignment is not a power of two up to a page",
 				section->name);
@@ -165,7 +166,7 @@ static int load_data(struct object *object)
 	size_t end = 0;
 	int err = place_data(object, SECTION_CONSTANTS, &end);
 
-	end = object->constants_size = round_up(end, bctr_jit_page_size());
+	end = object->constants_size = round_up(end, getpagesize());
 	if (!err)
 		err = place_data(object, SECTION_VARIABLES, &end);
 	if (err || !end)

@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 void bctr_jit_locate_error(const struct unit *unit, uint32_t insn)
 {
@@ -81,6 +80,18 @@ static int check_function(const struct unit *unit,
 							  "function");
 }
 
+static const char *name_function(const struct unit *unit, uint32_t number,
+				 uint32_t first)
+{
+	char *made_up = unit->program->made_up_names[number];
+
+	if (unit->insns[first].symbol)
+		return unit->insns[first].symbol;
+	snprintf(made_up, sizeof(*unit->program->made_up_names), "function_%u",
+		 first);
+	return made_up;
+}
+
 int bctr_jit_find_functions(struct unit *unit)
 {
 	int err = mark_callees(unit);
@@ -91,7 +102,9 @@ int bctr_jit_find_functions(struct unit *unit)
 	for (uint32_t at = 1; at < unit->n_insns; at++)
 		n += unit->insns[at].starts_function;
 	unit->functions = calloc(n, sizeof(*unit->functions));
-	if (!unit->functions)
+	unit->program->made_up_names =
+		calloc(n, sizeof(*unit->program->made_up_names));
+	if (!unit->functions || !unit->program->made_up_names)
 		return fail_memory();
 
 	for (uint32_t at = 1; at <= unit->n_insns && !err; at++) {
@@ -99,7 +112,9 @@ int bctr_jit_find_functions(struct unit *unit)
 
 		if (at < unit->n_insns && !unit->insns[at].starts_function)
 			continue;
-		function = &unit->functions[unit->n_functions++];
+		function = &unit->functions[unit->n_functions];
+		function->name =
+			name_function(unit, unit->n_functions++, first);
 		function->first = first;
 		function->end = first = at;
 		err = check_function(unit, function);
@@ -107,16 +122,6 @@ int bctr_jit_find_functions(struct unit *unit)
 	unit->program->info.n_insns = unit->n_insns;
 	unit->program->info.n_functions = n;
 	return err;
-}
-
-char *bctr_jit_function_name(const struct unit *unit,
-			     const struct function *function)
-{
-	const char *symbol = unit->insns[function->first].symbol;
-	char made_up[sizeof("function_4294967295")];
-
-	snprintf(made_up, sizeof(made_up), "function_%u", function->first);
-	return strdup(symbol ? symbol : made_up);
 }
 
 uint32_t bctr_jit_function_at(const struct unit *unit, uint32_t insn)

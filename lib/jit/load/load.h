@@ -45,9 +45,6 @@ bool bctr_jit_can_abandon_in(const struct unit *unit,
 /* The function's blocks, with their exits as edges, in order. */
 int bctr_jit_make_graph(const struct function *function,
 			struct bctr_graph **graph);
-/* Its symbol, or a name made up. To be freed; NULL without the memory. */
-char *bctr_jit_function_name(const struct unit *unit,
-			     const struct function *function);
 
 /* Starts the last error with an instruction's number and function. */
 void bctr_jit_locate_error(const struct unit *unit, uint32_t insn);

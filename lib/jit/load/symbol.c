@@ -23,7 +23,7 @@ static int read_symbol(struct object *object, Elf_Data *table, size_t index,
 	if (!gelf_getsym(table, index, &symbol->elf) ||
 	    elf->st_name >= names_size)
 		return bad_object("symbol %zu is damaged", index);
-	symbol->name = object->unit->symbols + elf->st_name;
+	symbol->name = object->unit->program->symbols + elf->st_name;
 	if (elf->st_shndx != SHN_UNDEF && elf->st_shndx < SHN_LORESERVE &&
 	    elf->st_shndx < object->n_sections)
 		symbol->section = &object->sections[elf->st_shndx];
@@ -62,10 +62,10 @@ int bctr_jit_read_symbols(struct object *object)
 
 	object->n_symbols = data->d_size / sizeof(Elf64_Sym);
 	object->symbols = calloc(object->n_symbols + 1, sizeof(struct symbol));
-	object->unit->symbols = calloc(names->sh_size + 1, 1);
-	if (!object->symbols || !object->unit->symbols)
+	object->unit->program->symbols = calloc(names->sh_size + 1, 1);
+	if (!object->symbols || !object->unit->program->symbols)
 		return fail_memory();
-	memcpy(object->unit->symbols, object->bytes + names->sh_offset,
+	memcpy(object->unit->program->symbols, object->bytes + names->sh_offset,
 	       names->sh_size);
 
 	for (size_t i = 0; i < object->n_symbols && !err; i++)

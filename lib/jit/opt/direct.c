@@ -58,9 +58,8 @@ int bctr_jit_count_directly(struct unit *unit, struct function *function)
 		if (!block->is_reachable)
 			continue;
 		counted->blocks[i].cell = new_cell(profiler, &block->cells);
-		for (int exit = 0; exit < N_EXITS; exit++)
-			if (block->exits[exit].to != NONE)
-				n_ways_in[block->exits[exit].to]++;
+		for_each_exit(edge, block)
+			n_ways_in[edge->to]++;
 	}
 	counted->entry_cell = n_ways_in[0] == 1 ?
 				      counted->blocks[0].cell :

@@ -48,9 +48,8 @@ static uint32_t scan_block(struct unit *unit, const struct block *block,
 {
 	uint32_t live = 0;
 
-	for (int exit = 0; exit < N_EXITS; exit++)
-		if (block->exits[exit].to != NONE)
-			live |= nodes[block->exits[exit].to].live_in;
+	for_each_exit(edge, block)
+		live |= nodes[edge->to].live_in;
 	for (uint32_t at = block->end; at-- > block->first;) {
 		unit->live[at] = live;
 		live = live_before(&unit->ops[at], live);

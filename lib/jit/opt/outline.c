@@ -27,9 +27,9 @@ int bctr_jit_outline(struct unit *unit, struct function *function)
 {
 	struct counted_function *counted = counted_of(unit, function);
 
-	counted->name = bctr_jit_function_name(unit, function);
+	counted->name = function->name;
 	counted->blocks = calloc(function->n_blocks, sizeof(*counted->blocks));
-	if (!counted->name || !counted->blocks)
+	if (!counted->blocks)
 		return fail_memory();
 	counted->first_insn = function->first;
 	counted->n_blocks = function->n_blocks;
@@ -39,10 +39,8 @@ int bctr_jit_outline(struct unit *unit, struct function *function)
 
 		counted->blocks[i].pc = block->first - function->first;
 		counted->blocks[i].n_insns = block->end - block->first;
-		for (int exit = 0; exit < N_EXITS; exit++) {
+		for (int exit = 0; exit < N_EXITS; exit++)
 			counted->blocks[i].to[exit] = block->exits[exit].to;
-			counted->n_edges += block->exits[exit].to != NONE;
-		}
 	}
 	return 0;
 }

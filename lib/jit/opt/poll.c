@@ -26,15 +26,10 @@ static void mark_polls(struct unit *unit, struct function *function,
 	info->n_polls += bctr_placement_poll_count(placement);
 
 	for (uint32_t i = 0; i < function->n_blocks; i++) {
-		for (int exit = 0; exit < N_EXITS; exit++) {
-			struct edge *edge = &function->blocks[i].exits[exit];
-
-			if (edge->to == NONE ||
-			    bctr_placement_poll_of_edge(placement, number++) ==
-				    NONE)
-				continue;
-			edge->is_polled = true;
-			info->n_polled_edges++;
+		for_each_exit(edge, &function->blocks[i]) {
+			edge->is_polled = bctr_placement_poll_of_edge(
+						  placement, number++) != NONE;
+			info->n_polled_edges += edge->is_polled;
 		}
 	}
 }
@@ -91,13 +86,9 @@ int bctr_jit_verify_polls(struct unit *unit, struct function *function)
 	if (err)
 		return err;
 	polled = calloc(function->n_blocks, N_EXITS);
-	for (uint32_t i = 0; i < function->n_blocks && polled; i++) {
-		const struct edge *exits = function->blocks[i].exits;
-
-		for (int exit = 0; exit < N_EXITS; exit++)
-			if (exits[exit].to != NONE)
-				polled[number++] = exits[exit].is_polled;
-	}
+	for (uint32_t i = 0; i < function->n_blocks && polled; i++)
+		for_each_exit(edge, &function->blocks[i])
+			polled[number++] = edge->is_polled;
 	err = polled ? bctr_graph_verify_polls(graph, polled, NULL) :
 		       fail_memory();
 	free(polled);
@@ -105,56 +96,34 @@ int bctr_jit_verify_polls(struct unit *unit, struct function *function)
 	return err;
 }
 
-/* A name that the program owns, or NULL. */
-static const char *keep_name(struct unit *unit, const struct function *function)
-{
-	struct bctr_program *program = unit->program;
-
-	return program->function_names[program->n_function_names++] =
-		       bctr_jit_function_name(unit, function);
-}
-
-static int list_edges(struct unit *unit, const struct function *function,
-		      struct bctr_polled_edge **next)
+static void list_edges(const struct unit *unit, const struct function *function,
+		       struct bctr_polled_edge **next)
 {
 	const struct block *blocks = function->blocks;
-	const char *name = NULL;
 
 	for (uint32_t i = 0; i < function->n_blocks; i++) {
-		for (int exit = 0; exit < N_EXITS; exit++) {
-			const struct edge *edge = &blocks[i].exits[exit];
-			uint32_t last = blocks[i].end - 1;
+		uint32_t last = blocks[i].end - 1;
 
-			if (!edge->is_polled)
-				continue;
-			if (!name)
-				name = keep_name(unit, function);
-			if (!name)
-				return fail_memory();
-			*(*next)++ = (struct bctr_polled_edge){
-				name, last - unit->insns[last].is_second_half,
-				blocks[edge->to].first
-			};
-		}
+		last -= unit->insns[last].is_second_half;
+		for_each_exit(edge, &blocks[i])
+			if (edge->is_polled)
+				*(*next)++ = (struct bctr_polled_edge){
+					function->name, last,
+					blocks[edge->to].first
+				};
 	}
-	return 0;
 }
 
 int bctr_jit_list_polled_edges(struct unit *unit)
 {
 	struct bctr_program *program = unit->program;
-	uint32_t n = program->info.n_polled_edges;
-	struct bctr_polled_edge *next;
-	int err = 0;
+	struct bctr_polled_edge *next =
+		calloc(program->info.n_polled_edges + 1, sizeof(*next));
 
-	if (!n)
-		return 0;
-	next = program->polled_edges = calloc(n, sizeof(*next));
-	program->function_names =
-		calloc(min_size(n, unit->n_functions), sizeof(char *));
-	if (!next || !program->function_names)
+	if (!next)
 		return fail_memory();
-	for (uint32_t i = 0; i < unit->n_functions && !err; i++)
-		err = list_edges(unit, &unit->functions[i], &next);
-	return err;
+	program->polled_edges = next;
+	for (uint32_t i = 0; i < unit->n_functions; i++)
+		list_edges(unit, &unit->functions[i], &next);
+	return 0;
 }

@@ -16,11 +16,7 @@ static void survey(const struct prober *prober)
 
 		if (bctr_jit_can_abandon_in(prober->unit, block))
 			prober->abandons[i] |= BCTR_ABANDON_WITHIN;
-		for (int exit = 0; exit < N_EXITS; exit++) {
-			struct edge *edge = &block->exits[exit];
-
-			if (edge->to == NONE)
-				continue;
+		for_each_exit(edge, block) {
 			if (edge->is_polled)
 				prober->abandons[edge->to] |=
 					BCTR_ABANDON_AT_HEAD;

@@ -152,9 +152,8 @@ static void copy_block(const struct unroller *un, uint32_t old,
 			block->copy = copy;
 			block->n_copies = loop->n_copies;
 		}
-		for (int exit = 0; exit < N_EXITS; exit++)
-			if (block->exits[exit].to != NONE)
-				redirect(un, loop, copy, &block->exits[exit]);
+		for_each_exit(edge, block)
+			redirect(un, loop, copy, edge);
 	}
 }
 

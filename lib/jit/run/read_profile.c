@@ -15,7 +15,7 @@ static bool copy_outline(struct profiled_function *function,
 	shown->name = strdup(counted->name);
 	function->blocks = calloc(counted->n_blocks, sizeof(*function->blocks));
 	function->edges =
-		calloc(counted->n_edges + 1, sizeof(*function->edges));
+		calloc(counted->n_blocks, N_EXITS * sizeof(*function->edges));
 	if (!shown->name || !function->blocks || !function->edges)
 		return false;
 	shown->first_insn = counted->first_insn;
