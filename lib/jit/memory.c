@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* All that the JIT maps: code, data and stacks. Only this file sets PROT_EXEC.
- */
+/* All that the JIT maps: code, data and stacks. PROT_EXEC is only here. */
 #include "lib/base/util.h"
 #include "lib/jit/program.h"
 

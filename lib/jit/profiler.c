@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* A profiler after the load: it names the targets of calls, and is freed.
- */
+/* A profiler after the load: naming the targets of calls, and its end. */
 #include "lib/jit/profiler.h"
 
 #include <inttypes.h>

@@ -95,8 +95,7 @@ struct unit {
 	struct function *functions;
 	uint32_t n_functions;
 
-	/* ops[i] began as insns[i]. Passes leave OP_NOP where they remove one.
-	 */
+	/* ops[i] began as insns[i]. One that is removed becomes OP_NOP. */
 	struct op *ops;
 	uint32_t *live; /* after each op: see liveness.c */
 	uint32_t n_added_ops; /* by unrolling */

@@ -163,8 +163,7 @@ static int place(struct assembler *as, bool is_final)
 		struct item *item = &as->unit->items[i];
 
 		if (item->op.kind == OP_LABEL) {
-			/* Four bytes keep every target's instructions aligned.
-			 */
+			/* Four bytes keep any target's code aligned. */
 			item->length = is_final ? padding_of(as, item, offset) :
 						  alignment_of(as, item) & ~3u;
 			as->labels[item->op.target] = offset + item->length;

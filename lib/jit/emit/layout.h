@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A function's blocks while they are laid out: what layout.c asks of exits.c.
- */
+/* Blocks while they are laid out: what layout.c asks of exits.c. */
 #ifndef LIB_JIT_EMIT_LAYOUT_H
 #define LIB_JIT_EMIT_LAYOUT_H
 

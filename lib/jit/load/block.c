@@ -10,8 +10,7 @@ static bool is_jump(const struct op *op)
 	return op->kind == OP_JUMP || op->kind == OP_BRANCH;
 }
 
-/* Sets block_at[i] to the block of the function's op i, and returns the count.
- */
+/* Sets block_at[i] to the block of the function's op i. Returns how many. */
 static uint32_t number_blocks(const struct unit *unit,
 			      const struct function *function,
 			      uint32_t *block_at)

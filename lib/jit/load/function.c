@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Splits a program into functions, and checks that control stays inside each.
- */
+/* Splits a program into functions, and checks that no jump leaves one. */
 #include "lib/jit/load/load.h"
 
 #include <inttypes.h>

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* An ELF object while it is read: elf.c places its sections, link.c joins them.
- */
+/* An ELF object while it is read: elf.c places it, and link.c links it. */
 #ifndef LIB_JIT_LOAD_OBJECT_H
 #define LIB_JIT_LOAD_OBJECT_H
 

@@ -11,8 +11,7 @@
 
 struct node {
 	uint32_t live_in;
-	/* Lists of the edges into a block. An edge is N_EXITS * source + exit.
-	 */
+	/* Lists of the edges into a block, as N_EXITS * source + exit. */
 	uint32_t first_edge, next_edge[N_EXITS];
 	uint32_t next_queued;
 	bool is_queued;
