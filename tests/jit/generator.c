@@ -43,6 +43,7 @@ struct generator {
 	int fuel; /* the register that holds it, or 0 if FUEL_SLOT does */
 	int locals; /* from r10 */
 	bool leaf;
+	size_t early_return; /* its block, or 0 */
 	size_t twin; /* a second jump to where the block goes, or 0 */
 };
 
@@ -228,11 +229,14 @@ static void put_prologue(struct generator *gen, bool entry)
 	gen->registers = below(gen, 2) ? R10 : R6 + below(gen, 4);
 	gen->fuel = gen->registers < R10 ? R9 : 0;
 	gen->locals = -frames[below(gen, ARRAY_SIZE(frames))];
+	gen->early_return = 0;
 	gen->leaf = !entry && !below(gen, 3);
 
 	if (entry) {
 		put_imm(gen->code, ALU64 | MOV, R2, CALL_DEPTH);
 		set_registers(gen, R3, R5);
+	} else if (below(gen, 2)) {
+		gen->early_return = put_early_return(gen->code, &gen->random);
 	}
 	put_store(gen->code, R10, MEMORY_SLOT, R1);
 	put_store(gen->code, R10, DEPTH_SLOT, R2);
@@ -260,16 +264,11 @@ static void put_epilogue(struct generator *gen)
 		put_load(gen->code, R1, R10, gen->locals + at);
 		fold_into_result(gen, R1);
 	}
-	put_exit(gen->code);
-}
-
-static void put_early_return(struct generator *gen)
-{
-	struct insn branch = branch_form(below(gen, BRANCH_FORMS));
-	size_t over = put_insn(gen->code, with_operands(gen, branch));
-
-	put_exit(gen->code);
-	land(gen->code, over);
+	if (gen->early_return && below(gen, 2))
+		aim(gen->code, put_imm(gen->code, JMP | JA, 0, 0),
+		    gen->early_return);
+	else
+		put_exit(gen->code);
 }
 
 static void put_function(struct generator *gen, bool entry)
@@ -279,8 +278,6 @@ static void put_function(struct generator *gen, bool entry)
 	size_t starts[MAX_BLOCKS + 1], twins[MAX_BLOCKS];
 
 	put_prologue(gen, entry);
-	if (!entry && below(gen, 2))
-		put_early_return(gen);
 	for (int block = 0; block < blocks; block++) {
 		int to = below(gen, blocks + 1);
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * What clang emits for extensions, rotates, selections and
+ * What clang emits for extensions, rotates, selections, early returns and
  * three-operand arithmetic. Chance alone would hardly ever put these
  * instructions side by side.
  */
@@ -119,7 +119,7 @@ static void put_sequence(struct bytecode *code, uint64_t *random,
 	}
 }
 
-/* What a branch may skip. */
+/* What a branch may skip, or a function do before it returns at once. */
 static void put_short_step(struct bytecode *code, uint64_t *random,
 			   const int *regs)
 {
@@ -184,6 +184,32 @@ static void put_selections(struct bytecode *code, uint64_t *random,
 		put_arm(code, random, regs, local,
 			put_test(code, random, regs));
 	while (below(random, 2));
+}
+
+size_t put_early_return(struct bytecode *code, uint64_t *random)
+{
+	const int regs[NAMES] = { R3 + below(random, 3), R3 + below(random, 3),
+				  R0, R6 };
+	size_t branch, over, start;
+
+	put_reg(code, ALU64 | MOV, R6, regs[P]);
+	put_imm(code, ALU64 | MOV, R0, below(random, 2));
+	if (below(random, 2))
+		put_short_step(code, random, regs);
+	branch = put_test(code, random, regs);
+	over = branch;
+	if (below(random, 2)) {
+		over = put_imm(code, JMP | JA, 0, 0);
+		land(code, branch);
+	}
+	start = code->count;
+	for (int left = below(random, 4); left; left--)
+		put_short_step(code, random, regs);
+	put_reg(code, (below(random, 2) ? ALU : ALU64) | ADD, R0,
+		regs[below(random, NAMES)]);
+	put_exit(code);
+	land(code, over);
+	return start;
 }
 
 void put_idiom(struct bytecode *code, uint64_t *random, int registers,

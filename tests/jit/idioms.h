@@ -11,4 +11,10 @@
 void put_idiom(struct bytecode *code, uint64_t *random, int registers,
 	       int local);
 
+/*
+ * For the start of a function. It changes r0, and r3 to r6. Returns the start
+ * of the block that exits.
+ */
+size_t put_early_return(struct bytecode *code, uint64_t *random);
+
 #endif

@@ -39,6 +39,9 @@ void bctr_jit_append_counts(struct items *items, const struct cell_pair *cells,
 void bctr_jit_append_select(struct items *items, const struct block *arm);
 /* copy.c: OP_COPY, OP_FILL or OP_ORDER. */
 void bctr_jit_append_copy(struct items *items, const struct op *op);
+/* shortcut.c: OP_CALL. */
+void bctr_jit_append_call(struct items *items, const struct op *call,
+			  uint32_t cell);
 
 /* These leave cold code to come. A detour returns its label. */
 void bctr_jit_append_poll(struct items *items, uint32_t cell, uint32_t insn);

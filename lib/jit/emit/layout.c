@@ -79,7 +79,9 @@ static void append_op(struct items *items, const struct block *block,
 		bctr_jit_append(items, count, NO_CELL);
 	if (op->kind == OP_RETURN)
 		bctr_jit_append_counts(items, &on_return, op->insn);
-	if (was_call(op))
+	if (op->kind == OP_CALL)
+		bctr_jit_append_call(items, op, block->call_cell);
+	else if (was_call(op))
 		bctr_jit_append_copy(items, op);
 	else
 		bctr_jit_append(items, *op, block->call_cell);

@@ -8,4 +8,5 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/items.c %D%/items.h \
 	%D%/layout.c %D%/layout.h \
 	%D%/perf_map.c \
-	%D%/select.c
+	%D%/select.c \
+	%D%/shortcut.c
