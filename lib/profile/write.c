@@ -1,20 +1,21 @@
 // SPDX-License-Identifier: MIT
 /* The table of a profile's formats, and what they share. */
 #include "lib/profile/write.h"
-#include "lib/base/dot.h"
+#include "lib/base/error.h"
+#include "lib/base/sized.h"
+#include "lib/base/utf8.h"
 #include "lib/base/util.h"
-#include "lib/jit/program.h"
 
-#include <errno.h>
 #include <string.h>
 
 static const struct format {
 	int (*write)(FILE *out, const struct bctr_profile *profile);
 	const char *extensions[3]; /* up to a NULL */
 } formats[] = {
-	[BCTR_PROFILE_FORMAT_TEXT] = { bctr_jit_write_text, { NULL } },
-	[BCTR_PROFILE_FORMAT_JSON] = { bctr_jit_write_json, { ".json" } },
-	[BCTR_PROFILE_FORMAT_DOT] = { bctr_jit_write_dot, { ".dot", ".gv" } },
+	[BCTR_PROFILE_FORMAT_TEXT] = { bctr_profile_write_text, { NULL } },
+	[BCTR_PROFILE_FORMAT_JSON] = { bctr_profile_write_json, { ".json" } },
+	[BCTR_PROFILE_FORMAT_DOT] = { bctr_profile_write_dot,
+				      { ".dot", ".gv" } },
 };
 
 enum bctr_profile_format bctr_profile_format_of_path(const char *path)
@@ -31,8 +32,8 @@ enum bctr_profile_format bctr_profile_format_of_path(const char *path)
 	return BCTR_PROFILE_FORMAT_TEXT;
 }
 
-struct decimal bctr_jit_ratio(uint64_t part, uint64_t whole,
-			      unsigned int digits)
+struct decimal bctr_profile_ratio(uint64_t part, uint64_t whole,
+				  unsigned int digits)
 {
 	struct decimal ratio = { "0" };
 
@@ -42,15 +43,15 @@ struct decimal bctr_jit_ratio(uint64_t part, uint64_t whole,
 	return ratio;
 }
 
-struct decimal bctr_jit_percent(uint64_t part, uint64_t whole)
+struct decimal bctr_profile_percent(uint64_t part, uint64_t whole)
 {
 	if (part > UINT64_MAX / 100)
-		return bctr_jit_ratio(part, whole / 100, BRIEF_DIGITS);
-	return bctr_jit_ratio(100 * part, whole, BRIEF_DIGITS);
+		return bctr_profile_ratio(part, whole / 100, BRIEF_DIGITS);
+	return bctr_profile_ratio(100 * part, whole, BRIEF_DIGITS);
 }
 
-uint64_t bctr_jit_departures(const struct bctr_profile_function *function,
-			     const struct bctr_profile_edge *edge)
+uint64_t bctr_profile_departures(const struct bctr_profile_function *function,
+				 const struct bctr_profile_edge *edge)
 {
 	const struct bctr_profile_block *block =
 		bctr_profile_get_block(function, edge->from);
@@ -63,7 +64,7 @@ uint64_t bctr_jit_departures(const struct bctr_profile_function *function,
 	return sum;
 }
 
-void bctr_jit_put_name(FILE *out, const char *name, const char *escaped)
+void bctr_profile_put_name(FILE *out, const char *name, const char *escaped)
 {
 	while (*name) {
 		size_t length = printable_length((const unsigned char *)name);
@@ -88,29 +89,24 @@ static int write_locked(FILE *stream, const struct format *format,
 	if (err || (fflush(stream) == 0 && !ferror(stream)))
 		return err;
 	err = errno;
-	return jit_fail(NULL, err, "cannot write the profile: %s",
-			strerror(err));
+	return bctr_fail(err, "cannot write the profile: %s", strerror(err));
 }
 
 int bctr_profile_write(const struct bctr_profile *profile, FILE *stream,
 		       const struct bctr_profile_write_options *given)
 {
-	struct bctr_profile_write_options options = { 0 };
+	struct bctr_profile_write_options options;
 	int err, cancel;
 
 	if (!profile || !stream)
-		return jit_fail(NULL, EINVAL, "the %s is NULL",
-				profile ? "stream" : "profile");
-	err = bctr_jit_copy_sized(&options, sizeof(options), given,
-				  sizeof(options), "write options");
+		return bctr_fail_null(profile ? "the stream" : "the profile");
+	err = bctr_read_sized(&options, given, reserved, "write options") ?:
+		      bctr_check_flags(0, 0, options.reserved, "write options");
 	if (err)
 		return err;
-	if (options.reserved)
-		return jit_fail(NULL, EINVAL,
-				"write options: reserved is not 0");
 	if ((size_t)options.format >= ARRAY_SIZE(formats))
-		return jit_fail(NULL, EINVAL, "%d is not a format of profiles",
-				(int)options.format);
+		return bctr_fail(EINVAL, "%d is not a format of profiles",
+				 (int)options.format);
 	cancel = forbid_cancel();
 	flockfile(stream);
 	err = write_locked(stream, &formats[options.format], profile);

@@ -7,8 +7,7 @@
  * shrink. No distance ever grows, so a form that reaches once always does, and
  * a fixed number of rounds is enough for any program.
  */
-#include "lib/jit/emit/perf_map.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/emit/emit.h"
 
 #include <benchctr/safepoint.h>
 #include <stdlib.h>
@@ -64,7 +63,7 @@ static int emit_target(const struct assembler *as, const struct item *item,
 		       uint8_t *bytes)
 {
 	const struct bctr_type_profile *targets =
-		&as->unit->program->plan->calls[item->op.target].targets;
+		&as->unit->program->profiler->calls[item->op.target].targets;
 	const struct bctr_incr unrecorded = {
 		.id = bctr_family_id(&targets->cells, UINT64_MAX),
 		.value = 1,
@@ -164,8 +163,7 @@ static int place(struct assembler *as, bool is_final)
 		struct item *item = &as->unit->items[i];
 
 		if (item->op.kind == OP_LABEL) {
-			/* Four bytes keep every target's instructions aligned.
-			 */
+			/* Four bytes keep any target's code aligned. */
 			item->length = is_final ? padding_of(as, item, offset) :
 						  alignment_of(as, item) & ~3u;
 			as->labels[item->op.target] = offset + item->length;
@@ -184,7 +182,7 @@ static int measure(struct assembler *as)
 {
 	struct code code = { 0 };
 
-	as->lowering->gate(&code);
+	as->lowering->enter_run(&code);
 	as->leave = code.length;
 	as->lowering->leave(&code);
 	as->start = code.length;
@@ -230,7 +228,7 @@ static int write_code(struct assembler *as, const struct mapping *mapping)
 {
 	struct code code = { .bytes = mapping->start };
 
-	as->lowering->gate(&code);
+	as->lowering->enter_run(&code);
 	as->lowering->leave(&code);
 	for (size_t i = 0; i < as->unit->n_items; i++) {
 		const struct item *item = visit(as, i);
@@ -258,7 +256,7 @@ static void publish(const struct assembler *as)
 		if (slot)
 			program->table[slot - 1] = code + as->labels[i];
 	}
-	program->gate = (uint64_t(*)(struct run *))program->code.start;
+	program->enter_run = (uint64_t(*)(struct run *))program->code.start;
 	program->leave = code + as->leave;
 	program->entry =
 		code + as->labels[bctr_jit_function_at(unit, unit->entry)];
@@ -275,7 +273,7 @@ int bctr_jit_assemble(struct unit *unit)
 		.lowering = unit->lowering,
 		.labels = calloc(unit->n_labels, sizeof(uint32_t)),
 	};
-	int err = as.labels ? measure(&as) : fail_memory(unit);
+	int err = as.labels ? measure(&as) : fail_memory();
 
 	for (int round = 0; round < N_ROUNDS && !err && shrink(&as); round++)
 		err = place(&as, false);

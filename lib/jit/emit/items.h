@@ -3,13 +3,13 @@
 #ifndef LIB_JIT_EMIT_ITEMS_H
 #define LIB_JIT_EMIT_ITEMS_H
 
-#include "lib/jit/unit.h"
+#include "lib/jit/emit/emit.h"
 
 /* Cold code that counts an edge, and goes on to the edge's target. */
 struct detour {
 	uint32_t label, target;
 	uint32_t insn;
-	struct tally tally;
+	struct cell_pair cells;
 };
 
 struct items {
@@ -20,9 +20,9 @@ struct items {
 	bool has_failed; /* for want of memory */
 };
 
-static inline bool is_counted(const struct tally *tally)
+static inline bool has_cells(const struct cell_pair *cells)
 {
-	return tally->direct != NO_CELL || tally->probe != NO_CELL;
+	return cells->direct != NO_CELL || cells->probe != NO_CELL;
 }
 
 /* Returns the first of them. */
@@ -32,11 +32,10 @@ uint32_t bctr_jit_new_labels(struct unit *unit, uint32_t n);
 void bctr_jit_append(struct items *items, struct op op, uint32_t cell);
 void bctr_jit_append_to(struct items *items, enum op_kind kind, uint32_t target,
 			uint32_t insn);
-void bctr_jit_append_tally(struct items *items, const struct tally *tally,
-			   uint32_t insn);
+void bctr_jit_append_counts(struct items *items, const struct cell_pair *cells,
+			    uint32_t insn);
 
-/* predicate.c: a predicated block, with the branch before it and their counts.
- */
+/* select.c: a predicated block, the branch before it, and their counts. */
 void bctr_jit_append_select(struct items *items, const struct block *arm);
 /* copy.c: OP_COPY, OP_FILL or OP_ORDER. */
 void bctr_jit_append_copy(struct items *items, const struct op *op);
@@ -46,9 +45,8 @@ void bctr_jit_append_call(struct items *items, const struct op *call,
 
 /* These leave cold code to come. A detour returns its label. */
 void bctr_jit_append_poll(struct items *items, uint32_t cell, uint32_t insn);
-void bctr_jit_append_stack_check(struct items *items, uint32_t cell,
-				 uint32_t insn);
-uint32_t bctr_jit_add_detour(struct items *items, const struct tally *tally,
+void bctr_jit_append_stack_check(struct items *items, uint32_t insn);
+uint32_t bctr_jit_add_detour(struct items *items, const struct cell_pair *cells,
 			     uint32_t target, uint32_t insn);
 
 void bctr_jit_append_cold_code(struct items *items);

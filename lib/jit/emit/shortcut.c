@@ -13,7 +13,7 @@
 #include "lib/jit/emit/items.h"
 
 #define MAX_BLOCK_LENGTH 16
-#define N_TALLIES 4
+#define N_PLACES 4
 
 /* What `reg` held at the call, plus `imm`. */
 struct sum {
@@ -25,7 +25,7 @@ struct sum {
 
 struct shortcut {
 	struct op result, branch;
-	struct tally tallies[N_TALLIES]; /* all that the callee would pass */
+	struct cell_pair cells[N_PLACES]; /* all that the callee would pass */
 };
 
 static struct sum add(struct sum a, struct sum b, bool wide)
@@ -106,8 +106,8 @@ static bool find_shortcut(const struct unit *unit,
 		.result = make_op(OP_ADD, callee->first),
 		.branch = unit->ops[first->end - 1],
 		/* Only a block with a call gets a probe on its return. */
-		.tallies = { callee->tally, first->tally, edge->tally,
-			     last->tally },
+		.cells = { callee->cells, first->cells, edge->cells,
+			   last->cells },
 	};
 	found->branch.cond ^= exit == EXIT_NEXT;
 	for (unsigned int reg = 0; reg <= OP_IMM; reg++)
@@ -122,24 +122,6 @@ static bool find_shortcut(const struct unit *unit,
 	       follow(unit, last, sums) && make_result(&found->result, sums[0]);
 }
 
-static enum exit choose_shortcut(const struct unit *unit,
-				 const struct function *callee,
-				 struct shortcut *found)
-{
-	if (find_shortcut(unit, callee, EXIT_TAKEN, found))
-		return EXIT_TAKEN;
-	return find_shortcut(unit, callee, EXIT_NEXT, found) ? EXIT_NEXT :
-							       N_EXITS;
-}
-
-enum exit bctr_jit_shortcut_of(const struct unit *unit,
-			       const struct function *function)
-{
-	struct shortcut shortcut;
-
-	return choose_shortcut(unit, function, &shortcut);
-}
-
 void bctr_jit_append_call(struct items *items, const struct op *call,
 			  uint32_t cell)
 {
@@ -148,25 +130,24 @@ void bctr_jit_append_call(struct items *items, const struct op *call,
 	bool counts = false;
 	uint32_t done, slow;
 
-	if (choose_shortcut(items->unit, callee, &shortcut) == N_EXITS) {
+	if (!find_shortcut(items->unit, callee, EXIT_TAKEN, &shortcut) &&
+	    !find_shortcut(items->unit, callee, EXIT_NEXT, &shortcut)) {
 		bctr_jit_append(items, *call, cell);
 		return;
 	}
 	done = bctr_jit_new_labels(items->unit, 2);
 	slow = done + 1;
-	for (int i = 0; i < N_TALLIES; i++) {
-		if (callee->prologue_cell != NO_CELL) /* it is recounted */
-			shortcut.tallies[i].probe = NO_CELL;
-		counts |= is_counted(&shortcut.tallies[i]);
-	}
+	for (int i = 0; i < N_PLACES; i++)
+		counts |= shortcut.cells[i].direct != NO_CELL ||
+			  shortcut.cells[i].probe != NO_CELL;
 	shortcut.branch.cond ^= counts;
 	shortcut.branch.target = counts ? slow : done;
 	bctr_jit_append(items, shortcut.result, NO_CELL);
 	bctr_jit_append(items, shortcut.branch, NO_CELL);
 	if (counts) {
-		for (int i = 0; i < N_TALLIES; i++)
-			bctr_jit_append_tally(items, &shortcut.tallies[i],
-					      call->insn);
+		for (int i = 0; i < N_PLACES; i++)
+			bctr_jit_append_counts(items, &shortcut.cells[i],
+					       call->insn);
 		bctr_jit_append_to(items, OP_JUMP, done, call->insn);
 		bctr_jit_append_to(items, OP_LABEL, slow, call->insn);
 	}

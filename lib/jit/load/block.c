@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* A function's control flow graph: its basic blocks, and the edges between. */
 #include "lib/jit/effects.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/load/load.h"
 
 #include <stdlib.h>
 
@@ -10,8 +10,7 @@ static bool is_jump(const struct op *op)
 	return op->kind == OP_JUMP || op->kind == OP_BRANCH;
 }
 
-/* Sets block_at[i] to the block of the function's op i, and returns the count.
- */
+/* Sets block_at[i] to the block of the function's op i. Returns how many. */
 static uint32_t number_blocks(const struct unit *unit,
 			      const struct function *function,
 			      uint32_t *block_at)
@@ -64,13 +63,10 @@ static void mark_reachable(struct function *function, uint32_t *stack)
 	while (depth) {
 		const struct block *block = &function->blocks[stack[--depth]];
 
-		for (int exit = 0; exit < N_EXITS; exit++) {
-			uint32_t to = block->exits[exit].to;
-
-			if (to == NONE || function->blocks[to].is_reachable)
-				continue;
-			function->blocks[to].is_reachable = true;
-			stack[depth++] = to;
+		for_each_exit(edge, block) {
+			if (!function->blocks[edge->to].is_reachable)
+				stack[depth++] = edge->to;
+			function->blocks[edge->to].is_reachable = true;
 		}
 	}
 }
@@ -81,7 +77,7 @@ int bctr_jit_find_blocks(struct unit *unit, struct function *function)
 		calloc(function->end - function->first + 1, sizeof(*scratch));
 
 	if (!scratch)
-		return fail_memory(unit);
+		return fail_memory();
 	function->n_blocks = number_blocks(unit, function, scratch);
 	function->blocks = calloc(function->n_blocks + 1, sizeof(struct block));
 	if (function->blocks) {
@@ -89,13 +85,13 @@ int bctr_jit_find_blocks(struct unit *unit, struct function *function)
 		mark_reachable(function, scratch);
 	}
 	free(scratch);
-	return function->blocks ? 0 : fail_memory(unit);
+	return function->blocks ? 0 : fail_memory();
 }
 
-bool bctr_jit_can_stop_in(const struct unit *unit, const struct block *block)
+bool bctr_jit_can_abandon_in(const struct unit *unit, const struct block *block)
 {
 	for (uint32_t at = block->first; at < block->end; at++)
-		if (can_stop_at(&unit->ops[at]))
+		if (can_abandon_at(&unit->ops[at]))
 			return true;
 	return false;
 }
@@ -107,14 +103,11 @@ int bctr_jit_make_graph(const struct function *function,
 
 	if (err)
 		return err;
-	for (uint32_t i = 0; i < function->n_blocks && err >= 0; i++) {
-		const struct edge *exits = function->blocks[i].exits;
-
-		for (int exit = 0; exit < N_EXITS && err >= 0; exit++)
-			if (exits[exit].to != NONE)
-				err = bctr_graph_add_edge(*graph, i,
-							  exits[exit].to, 0);
-	}
+	for (uint32_t i = 0; i < function->n_blocks; i++)
+		for_each_exit(edge, &function->blocks[i])
+			if (err >= 0)
+				err = bctr_graph_add_edge(*graph, i, edge->to,
+							  0);
 	if (err >= 0)
 		return 0;
 	bctr_graph_free(*graph);

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* An ELF object while it is read: elf.c places its sections, link.c joins them.
- */
+/* An ELF object while it is read: elf.c places it, and link.c links it. */
 #ifndef LIB_JIT_LOAD_OBJECT_H
 #define LIB_JIT_LOAD_OBJECT_H
 
-#include "lib/jit/unit.h"
+#include "lib/jit/load/load.h"
 
 #include <gelf.h>
 
@@ -44,8 +43,7 @@ struct object {
 	size_t constants_size; /* whole pages, at the start of the data */
 };
 
-#define bad_object(object, ...) \
-	jit_fail((object)->unit->program, ENOEXEC, __VA_ARGS__)
+#define bad_object(...) bctr_fail(ENOEXEC, __VA_ARGS__)
 
 int bctr_jit_read_symbols(struct object *object);
 int bctr_jit_find_entry(struct object *object);

@@ -5,14 +5,13 @@
  * matter because clang does 32-bit arithmetic in 64 bits, and cleans up after.
  */
 #include "lib/jit/effects.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/opt/opt.h"
 
 #include <stdlib.h>
 
 struct node {
 	uint32_t live_in;
-	/* Lists of the edges into a block. An edge is N_EXITS * source + exit.
-	 */
+	/* Lists of the edges into a block, as N_EXITS * source + exit. */
 	uint32_t first_edge, next_edge[N_EXITS];
 	uint32_t next_queued;
 	bool is_queued;
@@ -48,9 +47,8 @@ static uint32_t scan_block(struct unit *unit, const struct block *block,
 {
 	uint32_t live = 0;
 
-	for (int exit = 0; exit < N_EXITS; exit++)
-		if (block->exits[exit].to != NONE)
-			live |= nodes[block->exits[exit].to].live_in;
+	for_each_exit(edge, block)
+		live |= nodes[edge->to].live_in;
 	for (uint32_t at = block->end; at-- > block->first;) {
 		unit->live[at] = live;
 		live = live_before(&unit->ops[at], live);
@@ -124,7 +122,7 @@ int bctr_jit_prune(struct unit *unit, struct function *function)
 	struct node *nodes = calloc(function->n_blocks, sizeof(*nodes));
 
 	if (!nodes)
-		return fail_memory(unit);
+		return fail_memory();
 	list_edges(function, nodes);
 	solve(unit, function, nodes);
 	free(nodes);

@@ -6,13 +6,13 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/fuse_bits.c \
 	%D%/fuser.h \
 	%D%/liveness.c \
-	%D%/plan.c \
+	%D%/opt.h \
+	%D%/outline.c \
 	%D%/poll.c \
 	%D%/predicate.c \
 	%D%/price.c \
 	%D%/probe.c \
 	%D%/prober.h \
 	%D%/propagate.c \
-	%D%/recount.c \
-	%D%/twins.c \
+	%D%/targets.c \
 	%D%/unroll.c

@@ -40,11 +40,6 @@ static void weigh(const struct prober *prober)
 
 		weighed->weight =
 			prober->edge_costs[i] * exit_bias(from, &blocks[to]);
-		/* Callers take this path, so here its probe is never run. */
-		if (!weighed->from &&
-		    bctr_jit_shortcut_of(prober->unit, prober->function) ==
-			    weighed->edge - exits)
-			weighed->weight = 0;
 		weighed->needs_detour = weighed->edge == &exits[jumps] &&
 					exits[!jumps].to != NONE &&
 					!from[1].is_predicated;
@@ -83,7 +78,7 @@ static void find_heaviest(const struct prober *prober, bool must_have_probe)
 					 prober->edges[at->heaviest].weight;
 
 		if (weighed->needs_detour && weighed->weight > to_beat &&
-		    (!must_have_probe || weighed->edge->tally.probe != NO_CELL))
+		    (!must_have_probe || weighed->edge->cells.probe != NO_CELL))
 			at->heaviest = i;
 	}
 }
@@ -111,16 +106,12 @@ static void price_selects(const struct prober *prober)
 	for (uint32_t i = 0; i < n_edges; i++) {
 		uint32_t from = prober->edges[i].from;
 		uint32_t arm = blocks[from].is_predicated ? from : from + 1;
-		const struct edge *skip = &blocks[arm - 1].exits[EXIT_TAKEN];
-		bool skips = prober->edges[i].edge == skip;
 
 		if (!blocks[arm].is_predicated)
 			continue;
 		prober->edge_costs[i] =
 			SELECT_PRICE * prober->block_costs[arm - 1];
-		if (skips != counts_skips(prober, &blocks[arm]))
-			prober->edge_costs[i] *= 2;
-		if (!skips)
+		if (prober->edges[i].edge != &blocks[arm - 1].exits[EXIT_TAKEN])
 			prober->block_costs[arm] = prober->edge_costs[i];
 	}
 }

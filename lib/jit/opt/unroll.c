@@ -10,7 +10,7 @@
  * it could always leave on the first trip.
  */
 #include "lib/jit/effects.h"
-#include "lib/jit/unit.h"
+#include "lib/jit/opt/opt.h"
 
 #include <stdlib.h>
 
@@ -152,9 +152,8 @@ static void copy_block(const struct unroller *un, uint32_t old,
 			block->copy = copy;
 			block->n_copies = loop->n_copies;
 		}
-		for (int exit = 0; exit < N_EXITS; exit++)
-			if (block->exits[exit].to != NONE)
-				redirect(un, loop, copy, &block->exits[exit]);
+		for_each_exit(edge, block)
+			redirect(un, loop, copy, edge);
 	}
 }
 
@@ -195,7 +194,7 @@ int bctr_jit_unroll(struct unit *unit, struct function *function)
 		limit_growth(&un);
 	}
 	if (!un.loops || !un.number || !replace_blocks(&un))
-		err = fail_memory(unit);
+		err = fail_memory();
 	free(un.number);
 	free(un.loops);
 	bctr_loops_free(found);

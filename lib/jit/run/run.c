@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* One run of a program, and the C that its code calls back. */
-#include "lib/jit/plan.h"
-#include "lib/jit/program.h"
+#include "lib/jit/run/run.h"
 
 #include <benchctr/safepoint.h>
-#include <errno.h>
 #include <inttypes.h>
 
 struct program_run {
@@ -35,20 +33,21 @@ static int explain_status(const struct bctr_program *program,
 {
 	switch (run->status) {
 	case -EOVERFLOW:
-		return jit_fail(program, EOVERFLOW,
-				"the run is out of stack, which has %zu bytes",
-				program->stack_size);
+		return bctr_fail(EOVERFLOW,
+				 "the run is out of stack, which has %zu bytes",
+				 program->stack_size);
 	case -EFAULT:
-		return jit_fail(program, EFAULT,
-				"a call through a register that holds %#" PRIx64
-				", which is no function or helper",
-				run->callee);
+		return bctr_fail(
+			EFAULT,
+			"a call through a register that holds %#" PRIx64
+			", which is no function or helper",
+			run->callee);
 	case -ENOEXEC:
-		return jit_fail(
-			program, ENOEXEC,
+		return bctr_fail(
+			ENOEXEC,
 			"a call returned, and its function has no code after it");
 	default:
-		return jit_fail(program, ECANCELED, "the run was cancelled");
+		return bctr_fail(ECANCELED, "the run was cancelled");
 	}
 }
 
@@ -73,15 +72,15 @@ static int run_on_stack(const struct bctr_program *program,
 	if (err)
 		return err;
 	state.run.base = bctr_base();
-	if (program->plan)
+	if (program->profiler)
 		n_begun = bctr_jit_begin_profiled_run(program, &state.run);
-	r0 = program->gate(&state.run);
-	if (program->plan)
+	r0 = program->enter_run(&state.run);
+	if (program->profiler)
 		bctr_jit_end_profiled_run(program, &state.run, n_begun);
 	bctr_managed_leave();
 
 	if (state.run.status)
-		return explain_status(program, &state.run);
+		return name_error(program, explain_status(program, &state.run));
 	if (result)
 		*result = r0;
 	return 0;
@@ -94,7 +93,7 @@ int bctr_jit_run(struct bctr_program *program, void *memory, size_t length,
 	int err;
 
 	if (!program)
-		return jit_fail(NULL, EINVAL, "the program is NULL");
+		return bctr_fail_null("the program");
 	bctr_jit_ref(program);
 	err = bctr_jit_take_stack(&stack, program->stack_size);
 	if (!err) {

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* All that the JIT maps: code, data and stacks. No other file sets PROT_EXEC.
- */
+/* All that the JIT maps: code, data and stacks. PROT_EXEC is only here. */
 #include "lib/base/util.h"
 #include "lib/jit/program.h"
 
-#include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -18,21 +16,15 @@ static pthread_key_t spare_key;
 static pthread_once_t spare_once = PTHREAD_ONCE_INIT;
 static bool has_spare_key;
 
-size_t bctr_jit_page_size(void)
-{
-	return sysconf(_SC_PAGESIZE);
-}
-
 static int map(struct mapping *mapping, size_t length, int flags)
 {
 	void *start;
 
-	length = round_up(length, bctr_jit_page_size());
+	length = round_up(length, getpagesize());
 	start = mmap(NULL, length, PROT_READ | PROT_WRITE,
 		     MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
 	if (start == MAP_FAILED)
-		return jit_fail(NULL, ENOMEM, "cannot map %zu bytes: %m",
-				length);
+		return bctr_fail(ENOMEM, "cannot map %zu bytes: %m", length);
 	*mapping = (struct mapping){ start, length };
 	return 0;
 }
@@ -56,7 +48,7 @@ static int protect(void *start, size_t length, int access, const char *what)
 	if (!length || !mprotect(start, length, access))
 		return 0;
 	error = errno;
-	return jit_fail(NULL, error, "cannot make %s: %m", what);
+	return bctr_fail(error, "cannot make %s: %m", what);
 }
 
 int bctr_jit_seal_data(struct mapping *mapping, size_t length)
