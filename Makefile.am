@@ -10,7 +10,7 @@ AM_CFLAGS = -std=gnu11 -pthread $(WARNINGS) -Wmissing-prototypes \
 	-Wstrict-prototypes
 AM_CXXFLAGS = -std=gnu++17 -pthread $(WARNINGS) -Wmissing-declarations
 
-EXTRA_DIST = README.md docs scripts .clang-format .clang-tidy
+EXTRA_DIST = README.md CHANGELOG.md docs scripts .clang-format .clang-tidy
 EXTRA_PROGRAMS =
 CLEANFILES = $(EXTRA_PROGRAMS)
 MOSTLYCLEANFILES =

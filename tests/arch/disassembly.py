@@ -79,7 +79,7 @@ def forms(target: str) -> tuple[str, list[str]]:
 
 
 def check(target: str) -> list[str]:
-    page = SOURCE / "docs" / TARGETS[target][0]
+    page = SOURCE / "docs/dev" / TARGETS[target][0]
     text, faults = forms(target)
     if text not in page.read_text():
         faults.append(f"{page.name} does not show these forms:\n{text}")
