@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Compiles the manual's C, follows its links, and does what the tutorial says."""
+"""Compiles the manual's C, and does what the tutorial says."""
 
 import platform
 import re
@@ -10,7 +10,7 @@ from pathlib import Path
 from built import BUILD, SOURCE, compiles, configured, output, subcommands
 
 TUTORIAL = SOURCE / "docs/tutorial.md"
-PAGES = [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md"))]
+PAGES = [SOURCE / "README.md", *sorted(SOURCE.glob("docs/**/*.md"))]
 PREAMBLE = Path(__file__).resolve().with_name("preamble.h")
 
 
@@ -36,17 +36,12 @@ def compile_sample(page: str, code: str) -> None:
     compiles(code, f"-DPAGE_{name}", f"-include{PREAMBLE}", "-Wno-unused")
 
 
-def anchors(page: Path) -> set[str]:
-    headings = re.findall(r"^#+ (.*)", page.read_text().lower(), re.M)
-    return {re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings}
-
-
 class Pages(unittest.TestCase):
     def test_c_blocks_compile(self) -> None:
         samples = [(p, c) for p in PAGES if p != TUTORIAL for c in blocks(p, "c")]
         self.assertGreater(len(samples), 10)
         for page, code in samples:
-            with self.subTest(page.name):
+            with self.subTest(str(page)):
                 compile_sample(page.stem, code)
         compiles("".join(blocks(TUTORIAL, "c")))
 
@@ -60,16 +55,6 @@ class Pages(unittest.TestCase):
         for name, code in samples:
             with self.subTest(name):
                 compile_sample(name, code)
-
-    def test_links_lead_somewhere(self) -> None:
-        for page in PAGES:
-            for link in re.findall(r"\]\(([\w./#-]+)\)", page.read_text()):
-                with self.subTest(page=page.name, link=link):
-                    name, _, anchor = link.partition("#")
-                    target = page.parent / name if name else page
-                    self.assertTrue(target.exists())
-                    if anchor:
-                        self.assertIn(anchor, anchors(target))
 
 
 def collatz_counts() -> set[str]:

@@ -54,15 +54,14 @@ void inline_for(struct class *class);
 void *code;
 size_t size;
 
-#elif defined(PAGE_flow) || defined(PAGE_frequencies)
+#elif defined(PAGE_flow)
 struct bctr_graph *graph;
 bctr_id *ids;
 uint64_t *values, *block_counts, *edge_counts, entries;
 void emit_count(const struct bctr_probe *probe, bctr_id id);
 
 #elif defined(PAGE_jit)
-#include <benchctr/profile.h>
-struct bctr_program *program;
+#include <benchctr/jit.h>
 void *object, *memory;
 size_t length, memory_length;
 
