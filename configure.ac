@@ -97,10 +97,15 @@ AC_CONFIG_LINKS([include/benchctr/bpf.h:include/benchctr/bpf.h])
 
 dnl The subcommands
 
-PKG_CHECK_MODULES([JSON_C], [json-c >= 0.15], [have_json_c=yes], [:])
-AM_CONDITIONAL([JSON_C], [test "$have_json_c" = yes])
-AM_COND_IF([JSON_C], [], [left_out="$left_out
-  benchctr diff and report: json-c is missing (Debian: libjson-c-dev)"])
+PKG_CHECK_MODULES([YAJL], [yajl >= 2], [],
+	[readers_lack="yajl is missing (Debian: libyajl-dev)"])
+AC_CHECK_LIB([csv], [csv_parse], [:],
+	[readers_lack="${readers_lack:+$readers_lack; }libcsv is missing (Debian: libcsv-dev)"])
+AM_CONDITIONAL([READERS], [test -z "$readers_lack"])
+AM_COND_IF([READERS], [], [left_out="$left_out
+  benchctr diff and report: $readers_lack"])
+AC_DEFUN([BCTR_NEEDS_READERS],
+	[AM_COND_IF([READERS], [], [lacks="${lacks:+$lacks; }$readers_lack"])])
 
 BCTR_PART([run], [RUN], [benchctr run], [
 	AM_COND_IF([JIT], [], [lacks="it needs the JIT"])])
@@ -108,18 +113,16 @@ BCTR_PART([run], [RUN], [benchctr run], [
 BCTR_PART([model], [MODEL], [benchctr model], [
 	PKG_CHECK_MODULES([MUPARSER], [muparser >= 2.3], [],
 		[lacks="muparser is missing (Debian: libmuparser-dev)"])
-	AM_COND_IF([JSON_C], [],
-		[lacks="${lacks:+$lacks; }json-c is missing (Debian: libjson-c-dev)"])])
+	AC_CHECK_LIB([stdc++], [_ZSt15set_new_handlerPFvvE], [:],
+		[lacks="${lacks:+$lacks; }libstdc++ is missing (Debian: g++)"])
+	BCTR_NEEDS_READERS])
 
-BCTR_PART([stat], [STAT], [benchctr stat], [
-	AM_COND_IF([JSON_C], [],
-		[lacks="json-c is missing (Debian: libjson-c-dev)"])])
+BCTR_PART([stat], [STAT], [benchctr stat], [BCTR_NEEDS_READERS])
 
 BCTR_PART([top], [TOP], [benchctr top], [
 	PKG_CHECK_MODULES([NCURSES], [ncursesw >= 6], [],
 		[lacks="ncurses is missing (Debian: libncurses-dev)"])
-	AM_COND_IF([JSON_C], [],
-		[lacks="${lacks:+$lacks; }json-c is missing (Debian: libjson-c-dev)"])])
+	BCTR_NEEDS_READERS])
 
 AC_ARG_WITH([chart-js], [AS_HELP_STRING([--with-chart-js=FILE],
 	[the copy of Chart.js 3 to embed in HTML reports
@@ -141,8 +144,7 @@ BCTR_PART([html], [HTML], [benchctr report --format html], [
 		[lacks="$CHART_JS is not chart.js or chart.min.js of Chart.js 3"],
 		[test "$(wc -c <"$CHART_JS")" -gt 1000000],
 		[lacks="$CHART_JS is larger than 1 MB"])
-	AM_COND_IF([JSON_C], [],
-		[lacks="${lacks:+$lacks; }json-c is missing (Debian: libjson-c-dev)"])])
+	BCTR_NEEDS_READERS])
 
 BCTR_PART([tests], [TESTS_ENABLED], [the tests], [
 	PKG_CHECK_MODULES([CHECK], [check >= 0.15 liburcu-memb], [],

@@ -6,9 +6,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jobs=$(nproc)
 
 # shellcheck disable=SC2034
-BUILD_PACKAGES=(gcc libc6-dev make autoconf automake libtool pkg-config
-	liburcu-dev libpfm4-dev libelf-dev libjson-c-dev libmuparser-dev
-	libncurses-dev libjs-chart.js)
+BUILD_PACKAGES=(gcc g++ libc6-dev make autoconf automake libtool pkg-config
+	liburcu-dev libpfm4-dev libelf-dev libyajl-dev libcsv-dev
+	libmuparser-dev libncurses-dev libjs-chart.js)
 
 say() {
 	printf '== %s\n' "$*"

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* The benchctr command: picks a subcommand. */
 #include "tools/common/command.h"
-#include "tools/common/shortage.h"
 
 #include <benchctr/common.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -17,19 +15,6 @@ static const struct command {
 	const char *needs;
 	enum status (*main)(int argc, char **argv);
 } commands[] = { FOR_EACH_COMMAND(LIST_COMMAND) };
-
-void report(const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	flockfile(stderr);
-	fputs("benchctr: ", stderr);
-	vfprintf(stderr, format, args);
-	fputc('\n', stderr);
-	funlockfile(stderr);
-	va_end(args);
-}
 
 static void print_help(FILE *stream)
 {
@@ -80,10 +65,8 @@ static enum status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	enum status status;
+	enum status status = dispatch(argc - 1, argv + 1);
 
-	catch_shortage();
-	status = dispatch(argc - 1, argv + 1);
 	if (status != STATUS_OK)
 		return status;
 	if (fflush(stdout) || ferror(stdout))

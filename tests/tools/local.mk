@@ -4,7 +4,7 @@ if RUN
 SCRIPT_TESTS += %D%/run/profiles.py %D%/run/run_command.py
 endif
 
-if JSON_C
+if READERS
 SCRIPT_TESTS += \
 	%D%/diff/comparison.py \
 	%D%/read/damaged.py \
@@ -19,10 +19,11 @@ SCRIPT_TESTS += \
 	%D%/read/dumps.py
 SCRIPT_HOSTS += %D%/read/rewrite
 endif
-%C%_read_rewrite_SOURCES = %D%/read/rewrite.c tools/read/json.c \
-	tools/read/lines.c tools/common/terminal.c
-%C%_read_rewrite_CPPFLAGS = $(AM_CPPFLAGS) $(JSON_C_CFLAGS)
-%C%_read_rewrite_LDADD = $(JSON_C_LIBS) libbenchctr.la
+%C%_read_rewrite_SOURCES = %D%/read/rewrite.c \
+	tools/common/message.c tools/common/terminal.c tools/read/json.c \
+	tools/read/lines.c tools/read/members.c tools/read/mend.c tools/read/packed.c
+%C%_read_rewrite_CPPFLAGS = $(AM_CPPFLAGS) $(YAJL_CFLAGS)
+%C%_read_rewrite_LDADD = $(YAJL_LIBS) libbenchctr.la
 
 if STAT
 SCRIPT_TESTS += %D%/stat/stat_command.py

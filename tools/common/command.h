@@ -20,15 +20,15 @@ enum status {
 	X(run, "compile a C or eBPF program, run it, and dump its counters", \
 	  "the JIT")                                                         \
 	X(stat, "run a program that links benchctr, and sum its counters",   \
-	  "json-c")                                                          \
+	  "yajl and libcsv")                                                 \
 	X(top, "watch the rates of a program, or of a growing file",         \
-	  "json-c and ncurses")                                              \
-	X(diff, "compare two files of dumps", "json-c")                      \
+	  "yajl, libcsv and ncurses")                                        \
+	X(diff, "compare two files of dumps", "yajl and libcsv")             \
 	X(report, "convert and merge dumps, or make a web page of them",     \
-	  "json-c")                                                          \
+	  "yajl and libcsv")                                                 \
 	X(events, "list the events that this machine can count", "nothing")  \
 	X(model, "work out a cost model's formulas for each dump in a file", \
-	  "json-c and muparser")
+	  "yajl, libcsv and muparser")
 
 /*
  * Their own arguments start at argv[1]. They are weak, so one that configure

@@ -4,8 +4,8 @@ tools_benchctr_SOURCES += \
 	%D%/command.h \
 	%D%/identity.c %D%/identity.h \
 	%D%/merge.c %D%/merge.h \
+	%D%/message.c \
 	%D%/result.c %D%/result.h \
-	%D%/shortage.c %D%/shortage.h \
 	%D%/sum.c %D%/sum.h \
 	%D%/terminal.c %D%/terminal.h \
 	%D%/values.c %D%/values.h

@@ -12,15 +12,10 @@
 
 static const char *volatile unfinished;
 
-void result_abandon(void)
+static void remove_and_die(int number)
 {
 	if (unfinished)
 		unlink(unfinished);
-}
-
-static void remove_and_die(int number)
-{
-	result_abandon();
 	signal(number, SIG_DFL);
 	raise(number);
 }

@@ -24,7 +24,4 @@ enum status result_open(struct result_file *file, const char *path,
 /* Keeps the result if `status` is STATUS_OK, and gives the final status. */
 enum status result_close(struct result_file *file, enum status status);
 
-/* Removes a result that is half written. For a signal handler. */
-void result_abandon(void);
-
 #endif

@@ -98,3 +98,17 @@ size_t copy_safe_text(char *buffer, size_t size, const char *text,
 		*buffer = '\0';
 	return columns;
 }
+
+void put_json_string(FILE *stream, const char *text)
+{
+	fputs(text ? "\"" : "null", stream);
+	for (; text && *text; text++) {
+		if (strchr("\"\\", *text))
+			putc('\\', stream);
+		if ((unsigned char)*text < ' ')
+			fprintf(stream, "\\u%04x", *text);
+		else
+			putc(*text, stream);
+	}
+	fputs(text ? "\"" : "", stream);
+}

@@ -33,4 +33,7 @@ size_t put_safe_text(FILE *stream, const char *text);
 size_t copy_safe_text(char *buffer, size_t size, const char *text,
 		      size_t max_columns);
 
+/* In quotes, for programs. NULL is null. */
+void put_json_string(FILE *stream, const char *text);
+
 #endif

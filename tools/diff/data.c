@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* CSV and JSON, which have the same fields. Names hold no control characters.
  */
+#include "tools/common/terminal.h"
 #include "tools/diff/diff.h"
 
 #include <inttypes.h>
@@ -88,16 +89,6 @@ static void fill(struct fields *fields, const struct change *change)
 	add(fields, "fails", BARE, change->fails ? "true" : "false");
 }
 
-static void put_escaped(FILE *out, const char *text, const char *specials,
-			char escape)
-{
-	for (; *text; text++) {
-		if (strchr(specials, *text))
-			putc(escape, out);
-		putc(*text, out);
-	}
-}
-
 /* As in a CSV dump. */
 static void put_csv_text(FILE *out, const char *text)
 {
@@ -106,7 +97,9 @@ static void put_csv_text(FILE *out, const char *text)
 	fputs(quote, out);
 	if (*text && strchr("=+-@'", *text))
 		putc('\'', out);
-	put_escaped(out, text, "\"", '"');
+	for (; *text; putc(*text++, out))
+		if (*text == '"')
+			putc('"', out);
 	fputs(quote, out);
 }
 
@@ -131,15 +124,11 @@ void diff_put_csv(const struct diff *diff, FILE *out)
 
 static void put_json_field(FILE *out, const struct field *field)
 {
-	const char *quote = field->type == TEXT ? "\"" : "";
-
-	if (!*field->value) {
-		fprintf(out, "\"%s\":null", field->key);
-		return;
-	}
-	fprintf(out, "\"%s\":%s", field->key, quote);
-	put_escaped(out, field->value, "\"\\", '\\');
-	fputs(quote, out);
+	fprintf(out, ",\"%s\":", field->key);
+	if (field->type == BARE && *field->value)
+		fputs(field->value, out);
+	else
+		put_json_string(out, *field->value ? field->value : NULL);
 }
 
 void diff_put_json(const struct diff *diff, FILE *out)
@@ -149,10 +138,8 @@ void diff_put_json(const struct diff *diff, FILE *out)
 	for (size_t i = 0; i < diff->changes.n; i++) {
 		fill(&fields, diff->changes.entries[i]);
 		fputs("{\"schema\":1", out);
-		for (size_t j = 0; j < fields.n; j++) {
-			putc(',', out);
+		for (size_t j = 0; j < fields.n; j++)
 			put_json_field(out, &fields.list[j]);
-		}
 		fputs("}\n", out);
 	}
 }

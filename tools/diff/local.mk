@@ -1,4 +1,4 @@
-if JSON_C
+if READERS
 tools_benchctr_SOURCES += \
 	%D%/command.c \
 	%D%/data.c \

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The output of benchctr events. Text has a section for each reason. */
 #include "tools/events/print.h"
+#include "tools/common/terminal.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -104,17 +105,10 @@ void print_events(const struct listed_event *events, size_t n, bool brief)
 	}
 }
 
-/* Not with json-c, as this subcommand is in every build. */
 static void print_member(const char *before, const char *key, const char *text)
 {
-	printf("%s\"%s\":\"", before, key);
-	for (; *text; text++) {
-		if ((unsigned char)*text < ' ' || strchr("\"\\", *text))
-			printf("\\u%04x", *text);
-		else
-			putchar(*text);
-	}
-	putchar('"');
+	printf("%s\"%s\":", before, key);
+	put_json_string(stdout, text);
 }
 
 void print_events_as_json(const struct listed_event *events, size_t n)

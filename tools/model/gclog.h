@@ -21,7 +21,7 @@ struct gclog {
 	uint64_t totals[GCLOG_KEYS][GCLOG_TYPES + 1];
 };
 
-/* As read_json_dump(). */
+/* As read_json(). */
 enum read_result read_gclog_record(struct gclog *log, struct lines *lines,
 				   struct bctr_snapshot **snapshot);
 

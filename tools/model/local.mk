@@ -11,7 +11,7 @@ tools_benchctr_SOURCES += \
 	%D%/source.c %D%/source.h \
 	%D%/table.c %D%/table.h
 nodist_tools_benchctr_SOURCES += models/gc.c
-COMMAND_LIBS += $(MUPARSER_LIBS)
+COMMAND_LIBS += $(MUPARSER_LIBS) -lstdc++
 dist_pkgdata_DATA = models/gc.model
 endif
 

@@ -4,11 +4,10 @@
 #include "tools/model/table.h"
 #include "tools/common/terminal.h"
 #include "tools/common/values.h"
-#include "tools/read/json.h"
+#include "tools/read/words.h"
 
 #include <float.h>
 #include <inttypes.h>
-#include <json-c/json.h>
 #include <math.h>
 #include <string.h>
 
@@ -142,14 +141,9 @@ static void print_csv(const struct table *table, struct row row)
 
 static void put_json_origin(const struct bctr_snapshot_info *info)
 {
-	json_object *window =
-		info->window ? json_object_new_string(info->window) : NULL;
-
-	printf(",\"reason\":\"%s\",\"window\":%s,\"pid\":",
-	       reason_name(info->reason),
-	       json_object_to_json_string_ext(window,
-					      JSON_C_TO_STRING_NOSLASHESCAPE));
-	json_object_put(window);
+	printf(",\"reason\":\"%s\",\"window\":", reason_words[info->reason]);
+	put_json_string(stdout, info->window);
+	fputs(",\"pid\":", stdout);
 	put_exact(info->pid ? (double)info->pid : NAN, "null");
 }
 

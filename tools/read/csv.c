@@ -41,8 +41,8 @@ static bool splits_as(bool (*test)(const struct row *), struct row *row,
 {
 	for (const char *separator = SEPARATORS; *separator; separator++) {
 		row->record.separator = *separator;
-		record_split(&row->record, lines);
-		if (test(row))
+		row->status = row->status ?: record_split(&row->record, lines);
+		if (!row->status && test(row))
 			return true;
 	}
 	return false;
@@ -73,6 +73,8 @@ static enum status find_header(struct csv_reader *csv)
 		if (splits_as(is_data, &csv->row, lines))
 			return fail_line(lines,
 					 "a CSV row with no header above it");
+		if (csv->row.status)
+			return STATUS_FAILED;
 	}
 	return fail_at(
 		lines->name, first,

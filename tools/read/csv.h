@@ -13,7 +13,7 @@ struct csv_reader;
 struct csv_reader *csv_open(struct lines *lines);
 void csv_close(struct csv_reader *csv);
 
-/* As read_json_dump(). */
+/* As read_json(). */
 enum read_result csv_next(struct csv_reader *csv,
 			  struct bctr_snapshot **snapshot);
 

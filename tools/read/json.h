@@ -10,29 +10,20 @@
 /* For lines_open(). A dump of a million counters is one line. */
 #define JSON_MAX_LINE ((size_t)1 << 30)
 
-/*
- * The caller frees the snapshot, which is NULL unless READ_OK is returned. A
- * dump that is cut off is skipped, with a warning.
- */
-enum read_result read_json_dump(struct lines *lines,
-				struct bctr_snapshot **snapshot);
+struct members;
 
-struct json_object;
-
-/* Gets each JIT profile. It only borrows the object, and reports its failures.
- */
+/* Borrows each JIT profile, and leaves any failure in its document. */
 struct profile_hook {
-	enum status (*call)(void *context, struct json_object *profile,
-			    const char *file, uint64_t line);
+	void (*call)(void *context, const struct members *profile);
 	void *context;
 };
 
-/* Likewise, but after a profile it gives READ_OK and no snapshot. */
-enum read_result read_json_object(struct lines *lines,
-				  const struct profile_hook *hook,
-				  struct bctr_snapshot **snapshot);
-
-/* As a dump spells it. */
-const char *reason_name(enum bctr_reason reason);
+/*
+ * The caller frees the snapshot, which is NULL unless READ_OK is returned, and
+ * after a profile. Without a hook that is an error. A dump that is cut off is
+ * skipped, with a warning.
+ */
+enum read_result read_json(struct lines *lines, const struct profile_hook *hook,
+			   struct bctr_snapshot **snapshot);
 
 #endif

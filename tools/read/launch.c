@@ -162,7 +162,7 @@ struct bctr_snapshot *launch_receive(struct launch *launch)
 		    strstr(launch->line, "\"reason\":\"window\""))
 			continue;
 		if (!lines_open_text(&lines, "a dump", launch->line))
-			read_json_dump(&lines, &dump);
+			read_json(&lines, NULL, &dump);
 		lines_close(&lines);
 		launch->n_lost += !dump;
 	}

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define MAX_IDLE_ROOM (1 << 22)
 
 void report_at(const char *file, uint64_t line, const char *format, ...)
 {
@@ -83,6 +84,21 @@ static enum status grow(struct lines *lines)
 	return STATUS_OK;
 }
 
+/* From `c` to the end of the line or of the room. Gives the next character. */
+static int copy_plain(struct lines *lines, int c)
+{
+	char *to = lines->text + lines->length,
+	     *end = lines->text + lines->room;
+	FILE *stream = lines->stream;
+
+	while (to < end && (c > '\r' || (c > 0 && c != '\n' && c != '\r'))) {
+		*to++ = c;
+		c = getc_unlocked(stream);
+	}
+	lines->length = to - lines->text;
+	return c;
+}
+
 /* Not getline(), which has no limit, and would take all of /dev/zero. */
 static enum status read_line(struct lines *lines)
 {
@@ -92,23 +108,33 @@ static enum status read_line(struct lines *lines)
 		c = getc_unlocked(lines->stream);
 	lines->length = 0;
 	lines->number += c != EOF;
-	for (;; c = getc_unlocked(lines->stream)) {
+	do {
 		if (lines->length == lines->room && grow(lines))
 			return STATUS_FAILED;
-		if (c == '\n' || c == '\r' || c == EOF)
-			break;
-		if (!c)
-			return fail_line(
-				lines,
-				"a NUL byte: this is not text (unpack an archive; save a workbook as CSV), or is UTF-16 and must be saved as UTF-8");
-		lines->text[lines->length++] = c;
-	}
+		c = copy_plain(lines, c);
+	} while (lines->length == lines->room);
+	if (!c)
+		return fail_line(
+			lines,
+			"a NUL byte: this is not text (unpack an archive; save a workbook as CSV), or is UTF-16 and must be saved as UTF-8");
 	if (ferror(lines->stream))
 		return fail("%s: %s", lines->name, strerror(errno));
 	lines->text[lines->length] = '\0';
 	lines->after_cr = c == '\r';
 	lines->unterminated = c == EOF;
 	return STATUS_OK;
+}
+
+void lines_take(struct lines *lines, size_t length)
+{
+	lines->length -= length;
+	lines->again = lines->length;
+	memmove(lines->text, lines->text + length, lines->length + 1);
+	if (!lines->again && lines->room > MAX_IDLE_ROOM) {
+		free(lines->text);
+		lines->text = NULL;
+		lines->room = 0;
+	}
 }
 
 enum read_result lines_next(struct lines *lines)

@@ -44,6 +44,9 @@ void lines_close(struct lines *lines);
 
 enum read_result lines_next(struct lines *lines);
 
+/* Uses up the start of the line. Any rest is the next line. */
+void lines_take(struct lines *lines, size_t length);
+
 /* Warns that the dump at `line` is cut off. */
 void lines_skip_dump(struct lines *lines, uint64_t line, bool is_last);
 

@@ -1,4 +1,4 @@
-if JSON_C
+if READERS
 tools_benchctr_SOURCES += \
 	%D%/columns.c %D%/columns.h \
 	%D%/csv.c %D%/csv.h \
@@ -6,9 +6,12 @@ tools_benchctr_SOURCES += \
 	%D%/json.c %D%/json.h \
 	%D%/launch.c %D%/launch.h \
 	%D%/lines.c %D%/lines.h \
+	%D%/members.c %D%/members.h \
+	%D%/mend.c %D%/mend.h \
+	%D%/packed.c %D%/packed.h \
 	%D%/reader.c %D%/reader.h \
 	%D%/record.c %D%/record.h \
 	%D%/seen.c %D%/seen.h \
 	%D%/words.h
-COMMAND_LIBS += $(JSON_C_LIBS)
+COMMAND_LIBS += $(YAJL_LIBS) -lcsv
 endif

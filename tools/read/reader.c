@@ -81,9 +81,8 @@ enum read_result reader_next(struct reader *reader,
 	*snapshot = NULL;
 	while (result == READ_OK && !*snapshot) {
 		result = reader->csv ? csv_next(reader->csv, snapshot) :
-				       read_json_object(&reader->lines,
-							&reader->on_profile,
-							snapshot);
+				       read_json(&reader->lines,
+						 &reader->on_profile, snapshot);
 		if (*snapshot)
 			reader->dumps++;
 		else if (result == READ_OK)

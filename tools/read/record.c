@@ -15,64 +15,118 @@ char *trim(char *text)
 	return text + strspn(text, BLANKS);
 }
 
-static const char *copy_quoted(struct record *record, const char *from)
+static void add_text(void *text, size_t length, void *context)
 {
-	for (; *from; from++) {
-		if (*from == '"' && *++from != '"') {
-			record->quote_open = false;
-			break;
-		}
-		record->text[record->length++] = *from;
-	}
-	return from;
-}
+	struct record *record = context;
 
-static const char *copy_plain(struct record *record, const char *from)
-{
-	const char *end = strchrnul(from, record->separator);
-	size_t length = end - from;
-
-	while (record->trim && length && from[length - 1] == ' ')
-		length--;
-	memcpy(record->text + record->length, from, length);
+	if (length)
+		memcpy(record->text + record->length, text, length);
 	record->length += length;
-	return end;
 }
 
-static bool append_line(struct record *record, const struct lines *lines)
+static void add_field(void *text, size_t length, void *context)
 {
-	const char *from = lines->text;
+	struct record *record = context;
 
-	if (lines->length >= RECORD_MAX_BYTES - record->length)
-		return false;
-	if (record->quote_open)
-		record->text[record->length - 1] = '\n';
-	do {
-		if (!record->quote_open) {
-			if (record->n == RECORD_MAX_FIELDS)
-				return false;
-			record->fields[record->n++] =
-				record->text + record->length;
-			if (record->trim)
-				from += strspn(from, " ");
-			record->quote_open = *from == '"';
-			from += record->quote_open;
-		}
-		if (record->quote_open)
-			from = copy_quoted(record, from);
-		from = copy_plain(record, from);
-		record->text[record->length++] = '\0';
-	} while (*from++);
-	return true;
+	add_text(text, length, record);
+	record->text[record->length++] = '\0';
+	if (record->n < RECORD_MAX_FIELDS)
+		record->fields[record->n++] =
+			record->text + record->field_start;
+	else
+		record->too_large = true;
+	record->field_start = record->length;
 }
 
-bool record_split(struct record *record, const struct lines *lines)
+static void end_row(int terminator, void *record)
+{
+	((struct record *)record)->quote_open = false;
+}
+
+static int is_space(unsigned char c)
+{
+	return c == ' ';
+}
+
+static int is_never(unsigned char c)
+{
+	return false;
+}
+
+/*
+ * After a quote within a field, the rest of the field is taken as it stands.
+ * libcsv's own lenient mode would run on into the next fields.
+ */
+static char *add_stray_text(struct record *record, char *from)
+{
+	char *next = strchrnul(from, record->separator), *end = next;
+
+	while (record->trim && from[-1] == ' ')
+		from--;
+	while (record->trim && end[-1] == ' ')
+		end--;
+	csv_fini(&record->parser, add_text, NULL, record);
+	add_text(from, end - from, record);
+	if (!*next)
+		add_field(NULL, 0, record);
+	return next;
+}
+
+static void add_line(struct record *record, const struct lines *lines)
+{
+	struct csv_parser *parser = &record->parser;
+	char *from = lines->text, *end = from + lines->length;
+
+	record->bytes_read += lines->length + 1;
+	record->too_large |= record->bytes_read > RECORD_MAX_BYTES;
+	while (!record->too_large) {
+		from += csv_parse(parser, from, end - from, add_field, NULL,
+				  record);
+		if (csv_error(parser) != CSV_EPARSE)
+			break;
+		from = add_stray_text(record, from);
+	}
+	if (!record->too_large && !csv_error(parser))
+		csv_parse(parser, "\n", 1, add_field, end_row, record);
+}
+
+static bool wants_line(struct record *record)
+{
+	return record->quote_open && !record->too_large &&
+	       !csv_error(&record->parser);
+}
+
+static void begin(struct record *record, const struct lines *lines)
 {
 	record->line = lines->number;
-	record->quote_open = false;
-	record->n = 0;
-	record->length = 0;
-	return append_line(record, lines);
+	record->quote_open = true;
+	record->too_large = false;
+	record->n = record->length = 0;
+	record->field_start = record->bytes_read = 0;
+	csv_init(&record->parser, CSV_STRICT | CSV_REPALL_NL);
+	csv_set_delim(&record->parser, record->separator);
+	csv_set_space_func(&record->parser, record->trim ? is_space : is_never);
+	add_line(record, lines);
+}
+
+static enum status finish(struct record *record, const struct lines *lines)
+{
+	int error = csv_error(&record->parser);
+
+	/* A field whose quote is open counts too, without the line's end. */
+	if (wants_line(record)) {
+		csv_fini(&record->parser, add_text, NULL, record);
+		record->length--;
+		add_field(NULL, 0, record);
+	}
+	csv_free(&record->parser);
+	return error ? fail_line(lines, "out of memory") : STATUS_OK;
+}
+
+enum status record_split(struct record *record, const struct lines *lines)
+{
+	begin(record, lines);
+	return finish(record, lines);
 }
 
 /* As the library writes one, when it appends to a file that was cut off. */
@@ -96,27 +150,26 @@ static bool starts_row(const char *text)
 static enum read_result read_record(struct record *record, struct lines *lines)
 {
 	enum read_result result = lines_next(lines);
-	bool fits, spans_lines = false;
+	bool spans_lines = false;
 
 	if (result != READ_OK)
 		return result;
-	fits = record_split(record, lines);
-	while (fits && record->quote_open &&
-	       (result = lines_next(lines)) == READ_OK) {
+	begin(record, lines);
+	while (wants_line(record) && (result = lines_next(lines)) == READ_OK) {
 		lines->again = starts_row(lines->text);
 		if (lines->again)
 			break;
-		fits = append_line(record, lines);
+		add_line(record, lines);
 		spans_lines = true;
 	}
-	if (result == READ_FAILED)
-		return result;
+	if (finish(record, lines) || result == READ_FAILED)
+		return READ_FAILED;
 	if (record->quote_open && spans_lines)
 		report_at(
 			lines->name, record->line,
 			"a quote is never closed, in a row's %d bytes at most",
 			RECORD_MAX_BYTES);
-	else if (!fits)
+	else if (record->too_large)
 		report_at(
 			lines->name, record->line,
 			"the row is past the limit of %d bytes and %d columns",

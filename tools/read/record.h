@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* Splits CSV into records and fields, as in RFC 4180, with any separator. */
+/* Has libcsv split lines into records and fields, with any separator. */
 #ifndef TOOLS_READ_RECORD_H
 #define TOOLS_READ_RECORD_H
 
 #include "tools/read/lines.h"
+
+#include <csv.h>
 
 /* A row holds three names, of up to 4,095 bytes that may each be doubled. */
 #define RECORD_MAX_BYTES 65536
@@ -18,11 +20,14 @@ struct record {
 	size_t n;
 	char *fields[RECORD_MAX_FIELDS];
 	char text[RECORD_MAX_BYTES];
-	size_t length;
+
+	struct csv_parser parser;
+	size_t length, field_start, bytes_read;
+	bool too_large;
 };
 
-/* Splits the current line alone. False if it is past the limits. */
-bool record_split(struct record *record, const struct lines *lines);
+/* Splits the current line alone. One past the limits lacks fields. */
+enum status record_split(struct record *record, const struct lines *lines);
 
 /*
  * Reads the next record that has a field that is not blank. A quote is left

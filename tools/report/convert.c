@@ -52,13 +52,12 @@ static enum status put_dump(void *context, const struct bctr_snapshot *dump)
 	return STATUS_OK;
 }
 
-static enum status put_profile(void *context, struct json_object *profile,
-			       const char *file, uint64_t line)
+static void put_profile(void *context, const struct members *profile)
 {
 	struct job *job = context;
 
 	job->profiles++;
-	return html_add_profile(job->html, profile, file, line);
+	html_add_profile(job->html, profile);
 }
 
 static enum status take_dump(struct job *job, struct bctr_snapshot *dump)

@@ -11,7 +11,7 @@
 #include <benchctr/snapshot.h>
 
 struct html;
-struct json_object;
+struct members;
 
 /*
  * `files` are the inputs' names, which outlive the page. NULL after a failure.
@@ -24,9 +24,8 @@ struct html *html_begin(char *const *files, size_t n_files)
 enum status html_add_dump(struct html *html, const struct bctr_snapshot *dump)
 	__attribute__((weak));
 
-/* Only its schema has been checked. Only borrowed. */
-enum status html_add_profile(struct html *html, struct json_object *profile,
-			     const char *file, uint64_t line)
+/* As a profile_hook. Only its schema has been checked. */
+void html_add_profile(struct html *html, const struct members *profile)
 	__attribute__((weak));
 
 /* Writes the page. The caller checks the stream for errors. */

@@ -45,7 +45,7 @@ GC = [counter("gc/forwards", 1), counter("gc/derefs", 1)]
 
 
 def rewrite(data: str) -> Result:
-    return execute(Path.cwd() / "tests/tools/read/rewrite", data=data)
+    return execute(COMMAND, "report", "--format=json", "-", data=data)
 
 
 def one(**fields: object) -> str:

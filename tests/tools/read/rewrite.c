@@ -6,17 +6,6 @@
 #include "tools/read/json.h"
 
 #include <benchctr/dump.h>
-#include <stdarg.h>
-
-void report(const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	vfprintf(stderr, format, args);
-	fputc('\n', stderr);
-	va_end(args);
-}
 
 int main(int argc, char **argv)
 {
@@ -32,7 +21,7 @@ int main(int argc, char **argv)
 	options.format = asked.format;
 	if (lines_open(&lines, "-", JSON_MAX_LINE))
 		return 1;
-	while ((result = read_json_dump(&lines, &snapshot)) == READ_OK) {
+	while ((result = read_json(&lines, NULL, &snapshot)) == READ_OK) {
 		int err = bctr_snapshot_write(snapshot, stdout, &options);
 
 		bctr_snapshot_free(snapshot);

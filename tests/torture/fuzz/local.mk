@@ -12,7 +12,8 @@ EXTRA_PROGRAMS += %D%/fuzz
 	%D%/settings.c \
 	%D%/stubs.c \
 	%D%/support.c
-FUZZED_COMMAND = $(filter-out %-main.$(OBJEXT), $(tools_benchctr_OBJECTS))
+FUZZED_COMMAND = $(filter-out %-main.$(OBJEXT) %-message.$(OBJEXT), \
+	$(tools_benchctr_OBJECTS))
 %C%_fuzz_CPPFLAGS = $(tools_benchctr_CPPFLAGS)
 %C%_fuzz_LDFLAGS = -fsanitize=fuzzer
 %C%_fuzz_LDADD = $(FUZZED_COMMAND) $(tools_benchctr_LDADD)

@@ -2,12 +2,12 @@
 #include "tests/torture/fuzz/fuzz.h"
 
 #include <getopt.h>
-#include <json-c/json.h>
 #include <locale.h>
 #include <stdarg.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <wchar.h>
+#include <yajl/yajl_parse.h>
 
 char last_report[4096];
 
@@ -59,17 +59,16 @@ bool is_plain_text(const char *text)
 
 bool is_json_lines(const char *text)
 {
-	struct json_tokener *tokener = json_tokener_new();
-	struct json_object *object;
-
-	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
 	for (const char *end; (end = strchr(text, '\n')); text = end + 1) {
-		object = json_tokener_parse_ex(tokener, text, end - text);
-		if (!object)
+		yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
+		bool bad =
+			yajl_parse(parser, (const uint8_t *)text, end - text) ||
+			yajl_complete_parse(parser);
+
+		yajl_free(parser);
+		if (bad)
 			break;
-		json_object_put(object);
 	}
-	json_tokener_free(tokener);
 	return !*text;
 }
 

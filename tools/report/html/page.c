@@ -68,13 +68,11 @@ enum status html_add_dump(struct html *html, const struct bctr_snapshot *dump)
 	return merge_add(html->merge, copy);
 }
 
-enum status html_add_profile(struct html *html, struct json_object *profile,
-			     const char *file, uint64_t line)
+void html_add_profile(struct html *html, const struct members *profile)
 {
 	html->n_profiles++;
-	if (!list_next(&html->profiles))
-		return STATUS_OK;
-	return put_profile(&html->profile_data, profile, file, line);
+	if (list_next(&html->profiles))
+		put_profile(&html->profile_data, profile);
 }
 
 static void put_files(struct data *data, const struct html *html)

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "tools/report/html/profile.h"
-#include "tools/read/lines.h"
 
-#include <json-c/json.h>
 #include <stdlib.h>
 
 #define MAX_FUNCTIONS 100
@@ -11,194 +9,156 @@
 #define MAX_EDGES 2
 #define MAX_TARGETS 8
 
-/* It keeps its first error, so that a run of fields is checked once. */
-struct profile {
-	struct data *data;
-	json_object *functions;
-	const char *file;
-	uint64_t line;
-	enum status status;
-};
-
 /* A function, or a block or a call in one. */
 struct part {
-	json_object *function;
-	json_object *object;
+	const struct json *function;
+	const struct json *object;
 	wide_count weight;
-	size_t index;
 };
 
 /* The list of one kind of part. */
 struct ranking {
-	const char
-		*key; /* in the page, and for blocks and calls in a function */
-	bool whole_functions;
+	enum json_key key;
 	size_t max_rows;
 	size_t max_bytes;
-	wide_count (*weigh)(struct profile *profile, json_object *object);
-	void (*put)(struct profile *profile, const struct part *part);
+	wide_count (*weigh)(const struct members *part);
+	void (*put)(struct data *data, const struct members *part,
+		    const struct members *function);
 };
 
-static void refuse(struct profile *profile, const char *key, const char *what)
+static const char *text_of(const struct members *from, enum json_key key)
 {
-	if (!profile->status)
-		profile->status = fail_at(profile->file, profile->line,
-					  "the profile's \"%s\" is %s", key,
-					  what);
+	const struct json *value = get_member(from, key, REQUIRED);
+
+	return value ? value->text : "";
 }
 
-static json_object *get(struct profile *profile, json_object *object,
-			const char *key, json_type type)
+/* One past 64 bits is shown as the largest. */
+static uint64_t get_count(const struct members *from, enum json_key key)
 {
-	json_object *value = json_object_object_get(object, key);
+	const char *text = text_of(from, key);
 
-	if (json_object_is_type(value, type))
-		return value;
-	refuse(profile, key, value ? "of the wrong type" : "missing");
-	return NULL;
+	return *text == '-' ? get_unsigned(from, key, UINT64_MAX, REQUIRED) :
+			      strtoull(text, NULL, 10);
 }
 
-static uint64_t get_count(struct profile *profile, json_object *object,
-			  const char *key)
+static void copy(struct data *data, const struct members *from,
+		 enum json_key key)
 {
-	json_object *value = get(profile, object, key, json_type_int);
+	const char *name = known_keys[key].name;
 
-	if (json_object_get_int64(value) < 0)
-		refuse(profile, key, "negative");
-	return json_object_get_uint64(value);
-}
-
-static size_t length_of(json_object *array)
-{
-	return array ? json_object_array_length(array) : 0;
-}
-
-static void copy_count(struct profile *profile, json_object *object,
-		       const char *key)
-{
-	put_count(profile->data, key, get_count(profile, object, key));
-}
-
-static void copy_text(struct profile *profile, json_object *object,
-		      const char *key)
-{
-	json_object *value = get(profile, object, key, json_type_string);
-
-	put_text(profile->data, key, json_object_get_string(value) ?: "");
-}
-
-static void copy_real(struct profile *profile, json_object *object,
-		      const char *key)
-{
-	json_object *value = json_object_object_get(object, key);
-
-	if (!json_object_is_type(value, json_type_int))
-		value = get(profile, object, key, json_type_double);
-	put_real(profile->data, key, json_object_get_double(value));
+	if (known_keys[key].type == JSON_INTEGER)
+		put_count(data, name, get_count(from, key));
+	else if (known_keys[key].type == JSON_NUMBER)
+		put_real(data, name, strtod(text_of(from, key), NULL));
+	else
+		put_text(data, name, text_of(from, key));
 }
 
 /* Blocks and functions weigh the instructions that they ran. */
-static wide_count weigh_block(struct profile *profile, json_object *block)
+static wide_count weigh_block(const struct members *block)
 {
-	uint64_t instructions = get_count(profile, block, "instructions");
+	wide_count instructions =
+		get_unsigned(block, KEY_instructions, UINT32_MAX, REQUIRED);
 
-	if (instructions > UINT32_MAX)
-		refuse(profile, "instructions", "too large");
-	return (wide_count)get_count(profile, block, "count") * instructions;
+	return instructions * get_count(block, KEY_count);
 }
 
-static wide_count weigh_function(struct profile *profile, json_object *function)
+static wide_count weigh_function(const struct members *function)
 {
-	json_object *blocks = get(profile, function, "blocks", json_type_array);
 	wide_count weight = 0;
+	struct members block;
 
-	for (size_t i = 0; i < length_of(blocks); i++)
-		weight += weigh_block(profile,
-				      json_object_array_get_idx(blocks, i));
+	for_each_item(item, get_member(function, KEY_blocks, REQUIRED)) {
+		find_members(&block, function->document, item);
+		weight += weigh_block(&block);
+	}
 	return weight;
 }
 
-static wide_count weigh_call(struct profile *profile, json_object *call)
+static wide_count weigh_call(const struct members *call)
 {
-	return get_count(profile, call, "count");
+	return get_count(call, KEY_count);
 }
 
-static void put_function(struct profile *profile, const struct part *function)
+static void put_function(struct data *data, const struct members *part,
+			 const struct members *function)
 {
-	copy_count(profile, function->object, "entries");
+	copy(data, function, KEY_entries);
 }
 
-static void put_block(struct profile *profile, const struct part *block)
+static void put_block(struct data *data, const struct members *block,
+		      const struct members *function)
 {
-	json_object *edges =
-		get(profile, block->function, "edges", json_type_array);
-	uint64_t pc = get_count(profile, block->object, "pc");
+	uint64_t pc = get_count(block, KEY_pc);
+	struct members edge;
 	struct list list;
 	size_t all = 0;
 
-	put_count(profile->data, "pc", pc);
-	copy_count(profile, block->object, "count");
-	copy_real(profile, block->object, "frequency");
-	list = list_begin(profile->data, "edges", MAX_EDGES, KB);
-	for (size_t i = 0; i < length_of(edges); i++) {
-		json_object *edge = json_object_array_get_idx(edges, i);
-
-		if (get_count(profile, edge, "from") != pc)
+	copy(data, block, KEY_pc);
+	copy(data, block, KEY_count);
+	copy(data, block, KEY_frequency);
+	list = list_begin(data, "edges", MAX_EDGES, KB);
+	for_each_item(item, get_member(function, KEY_edges, REQUIRED)) {
+		find_members(&edge, block->document, item);
+		if (get_count(&edge, KEY_from) != pc)
 			continue;
 		all++;
 		if (!list_next(&list))
 			continue;
-		copy_count(profile, edge, "to");
-		copy_real(profile, edge, "probability");
+		copy(data, &edge, KEY_to);
+		copy(data, &edge, KEY_probability);
 	}
 	list_end(&list, all);
 }
 
-static void put_call(struct profile *profile, const struct part *call)
+static void put_call(struct data *data, const struct members *call,
+		     const struct members *function)
 {
-	json_object *targets =
-		get(profile, call->object, "targets", json_type_array);
+	struct members target;
 	struct list list;
+	size_t all = 0;
 
-	copy_count(profile, call->object, "pc");
-	copy_count(profile, call->object, "unrecorded");
-	list = list_begin(profile->data, "targets", MAX_TARGETS, 2 * KB);
-	for (size_t i = 0; i < length_of(targets) && list_next(&list); i++) {
-		json_object *target = json_object_array_get_idx(targets, i);
-
-		copy_text(profile, target, "name");
-		copy_real(profile, target, "probability");
+	copy(data, call, KEY_pc);
+	copy(data, call, KEY_unrecorded);
+	list = list_begin(data, "targets", MAX_TARGETS, 2 * KB);
+	for_each_item(item, get_member(call, KEY_targets, REQUIRED)) {
+		all++;
+		if (!list_next(&list))
+			continue;
+		find_members(&target, call->document, item);
+		copy(data, &target, KEY_name);
+		copy(data, &target, KEY_probability);
 	}
-	list_end(&list, length_of(targets));
+	list_end(&list, all);
 }
 
 static const struct ranking rankings[] = {
-	{ "functions", true, MAX_FUNCTIONS, 15 * KB, weigh_function,
-	  put_function },
-	{ "blocks", false, MAX_BLOCKS, 70 * KB, weigh_block, put_block },
-	{ "calls", false, MAX_CALLS, 25 * KB, weigh_call, put_call },
+	{ KEY_functions, MAX_FUNCTIONS, 15 * KB, weigh_function, put_function },
+	{ KEY_blocks, MAX_BLOCKS, 70 * KB, weigh_block, put_block },
+	{ KEY_calls, MAX_CALLS, 25 * KB, weigh_call, put_call },
 };
 
 /* Counts the parts that ran, and stores them unless `parts` is NULL. */
-static size_t find_parts(struct profile *profile, const struct ranking *ranking,
-			 struct part *parts)
+static size_t find_parts(const struct members *profile,
+			 const struct ranking *ranking, struct part *parts)
 {
+	bool whole = ranking->key == KEY_functions;
+	struct members members;
 	size_t n = 0;
 
-	for (size_t i = 0; i < length_of(profile->functions); i++) {
-		struct part part = { .function = json_object_array_get_idx(
-					     profile->functions, i) };
-		bool whole = ranking->whole_functions;
-		json_object *array = whole ? NULL :
-					     get(profile, part.function,
-						 ranking->key, json_type_array);
+	for_each_item(function, get_member(profile, KEY_functions, REQUIRED)) {
+		const struct json *array, *item;
 
-		for (size_t j = 0; j < (whole ? 1 : length_of(array)); j++) {
-			part.object =
-				whole ? part.function :
-					json_object_array_get_idx(array, j);
-			part.weight = ranking->weigh(profile, part.object);
-			part.index = n;
+		find_members(&members, profile->document, function);
+		array = whole ? NULL :
+				get_member(&members, ranking->key, REQUIRED);
+		for (item = whole ? function : json_next(array, NULL); item;
+		     item = json_next(array, item)) {
+			struct part part = { function, item, 0 };
+
+			find_members(&members, profile->document, item);
+			part.weight = ranking->weigh(&members);
 			if (part.weight && parts)
 				parts[n] = part;
 			n += part.weight != 0;
@@ -207,56 +167,55 @@ static size_t find_parts(struct profile *profile, const struct ranking *ranking,
 	return n;
 }
 
+/* And else in the order of the file. */
 static int by_weight(const void *left, const void *right)
 {
 	const struct part *a = left, *b = right;
 
 	return descending(a->weight, b->weight) ?:
-						  descending(b->index, a->index);
+		       descending(b->object, a->object);
 }
 
-static void put_ranking(struct profile *profile, const struct ranking *ranking)
+static void put_ranking(struct data *data, const struct members *profile,
+			const struct ranking *ranking)
 {
 	size_t n = find_parts(profile, ranking, NULL);
 	struct part *parts = calloc(n + 1, sizeof(*parts));
+	struct members function, part;
 	wide_count total = 0;
 	struct list list;
 
 	if (!parts) {
-		profile->status = fail("out of memory");
+		refuse_json(profile->document, "out of memory");
 		return;
 	}
 	find_parts(profile, ranking, parts);
 	qsort(parts, n, sizeof(*parts), by_weight);
 	for (size_t i = 0; i < n; i++)
 		total += parts[i].weight;
-	list = list_begin(profile->data, ranking->key, ranking->max_rows,
-			  ranking->max_bytes);
+	list = list_begin(data, known_keys[ranking->key].name,
+			  ranking->max_rows, ranking->max_bytes);
 	for (size_t i = 0; i < n && list_next(&list); i++) {
-		copy_text(profile, parts[i].function, "name");
-		put_count(profile->data, "weight", parts[i].weight);
-		put_real(profile->data, "share",
+		find_members(&function, profile->document, parts[i].function);
+		find_members(&part, profile->document, parts[i].object);
+		copy(data, &function, KEY_name);
+		put_count(data, "weight", parts[i].weight);
+		put_real(data, "share",
 			 (double)parts[i].weight / (double)total);
-		ranking->put(profile, &parts[i]);
+		ranking->put(data, &part, &function);
 	}
 	list_end(&list, n);
 	free(parts);
 }
 
-enum status put_profile(struct data *data, json_object *object,
-			const char *file, uint64_t line)
+void put_profile(struct data *data, const struct members *profile)
 {
-	struct profile profile = { .data = data, .file = file, .line = line };
-
-	profile.functions = get(&profile, object, "functions", json_type_array);
-	put_text(data, "file", file);
-	copy_text(&profile, object, "program");
-	copy_text(&profile, object, "mode");
-	copy_count(&profile, object, "runs");
+	put_text(data, "file", profile->document->file);
+	copy(data, profile, KEY_program);
+	copy(data, profile, KEY_mode);
+	copy(data, profile, KEY_runs);
 	put_flag(data, "estimate",
-		 json_object_get_boolean(
-			 get(&profile, object, "estimate", json_type_boolean)));
+		 get_boolean(profile, KEY_estimate, REQUIRED));
 	for (size_t i = 0; i < ARRAY_SIZE(rankings); i++)
-		put_ranking(&profile, &rankings[i]);
-	return profile.status;
+		put_ranking(data, profile, &rankings[i]);
 }

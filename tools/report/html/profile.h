@@ -3,13 +3,10 @@
 #ifndef TOOLS_REPORT_HTML_PROFILE_H
 #define TOOLS_REPORT_HTML_PROFILE_H
 
-#include "tools/common/command.h"
+#include "tools/read/members.h"
 #include "tools/report/html/data.h"
 
-struct json_object;
-
-/* Puts the fields of one row. A profile that lacks a part is reported here. */
-enum status put_profile(struct data *data, struct json_object *object,
-			const char *file, uint64_t line);
+/* Puts the fields of one row. A failure stays in the profile's document. */
+void put_profile(struct data *data, const struct members *profile);
 
 #endif

@@ -139,14 +139,14 @@ class Profiles(unittest.TestCase):
 
     def test_a_damaged_one_is_named(self) -> None:
         for key, value, cause in (
-            ("blocks", 3, '"blocks" is of the wrong type'),
+            ("blocks", 3, '"blocks" must be of type array'),
             ("blocks", [None], "is missing"),
-            ("entries", -1, '"entries" is negative'),
+            ("entries", -1, '"entries" is not from 0'),
         ):
             bad = profile(function("f", 1) | {key: value})
             result = report("-", data=as_lines(dump(1), bad))
             self.assertEqual((result.returncode, result.stdout), (1, b""))
-            self.assertRegex(result.stderr.decode(), ":2: the profile's .*" + cause)
+            self.assertRegex(result.stderr.decode(), ":2: .*" + cause)
 
     def test_a_newer_one_is_refused(self) -> None:
         result = report("-", data=as_lines(profile(function("f", 1), schema=2)))
