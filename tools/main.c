@@ -67,7 +67,7 @@ int main(int argc, char **argv)
 {
 	enum status status = dispatch(argc - 1, argv + 1);
 
-	if (status != STATUS_OK)
+	if (status > STATUS_OK)
 		return status;
 	if (fflush(stdout) || ferror(stdout))
 		return fail("cannot write to standard output");

@@ -26,6 +26,6 @@
 enum status fold_addresses(const struct bctr_snapshot *run,
 			   struct bctr_snapshot **folded);
 
-bool has_folded_cell(const struct tally *rows);
+bool has_folded_cell(const struct by_name *rows);
 
 #endif

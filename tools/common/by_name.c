@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-int tally_compare(const void *left, const void *right)
+int compare_keys(const void *left, const void *right)
 {
-	const struct tally_key *a = left, *b = right;
+	const struct metric_key *a = left, *b = right;
 
 	if (a->kind != b->kind)
 		return a->kind < b->kind ? -1 : 1;
@@ -19,11 +19,11 @@ int tally_compare(const void *left, const void *right)
 }
 
 /* The key's text follows the entry, in the same allocation. */
-static struct tally_key *new_entry(const struct tally_key *key, size_t size)
+static struct metric_key *new_entry(const struct metric_key *key, size_t size)
 {
 	size_t group = strlen(key->group) + 1, name = strlen(key->name) + 1;
 	size_t label = strlen(key->label) + 1;
-	struct tally_key *entry = calloc(1, size + group + name + label);
+	struct metric_key *entry = calloc(1, size + group + name + label);
 	char *text;
 
 	if (!entry)
@@ -36,41 +36,48 @@ static struct tally_key *new_entry(const struct tally_key *key, size_t size)
 	return entry;
 }
 
-static bool make_room(struct tally *tally)
+static bool make_room(struct by_name *table)
 {
-	size_t room = 2 * tally->n + 16;
+	size_t room = 2 * table->n + 16;
 	void **entries;
 
-	if (tally->n < tally->room)
+	if (table->n < table->room)
 		return true;
-	entries = reallocarray(tally->entries, room, sizeof(*entries));
+	entries = reallocarray(table->entries, room, sizeof(*entries));
 	if (!entries)
 		return false;
-	tally->entries = entries;
-	tally->room = room;
+	table->entries = entries;
+	table->room = room;
 	return true;
 }
 
-void *tally_get(struct tally *tally, const struct tally_key *key, size_t size)
+void *by_name_find(const struct by_name *table, const struct metric_key *key)
 {
-	void **found = tfind(key, &tally->tree, tally_compare);
-	void *entry;
+	void **found = tfind(key, &table->tree, compare_keys);
 
-	if (found)
-		return *found;
-	entry = make_room(tally) ? new_entry(key, size) : NULL;
-	if (!entry || !tsearch(entry, &tally->tree, tally_compare)) {
+	return found ? *found : NULL;
+}
+
+void *by_name_get(struct by_name *table, const struct metric_key *key,
+		  size_t size)
+{
+	void *entry = by_name_find(table, key);
+
+	if (entry)
+		return entry;
+	entry = make_room(table) ? new_entry(key, size) : NULL;
+	if (!entry || !tsearch(entry, &table->tree, compare_keys)) {
 		free(entry);
 		report("out of memory");
 		return NULL;
 	}
-	tally->entries[tally->n++] = entry;
+	table->entries[table->n++] = entry;
 	return entry;
 }
 
-void tally_clear(struct tally *tally)
+void by_name_clear(struct by_name *table)
 {
-	tdestroy(tally->tree, free);
-	free(tally->entries);
-	*tally = (struct tally){ 0 };
+	tdestroy(table->tree, free);
+	free(table->entries);
+	*table = (struct by_name){ 0 };
 }

@@ -3,24 +3,10 @@
 #ifndef TOOLS_COMMON_BY_NAME_H
 #define TOOLS_COMMON_BY_NAME_H
 
-#include <stddef.h>
+#include "tools/common/metric.h"
 
-enum tally_kind {
-	TALLY_COUNTER,
-	TALLY_GAUGE,
-	TALLY_EVENT,
-};
-
-/* Each entry starts with one. Text that does not apply is "", never NULL. */
-struct tally_key {
-	enum tally_kind kind;
-	const char *group;
-	const char *name;
-	const char *label;
-};
-
-/* Start with zeros. The caller may reorder `entries`. */
-struct tally {
+/* Start with zeros. Each entry starts with its key. They may be reordered. */
+struct by_name {
 	void **entries; /* in order of first appearance */
 	size_t n;
 	size_t room;
@@ -31,10 +17,12 @@ struct tally {
  * Finds the entry, or adds one of `size` bytes, with a copy of the key and
  * zeros after it. NULL if memory ran out, which is reported here.
  */
-void *tally_get(struct tally *tally, const struct tally_key *key, size_t size);
-void tally_clear(struct tally *tally);
+void *by_name_get(struct by_name *table, const struct metric_key *key,
+		  size_t size);
+void *by_name_find(const struct by_name *table, const struct metric_key *key);
+void by_name_clear(struct by_name *table);
 
 /* Orders keys by kind, group, name and label. */
-int tally_compare(const void *left, const void *right);
+int compare_keys(const void *left, const void *right);
 
 #endif

@@ -3,12 +3,14 @@
 #ifndef TOOLS_COMMON_COMMAND_H
 #define TOOLS_COMMON_COMMAND_H
 
-#include <stdint.h>
+#include "lib/base/util.h"
 
-#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
-#define NS_PER_MS UINT64_C(1000000)
+#define MS_PER_S 1000
+#define now_ns() clock_ns(CLOCK_MONOTONIC)
+#define clock_ms(clock) (clock_ns(clock) / NS_PER_MS)
 
 enum status {
+	STATUS_ANSWERED = -1, /* --help: nothing is left to do */
 	STATUS_OK = 0,
 	STATUS_FAILED = 1,
 	STATUS_USAGE = 2,

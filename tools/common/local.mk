@@ -2,10 +2,14 @@ tools_benchctr_SOURCES += \
 	%D%/addresses.c %D%/addresses.h \
 	%D%/by_name.c %D%/by_name.h \
 	%D%/command.h \
+	%D%/metric.c %D%/metric.h \
+	%D%/flags.c %D%/flags.h \
+	%D%/formats.c %D%/formats.h \
 	%D%/identity.c %D%/identity.h \
 	%D%/merge.c %D%/merge.h \
 	%D%/message.c \
 	%D%/result.c %D%/result.h \
+	%D%/samples.c %D%/samples.h \
 	%D%/sum.c %D%/sum.h \
 	%D%/terminal.c %D%/terminal.h \
-	%D%/values.c %D%/values.h
+	%D%/words.h

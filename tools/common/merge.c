@@ -29,9 +29,7 @@ struct merge {
 	struct identities identities;
 	struct queue running, ended;
 	struct sum folded;
-	uint64_t n_processes;
-	uint64_t n_running;
-	uint64_t n_runs;
+	struct merge_counts counts;
 	size_t ended_rows;
 	bool warned;
 };
@@ -70,7 +68,7 @@ static void hold(struct merge *merge, struct process *process,
 		merge->ended_rows += all_rows(dump);
 	} else {
 		TAILQ_INSERT_TAIL(&merge->running, process, link);
-		merge->n_running++;
+		merge->counts.running++;
 	}
 }
 
@@ -81,7 +79,7 @@ static void release(struct merge *merge, struct process *process)
 		merge->ended_rows -= all_rows(process->latest);
 	} else {
 		TAILQ_REMOVE(&merge->running, process, link);
-		merge->n_running--;
+		merge->counts.running--;
 	}
 	bctr_snapshot_free(process->latest);
 	process->latest = NULL;
@@ -146,8 +144,8 @@ enum status merge_add(struct merge *merge, struct bctr_snapshot *dump)
 	if (process->latest) {
 		release(merge, process);
 	} else {
-		merge->n_processes++;
-		merge->n_runs += !info->pid;
+		merge->counts.processes++;
+		merge->counts.runs += !info->pid;
 	}
 	hold(merge, process, dump);
 	while (!status && merge->ended_rows > MAX_ENDED_ROWS &&
@@ -196,19 +194,9 @@ enum status merge_sum(struct merge *merge, uint64_t seq,
 	return status;
 }
 
-uint64_t merge_processes(const struct merge *merge)
+struct merge_counts merge_counts(const struct merge *merge)
 {
-	return merge->n_processes;
-}
-
-uint64_t merge_runs(const struct merge *merge)
-{
-	return merge->n_runs;
-}
-
-uint64_t merge_running(const struct merge *merge)
-{
-	return merge->n_running;
+	return merge->counts;
 }
 
 struct merge *merge_new(const struct merge_options *options)

@@ -46,12 +46,11 @@ enum status merge_add(struct merge *merge, struct bctr_snapshot *dump);
 enum status merge_sum(struct merge *merge, uint64_t seq,
 		      enum bctr_reason reason, struct bctr_snapshot **sum);
 
-/* All processes so far, and those of them with no exit dump. */
-uint64_t merge_processes(const struct merge *merge);
-uint64_t merge_running(const struct merge *merge);
-
-/* How many of them have pid 0, and so are runs, whole or not. */
-uint64_t merge_runs(const struct merge *merge);
+struct merge_counts {
+	uint64_t processes; /* so far */
+	uint64_t running; /* of them, with no exit dump */
+	uint64_t runs; /* of them, with pid 0, whole or not */
+} merge_counts(const struct merge *merge);
 
 #define SUMMED_RUNS                       \
 	"warning: the sum is of %" PRIu64 \

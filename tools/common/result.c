@@ -30,14 +30,36 @@ static void remove_on_signal(const char *path)
 			signal(signals[i], SIG_IGN);
 }
 
-static bool is_file(const struct stat *file, const char *path, int standard)
+static bool same_file(const struct stat *a, const struct stat *b)
 {
-	struct stat other;
-	int err = strcmp(path, "-") ? stat(path, &other) :
-				      fstat(standard, &other);
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
-	return !err && file->st_dev == other.st_dev &&
-	       file->st_ino == other.st_ino;
+bool names_file(const char *path, const struct stat *file)
+{
+	struct stat named;
+
+	return !stat(path, &named) && same_file(&named, file);
+}
+
+bool is_open_as(int fd, const struct stat *file)
+{
+	struct stat opened;
+
+	return !fstat(fd, &opened) && same_file(&opened, file);
+}
+
+FILE *standard_stream(const char *path)
+{
+	struct stat file;
+
+	if (!strcmp(path, "-"))
+		return stdout;
+	if (stat(path, &file))
+		return NULL;
+	if (is_open_as(STDOUT_FILENO, &file))
+		return stdout;
+	return is_open_as(STDERR_FILENO, &file) ? stderr : NULL;
 }
 
 static mode_t default_mode(void)
@@ -84,11 +106,12 @@ enum status result_open(struct result_file *file, const char *path,
 	*file = (struct result_file){ .name = is_standard ? "standard output" :
 							    path };
 	for (size_t i = 0; exists && S_ISREG(old.st_mode) && i < n_inputs; i++)
-		if (is_file(&old, inputs[i], STDIN_FILENO))
+		if (strcmp(inputs[i], "-") ? names_file(inputs[i], &old) :
+					     is_open_as(STDIN_FILENO, &old))
 			return fail(
 				"%s is also an input; write to another file",
 				file->name);
-	if (is_standard || (exists && is_file(&old, "-", STDOUT_FILENO)))
+	if (is_standard || standard_stream(path) == stdout)
 		file->stream = stdout;
 	else if (exists && !S_ISREG(old.st_mode))
 		file->stream = fopen(path, "we");

@@ -9,6 +9,7 @@
 #include "tools/common/command.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 struct result_file {
 	FILE *stream;
@@ -16,6 +17,13 @@ struct result_file {
 	char *target;
 	char *temporary; /* NULL if the stream is written in place */
 };
+
+/* Whether the path leads to this file; whether the descriptor does. */
+bool names_file(const char *path, const struct stat *file);
+bool is_open_as(int fd, const struct stat *file);
+
+/* stdout or stderr, if the path is "-" or leads to their file; else NULL. */
+FILE *standard_stream(const char *path);
 
 /* NULL and "-" are standard output. Close it after a failure too. */
 enum status result_open(struct result_file *file, const char *path,

@@ -10,7 +10,7 @@
 
 /* Start with zeros. */
 struct sum {
-	struct tally rows;
+	struct by_name rows;
 	uint64_t parts;
 	uint64_t start_ns; /* of the first process, since 1970; 0 if unknown */
 	uint64_t time_ms; /* of the last snapshot */

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* benchctr diff: reads the flags, and turns the comparison into a status. */
 #include "tools/common/addresses.h"
+#include "tools/common/formats.h"
 #include "tools/common/result.h"
-#include "tools/common/values.h"
 #include "tools/diff/diff.h"
 
-#include <getopt.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,44 +40,23 @@ static void (*const writers[])(const struct diff *diff, FILE *out) = {
 	[BCTR_FORMAT_JSON] = diff_put_json,
 };
 
-struct request {
+struct arguments {
 	struct diff diff;
 	enum bctr_format format;
 	const char *output;
 	char **files;
-	bool help;
 };
 
-enum flag {
-	FLAG_HELP = 'h',
-	FLAG_OUTPUT = 'o',
-	FLAG_FORMAT = 256,
-	FLAG_FILTER,
-	FLAG_THRESHOLD,
-	FLAG_SEPARATE_RUNS,
-	FLAG_ALL,
-};
-
-static const struct option flags[] = {
-	{ "help", no_argument, NULL, FLAG_HELP },
-	{ "output", required_argument, NULL, FLAG_OUTPUT },
-	{ "format", required_argument, NULL, FLAG_FORMAT },
-	{ "filter", required_argument, NULL, FLAG_FILTER },
-	{ "threshold", required_argument, NULL, FLAG_THRESHOLD },
-	{ "separate-runs", no_argument, NULL, FLAG_SEPARATE_RUNS },
-	{ "all", no_argument, NULL, FLAG_ALL },
-	{ 0 },
-};
-
-static enum status set_threshold(struct diff *diff, const char *text)
+static enum status take_threshold(const struct flag *flag, const char *value)
 {
+	struct diff *diff = flag->to;
 	char *rest;
-	double percent = strtod(text, &rest);
+	double percent = strtod(value, &rest);
 
-	if (rest == text || !isfinite(percent) || rest[*rest == '%'])
+	if (rest == value || !isfinite(percent) || rest[*rest == '%'])
 		return fail_usage(
 			"--threshold: \"%s\" is not a percentage, such as 5, 0.5%% or -10%%",
-			text);
+			value);
 	if (signbit(percent))
 		diff->max_fall = -percent;
 	else
@@ -86,62 +64,40 @@ static enum status set_threshold(struct diff *diff, const char *text)
 	return STATUS_OK;
 }
 
-static enum status apply_flag(struct request *request, int flag,
-			      const char *value)
-{
-	switch (flag) {
-	case FLAG_HELP:
-		request->help = true;
-		return STATUS_OK;
-	case FLAG_OUTPUT:
-		request->output = value;
-		return STATUS_OK;
-	case FLAG_FORMAT:
-		return parse_format(value, BCTR_FORMAT_JSON, &request->format);
-	case FLAG_FILTER:
-		return add_filter(&request->diff.filter, value);
-	case FLAG_THRESHOLD:
-		return set_threshold(&request->diff, value);
-	case FLAG_SEPARATE_RUNS:
-		request->diff.each_process_repeats = true;
-		return STATUS_OK;
-	case FLAG_ALL:
-		request->diff.show_same = true;
-		return STATUS_OK;
-	default:
-		return fail_usage("see benchctr diff --help");
-	}
-}
-
-static enum status parse_arguments(struct request *request, int argc,
+static enum status parse_arguments(struct arguments *args, int argc,
 				   char **argv)
 {
-	enum status status = STATUS_OK;
-	int flag;
+	const struct usage usage = { "diff", help, false };
+	const struct flag flags[] = {
+		{ "output", take_text, &args->output, .letter = 'o' },
+		{ "format", take_format, &args->format,
+		  .max = BCTR_FORMAT_JSON },
+		{ "filter", take_filter, .to = &args->diff.filter },
+		{ "threshold", take_threshold, .to = &args->diff },
+		{ "separate-runs", .given = &args->diff.each_process_repeats },
+		{ "all", .given = &args->diff.show_same },
+		{ 0 },
+	};
+	enum status status = parse_flags(&usage, flags, argc, argv);
 
-	while (!status &&
-	       (flag = getopt_long(argc, argv, "ho:", flags, NULL)) != -1)
-		status = apply_flag(request, flag, optarg);
-	if (status || request->help)
+	if (status)
 		return status;
 	if (argc - optind != SIDES)
 		return fail_usage(
 			"diff takes two files; see benchctr diff --help");
-	request->files = argv + optind;
-	if (!strcmp(request->files[OLD], "-") &&
-	    !strcmp(request->files[NEW], "-"))
+	args->files = argv + optind;
+	if (!strcmp(args->files[OLD], "-") && !strcmp(args->files[NEW], "-"))
 		return fail_usage("the files cannot both be standard input");
-	return settle_format(request->output, BCTR_FORMAT_JSON,
-			     &request->format);
+	return settle_format(args->output, BCTR_FORMAT_JSON, &args->format);
 }
 
-static enum status compare(struct request *request, FILE *out)
+static enum status compare(struct arguments *args, FILE *out)
 {
-	struct diff *diff = &request->diff;
+	struct diff *diff = &args->diff;
 	const struct input *old = &diff->inputs[OLD], *new = &diff->inputs[NEW];
 
-	if (diff_load(diff, OLD, request->files[OLD]) ||
-	    diff_load(diff, NEW, request->files[NEW]))
+	if (diff_load(diff, OLD, args->files[OLD]) ||
+	    diff_load(diff, NEW, args->files[NEW]))
 		return STATUS_FAILED;
 	if (diff_check_globs(diff))
 		return STATUS_FAILED;
@@ -159,7 +115,7 @@ static enum status compare(struct request *request, FILE *out)
 	if (has_folded_cell(&diff->changes))
 		report("%s", FOLDED_ADVICE);
 	diff_judge(diff);
-	writers[request->format](diff, out);
+	writers[args->format](diff, out);
 	return STATUS_OK;
 }
 
@@ -183,31 +139,27 @@ static enum status check_threshold(const struct diff *diff)
 		"no number was measured in both files, so the threshold checks nothing");
 }
 
-static enum status write_comparison(struct request *request)
+static enum status write_comparison(struct arguments *args)
 {
 	struct result_file output;
 	enum status status =
-		result_open(&output, request->output, request->files, SIDES);
+		result_open(&output, args->output, args->files, SIDES);
 
-	status = result_close(&output,
-			      status ?: compare(request, output.stream));
-	if (!status && diff_has_threshold(&request->diff))
-		return check_threshold(&request->diff);
+	status = result_close(&output, status ?: compare(args, output.stream));
+	if (!status && diff_has_threshold(&args->diff))
+		return check_threshold(&args->diff);
 	return status;
 }
 
 enum status command_diff(int argc, char **argv)
 {
-	struct request request = {
+	struct arguments args = {
 		.diff = { .max_rise = INFINITY, .max_fall = INFINITY },
 	};
-	enum status status = parse_arguments(&request, argc, argv);
+	enum status status = parse_arguments(&args, argc, argv) ?:
+				     write_comparison(&args);
 
-	if (!status && request.help)
-		fputs(help, stdout);
-	else if (!status)
-		status = write_comparison(&request);
-	tally_clear(&request.diff.changes);
-	free(request.diff.filter);
+	by_name_clear(&args.diff.changes);
+	free(args.diff.filter);
 	return status;
 }

@@ -5,7 +5,7 @@
 
 #include "tools/common/by_name.h"
 #include "tools/common/command.h"
-#include "tools/diff/samples.h"
+#include "tools/common/samples.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -36,7 +36,7 @@ enum quality {
 };
 
 struct change {
-	struct tally_key key;
+	struct metric_key key;
 	struct samples samples[SIDES];
 	enum quality quality[SIDES];
 
@@ -67,7 +67,7 @@ struct diff {
 	double max_fall;
 
 	struct input inputs[SIDES];
-	struct tally changes; /* of struct change */
+	struct by_name changes; /* of struct change */
 	uint64_t failures;
 	size_t idle_globs;
 };

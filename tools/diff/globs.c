@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: MIT
 /* Finds the globs of a filter that select nothing, and so guard nothing. */
 #include "lib/base/glob.h"
+#include "tools/common/flags.h"
 #include "tools/common/terminal.h"
-#include "tools/common/values.h"
 #include "tools/diff/diff.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char *group_of(const struct tally_key *key)
+static const char *group_of(const struct metric_key *key)
 {
-	return key->kind == TALLY_EVENT ? EVENTS_GROUP : key->group;
+	return key->kind == METRIC_EVENT ? EVENTS_GROUP : key->group;
 }
 
-static bool matches(const char *glob, const struct tally_key *key)
+static bool matches(const char *glob, const struct metric_key *key)
 {
 	return glob_selects(glob, group_of(key), key->name,
 			    *key->label ? key->label : NULL);

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 const char *const kind_words[] = {
-	[TALLY_COUNTER] = "counter",
-	[TALLY_GAUGE] = "gauge",
-	[TALLY_EVENT] = "event",
+	[METRIC_COUNTER] = "counter",
+	[METRIC_GAUGE] = "gauge",
+	[METRIC_EVENT] = "event",
 };
 
 const char *const verdict_words[] = {
@@ -29,7 +29,7 @@ static void fill_gaps(const struct diff *diff, struct change *change,
 {
 	struct samples *samples = &change->samples[side];
 
-	if (change->key.kind == TALLY_COUNTER)
+	if (change->key.kind == METRIC_COUNTER)
 		samples_add(samples, 0, diff->inputs[side].runs - samples->n);
 	else if (samples->n && change->quality[side] == QUALITY_UNAVAILABLE)
 		change->quality[side] = QUALITY_PARTIAL;
@@ -101,7 +101,7 @@ static int by_kind_then_size(const void *left, const void *right)
 
 	if (a->key.kind == b->key.kind && a_size != b_size)
 		return a_size > b_size ? -1 : 1;
-	return tally_compare(&a->key, &b->key);
+	return compare_keys(&a->key, &b->key);
 }
 
 void diff_judge(struct diff *diff)

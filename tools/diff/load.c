@@ -19,41 +19,6 @@ struct loader {
 	bool has_sums;
 };
 
-static struct change *note(struct loader *loader, struct tally_key key,
-			   enum quality quality, __int128 value)
-{
-	struct change *change =
-		tally_get(&loader->diff->changes, &key, sizeof(*change));
-
-	if (!change)
-		return NULL;
-	if (quality > change->quality[loader->side])
-		change->quality[loader->side] = quality;
-	if (quality != QUALITY_UNAVAILABLE)
-		samples_add(&change->samples[loader->side], value, 1);
-	return change;
-}
-
-static bool note_counter(struct loader *loader,
-			 const struct bctr_counter *counter)
-{
-	const struct tally_key key = { TALLY_COUNTER, counter->group,
-				       counter->name, counter->label ?: "" };
-
-	return note(loader, key,
-		    counter->flags & BCTR_COUNTER_INEXACT ? QUALITY_INEXACT :
-							    QUALITY_OK,
-		    counter->total);
-}
-
-static bool note_gauge(struct loader *loader, const struct bctr_gauge *gauge)
-{
-	const struct tally_key key = { TALLY_GAUGE, gauge->group, gauge->name,
-				       "" };
-
-	return note(loader, key, QUALITY_OK, gauge->value);
-}
-
 /*
  * A filter never drops events, but a threshold must be able to leave out noisy
  * ones. So each is tried as a counter of the group "events".
@@ -76,7 +41,7 @@ static int selects_event(const char *filter, const char *name)
 	return result;
 }
 
-static bool note_event(struct loader *loader, const struct bctr_event *event)
+static enum status note(struct loader *loader, const struct metric *metric)
 {
 	static const enum quality qualities[] = {
 		[BCTR_EVENT_OK] = QUALITY_OK,
@@ -84,30 +49,40 @@ static bool note_event(struct loader *loader, const struct bctr_event *event)
 		[BCTR_EVENT_PARTIAL] = QUALITY_PARTIAL,
 		[BCTR_EVENT_UNAVAILABLE] = QUALITY_UNAVAILABLE,
 	};
-	const struct tally_key key = { TALLY_EVENT, "", event->name, "" };
-	int selected = selects_event(loader->diff->filter, event->name);
+	enum quality quality = metric->flags & BCTR_COUNTER_INEXACT ?
+				       QUALITY_INEXACT :
+				       qualities[metric->status];
+	struct diff *diff = loader->diff;
+	struct change *change;
 
-	if (selected <= 0)
-		return !selected;
-	return note(loader, key, qualities[event->status], event->total);
+	if (metric->key.kind == METRIC_EVENT) {
+		int selected = selects_event(diff->filter, metric->key.name);
+
+		if (selected <= 0)
+			return selected ? STATUS_FAILED : STATUS_OK;
+	}
+	change = by_name_get(&diff->changes, &metric->key, sizeof(*change));
+	if (!change)
+		return STATUS_FAILED;
+	if (quality > change->quality[loader->side])
+		change->quality[loader->side] = quality;
+	if (quality != QUALITY_UNAVAILABLE)
+		samples_add(&change->samples[loader->side],
+			    metric_value(metric), 1);
+	return STATUS_OK;
 }
 
 static enum status note_run(struct loader *loader,
 			    const struct bctr_snapshot *run)
 {
-	bool ok = true;
-
 	if (++loader->diff->inputs[loader->side].runs > MAX_SAMPLES)
 		return fail_line(&loader->reader.lines,
 				 "more than the limit of %u repeats",
 				 MAX_SAMPLES);
-	for (size_t i = 0; ok && bctr_snapshot_counter(run, i); i++)
-		ok = note_counter(loader, bctr_snapshot_counter(run, i));
-	for (size_t i = 0; ok && bctr_snapshot_gauge(run, i); i++)
-		ok = note_gauge(loader, bctr_snapshot_gauge(run, i));
-	for (size_t i = 0; ok && bctr_snapshot_event(run, i); i++)
-		ok = note_event(loader, bctr_snapshot_event(run, i));
-	return ok ? STATUS_OK : STATUS_FAILED;
+	for_each_metric(metric, run)
+		if (note(loader, &metric))
+			return STATUS_FAILED;
+	return STATUS_OK;
 }
 
 /* The filter comes last, so that it sees the names that the result has. */
@@ -142,8 +117,9 @@ static enum status add_run_once(struct loader *loader,
 	return STATUS_OK;
 }
 
-static enum status take_dump(struct loader *loader, struct bctr_snapshot *dump)
+static enum status take_dump(void *context, struct bctr_snapshot *dump)
 {
+	struct loader *loader = context;
 	const struct bctr_snapshot_info *info = bctr_snapshot_get_info(dump);
 	bool repeats = loader->diff->each_process_repeats;
 	enum status status = STATUS_OK;
@@ -168,7 +144,7 @@ static enum status take_dump(struct loader *loader, struct bctr_snapshot *dump)
 static enum status finish(struct loader *loader)
 {
 	struct input *input = &loader->diff->inputs[loader->side];
-	uint64_t running = merge_running(loader->merge);
+	uint64_t running = merge_counts(loader->merge).running;
 	struct bctr_snapshot *sum;
 	enum status status;
 
@@ -186,7 +162,7 @@ static enum status finish(struct loader *loader)
 		       input->name, running);
 		return merge_each(loader->merge, add_run, loader);
 	}
-	input->processes = merge_processes(loader->merge);
+	input->processes = merge_counts(loader->merge).processes;
 	if (!input->processes)
 		return fail(
 			"%s: only windows, and no dump with a process's totals",
@@ -214,16 +190,7 @@ enum status diff_load(struct diff *diff, enum side side, const char *path)
 	loader.merge = merge_new(NULL);
 	if (!loader.merge)
 		status = STATUS_FAILED;
-	while (!status) {
-		struct bctr_snapshot *dump;
-		enum read_result result = reader_next(&loader.reader, &dump);
-
-		if (result == READ_END)
-			break;
-		status = result == READ_OK ? take_dump(&loader, dump) :
-					     STATUS_FAILED;
-	}
-	status = status ?: reader_expect_some(&loader.reader);
+	status = status ?: reader_each(&loader.reader, take_dump, &loader);
 	status = status ?: finish(&loader);
 	identities_clear(&loader.repeated);
 	merge_free(loader.merge);

@@ -6,6 +6,5 @@ tools_benchctr_SOURCES += \
 	%D%/globs.c \
 	%D%/judge.c \
 	%D%/load.c \
-	%D%/samples.c %D%/samples.h \
 	%D%/text.c
 endif

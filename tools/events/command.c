@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* benchctr events: tries each event, and sorts them by what stands in the way.
  */
-#include "tools/common/command.h"
+#include "tools/common/flags.h"
 #include "tools/events/print.h"
 
 #include <benchctr/benchctr.h>
 #include <fnmatch.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +26,7 @@ static const char help[] =
 
 struct search {
 	const char *pattern; /* or NULL */
-	bool json, help;
+	bool json;
 	struct listed_event *found;
 	size_t n_found;
 };
@@ -113,25 +112,25 @@ static enum status find_events(struct search *search)
 						     try_as_spelt(search);
 }
 
+static enum status take_json(const struct flag *flag, const char *value)
+{
+	*(bool *)flag->to = !strcasecmp(value, "json");
+	if (*(bool *)flag->to || !strcasecmp(value, "text"))
+		return STATUS_OK;
+	return fail_usage("--format: give text or json");
+}
+
 static enum status parse_arguments(struct search *search, int argc, char **argv)
 {
-	static const struct option flags[] = {
-		{ "format", required_argument, NULL, 'f' },
-		{ "help", no_argument, NULL, 'h' },
+	const struct usage usage = { "events", help, false };
+	const struct flag flags[] = {
+		{ "format", take_json, .to = &search->json },
 		{ 0 },
 	};
-	int found;
+	enum status status = parse_flags(&usage, flags, argc, argv);
 
-	while ((found = getopt_long(argc, argv, "h", flags, NULL)) != -1) {
-		if (found == '?')
-			return fail_usage("see benchctr events --help");
-		search->help = found == 'h';
-		if (search->help)
-			return STATUS_OK;
-		search->json = !strcasecmp(optarg, "json");
-		if (!search->json && strcasecmp(optarg, "text") != 0)
-			return fail_usage("--format: give text or json");
-	}
+	if (status)
+		return status;
 	if (argc - optind > 1)
 		return fail_usage(
 			"events takes one pattern, not %d; put a glob in quotes",
@@ -143,15 +142,9 @@ static enum status parse_arguments(struct search *search, int argc, char **argv)
 enum status command_events(int argc, char **argv)
 {
 	struct search search = { 0 };
-	enum status status = parse_arguments(&search, argc, argv);
+	enum status status = parse_arguments(&search, argc, argv) ?:
+				     find_events(&search);
 
-	if (status)
-		return status;
-	if (search.help) {
-		fputs(help, stdout);
-		return STATUS_OK;
-	}
-	status = find_events(&search);
 	if (!status && search.json)
 		print_events_as_json(search.found, search.n_found);
 	else if (!status)

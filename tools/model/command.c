@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* benchctr model: reads the flags, and streams the input through the model. */
+#include "tools/common/formats.h"
 #include "tools/model/gclog.h"
 #include "tools/model/rows.h"
 #include "tools/read/reader.h"
 
-#include <getopt.h>
 #include <string.h>
 
 static const char help[] =
@@ -34,96 +34,70 @@ static const char help[] =
 	"  BENCHCTR_OUTPUT=gc.json BENCHCTR_EVENTS=instructions ./runtime\n"
 	"  benchctr model gc gc.json\n";
 
-struct request {
+struct arguments {
 	const char *model;
 	const char *path;
 	const char *window;
 	bool from_gclog;
-	bool help;
 	struct table table;
 };
 
-enum flag {
-	FLAG_HELP = 'h',
-	FLAG_FROM = 256,
-	FLAG_FORMAT,
-	FLAG_SHARES,
-	FLAG_WINDOW,
-};
-
-static const struct option flags[] = {
-	{ "help", no_argument, NULL, FLAG_HELP },
-	{ "from", required_argument, NULL, FLAG_FROM },
-	{ "format", required_argument, NULL, FLAG_FORMAT },
-	{ "shares", no_argument, NULL, FLAG_SHARES },
-	{ "window", required_argument, NULL, FLAG_WINDOW },
-	{ 0 },
-};
-
-static enum status apply_flag(struct request *request, int flag,
-			      const char *value)
+static enum status take_source(const struct flag *flag, const char *value)
 {
-	switch (flag) {
-	case FLAG_HELP:
-		request->help = true;
+	*(bool *)flag->to = !strcmp(value, "gclog");
+	if (*(bool *)flag->to || !strcmp(value, "json") ||
+	    !strcmp(value, "csv"))
 		return STATUS_OK;
-	case FLAG_FROM:
-		request->from_gclog = !strcmp(value, "gclog");
-		if (request->from_gclog || !strcmp(value, "json") ||
-		    !strcmp(value, "csv"))
-			return STATUS_OK;
-		return fail_usage("--from: \"%s\" is not json, csv or gclog",
-				  value);
-	case FLAG_FORMAT:
-		return table_set_format(&request->table, value);
-	case FLAG_SHARES:
-		request->table.shares = true;
-		return STATUS_OK;
-	case FLAG_WINDOW:
-		if (request->window)
-			return fail_usage("model takes one --window");
-		request->window = value;
-		return STATUS_OK;
-	default:
-		return fail_usage("see benchctr model --help");
-	}
+	return fail_usage("--from: \"%s\" is not json, csv or gclog", value);
 }
 
-static enum status parse_arguments(struct request *request, int argc,
+static enum status take_window(const struct flag *flag, const char *value)
+{
+	if (*(const char **)flag->to)
+		return fail_usage("model takes one --window");
+	return take_text(flag, value);
+}
+
+static enum status parse_arguments(struct arguments *args, int argc,
 				   char **argv)
 {
-	enum status status = table_set_format(&request->table, "text");
-	int flag;
+	const struct usage usage = { "model", help, false };
+	const struct flag flags[] = {
+		{ "from", take_source, .to = &args->from_gclog },
+		{ "format", take_format, &args->table.format,
+		  .max = BCTR_FORMAT_JSON },
+		{ "shares", .given = &args->table.shares },
+		{ "window", take_window, .to = &args->window },
+		{ 0 },
+	};
+	enum status status = parse_flags(&usage, flags, argc, argv);
 
-	while (!status &&
-	       (flag = getopt_long(argc, argv, "h", flags, NULL)) != -1)
-		status = apply_flag(request, flag, optarg);
-	if (status || request->help)
+	if (status)
 		return status;
 	if (argc - optind != 2)
 		return fail_usage(
 			"model takes a model and a file; see benchctr model --help");
-	request->model = argv[optind];
-	request->path = argv[optind + 1];
-	if (!strcmp(request->model, "-") && !strcmp(request->path, "-"))
+	args->model = argv[optind];
+	args->path = argv[optind + 1];
+	if (!strcmp(args->model, "-") && !strcmp(args->path, "-"))
 		return fail_usage(
 			"the model and the file cannot both be standard input");
 	return STATUS_OK;
 }
 
-static enum status explain_no_rows(const struct request *request,
+static enum status explain_no_rows(const struct arguments *args,
 				   const struct rows *rows, bool any_read)
 {
 	const char *file = rows->input->name;
 
-	if (!any_read && request->from_gclog)
+	if (!any_read && args->from_gclog)
 		return fail("%s: no whole record, from __gcbegin to __pwrd",
 			    file);
 	if (!any_read)
 		return fail("%s: no whole dump", file);
-	if (request->window)
+	if (args->window)
 		return fail("%s: no window is named \"%s\"", file,
-			    request->window);
+			    args->window);
 	if (rows->model->rows == ROWS_WINDOWS)
 		return fail(
 			"%s: the model takes only windows, as from bctr_window_end(), and there is none",
@@ -132,16 +106,16 @@ static enum status explain_no_rows(const struct request *request,
 		    file);
 }
 
-static enum status stream(const struct request *request, struct model *model,
+static enum status stream(const struct arguments *args, struct model *model,
 			  struct reader *reader)
 {
 	struct lines *input = &reader->lines;
 	struct rows rows = {
 		.model = model,
-		.table = request->table,
+		.table = args->table,
 		.input = input,
-		.noun = request->from_gclog ? "record" : "row",
-		.window = request->window,
+		.noun = args->from_gclog ? "record" : "row",
+		.window = args->window,
 	};
 	enum status status = STATUS_OK;
 	struct gclog log = { 0 };
@@ -151,14 +125,14 @@ static enum status stream(const struct request *request, struct model *model,
 	while (!status) {
 		struct bctr_snapshot *snapshot;
 		enum read_result result =
-			request->from_gclog ?
+			args->from_gclog ?
 				read_gclog_record(&log, input, &snapshot) :
 				reader_next(reader, &snapshot);
 
 		if (result == READ_END)
 			break;
 		any_read = true;
-		rows.line = request->from_gclog ? input->number : reader->line;
+		rows.line = args->from_gclog ? input->number : reader->line;
 		status = result == READ_OK ? rows_add(&rows, snapshot) :
 					     STATUS_FAILED;
 		bctr_snapshot_free(snapshot);
@@ -167,33 +141,28 @@ static enum status stream(const struct request *request, struct model *model,
 	}
 	if (!status)
 		status = rows.n ? rows_finish(&rows) :
-				  explain_no_rows(request, &rows, any_read);
+				  explain_no_rows(args, &rows, any_read);
 	rows_free(&rows);
 	return status;
 }
 
 enum status command_model(int argc, char **argv)
 {
-	struct request request = { 0 };
-	enum status status = parse_arguments(&request, argc, argv);
+	struct arguments args = { 0 };
+	enum status status = parse_arguments(&args, argc, argv);
 	struct model *model;
 	struct reader reader = { 0 };
 
 	if (status)
 		return status;
-	if (request.help) {
-		fputs(help, stdout);
-		return STATUS_OK;
-	}
 	/* For `tail -f`, and to keep rows and messages in order. */
 	setlinebuf(stdout);
-	model = model_load(request.model);
+	model = model_load(args.model);
 	if (!model)
 		return STATUS_FAILED;
-	status =
-		lines_open(&reader.lines, request.path,
-			   request.from_gclog ? GCLOG_MAX_LINE : JSON_MAX_LINE);
-	status = status ?: stream(&request, model, &reader);
+	status = lines_open(&reader.lines, args.path,
+			    args.from_gclog ? GCLOG_MAX_LINE : JSON_MAX_LINE);
+	status = status ?: stream(&args, model, &reader);
 	reader_close(&reader);
 	model_free(model);
 	return status;

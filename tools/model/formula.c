@@ -267,6 +267,17 @@ static enum status parse(struct scan *scan, const char *text)
 		      message);
 }
 
+/* std::set_new_handler() */
+void (*set_new_handler(void (*)(void)))(void) __asm__(
+	"_ZSt15set_new_handlerPFvvE");
+
+/* muparser's C functions let std::bad_alloc escape, or call it bad syntax. */
+static void end_without_memory(void)
+{
+	report("out of memory");
+	exit(STATUS_FAILED);
+}
+
 enum status formula_compile(struct model *model, struct formula *formula)
 {
 	struct scan scan = { .model = model,
@@ -275,6 +286,7 @@ enum status formula_compile(struct model *model, struct formula *formula)
 	enum status status;
 	struct text text;
 
+	set_new_handler(end_without_memory);
 	formula->parser = mupCreate(muBASETYPE_FLOAT);
 	scan.out = formula->parser ? text_open(&text) : NULL;
 	if (!scan.out)

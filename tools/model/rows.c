@@ -143,7 +143,7 @@ enum status rows_add(struct rows *rows, const struct bctr_snapshot *snapshot)
 		row.start = info->elapsed_ns - info->interval_ns;
 	if (info->reason == BCTR_REASON_WINDOW)
 		note_overlap(rows, history, row);
-	rows->table.print(&rows->table, row);
+	table_print(&rows->table, row);
 	check_invariants(rows);
 	return STATUS_OK;
 }
@@ -154,7 +154,7 @@ enum status rows_finish(struct rows *rows)
 						     &rows->windows;
 
 	model_evaluate(rows->model, pool->readings);
-	rows->table.print(&rows->table, (struct row){ 0 });
+	table_print(&rows->table, (struct row){ 0 });
 	if (pool == &rows->windows && rows->overlapping[0])
 		report("warning: the windows of rows %" PRIu64 " and %" PRIu64
 		       " overlap, so the Total counts what they share twice; pick windows that do not with --window NAME",

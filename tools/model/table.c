@@ -3,8 +3,7 @@
  */
 #include "tools/model/table.h"
 #include "tools/common/terminal.h"
-#include "tools/common/values.h"
-#include "tools/read/words.h"
+#include "tools/common/words.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -184,13 +183,12 @@ static void print_json(const struct table *table, struct row row)
 	puts("]}");
 }
 
-enum status table_set_format(struct table *table, const char *name)
+void table_print(const struct table *table, struct row row)
 {
-	enum bctr_format format;
-	enum status status = parse_format(name, BCTR_FORMAT_JSON, &format);
-
-	table->print = format == BCTR_FORMAT_JSON ? print_json :
-		       format == BCTR_FORMAT_CSV  ? print_csv :
-						    print_text;
-	return status;
+	if (table->format == BCTR_FORMAT_JSON)
+		print_json(table, row);
+	else if (table->format == BCTR_FORMAT_CSV)
+		print_csv(table, row);
+	else
+		print_text(table, row);
 }

@@ -14,10 +14,10 @@ struct row {
 struct table {
 	const struct model *model;
 	bool shares; /* in every row, where the format would leave them out */
-	void (*print)(const struct table *table, struct row row);
+	enum bctr_format format;
 };
 
-/* Sets `print`, which puts any header before row 1. */
-enum status table_set_format(struct table *table, const char *name);
+/* Puts any header before row 1. */
+void table_print(const struct table *table, struct row row);
 
 #endif

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Finds the header, and where each dump begins and ends. */
 #include "tools/read/csv.h"
+#include "tools/common/words.h"
 #include "tools/read/csv_dump.h"
 #include "tools/read/seen.h"
-#include "tools/read/words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include "tools/read/csv_dump.h"
 #include "lib/base/rounded.h"
-#include "tools/read/words.h"
+#include "tools/common/words.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 struct known_thread {
-	struct tally_key key;
+	struct metric_key key;
 	struct bctr_snapshot *share;
 };
 
@@ -110,7 +110,7 @@ static struct bctr_snapshot *get_share(struct csv_dump *dump, struct row *row,
 				       bool starts)
 {
 	struct bctr_thread_info info = { .size = sizeof(info) };
-	struct tally_key key = { .group = row_word(row, COLUMN_TID) };
+	struct metric_key key = { .group = row_word(row, COLUMN_TID) };
 	struct known_thread *thread;
 
 	info.tid = row_number(row, COLUMN_TID, INT32_MAX);
@@ -118,7 +118,7 @@ static struct bctr_snapshot *get_share(struct csv_dump *dump, struct row *row,
 	if (row_optional(row, COLUMN_EXITED, 1))
 		info.flags = BCTR_THREAD_INFO_EXITED;
 	key.label = info.flags ? "exited" : "";
-	thread = tally_get(&dump->threads, &key, sizeof(*thread));
+	thread = by_name_get(&dump->threads, &key, sizeof(*thread));
 	if (!thread) {
 		row->status = STATUS_FAILED;
 		return NULL;
@@ -162,20 +162,6 @@ void csv_dump_begin(struct csv_dump *dump, struct row *row,
 	check(row, bctr_snapshot_new(info, &dump->snapshot));
 }
 
-static int copy_part(struct bctr_snapshot *to, const struct bctr_snapshot *from)
-{
-	int err = 0;
-
-	for (size_t i = 0; !err && bctr_snapshot_counter(from, i); i++)
-		err = bctr_snapshot_add_counter(to,
-						bctr_snapshot_counter(from, i));
-	for (size_t i = 0; !err && bctr_snapshot_gauge(from, i); i++)
-		err = bctr_snapshot_add_gauge(to, bctr_snapshot_gauge(from, i));
-	for (size_t i = 0; !err && bctr_snapshot_event(from, i); i++)
-		err = bctr_snapshot_add_event(to, bctr_snapshot_event(from, i));
-	return err;
-}
-
 /* A snapshot's info is fixed at its birth, before that row has been read. */
 static int set_refused(struct csv_dump *dump)
 {
@@ -186,10 +172,10 @@ static int set_refused(struct csv_dump *dump)
 
 	info.refused = dump->refused;
 	err = bctr_snapshot_new(&info, &dump->snapshot) ?:
-		      copy_part(dump->snapshot, old);
+		      add_metrics(dump->snapshot, old);
 	for (size_t i = 0; !err && (from = bctr_snapshot_thread(old, i)); i++)
 		err = bctr_snapshot_add_thread(dump->snapshot, bctr_snapshot_get_thread_info(from), &share) ?:
-			      copy_part(share, from);
+			      add_metrics(share, from);
 	bctr_snapshot_free(old);
 	return err;
 }
@@ -218,6 +204,6 @@ struct bctr_snapshot *csv_dump_finish(struct csv_dump *dump, struct row *row)
 void csv_dump_clear(struct csv_dump *dump)
 {
 	bctr_snapshot_free(dump->snapshot);
-	tally_clear(&dump->threads);
+	by_name_clear(&dump->threads);
 	*dump = (struct csv_dump){ 0 };
 }

@@ -10,7 +10,7 @@
 
 struct csv_dump {
 	struct bctr_snapshot *snapshot; /* NULL between dumps */
-	struct tally threads;
+	struct by_name threads;
 	uint64_t refused;
 
 	/* Numbers that look rounded: as the writer counted them, and as found.

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "tools/read/json.h"
+#include "tools/common/words.h"
 #include "tools/read/members.h"
-#include "tools/read/words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

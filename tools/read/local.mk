@@ -11,7 +11,6 @@ tools_benchctr_SOURCES += \
 	%D%/packed.c %D%/packed.h \
 	%D%/reader.c %D%/reader.h \
 	%D%/record.c %D%/record.h \
-	%D%/seen.c %D%/seen.h \
-	%D%/words.h
+	%D%/seen.c %D%/seen.h
 COMMAND_LIBS += $(YAJL_LIBS) -lcsv
 endif

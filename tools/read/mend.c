@@ -34,22 +34,28 @@ static size_t respell(const char *at, bool in_string, char better[static 7])
 	return *at == '\\' ? 2 : 1;
 }
 
-/* In blocks of a fixed size, for which compilers use vectors. */
+typedef uint8_t block __attribute__((vector_size(16)));
+
+#define IS_SPECIAL(c) \
+	(((c) < ' ') | ((c) == '\\') | ((c) == 'N') | ((c) == 'I'))
+
+/* Sixteen bytes a step, or this would take a tenth of the time to read. */
 static const char *skip_plain(const char *at, const char *end, bool *in_string)
 {
-	for (; end - at >= 32; at += 32) {
-		uint8_t special = 0, quotes = 0;
+	block bytes, special, quotes = { 0 };
+	uint64_t halves[2];
 
-		for (int i = 0; i < 32; i++) {
-			special |= ((uint8_t)at[i] < ' ') | (at[i] == '\\') |
-				   (at[i] == 'N') | (at[i] == 'I');
-			quotes ^= at[i] == '"';
-		}
-		if (special)
+	for (; end - at >= (ptrdiff_t)sizeof(block); at += sizeof(block)) {
+		memcpy(&bytes, at, sizeof(block));
+		special = (block)IS_SPECIAL(bytes);
+		memcpy(halves, &special, sizeof(block));
+		if (halves[0] | halves[1])
 			break;
-		*in_string ^= quotes;
+		quotes ^= (block)(bytes == '"') & 1;
 	}
-	for (; at < end && (uint8_t)*at >= ' ' && !strchr("\\NI", *at); at++)
+	memcpy(halves, &quotes, sizeof(block));
+	*in_string ^= __builtin_parityll(halves[0] ^ halves[1]);
+	for (; at < end && !IS_SPECIAL((uint8_t)*at); at++)
 		*in_string ^= *at == '"';
 	return at;
 }

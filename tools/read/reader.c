@@ -101,3 +101,16 @@ enum status reader_expect_some(const struct reader *reader)
 		"%s: no whole dump; a program writes none if it never uses benchctr, or if a signal or _exit() ends it before the first (BENCHCTR_INTERVAL dumps earlier)",
 		reader->lines.name);
 }
+
+enum status reader_each(struct reader *reader,
+			enum status (*take)(void *, struct bctr_snapshot *),
+			void *context)
+{
+	struct bctr_snapshot *dump;
+	enum read_result result;
+
+	while ((result = reader_next(reader, &dump)) == READ_OK)
+		if (take(context, dump))
+			return STATUS_FAILED;
+	return result == READ_END ? reader_expect_some(reader) : STATUS_FAILED;
+}

@@ -39,4 +39,9 @@ enum read_result reader_next(struct reader *reader,
 /* Fails, and says what may have happened, if nothing was read. */
 enum status reader_expect_some(const struct reader *reader);
 
+/* Hands every dump over to `take`, and expects some. */
+enum status reader_each(struct reader *reader,
+			enum status (*take)(void *, struct bctr_snapshot *),
+			void *context);
+
 #endif

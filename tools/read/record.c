@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "tools/read/record.h"
-#include "tools/read/words.h"
+#include "tools/common/words.h"
 
 #include <string.h>
 

@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* benchctr report: reads the flags. */
-#include "tools/common/values.h"
 #include "tools/report/convert.h"
-#include "tools/report/html.h"
 
 #include <benchctr/dump.h>
-#include <getopt.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const char help[] =
 	"Usage: benchctr report [OPTION]... FILE...\n"
@@ -29,32 +25,6 @@ static const char help[] =
 	"  benchctr report --merge counts-*.json\n"
 	"  benchctr report -o counts.html counts-*.json\n";
 
-struct request {
-	struct conversion conversion;
-	char *filter;
-	const char *output;
-	bool help;
-};
-
-enum flag {
-	FLAG_HELP = 'h',
-	FLAG_OUTPUT = 'o',
-	FLAG_FORMAT = 256,
-	FLAG_FILTER,
-	FLAG_MERGE,
-	FLAG_ROWS,
-};
-
-static const struct option flags[] = {
-	{ "help", no_argument, NULL, FLAG_HELP },
-	{ "output", required_argument, NULL, FLAG_OUTPUT },
-	{ "format", required_argument, NULL, FLAG_FORMAT },
-	{ "filter", required_argument, NULL, FLAG_FILTER },
-	{ "merge", no_argument, NULL, FLAG_MERGE },
-	{ "rows", required_argument, NULL, FLAG_ROWS },
-	{ 0 },
-};
-
 static enum status set_rows(struct conversion *conversion, const char *source,
 			    const char *value)
 {
@@ -66,51 +36,34 @@ static enum status set_rows(struct conversion *conversion, const char *source,
 	return STATUS_OK;
 }
 
-static enum status apply_flag(struct request *request, int flag,
-			      const char *value)
+static enum status take_rows(const struct flag *flag, const char *value)
 {
-	switch (flag) {
-	case FLAG_HELP:
-		request->help = true;
-		return STATUS_OK;
-	case FLAG_OUTPUT:
-		request->output = value;
-		return STATUS_OK;
-	case FLAG_FORMAT:
-		return parse_format(value, FORMAT_HTML,
-				    &request->conversion.format);
-	case FLAG_FILTER:
-		return add_filter(&request->filter, value);
-	case FLAG_MERGE:
-		request->conversion.merge = true;
-		return STATUS_OK;
-	case FLAG_ROWS:
-		return set_rows(&request->conversion, "--rows", value);
-	default:
-		return fail_usage("see benchctr report --help");
-	}
+	return set_rows(flag->to, "--rows", value);
 }
 
-static enum status parse_arguments(struct request *request, int argc,
+static enum status parse_arguments(struct conversion *conversion, int argc,
 				   char **argv)
 {
-	struct conversion *conversion = &request->conversion;
-	enum status status = STATUS_OK;
+	const struct usage usage = { "report", help, false };
+	const struct flag flags[] = {
+		{ "output", take_text, &conversion->output, .letter = 'o' },
+		{ "format", take_format, &conversion->format,
+		  .max = FORMAT_HTML },
+		{ "filter", take_filter, .to = &conversion->filter },
+		{ "merge", .given = &conversion->merge },
+		{ "rows", take_rows, .to = conversion },
+		{ 0 },
+	};
+	enum status status = parse_flags(&usage, flags, argc, argv);
 	const char *rows = getenv("BENCHCTR_ROWS");
-	int flag;
 
-	while (!status &&
-	       (flag = getopt_long(argc, argv, "ho:", flags, NULL)) != -1)
-		status = apply_flag(request, flag, optarg);
-	if (status || request->help)
+	if (status)
 		return status;
 	if (optind == argc)
 		return fail_usage(
 			"report takes files of dumps, or - for standard input; see benchctr report --help");
-	conversion->format = conversion->format ?:
-						  format_of_path(request->output);
-	conversion->html = conversion->format == FORMAT_HTML;
-	conversion->filter = request->filter;
+	if (!conversion->format)
+		conversion->format = format_of_path(conversion->output);
 	conversion->files = argv + optind;
 	conversion->n_files = argc - optind;
 	/* The table's last row tells people to set it. */
@@ -119,29 +72,12 @@ static enum status parse_arguments(struct request *request, int argc,
 	return STATUS_OK;
 }
 
-static enum status write_report(const struct request *request)
-{
-	const struct conversion *conversion = &request->conversion;
-	struct result_file output;
-	enum status status;
-
-	if (conversion->html && !html_begin)
-		return fail(
-			"configure left the web page out of this build, and said why");
-	status = result_open(&output, request->output, conversion->files,
-			     conversion->n_files);
-	return result_close(&output, status ?: convert(conversion, &output));
-}
-
 enum status command_report(int argc, char **argv)
 {
-	struct request request = { 0 };
-	enum status status = parse_arguments(&request, argc, argv);
+	struct conversion conversion = { 0 };
+	enum status status = parse_arguments(&conversion, argc, argv) ?:
+				     convert(&conversion);
 
-	if (!status && request.help)
-		fputs(help, stdout);
-	else if (!status)
-		status = write_report(&request);
-	free(request.filter);
+	free(conversion.filter);
 	return status;
 }

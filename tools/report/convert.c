@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: MIT
 #include "tools/report/convert.h"
 #include "tools/common/merge.h"
+#include "tools/common/result.h"
 #include "tools/read/reader.h"
 #include "tools/read/seen.h"
 #include "tools/report/html.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 struct job {
 	const struct conversion *conversion;
-	const struct result_file *output;
+	struct result_file output;
 	struct html *html;
 	struct merge *merge; /* if only the end result is written */
 	struct seen seen;
@@ -47,8 +49,8 @@ static enum status put_dump(void *context, const struct bctr_snapshot *dump)
 	if (!needs_header(job, info))
 		options.flags = BCTR_WRITE_NO_HEADER;
 	job->written++;
-	if (bctr_snapshot_write(dump, job->output->stream, &options))
-		return fail("%s: %s", job->output->name, bctr_last_error());
+	if (bctr_snapshot_write(dump, job->output.stream, &options))
+		return fail("%s: %s", job->output.name, bctr_last_error());
 	return STATUS_OK;
 }
 
@@ -60,8 +62,9 @@ static void put_profile(void *context, const struct members *profile)
 	html_add_profile(job->html, profile);
 }
 
-static enum status take_dump(struct job *job, struct bctr_snapshot *dump)
+static enum status take_dump(void *context, struct bctr_snapshot *dump)
 {
+	struct job *job = context;
 	enum status status = STATUS_OK;
 
 	if (bctr_snapshot_filter(dump, job->conversion->filter))
@@ -80,16 +83,7 @@ static enum status take_file(struct job *job, const char *path)
 
 	if (job->html)
 		reader.on_profile = (struct profile_hook){ put_profile, job };
-	while (!status) {
-		struct bctr_snapshot *dump;
-		enum read_result result = reader_next(&reader, &dump);
-
-		if (result == READ_END)
-			break;
-		status = result == READ_OK ? take_dump(job, dump) :
-					     STATUS_FAILED;
-	}
-	status = status ?: reader_expect_some(&reader);
+	status = status ?: reader_each(&reader, take_dump, job);
 	job->cut_dumps += reader.lines.cut_dumps;
 	reader_close(&reader);
 	return status;
@@ -97,8 +91,8 @@ static enum status take_file(struct job *job, const char *path)
 
 static enum status put_merged(struct job *job)
 {
-	uint64_t processes = merge_processes(job->merge);
-	uint64_t running = merge_running(job->merge);
+	uint64_t processes = merge_counts(job->merge).processes;
+	uint64_t running = merge_counts(job->merge).running;
 	struct bctr_snapshot *sum;
 	enum status status;
 
@@ -112,8 +106,8 @@ static enum status put_merged(struct job *job)
 		report("warning: %" PRIu64 " of %" PRIu64
 		       " processes have no exit dump, and count up to their last one",
 		       running, processes);
-	if (merge_runs(job->merge) > 1)
-		report(SUMMED_RUNS, merge_runs(job->merge));
+	if (merge_counts(job->merge).runs > 1)
+		report(SUMMED_RUNS, merge_counts(job->merge).runs);
 	status =
 		merge_sum(job->merge, 1, sum_reason(running || job->cut_dumps), &sum) ?:
 			put_dump(job, sum);
@@ -121,29 +115,48 @@ static enum status put_merged(struct job *job)
 	return status;
 }
 
-enum status convert(const struct conversion *conversion,
-		    const struct result_file *output)
+static enum status run_job(struct job *job)
 {
-	struct job job = { .conversion = conversion, .output = output };
-	enum status status = STATUS_OK;
+	const struct conversion *conversion = job->conversion;
 
 	/* Prometheus takes the present state, and each metric only once. */
 	if (conversion->merge || conversion->format == BCTR_FORMAT_PROMETHEUS) {
-		job.merge = merge_new(NULL);
-		status = job.merge ? STATUS_OK : STATUS_FAILED;
+		job->merge = merge_new(NULL);
+		if (!job->merge)
+			return STATUS_FAILED;
 	}
-	if (!status && conversion->html) {
-		job.html = html_begin(conversion->files, conversion->n_files);
-		status = job.html ? STATUS_OK : STATUS_FAILED;
+	if (conversion->format == FORMAT_HTML) {
+		job->html = html_begin(conversion->files, conversion->n_files);
+		if (!job->html)
+			return STATUS_FAILED;
 	}
-	for (size_t i = 0; !status && i < conversion->n_files; i++)
-		status = take_file(&job, conversion->files[i]);
-	if (!status && job.merge)
-		status = put_merged(&job);
-	if (job.html) {
-		status = status ?: html_finish(job.html, output->stream);
-		html_free(job.html);
-	}
-	merge_free(job.merge);
+	for (size_t i = 0; i < conversion->n_files; i++)
+		if (take_file(job, conversion->files[i]))
+			return STATUS_FAILED;
+	if (job->merge && put_merged(job))
+		return STATUS_FAILED;
+	return job->html ? html_finish(job->html, job->output.stream) :
+			   STATUS_OK;
+}
+
+enum status convert(const struct conversion *conversion)
+{
+	enum status status;
+	struct job *job;
+
+	if (conversion->format == FORMAT_HTML && !html_begin)
+		return fail(
+			"configure left the web page out of this build, and said why");
+	job = calloc(1, sizeof(*job));
+	if (!job)
+		return fail("out of memory");
+	job->conversion = conversion;
+	status = result_open(&job->output, conversion->output,
+			     conversion->files, conversion->n_files);
+	status = result_close(&job->output, status ?: run_job(job));
+	if (job->html)
+		html_free(job->html);
+	merge_free(job->merge);
+	free(job);
 	return status;
 }

@@ -3,22 +3,18 @@
 #ifndef TOOLS_REPORT_CONVERT_H
 #define TOOLS_REPORT_CONVERT_H
 
-#include "tools/common/result.h"
-
-#include <benchctr/snapshot.h>
-#include <stdbool.h>
+#include "tools/common/formats.h"
 
 struct conversion {
 	char *const *files;
 	size_t n_files;
-	const char *filter;
+	const char *output;
+	char *filter;
 	enum bctr_format format;
-	bool html; /* in place of `format` */
 	bool merge;
 	uint32_t max_rows;
 };
 
-enum status convert(const struct conversion *conversion,
-		    const struct result_file *output);
+enum status convert(const struct conversion *conversion);
 
 #endif

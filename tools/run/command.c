@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* benchctr run: reads the flags, loads the program, and hands it to threads. */
-#include "tools/common/values.h"
+#include "tools/common/formats.h"
 #include "tools/run/clang.h"
 #include "tools/run/dumps.h"
 #include "tools/run/profile.h"
@@ -8,7 +8,6 @@
 
 #include <benchctr/benchctr.h>
 #include <elf.h>
-#include <getopt.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,110 +53,22 @@ static const char help[] =
 	"Example:\n"
 	"  benchctr run --mem-size 1M --repeat 100 --interval 1s examples/bpf/sort.c\n";
 
-struct request {
+struct arguments {
 	const char *path;
 	const char *memory_path;
-	bool has_memory_size;
-	bool has_profile_mode;
 	bool raw;
 	bool list_polls;
 	bool perf_map;
-	bool help;
 	struct bctr_jit_options options;
 	struct job job;
 	struct profile_output profile;
 };
 
-enum flag {
-	FLAG_HELP = 'h',
-	FLAG_RAW = 256,
-	FLAG_ENTRY,
-	FLAG_MEM,
-	FLAG_MEM_SIZE,
-	FLAG_THREADS,
-	FLAG_REPEAT,
-	FLAG_TIMEOUT,
-	FLAG_POLL,
-	FLAG_LIST_POLLS,
-	FLAG_PERF_MAP,
-	FLAG_PROFILE,
-	FLAG_PROFILE_OUTPUT,
-	/* getopt finds an abbreviation ambiguous only if the values differ. */
-	FLAG_DUMP,
-};
-
-static const struct option flags[] = {
-	{ "help", no_argument, NULL, FLAG_HELP },
-	{ "raw", no_argument, NULL, FLAG_RAW },
-	{ "entry", required_argument, NULL, FLAG_ENTRY },
-	{ "mem", required_argument, NULL, FLAG_MEM },
-	{ "mem-size", required_argument, NULL, FLAG_MEM_SIZE },
-	{ "threads", required_argument, NULL, FLAG_THREADS },
-	{ "repeat", required_argument, NULL, FLAG_REPEAT },
-	{ "timeout", required_argument, NULL, FLAG_TIMEOUT },
-	{ "poll", required_argument, NULL, FLAG_POLL },
-	{ "list-polls", no_argument, NULL, FLAG_LIST_POLLS },
-	{ "perf-map", no_argument, NULL, FLAG_PERF_MAP },
-	{ "profile", required_argument, NULL, FLAG_PROFILE },
-	{ "profile-output", required_argument, NULL, FLAG_PROFILE_OUTPUT },
-	{ "output", required_argument, NULL, FLAG_DUMP },
-	{ "format", required_argument, NULL, FLAG_DUMP + 1 },
-	{ "interval", required_argument, NULL, FLAG_DUMP + 2 },
-	{ "signal", required_argument, NULL, FLAG_DUMP + 3 },
-	{ "filter", required_argument, NULL, FLAG_DUMP + 4 },
-	{ "rows", required_argument, NULL, FLAG_DUMP + 5 },
-	{ "by-thread", no_argument, NULL, FLAG_DUMP + 6 },
-	{ "events", required_argument, NULL, FLAG_DUMP + 7 },
-	{ 0 },
-};
-
-static enum status apply_flag(struct request *request,
-			      const struct option *flag, const char *value)
+static enum status take_strategy(const struct flag *flag, const char *value)
 {
-	struct job *job = &request->job;
-
-	switch (flag->val) {
-	case FLAG_RAW:
-		request->raw = true;
-		return STATUS_OK;
-	case FLAG_ENTRY:
-		request->options.entry = value;
-		return STATUS_OK;
-	case FLAG_MEM:
-		request->memory_path = value;
-		return STATUS_OK;
-	case FLAG_MEM_SIZE:
-		request->has_memory_size = true;
-		return parse_size(flag->name, value, &job->memory_size);
-	case FLAG_THREADS:
-		return parse_count(flag->name, value, MAX_THREADS,
-				   &job->n_threads);
-	case FLAG_REPEAT:
-		return parse_count(flag->name, value, UINT64_MAX,
-				   &job->n_repeats);
-	case FLAG_TIMEOUT:
-		return parse_time(flag->name, value, &job->timeout_ns);
-	case FLAG_POLL:
-		if (bctr_strategy_parse(value, &request->options.strategy))
-			return fail_usage("--poll: %s", bctr_last_error());
-		return STATUS_OK;
-	case FLAG_LIST_POLLS:
-		request->list_polls = true;
-		return STATUS_OK;
-	case FLAG_PERF_MAP:
-		request->perf_map = true;
-		return STATUS_OK;
-	case FLAG_PROFILE:
-		request->has_profile_mode = true;
-		return parse_profile_mode(value, &request->options.profile);
-	case FLAG_PROFILE_OUTPUT:
-		request->profile.path = value;
-		return *value ? STATUS_OK :
-				fail_usage(
-					"--profile-output: the path is empty");
-	default:
-		return set_dump_flag(flag->name, flag->has_arg ? value : "1");
-	}
+	if (bctr_strategy_parse(value, flag->to))
+		return fail_usage("--poll: %s", bctr_last_error());
+	return STATUS_OK;
 }
 
 /* DOT passes for text here. */
@@ -166,54 +77,77 @@ static bool is_profile_format(enum bctr_format format)
 	return format == BCTR_FORMAT_TEXT || format == BCTR_FORMAT_JSON;
 }
 
-static enum status parse_arguments(struct request *request, int argc,
+static enum status parse_arguments(struct arguments *args, int argc,
 				   char **argv)
 {
-	int found, index = 0;
+	const struct usage usage = { "run", help, false };
+	bool has_memory_size = false, has_profile_mode = false,
+	     by_thread = false;
+	struct job *job = &args->job;
+	const struct flag flags[] = {
+		{ "raw", .given = &args->raw },
+		{ "entry", take_text, .to = &args->options.entry },
+		{ "mem", take_text, .to = &args->memory_path },
+		{ "mem-size", take_size, &job->memory_size,
+		  .given = &has_memory_size },
+		{ "threads", take_count, &job->n_threads, .max = MAX_THREADS },
+		{ "repeat", take_count, &job->n_repeats, .max = UINT64_MAX },
+		{ "timeout", take_time, .to = &job->timeout_ns },
+		{ "poll", take_strategy, .to = &args->options.strategy },
+		{ "list-polls", .given = &args->list_polls },
+		{ "perf-map", .given = &args->perf_map },
+		{ "profile", take_profile_mode, &args->options.profile,
+		  .given = &has_profile_mode },
+		{ "profile-output", take_text, .to = &args->profile.path },
+		{ "output", .take = take_setting },
+		{ "format", .take = take_setting },
+		{ "interval", .take = take_setting },
+		{ "signal", .take = take_setting },
+		{ "filter", .take = take_setting },
+		{ "rows", .take = take_setting },
+		{ "by-thread", .given = &by_thread },
+		{ "events", .take = take_setting },
+		{ 0 },
+	};
+	enum status status = parse_flags(&usage, flags, argc, argv);
 
-	while ((found = getopt_long(argc, argv, "h", flags, &index)) != -1) {
-		enum status status;
-
-		if (found == '?')
-			return fail_usage("see benchctr run --help");
-		request->help = found == FLAG_HELP;
-		if (request->help)
-			return STATUS_OK;
-		status = apply_flag(request, &flags[index], optarg);
-		if (status)
-			return status;
-	}
+	if (!status && by_thread)
+		status = set_variable("by-thread", "1");
+	if (status)
+		return status;
+	if (args->profile.path && !*args->profile.path)
+		return fail_usage("--profile-output: the path is empty");
 	if (argc - optind != 1)
 		return fail_usage(
 			"run takes one file, not %d; see benchctr run --help",
 			argc - optind);
-	if (request->memory_path && request->has_memory_size)
+	if (args->memory_path && has_memory_size)
 		return fail_usage("give --mem or --mem-size, not both");
-	if (request->raw && request->options.entry)
+	if (args->raw && args->options.entry)
 		return fail_usage("--entry needs symbols, and --raw has none");
-	if (request->profile.path && !request->has_profile_mode)
-		request->options.profile = BCTR_PROFILE_EDGES;
-	if (request->profile.path && !request->options.profile)
+	if (args->profile.path && !has_profile_mode)
+		args->options.profile = BCTR_PROFILE_EDGES;
+	if (args->profile.path && !args->options.profile)
 		return fail_usage(
 			"--profile-output needs --profile blocks or edges");
-	if (!is_profile_format(format_of_path(request->profile.path)))
+	if (!is_profile_format(format_of_path(args->profile.path)))
 		return fail_usage(
 			"--profile-output: a profile cannot be written as %s, only as text, .json or .dot",
-			format_name(format_of_path(request->profile.path)));
-	request->path = argv[optind];
-	request->options.name = request->path;
-	return protect_input(&request->profile, request->path)		      ?:
-		       protect_input(&request->profile, request->memory_path) ?:
-		       protect_dumps(&request->profile)			      ?:
+			format_name(format_of_path(args->profile.path)));
+	args->path = argv[optind];
+	args->options.name = args->path;
+	return protect_input(&args->profile, args->path)		?:
+		       protect_input(&args->profile, args->memory_path) ?:
+		       protect_dumps(&args->profile)			?:
 		       settle_dump_format();
 }
 
-static enum status read_program(const struct request *request,
+static enum status read_program(const struct arguments *args,
 				struct bytes *code)
 {
-	const char *path = request->path, *extension = strrchr(path, '.');
+	const char *path = args->path, *extension = strrchr(path, '.');
 
-	if (request->raw)
+	if (args->raw)
 		return read_file(path, CONTENT_INSNS, code);
 	if (extension && !strcasecmp(extension, ".c"))
 		return compile_c(path, code);
@@ -227,33 +161,33 @@ static enum status read_program(const struct request *request,
 }
 
 /* The library starts here, so that no dump is due while clang works. */
-static enum status load_program(struct request *request,
+static enum status load_program(struct arguments *args,
 				const struct bytes *code)
 {
-	if (request->options.profile && hide_profile_counters())
+	if (args->options.profile && hide_profile_counters())
 		return STATUS_FAILED;
 	if (bctr_init(NULL))
 		return fail("%s", bctr_last_error());
-	if (request->perf_map && bctr_perf_map_enable())
+	if (args->perf_map && bctr_perf_map_enable())
 		return fail("--perf-map: %s", bctr_last_error());
-	if ((request->raw ? bctr_jit_load : bctr_jit_load_elf)(
-		    code->data, code->length, &request->options,
-		    &request->job.program))
+	if ((args->raw ? bctr_jit_load :
+			 bctr_jit_load_elf)(code->data, code->length,
+					    &args->options, &args->job.program))
 		return fail("%s", bctr_last_error());
-	if (request->options.profile &&
-	    open_profile(&request->profile, request->job.program))
+	if (args->options.profile &&
+	    open_profile(&args->profile, args->job.program))
 		return STATUS_FAILED;
 	return dump_by_default();
 }
 
-static void list_polls(const struct request *request)
+static void list_polls(const struct arguments *args)
 {
-	const struct bctr_program *program = request->job.program;
+	const struct bctr_program *program = args->job.program;
 	const struct bctr_program_info *info = bctr_jit_info(program);
 	const struct bctr_polled_edge *edge;
 
 	fprintf(stderr, "strategy %s: polls %u, on entry %u, polled edges %u\n",
-		bctr_strategy_name(request->options.strategy), info->n_polls,
+		bctr_strategy_name(args->options.strategy), info->n_polls,
 		info->n_entry_polls, info->n_polled_edges);
 	for (uint32_t i = 0; (edge = bctr_jit_polled_edge(program, i)); i++)
 		fprintf(stderr, "  %s: %u -> %u\n", edge->function, edge->from,
@@ -261,38 +195,38 @@ static void list_polls(const struct request *request)
 }
 
 /* What was counted stands however the runs ended, and so it is written. */
-static enum status write_counts(struct request *request)
+static enum status write_counts(struct arguments *args)
 {
 	enum status status = STATUS_OK;
 
 	/* The results come first, if the rest goes to the same place. */
 	fflush(stdout);
-	if (request->options.profile)
-		status = write_profile(&request->profile, request->job.program);
+	if (args->options.profile)
+		status = write_profile(&args->profile, args->job.program);
 	if (bctr_dumper_stop_all())
 		return fail("the last dump was not written");
 	return status;
 }
 
-static enum status carry_out(struct request *request, struct bytes *code,
+static enum status carry_out(struct arguments *args, struct bytes *code,
 			     struct bytes *memory)
 {
 	enum status status, written;
 	bool still_running;
 
-	if (request->memory_path) {
-		if (read_file(request->memory_path, CONTENT_ANY, memory))
+	if (args->memory_path) {
+		if (read_file(args->memory_path, CONTENT_ANY, memory))
 			return STATUS_FAILED;
-		request->job.memory = memory->data;
-		request->job.memory_size = memory->length;
+		args->job.memory = memory->data;
+		args->job.memory_size = memory->length;
 	}
-	status = read_program(request, code) ?: load_program(request, code);
+	status = read_program(args, code) ?: load_program(args, code);
 	if (status)
 		return status;
-	if (request->list_polls)
-		list_polls(request);
-	status = run_job(&request->job, &still_running);
-	written = write_counts(request);
+	if (args->list_polls)
+		list_polls(args);
+	status = run_job(&args->job, &still_running);
+	written = write_counts(args);
 	if (still_running)
 		_exit(status);
 	return status ?: written;
@@ -300,21 +234,17 @@ static enum status carry_out(struct request *request, struct bytes *code,
 
 enum status command_run(int argc, char **argv)
 {
-	struct request request = {
-		.options = { .size = sizeof(request.options) },
+	struct arguments args = {
+		.options = { .size = sizeof(args.options) },
 		.job = { .n_threads = 1, .n_repeats = 1 },
 	};
-	enum status status = parse_arguments(&request, argc, argv);
+	enum status status = parse_arguments(&args, argc, argv);
 	struct bytes code = { 0 }, memory = { 0 };
 
 	if (status)
 		return status;
-	if (request.help) {
-		fputs(help, stdout);
-		return STATUS_OK;
-	}
-	status = carry_out(&request, &code, &memory);
-	bctr_jit_free(request.job.program);
+	status = carry_out(&args, &code, &memory);
+	bctr_jit_free(args.job.program);
 	free(code.data);
 	free(memory.data);
 	return status;

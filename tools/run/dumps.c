@@ -4,7 +4,7 @@
  * the library's, and every variable that no flag overrides still applies.
  */
 #include "tools/run/dumps.h"
-#include "tools/common/values.h"
+#include "tools/common/formats.h"
 
 #include <benchctr/dump.h>
 #include <ctype.h>
@@ -35,7 +35,7 @@ static const struct setting {
 	{ "events", "BENCHCTR_EVENTS", NULL },
 };
 
-static enum status set_variable(const char *flag, const char *value)
+enum status set_variable(const char *flag, const char *value)
 {
 	struct bctr_dump_options trial = { .size = sizeof(trial) };
 
@@ -55,15 +55,19 @@ static enum status set_variable(const char *flag, const char *value)
 }
 
 /* A flag replaces its variable, but a second one adds to the first. */
-enum status set_dump_flag(const char *flag, const char *value)
+enum status take_setting(const struct flag *flag, const char *value)
 {
 	static char *filter, *events;
+	struct flag list = { .to = &filter };
 
-	if (!strcmp(flag, "filter"))
-		return add_filter(&filter, value) ?: set_variable(flag, filter);
-	if (!strcmp(flag, "events") && *value)
-		return add_events(&events, value) ?: set_variable(flag, events);
-	return set_variable(flag, value);
+	if (!strcmp(flag->name, "filter"))
+		return take_filter(&list, value) ?:
+						   set_variable("filter", filter);
+	list.to = &events;
+	if (!strcmp(flag->name, "events") && *value)
+		return take_events(&list, value) ?:
+						   set_variable("events", events);
+	return set_variable(flag->name, value);
 }
 
 enum status settle_dump_format(void)

@@ -3,13 +3,14 @@
 #ifndef TOOLS_RUN_DUMPS_H
 #define TOOLS_RUN_DUMPS_H
 
-#include "tools/common/command.h"
+#include "tools/common/flags.h"
 
 #include <limits.h>
 #include <stdbool.h>
 
-/* `flag` is without its dashes. Call this before the library's first use. */
-enum status set_dump_flag(const char *flag, const char *value);
+/* `flag` is without its dashes. Call these before the library's first use. */
+enum status set_variable(const char *flag, const char *value);
+flag_taker take_setting;
 
 /* After the last flag: the format goes by the extension, if none is set. */
 enum status settle_dump_format(void);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "tools/run/profile.h"
+#include "tools/common/result.h"
 #include "tools/run/dumps.h"
 
 #include <benchctr/profile_write.h>
@@ -11,8 +12,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum status parse_profile_mode(const char *value, enum bctr_profile_mode *mode)
+enum status take_profile_mode(const struct flag *flag, const char *value)
 {
+	enum bctr_profile_mode *mode = flag->to;
+
 	if (bctr_profile_mode_parse(value, mode) || *mode == BCTR_PROFILE_BOTH)
 		return fail_usage(
 			"--profile: \"%s\" is not none, blocks or edges",
@@ -20,28 +23,11 @@ enum status parse_profile_mode(const char *value, enum bctr_profile_mode *mode)
 	return STATUS_OK;
 }
 
-static bool same_file(const struct stat *a, const struct stat *b)
-{
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-static bool is_open_as(const char *path, FILE *stream)
-{
-	struct stat named, opened;
-
-	return !stat(path, &named) && !fstat(fileno(stream), &opened) &&
-	       same_file(&named, &opened);
-}
-
 /* NULL for a file of its own. One that the shell opened is not ours to empty.
  */
-static FILE *standard_stream(const char *path)
+static FILE *shared_stream(const struct profile_output *output)
 {
-	if (!path)
-		return stderr;
-	if (!strcmp(path, "-") || is_open_as(path, stdout))
-		return stdout;
-	return is_open_as(path, stderr) ? stderr : NULL;
+	return output->path ? standard_stream(output->path) : stderr;
 }
 
 static bool has_own_file(const struct profile_output *output)
@@ -51,10 +37,10 @@ static bool has_own_file(const struct profile_output *output)
 
 static bool same_regular_file(const char *path, const char *other)
 {
-	struct stat a, b;
+	struct stat file;
 
-	return !stat(path, &a) && !stat(other, &b) && S_ISREG(a.st_mode) &&
-	       same_file(&a, &b);
+	return !stat(path, &file) && S_ISREG(file.st_mode) &&
+	       names_file(other, &file);
 }
 
 enum status protect_input(const struct profile_output *output,
@@ -72,7 +58,7 @@ enum status protect_dumps(const struct profile_output *output)
 	bool same;
 	int fd = -1;
 
-	if (standard_stream(output->path) || !get_dump_path(dumps))
+	if (shared_stream(output) || !get_dump_path(dumps))
 		return STATUS_OK;
 	/* Only a file that exists shows whether two paths lead to it. */
 	if (access(output->path, F_OK))
@@ -106,8 +92,7 @@ enum status open_profile(struct profile_output *output,
 		return fail("%s", bctr_last_error());
 	bctr_profile_free(trial);
 
-	output->stream = standard_stream(output->path) ?:
-				 fopen(output->path, "ae");
+	output->stream = shared_stream(output) ?: fopen(output->path, "ae");
 	return output->stream ? STATUS_OK : fail_file(output);
 }
 

@@ -3,7 +3,7 @@
 #ifndef TOOLS_RUN_PROFILE_H
 #define TOOLS_RUN_PROFILE_H
 
-#include "tools/common/command.h"
+#include "tools/common/flags.h"
 
 #include <benchctr/jit.h>
 
@@ -12,8 +12,7 @@ struct profile_output {
 	FILE *stream;
 };
 
-/* `value` is that of --profile. */
-enum status parse_profile_mode(const char *value, enum bctr_profile_mode *mode);
+flag_taker take_profile_mode;
 
 /* Refuses an output that would overwrite `input`, which may be NULL. */
 enum status protect_input(const struct profile_output *output,

@@ -11,10 +11,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
-#define NS_PER_S 1000000000
 #define CANCEL_EVERY_NS (NS_PER_S / 100)
 #define GIVE_UP_NS NS_PER_S
 
@@ -37,14 +35,6 @@ struct team {
 	size_t n_started;
 	struct worker workers[];
 };
-
-static uint64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * NS_PER_S + now.tv_nsec;
-}
 
 static int run_once(struct worker *worker)
 {
@@ -122,8 +112,7 @@ static enum status start_workers(struct team *team)
 /* Expects the lock. Returns false once the deadline has passed. */
 static bool wait_for_change(struct team *team, uint64_t deadline_ns)
 {
-	const struct timespec deadline = { deadline_ns / NS_PER_S,
-					   deadline_ns % NS_PER_S };
+	const struct timespec deadline = to_timespec(deadline_ns);
 
 	return pthread_cond_clockwait(&team->changed, &team->lock,
 				      CLOCK_MONOTONIC, &deadline) != ETIMEDOUT;

@@ -9,10 +9,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define NS_PER_S 1e9
-
 struct repeats {
-	const struct request *request;
+	const struct arguments *args;
 	struct signals signals;
 	struct output output;
 	struct spread spread; /* only for a table of several runs */
@@ -30,7 +28,7 @@ static void begin_heading(const struct repeats *repeats)
 	FILE *out = repeats->output.stream;
 
 	fprintf(out, "%sbenchctr stat:", colour(out, COLOUR_BOLD));
-	for (char **word = repeats->request->argv; *word; word++) {
+	for (char **word = repeats->args->argv; *word; word++) {
 		putc(' ', out);
 		put_safe_text(out, *word);
 	}
@@ -49,27 +47,26 @@ static enum status print_run(struct repeats *repeats,
 		fprintf(output->stream, "%" PRIu64 " %s, %.3f s\n",
 			run->processes,
 			run->processes == 1 ? "process" : "processes",
-			run->wall_ns / NS_PER_S);
+			run->wall_ns / 1e9);
 	}
 	return output_dump(output, run->sum) ?: output_end(output);
 }
 
 static enum status print_spread(struct repeats *repeats)
 {
-	const struct series *wall_ns = &repeats->spread.wall_ns;
+	const struct samples *wall_ns = &repeats->spread.wall_ns;
+	double seconds = fraction_value(samples_mean(wall_ns)) / 1e9;
 	struct output *output = &repeats->output;
 
 	if (output_begin(output))
 		return STATUS_FAILED;
 	begin_heading(repeats);
 	if (wall_ns->n == 1)
-		fprintf(output->stream, "1 run, %.3Lf s\n",
-			series_mean(wall_ns) / NS_PER_S);
+		fprintf(output->stream, "1 run, %.3f s\n", seconds);
 	else
 		fprintf(output->stream,
-			"%" PRIu64 " runs, %.3Lf s +- %.2f%% each\n",
-			wall_ns->n, series_mean(wall_ns) / NS_PER_S,
-			series_percent(wall_ns));
+			"%" PRIu64 " runs, %.3f s +- %.2f%% each\n", wall_ns->n,
+			seconds, samples_percent(wall_ns));
 	spread_finish(&repeats->spread);
 	spread_print(&repeats->spread, output->stream,
 		     output->options.max_rows);
@@ -82,16 +79,16 @@ static enum status print_spread(struct repeats *repeats)
  */
 static int show_progress(const struct repeats *repeats)
 {
-	uint64_t done = repeats->done, all = repeats->request->repeats;
+	uint64_t done = repeats->done, all = repeats->args->repeats;
 	int width;
 
-	if (all == 1 || repeats->request->print_ns || !isatty(STDERR_FILENO))
+	if (all == 1 || repeats->args->print_ns || !isatty(STDERR_FILENO))
 		return 0;
 	width = fprintf(stderr, "[run %" PRIu64 " of %" PRIu64, done + 1, all);
 	if (done)
-		width += fprintf(stderr, ", %.0f s left",
-				 ceil(repeats->wall_ns / NS_PER_S / done *
-				      (all - done)));
+		width += fprintf(
+			stderr, ", %.0f s left",
+			ceil(repeats->wall_ns / 1e9 / done * (all - done)));
 	return width + fprintf(stderr, "] ");
 }
 
@@ -99,7 +96,7 @@ static int show_progress(const struct repeats *repeats)
 static enum status record(struct repeats *repeats,
 			  const struct measurement *run, bool is_sound)
 {
-	uint64_t all = repeats->request->repeats;
+	uint64_t all = repeats->args->repeats;
 
 	if (!is_sound && all > 1 && (run->sum || repeats->done))
 		report("stopped at run %" PRIu64 " of %" PRIu64 ", which %s%s",
@@ -127,7 +124,7 @@ static int run_once(struct repeats *repeats)
 {
 	int progress = show_progress(repeats);
 	struct measurement run =
-		measure(repeats->request, &repeats->signals, &repeats->output);
+		measure(repeats->args, &repeats->signals, &repeats->output);
 	bool interrupted = is_interrupted(repeats);
 	enum status status;
 
@@ -135,22 +132,22 @@ static int run_once(struct repeats *repeats)
 		fprintf(stderr, "\r%*s\r", progress, "");
 	status = record(repeats, &run, !run.status && !interrupted);
 	bctr_snapshot_free(run.sum);
-	if (!run.status && interrupted && repeats->request->repeats > 1)
+	if (!run.status && interrupted && repeats->args->repeats > 1)
 		return STATUS_SIGNALLED + repeats->signals.interrupt;
 	return run.status ?: (int)status;
 }
 
-static int run_all(const struct request *request)
+static int run_all(const struct arguments *args)
 {
-	struct repeats repeats = { .request = request };
+	struct repeats repeats = { .args = args };
 	off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
-	int status = output_open(&repeats.output, request);
+	int status = output_open(&repeats.output, args);
 	bool failed;
 
 	if (status)
 		return status;
-	signals_hold(&repeats.signals, request->dumps.signal);
-	while (!status && repeats.done < request->repeats) {
+	signals_hold(&repeats.signals, args->dumps.signal);
+	while (!status && repeats.done < args->repeats) {
 		/* Each run reads the same input, if that is a file. */
 		if (repeats.done && input_start >= 0)
 			lseek(STDIN_FILENO, input_start, SEEK_SET);
@@ -164,12 +161,12 @@ static int run_all(const struct request *request)
 
 enum status command_stat(int argc, char **argv)
 {
-	struct request request;
-	int status = parse_request(&request, argc, argv);
+	struct arguments args;
+	int status = parse_arguments(&args, argc, argv);
 
-	if (!status && request.argv)
-		status = run_all(&request);
-	free(request.events);
-	free(request.filter);
+	if (!status)
+		status = run_all(&args);
+	free(args.events);
+	free(args.filter);
 	return status;
 }

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "tools/stat/flags.h"
-#include "tools/common/values.h"
+#include "tools/common/formats.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,64 +36,13 @@ static const char help[] =
 	"  benchctr stat -r 5 -o new.json -- ./runtime --inline bench.js\n"
 	"  benchctr diff old.json new.json\n";
 
-enum flag {
-	FLAG_FORMAT = 256,
-	FLAG_FILTER,
-	FLAG_ROWS,
-	FLAG_BY_THREAD,
-};
-
-static const struct option flags[] = {
-	{ "help", no_argument, NULL, 'h' },
-	{ "events", required_argument, NULL, 'e' },
-	{ "repeat", required_argument, NULL, 'r' },
-	{ "interval", required_argument, NULL, 'I' },
-	{ "output", required_argument, NULL, 'o' },
-	{ "format", required_argument, NULL, FLAG_FORMAT },
-	{ "filter", required_argument, NULL, FLAG_FILTER },
-	{ "rows", required_argument, NULL, FLAG_ROWS },
-	{ "by-thread", no_argument, NULL, FLAG_BY_THREAD },
-	{ 0 },
-};
-
-static enum status set(struct request *request, const char *name,
-		       const char *value)
+static enum status take_setting(const struct flag *flag, const char *value)
 {
 	if (!value[strspn(value, " \t")])
-		return fail_usage("--%s needs a value", name);
-	if (bctr_dump_options_set(&request->dumps, name, value))
-		return fail_usage("--%s: %s", name, bctr_last_error());
+		return fail_usage("--%s needs a value", flag->name);
+	if (bctr_dump_options_set(flag->to, flag->name, value))
+		return fail_usage("--%s: %s", flag->name, bctr_last_error());
 	return STATUS_OK;
-}
-
-static enum status apply_flag(struct request *request, int flag,
-			      const char *value)
-{
-	switch (flag) {
-	case 'e':
-		return add_events(&request->events, value);
-	case 'r':
-		return parse_count("repeat", value, MAX_REPEATS,
-				   &request->repeats);
-	case 'I':
-		return parse_time("interval", value, &request->print_ns);
-	case 'o':
-		return set(request, "output", value);
-	case FLAG_FORMAT:
-		return parse_format(value, BCTR_FORMAT_GRAAL,
-				    &request->dumps.format);
-	case FLAG_FILTER:
-		/* The list moves as it grows. */
-		request->dumps.filter = NULL;
-		return add_filter(&request->filter, value) ?:
-			       set(request, "filter", request->filter);
-	case FLAG_ROWS:
-		return set(request, "rows", value);
-	case FLAG_BY_THREAD:
-		return set(request, "threads", "1");
-	default:
-		return fail_usage("see benchctr stat --help");
-	}
 }
 
 /* The command inherits these, and its library complains of any that is bad. */
@@ -106,9 +54,9 @@ static void read_environment(struct bctr_dump_options *dumps)
 	bctr_dump_options_set(dumps, "rows", getenv("BENCHCTR_ROWS") ?: "");
 }
 
-static enum status settle(struct request *request)
+static enum status settle(struct arguments *args)
 {
-	struct bctr_dump_options *dumps = &request->dumps;
+	struct bctr_dump_options *dumps = &args->dumps;
 	const char *overridden = getenv("BENCHCTR_OUTPUT");
 
 	if (!dumps->output && overridden && overridden[0])
@@ -116,40 +64,51 @@ static enum status settle(struct request *request)
 	dumps->output = dumps->output ?: "-";
 	if (settle_format(dumps->output, BCTR_FORMAT_GRAAL, &dumps->format))
 		return STATUS_USAGE;
-	dumps->interval_ns = request->print_ns ?: dumps->interval_ns;
+	dumps->interval_ns = args->print_ns ?: dumps->interval_ns;
 	if (dumps->format == BCTR_FORMAT_PROMETHEUS &&
-	    (request->repeats > 1 || request->print_ns))
+	    (args->repeats > 1 || args->print_ns))
 		return fail_usage(
 			"prometheus holds one value for each counter, so -r and -I need another format");
 	return STATUS_OK;
 }
 
-enum status parse_request(struct request *request, int argc, char **argv)
+enum status parse_arguments(struct arguments *args, int argc, char **argv)
 {
-	int flag;
+	const struct usage usage = { "stat", help, .flags_first = true };
+	bool by_thread = false;
+	const struct flag flags[] = {
+		{ "events", take_events, &args->events, .letter = 'e' },
+		{ "repeat", take_count, &args->repeats, .max = MAX_REPEATS,
+		  .letter = 'r' },
+		{ "interval", take_time, &args->print_ns, .letter = 'I' },
+		{ "output", take_setting, &args->dumps, .letter = 'o' },
+		{ "format", take_format, &args->dumps.format,
+		  .max = BCTR_FORMAT_GRAAL },
+		{ "filter", take_filter, .to = &args->filter },
+		{ "rows", take_setting, .to = &args->dumps },
+		{ "by-thread", .given = &by_thread },
+		{ 0 },
+	};
+	enum status status;
 
-	*request = (struct request){
+	*args = (struct arguments){
 		.repeats = 1,
-		.dumps.size = sizeof(request->dumps),
+		.dumps.size = sizeof(args->dumps),
 		.dumps.interval_ns = DEFAULT_INTERVAL_NS,
 	};
-	read_environment(&request->dumps);
-	/* With '+', flags after the command's name are the command's. */
-	while ((flag = getopt_long(argc, argv, "+he:r:I:o:", flags, NULL)) >=
-	       0) {
-		enum status status;
-
-		if (flag == 'h') {
-			fputs(help, stdout);
-			return STATUS_OK;
-		}
-		status = apply_flag(request, flag, optarg);
-		if (status)
-			return status;
-	}
+	read_environment(&args->dumps);
+	status = parse_flags(&usage, flags, argc, argv);
+	if (!status && args->filter)
+		status = take_setting(&(struct flag){ "filter",
+						      .to = &args->dumps },
+				      args->filter);
+	if (status)
+		return status;
+	if (by_thread)
+		args->dumps.flags |= BCTR_DUMP_THREADS;
 	if (optind == argc)
 		return fail_usage(
 			"stat needs a command to run; see benchctr stat --help");
-	request->argv = argv + optind;
-	return settle(request);
+	args->argv = argv + optind;
+	return settle(args);
 }

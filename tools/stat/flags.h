@@ -8,8 +8,8 @@
 #include <benchctr/dump.h>
 #include <stdbool.h>
 
-struct request {
-	char **argv; /* the command; NULL if --help has been answered */
+struct arguments {
+	char **argv; /* the command */
 	char *events, *filter; /* the caller frees them, after a failure too */
 	uint64_t repeats;
 	uint64_t print_ns; /* how often we print; 0 for only at the end */
@@ -17,6 +17,6 @@ struct request {
 	struct bctr_dump_options dumps;
 };
 
-enum status parse_request(struct request *request, int argc, char **argv);
+enum status parse_arguments(struct arguments *args, int argc, char **argv);
 
 #endif

@@ -7,9 +7,6 @@
 #include <inttypes.h>
 #include <string.h>
 #include <sys/param.h>
-#include <time.h>
-
-#define NS_PER_S UINT64_C(1000000000)
 
 /* Seldom, so as not to disturb the command. Its end wakes us at once. */
 #define LONGEST_SLEEP_NS (250 * NS_PER_MS)
@@ -18,11 +15,11 @@
 #define MAX_NAMED_PROCESSES 5
 
 struct run {
-	const struct request *request;
+	const struct arguments *args;
 	struct output *output;
 	struct launch launch;
 	struct merge *merge;
-	struct tally threads;
+	struct by_name threads;
 	uint64_t start_ns;
 	bool failed; /* we did, rather than the command */
 
@@ -30,14 +27,6 @@ struct run {
 	uint64_t n_printed;
 	uint64_t due_ns; /* from the start */
 };
-
-static uint64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NS_PER_S + now.tv_nsec;
-}
 
 static const struct bctr_snapshot_info *
 info_of(const struct bctr_snapshot *dump)
@@ -81,7 +70,7 @@ static enum status print_interval(struct run *run, uint64_t at_ns)
  */
 static enum status take_dumps(struct run *run)
 {
-	uint64_t period = run->request->print_ns, at_ns;
+	uint64_t period = run->args->print_ns, at_ns;
 	off_t end = launch_written(&run->launch);
 	struct bctr_snapshot *dump;
 	bool progressed = false;
@@ -102,8 +91,8 @@ static enum status take_dumps(struct run *run)
 /* Returns how long the command itself took. */
 static uint64_t follow(struct run *run, struct signals *signals)
 {
-	uint64_t sleep_ns = MIN(run->request->print_ns / 10 ?: UINT64_MAX,
-				LONGEST_SLEEP_NS);
+	uint64_t sleep_ns =
+		MIN(run->args->print_ns / 10 ?: UINT64_MAX, LONGEST_SLEEP_NS);
 
 	for (;;) {
 		signals_wait(signals, &run->launch, sleep_ns);
@@ -174,12 +163,12 @@ static enum status add_up(struct run *run, struct bctr_snapshot **sum)
 
 	if (take_dumps(run))
 		return STATUS_FAILED;
-	if (!merge_processes(run->merge)) {
+	if (!merge_counts(run->merge).processes) {
 		launch_explain_silence(&run->launch);
 		return STATUS_FAILED;
 	}
 	warn_of_gaps(run);
-	cut_short = launch->signal || merge_running(run->merge) ||
+	cut_short = launch->signal || merge_counts(run->merge).running ||
 		    launch->n_lost || launch->offset < launch_written(launch);
 	if (merge_sum(run->merge, run->n_printed + 1, sum_reason(cut_short),
 		      sum))
@@ -196,20 +185,20 @@ static enum status add_up(struct run *run, struct bctr_snapshot **sum)
 		       threads_attach(&run->threads, *sum);
 }
 
-struct measurement measure(const struct request *request,
+struct measurement measure(const struct arguments *args,
 			   struct signals *signals, struct output *output)
 {
 	const struct launch_options options = {
-		.argv = request->argv,
-		.events = request->events,
-		.filter = request->dumps.filter,
-		.interval_ns = request->dumps.interval_ns,
-		.threads = request->dumps.flags & BCTR_DUMP_THREADS,
+		.argv = args->argv,
+		.events = args->events,
+		.filter = args->dumps.filter,
+		.interval_ns = args->dumps.interval_ns,
+		.threads = args->dumps.flags & BCTR_DUMP_THREADS,
 		.blocked = &signals->original,
 	};
-	struct run run = { .request = request,
+	struct run run = { .args = args,
 			   .output = output,
-			   .due_ns = request->print_ns };
+			   .due_ns = args->print_ns };
 	const struct merge_options merging = { .windows = true,
 					       .on_fold = add_threads,
 					       .context = &run.threads };
@@ -234,7 +223,7 @@ struct measurement measure(const struct request *request,
 		result.sum = NULL;
 		result.status = result.status ?: STATUS_FAILED;
 	}
-	result.processes = merge_processes(run.merge);
+	result.processes = merge_counts(run.merge).processes;
 	launch_close(&run.launch);
 	bctr_snapshot_free(run.printed);
 	merge_free(run.merge);

@@ -20,7 +20,7 @@ struct measurement {
 
 /* Prints intervals if they are asked for, and warns of counts that may be low.
  */
-struct measurement measure(const struct request *request,
+struct measurement measure(const struct arguments *args,
 			   struct signals *signals, struct output *output);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "tools/stat/output.h"
 #include "lib/base/text_stream.h"
+#include "tools/common/result.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,25 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static bool is_same_file(const struct stat *a, const struct stat *b)
-{
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-static bool names_file(const char *path, const struct stat *file)
-{
-	struct stat named;
-
-	return !stat(path, &named) && is_same_file(&named, file);
-}
-
-static bool is_open_as(int fd, const struct stat *file)
-{
-	struct stat opened;
-
-	return !fstat(fd, &opened) && is_same_file(&opened, file);
-}
 
 /* Any word of the command may name its input, alone or as in --from=FILE. */
 static bool is_input(const struct stat *file, char *const *argv)
@@ -61,9 +43,9 @@ static enum status open_file(struct output *output)
 	return output->stream ? STATUS_OK : cannot_write(output);
 }
 
-enum status output_open(struct output *output, const struct request *request)
+enum status output_open(struct output *output, const struct arguments *args)
 {
-	const char *path = request->dumps.output;
+	const char *path = args->dumps.output;
 	bool is_dash = !strcmp(path, "-");
 	struct stat file;
 	bool exists = !is_dash && !stat(path, &file);
@@ -71,19 +53,16 @@ enum status output_open(struct output *output, const struct request *request)
 	*output = (struct output){
 		.name = is_dash ? "standard output" : path,
 		.options = { .size = sizeof(output->options),
-			     .format = request->dumps.format,
-			     .max_rows = request->dumps.max_rows },
+			     .format = args->dumps.format,
+			     .max_rows = args->dumps.max_rows },
 	};
-	if (exists && S_ISREG(file.st_mode) && is_input(&file, request->argv))
+	if (exists && S_ISREG(file.st_mode) && is_input(&file, args->argv))
 		return fail_usage(
 			"-o %s would overwrite the command, or a file that it is given",
 			path);
 	/* Opening /dev/stderr anew would erase what the command writes there.
 	 */
-	if (is_dash || (exists && is_open_as(STDOUT_FILENO, &file)))
-		output->stream = stdout;
-	else if (exists && is_open_as(STDERR_FILENO, &file))
-		output->stream = stderr;
+	output->stream = standard_stream(path);
 	return output->stream ? STATUS_OK : open_file(output);
 }
 

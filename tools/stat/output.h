@@ -18,7 +18,7 @@ struct output {
 	bool failed;
 };
 
-enum status output_open(struct output *output, const struct request *request);
+enum status output_open(struct output *output, const struct arguments *args);
 
 /* Write to output->stream only between these two. */
 enum status output_begin(struct output *output);

@@ -4,8 +4,6 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
-#define NS_PER_S 1000000000
-
 /* One that we were told to ignore, as by nohup, stays ignored. */
 static void hold(struct signals *signals, int number)
 {
@@ -42,8 +40,7 @@ void signals_hold(struct signals *signals, int dump_signal)
 bool signals_wait(struct signals *signals, const struct launch *launch,
 		  uint64_t timeout_ns)
 {
-	const struct timespec timeout = { timeout_ns / NS_PER_S,
-					  timeout_ns % NS_PER_S };
+	const struct timespec timeout = to_timespec(timeout_ns);
 	siginfo_t info;
 	int number = sigtimedwait(&signals->held, &info, &timeout);
 

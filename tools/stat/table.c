@@ -2,6 +2,7 @@
 /* The table of repeats. It is laid out as a text dump is, with names last. */
 #include "tools/common/addresses.h"
 #include "tools/common/terminal.h"
+#include "tools/common/words.h"
 #include "tools/stat/spread.h"
 
 #include <inttypes.h>
@@ -28,7 +29,7 @@ static int by_table(const struct spread_row *a, const struct spread_row *b)
 {
 	if (a->key.kind != b->key.kind)
 		return a->key.kind < b->key.kind ? -1 : 1;
-	if (a->key.kind != TALLY_COUNTER)
+	if (a->key.kind != METRIC_COUNTER)
 		return 0;
 	return strcmp(a->key.group, b->key.group) ?:
 		       strcmp(a->cell ? a->key.name : "", b->cell ? b->key.name : "") ?:
@@ -45,9 +46,9 @@ static int by_table_then_size(const void *left, const void *right)
 		return order;
 	if (a->cell == BCTR_CELL_HISTOGRAM && a->cell_key != b->cell_key)
 		return a->cell_key < b->cell_key ? -1 : 1;
-	if (a->key.kind == TALLY_COUNTER && a->values.sum != b->values.sum)
+	if (a->key.kind == METRIC_COUNTER && a->values.sum != b->values.sum)
 		return a->values.sum > b->values.sum ? -1 : 1;
-	return tally_compare(&a->key, &b->key);
+	return compare_keys(&a->key, &b->key);
 }
 
 static const char *format_whole(char text[NUMBER_SIZE], __int128 value)
@@ -58,30 +59,31 @@ static const char *format_whole(char text[NUMBER_SIZE], __int128 value)
 }
 
 /* To a tenth, and not through floating point, which would lose digits. */
-static void put_mean(const struct page *page, const struct series *series)
+static void put_mean(const struct page *page, const struct samples *values)
 {
-	__int128 size = series->sum < 0 ? -series->sum : series->sum;
-	__int128 tenths = (10 * size + series->n / 2) / series->n;
+	__int128 size = values->sum < 0 ? -values->sum : values->sum;
+	__int128 tenths = (10 * size + values->n / 2) / values->n;
 	char text[NUMBER_SIZE + 2];
 
 	snprintf(text, sizeof(text), "%s%" PRIu64 ".%d",
-		 series->sum < 0 ? "-" : "", (uint64_t)(tenths / 10),
+		 values->sum < 0 ? "-" : "", (uint64_t)(tenths / 10),
 		 (int)(tenths % 10));
 	fprintf(page->out, "%*s", page->width + 2, text);
 }
 
-static void put_numbers(const struct page *page, const struct series *series)
+static void put_numbers(const struct page *page, const struct spread_row *row)
 {
-	double percent = series_percent(series);
+	const struct samples *values = &row->values;
+	double percent = samples_percent(values);
 	char min[NUMBER_SIZE], max[NUMBER_SIZE];
 	FILE *out = page->out;
 
-	if (!series->n) {
+	if (!values->n) {
 		fprintf(out, "%*s %8s %*s %*s", page->width + 2, "-", "-",
 			page->width, "-", page->width, "-");
 		return;
 	}
-	put_mean(page, series);
+	put_mean(page, values);
 	if (isnan(percent))
 		fprintf(out, " %8s", "-");
 	else if (percent >= NOISY_PERCENT)
@@ -89,18 +91,13 @@ static void put_numbers(const struct page *page, const struct series *series)
 			percent, colour(out, COLOUR_PLAIN));
 	else
 		fprintf(out, " %7.2f%%", percent);
-	fprintf(out, " %*s %*s", page->width, format_whole(min, series->min),
-		page->width, format_whole(max, series->max));
+	fprintf(out, " %*s %*s", page->width, format_whole(min, row->min),
+		page->width, format_whole(max, row->max));
 }
 
 static void put_title(const struct page *page, const struct spread_row *row)
 {
-	static const char *const cells[] = {
-		[BCTR_CELL_FAMILY] = "family",
-		[BCTR_CELL_HISTOGRAM] = "histogram",
-		[BCTR_CELL_TYPE_PROFILE] = "type_profile",
-	};
-	bool is_counter = row->key.kind == TALLY_COUNTER;
+	bool is_counter = row->key.kind == METRIC_COUNTER;
 	FILE *out = page->out;
 
 	fprintf(out, "%s%*s %8s %*s %*s %6s  ", colour(out, COLOUR_BOLD),
@@ -109,33 +106,28 @@ static void put_title(const struct page *page, const struct spread_row *row)
 	if (is_counter)
 		put_safe_text(out, row->key.group);
 	else
-		fputs(row->key.kind == TALLY_GAUGE ? "gauges" : "events", out);
+		fputs(row->key.kind == METRIC_GAUGE ? "gauges" : "events", out);
 	if (row->cell) {
 		putc('/', out);
 		put_safe_text(out, row->key.name);
-		fprintf(out, " (%s)", cells[row->cell]);
+		fprintf(out, " (%s)", cell_words[row->cell]);
 	}
 	fprintf(out, "%s\n", colour(out, COLOUR_PLAIN));
 }
 
 static void put_name(struct page *page, const struct spread_row *row)
 {
-	static const char *const marks[] = {
-		[BCTR_EVENT_OK] = "",
-		[BCTR_EVENT_SCALED] = " (scaled)",
-		[BCTR_EVENT_PARTIAL] = " (partial)",
-		[BCTR_EVENT_UNAVAILABLE] = " (unavailable)",
-	};
 	FILE *out = page->out;
 
-	if (row->key.kind == TALLY_GAUGE) {
+	if (row->key.kind == METRIC_GAUGE) {
 		put_safe_text(out, row->key.group);
 		putc('/', out);
 	}
 	put_safe_text(out, row->cell ? row->key.label : row->key.name);
-	fputs(row->flags & BCTR_COUNTER_INEXACT ? " (inexact)" :
-						  marks[row->status],
-	      out);
+	if (row->flags & BCTR_COUNTER_INEXACT)
+		fputs(" (inexact)", out);
+	else if (row->status != BCTR_EVENT_OK)
+		fprintf(out, " (%s)", status_words[row->status]);
 	if (row->values.n && row->values.n < page->runs)
 		fprintf(out, " (in %" PRIu64 " of the runs)", row->values.n);
 	putc('\n', out);
@@ -144,7 +136,7 @@ static void put_name(struct page *page, const struct spread_row *row)
 static void put_table(struct page *page, struct spread_row *const *rows,
 		      size_t n)
 {
-	bool of_counters = rows[0]->key.kind == TALLY_COUNTER;
+	bool of_counters = rows[0]->key.kind == METRIC_COUNTER;
 	size_t shown = of_counters ? MIN(n, page->max_rows) : n;
 	long double all = 0, hidden = 0;
 
@@ -155,7 +147,7 @@ static void put_table(struct page *page, struct spread_row *const *rows,
 	}
 	put_title(page, rows[0]);
 	for (size_t i = 0; i < shown; i++) {
-		put_numbers(page, &rows[i]->values);
+		put_numbers(page, rows[i]);
 		if (all > 0)
 			fprintf(page->out, " %5.1Lf%%    ",
 				100 * rows[i]->values.sum / all);
@@ -210,8 +202,8 @@ void spread_print(struct spread *spread, FILE *out, uint32_t max_rows)
 		fputs("no counters are registered, or the filter selects none\n",
 		      out);
 	for (size_t i = 0; i < n; i++) {
-		int low = strlen(format_whole(text, rows[i]->values.min));
-		int high = strlen(format_whole(text, rows[i]->values.max));
+		int low = strlen(format_whole(text, rows[i]->min));
+		int high = strlen(format_whole(text, rows[i]->max));
 
 		page.width = MAX(page.width, MAX(low, high));
 	}

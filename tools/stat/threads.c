@@ -2,24 +2,24 @@
 #include "tools/stat/threads.h"
 
 struct thread {
-	struct tally_key key; /* the tid as its group, and the name */
+	struct metric_key key; /* the tid as its group, and the name */
 	struct bctr_thread_info info;
 	struct sum sum;
 };
 
-static enum status add_share(struct tally *threads,
+static enum status add_share(struct by_name *threads,
 			     const struct bctr_snapshot *share)
 {
 	const struct bctr_thread_info *info =
 		bctr_snapshot_get_thread_info(share);
 	char tid[16];
-	const struct tally_key key = { .group = tid,
-				       .name = info->name,
-				       .label = "" };
+	const struct metric_key key = { .group = tid,
+					.name = info->name,
+					.label = "" };
 	struct thread *thread;
 
 	snprintf(tid, sizeof(tid), "%d", info->tid);
-	thread = tally_get(threads, &key, sizeof(*thread));
+	thread = by_name_get(threads, &key, sizeof(*thread));
 	if (!thread)
 		return STATUS_FAILED;
 	thread->info = *info;
@@ -27,7 +27,8 @@ static enum status add_share(struct tally *threads,
 	return sum_add(&thread->sum, share);
 }
 
-enum status threads_add(struct tally *threads, const struct bctr_snapshot *dump)
+enum status threads_add(struct by_name *threads,
+			const struct bctr_snapshot *dump)
 {
 	enum status status = STATUS_OK;
 
@@ -43,18 +44,13 @@ static enum status attach(struct thread *thread, struct bctr_snapshot *sum)
 
 	if (sum_build(&thread->sum, 0, BCTR_REASON_EXIT, &rows))
 		return STATUS_FAILED;
-	err = bctr_snapshot_add_thread(sum, &thread->info, &share);
-	for (size_t i = 0; !err && bctr_snapshot_counter(rows, i); i++)
-		err = bctr_snapshot_add_counter(share,
-						bctr_snapshot_counter(rows, i));
-	for (size_t i = 0; !err && bctr_snapshot_event(rows, i); i++)
-		err = bctr_snapshot_add_event(share,
-					      bctr_snapshot_event(rows, i));
+	err = bctr_snapshot_add_thread(sum, &thread->info, &share) ?:
+		      add_metrics(share, rows);
 	bctr_snapshot_free(rows);
 	return err ? fail("%s", bctr_last_error()) : STATUS_OK;
 }
 
-enum status threads_attach(struct tally *threads, struct bctr_snapshot *sum)
+enum status threads_attach(struct by_name *threads, struct bctr_snapshot *sum)
 {
 	enum status status = STATUS_OK;
 
@@ -63,9 +59,9 @@ enum status threads_attach(struct tally *threads, struct bctr_snapshot *sum)
 	return status;
 }
 
-void threads_clear(struct tally *threads)
+void threads_clear(struct by_name *threads)
 {
 	for (size_t i = 0; i < threads->n; i++)
 		sum_clear(&((struct thread *)threads->entries[i])->sum);
-	tally_clear(threads);
+	by_name_clear(threads);
 }

@@ -5,10 +5,10 @@
 
 #include "tools/common/sum.h"
 
-/* Start with a zeroed tally. Threads with the same tid and name are pooled. */
-enum status threads_add(struct tally *threads,
+/* Start with a zeroed table. Threads with the same tid and name are pooled. */
+enum status threads_add(struct by_name *threads,
 			const struct bctr_snapshot *dump);
-enum status threads_attach(struct tally *threads, struct bctr_snapshot *sum);
-void threads_clear(struct tally *threads);
+enum status threads_attach(struct by_name *threads, struct bctr_snapshot *sum);
+void threads_clear(struct by_name *threads);
 
 #endif

@@ -26,14 +26,14 @@ struct cell rate_cell(const struct row *row)
 {
 	if (!(row->marks & MARK_COUNTED))
 		return not_counted;
-	if (row->kind == ROW_GAUGE)
+	if (row->kind == METRIC_GAUGE)
 		return (struct cell){ "" };
 	return rounded("", row->rate);
 }
 
 static bool is_negative(const struct row *row)
 {
-	return row->kind == ROW_GAUGE && (int64_t)row->total < 0;
+	return row->kind == METRIC_GAUGE && (int64_t)row->total < 0;
 }
 
 static uint64_t magnitude(const struct row *row)
@@ -88,7 +88,7 @@ const char *row_note(const struct row *row)
 		return "partial";
 	if (row->marks & MARK_INEXACT)
 		return "inexact";
-	return row->kind == ROW_GAUGE ? "gauge" : "";
+	return row->kind == METRIC_GAUGE ? "gauge" : "";
 }
 
 struct cell duration_cell(uint64_t seconds)

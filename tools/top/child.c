@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* benchctr top -- COMMAND */
-#include "tools/top/clock.h"
 #include "tools/top/output.h"
 #include "tools/top/screen.h"
 #include "tools/top/top.h"

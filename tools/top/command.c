@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* benchctr top: reads the flags, and picks the source of dumps. */
-#include "tools/common/values.h"
-#include "tools/top/clock.h"
+#include "tools/common/flags.h"
 #include "tools/top/top.h"
 
 #include <elf.h>
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -34,79 +32,40 @@ static const char help[] =
 	"Example:\n"
 	"  benchctr top -e task-clock -- ./runtime benchmark.js\n";
 
-enum flag {
-	FLAG_NO_THREADS = 256,
-};
-
-static const struct option flags[] = {
-	{ "help", no_argument, NULL, 'h' },
-	{ "sort", required_argument, NULL, 's' },
-	{ "filter", required_argument, NULL, 'f' },
-	{ "by-thread", no_argument, NULL, 't' },
-	{ "events", required_argument, NULL, 'e' },
-	{ "interval", required_argument, NULL, 'I' },
-	{ "no-threads", no_argument, NULL, FLAG_NO_THREADS },
-	{ 0 },
-};
-
-struct request {
+struct arguments {
 	struct launch_options launch;
 	char *events;
 	const char *path;
-	bool help;
 };
 
-static enum status set_order(struct view *view, const char *name)
+static enum status take_order(const struct flag *flag, const char *value)
 {
-	for (view->order = 0; view->order < N_ORDERS; view->order++)
-		if (!strcmp(name, order_names[view->order]))
+	enum order *order = flag->to;
+
+	for (*order = 0; *order < N_ORDERS; ++*order)
+		if (!strcmp(value, order_names[*order]))
 			return STATUS_OK;
-	return fail_usage("--sort: \"%s\" is not rate, total or name", name);
+	return fail_usage("--sort: \"%s\" is not rate, total or name", value);
 }
 
-static enum status set_interval(uint64_t *ns, const char *text)
+static enum status take_interval(const struct flag *flag, const char *value)
 {
-	enum status status = parse_time("interval", text, ns);
+	enum status status = take_time(flag, value);
 
-	if (!status && *ns < NS_PER_MS)
+	if (!status && *(uint64_t *)flag->to < NS_PER_MS)
 		return fail_usage("--interval: the least is 1ms");
 	return status;
 }
 
-static enum status add_to_filter(struct view *view, const char *more)
+static enum status take_globs(const struct flag *flag, const char *value)
 {
-	size_t used = strlen(view->filter), room = MAX_FILTER - used;
+	char *filter = flag->to;
+	size_t used = strlen(filter), room = MAX_FILTER - used;
 
-	if ((size_t)snprintf(view->filter + used, room, "%s%s", used ? "," : "",
-			     more) < room)
+	if ((size_t)snprintf(filter + used, room, "%s%s", used ? "," : "",
+			     value) < room)
 		return STATUS_OK;
 	return fail_usage("--filter: the limit is %d bytes", MAX_FILTER - 1);
-}
-
-static enum status apply_flag(struct request *request, struct view *view,
-			      int flag, const char *value)
-{
-	switch (flag) {
-	case 'h':
-		request->help = true;
-		return STATUS_OK;
-	case 's':
-		return set_order(view, value);
-	case 'f':
-		return add_to_filter(view, value);
-	case 't':
-		view->by_thread = true;
-		return STATUS_OK;
-	case 'e':
-		return add_events(&request->events, value);
-	case 'I':
-		return set_interval(&request->launch.interval_ns, value);
-	case FLAG_NO_THREADS:
-		request->launch.threads = false;
-		return STATUS_OK;
-	default:
-		return fail_usage("see benchctr top --help");
-	}
 }
 
 /* Not by its mode alone, as some file systems make every file executable. */
@@ -129,22 +88,33 @@ static bool is_program(const char *path)
 	       (!memcmp(start, ELFMAG, SELFMAG) || !memcmp(start, "#!", 2));
 }
 
-static enum status parse_arguments(struct request *request, struct view *view,
+static enum status parse_arguments(struct arguments *args, struct view *view,
 				   int argc, char **argv)
 {
-	struct launch_options *launch = &request->launch;
-	enum status status = STATUS_OK;
-	int flag, n = 1;
+	struct launch_options *launch = &args->launch;
+	const struct usage usage = { "top", help, false };
+	bool no_threads = false;
+	const struct flag flags[] = {
+		{ "sort", take_order, &view->order, .letter = 's' },
+		{ "filter", take_globs, view->filter, .letter = 'f' },
+		{ "by-thread", .given = &view->by_thread, .letter = 't' },
+		{ "events", take_events, &args->events, .letter = 'e' },
+		{ "interval", take_interval, &launch->interval_ns,
+		  .letter = 'I' },
+		{ "no-threads", .given = &no_threads },
+		{ 0 },
+	};
+	enum status status;
+	int n = 1;
 
 	/* Ours end at "--". */
 	while (n < argc && strcmp(argv[n], "--") != 0)
 		n++;
-	while (!status &&
-	       (flag = getopt_long(n, argv, "hs:f:te:I:", flags, NULL)) != -1)
-		status = apply_flag(request, view, flag, optarg);
-	if (status || request->help)
+	status = parse_flags(&usage, flags, n, argv);
+	if (status)
 		return status;
-	launch->events = request->events;
+	launch->threads = !no_threads;
+	launch->events = args->events;
 	if (optind == n && n + 1 < argc) {
 		launch->argv = argv + n + 1;
 		return STATUS_OK;
@@ -159,29 +129,24 @@ static enum status parse_arguments(struct request *request, struct view *view,
 	if (launch->events || launch->interval_ns || !launch->threads)
 		return fail_usage(
 			"--events, --interval and --no-threads are for a command, which comes after --");
-	request->path = argv[optind];
+	args->path = argv[optind];
 	return STATUS_OK;
 }
 
 enum status command_top(int argc, char **argv)
 {
-	struct request request = { .launch.threads = true };
+	struct arguments args = { 0 };
 	struct top top = { 0 };
-	int status = parse_arguments(&request, &top.view, argc, argv);
+	int status = parse_arguments(&args, &top.view, argc, argv);
 	const char *interval = getenv("BENCHCTR_INTERVAL");
 
-	if (!status && request.help)
-		fputs(help, stdout);
-	if (status || request.help) {
-		free(request.events);
-		return status;
-	}
-	if (!request.launch.interval_ns && (!interval || !interval[0]))
-		request.launch.interval_ns = (uint64_t)MS_PER_S * NS_PER_MS;
-	status = request.path ? watch_file(&top, request.path) :
-				watch_command(&top, &request.launch);
+	if (!args.launch.interval_ns && (!interval || !interval[0]))
+		args.launch.interval_ns = NS_PER_S;
+	if (!status)
+		status = args.path ? watch_file(&top, args.path) :
+				     watch_command(&top, &args.launch);
 	picture_clear(&top.view.picture);
 	processes_clear(&top.processes);
-	free(request.events);
+	free(args.events);
 	return status;
 }

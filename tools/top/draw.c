@@ -3,7 +3,6 @@
 #include "tools/top/draw.h"
 #include "tools/common/terminal.h"
 #include "tools/top/cells.h"
-#include "tools/top/clock.h"
 #include "tools/top/output.h"
 #include "tools/top/screen.h"
 

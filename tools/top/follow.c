@@ -15,8 +15,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define STATUS_SIGNALLED 128
-
 /* Enough to take in the first dump's pid and time, after a CSV header. */
 #define HEAD_SIZE 256
 

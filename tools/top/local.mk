@@ -2,7 +2,6 @@ if TOP
 tools_benchctr_SOURCES += \
 	%D%/cells.c %D%/cells.h \
 	%D%/child.c \
-	%D%/clock.h \
 	%D%/command.c \
 	%D%/draw.c %D%/draw.h \
 	%D%/follow.c \

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 #include "tools/top/processes.h"
-#include "tools/top/clock.h"
 
 #include <sys/param.h>
 
@@ -118,9 +117,9 @@ void processes_picture(struct processes *processes, struct picture *picture)
 		processes->newest_ms + patience_ms(processes->period_ms);
 	rows_add_rows(&picture->sums, &processes->ended);
 	if (merge) {
-		picture->n_ended =
-			merge_processes(merge) - merge_running(merge);
-		picture->n_runs = merge_runs(merge);
+		picture->n_ended = merge_counts(merge).processes -
+				   merge_counts(merge).running;
+		picture->n_runs = merge_counts(merge).runs;
 		merge_each(merge, add_to_picture, &drawing);
 	}
 	rows_find_shares(&picture->sums);

@@ -9,7 +9,8 @@
 
 int row_compare_keys(const struct row *a, const struct row *b)
 {
-	int order = COMPARE(a->kind, b->kind);
+	/* Events are shown first. */
+	int order = COMPARE(b->kind, a->kind);
 
 	order = order ?: strverscmp(a->group, b->group);
 	order = order ?: strverscmp(a->name, b->name);
@@ -92,42 +93,16 @@ static void add(struct rows *rows, const struct row *part)
 		return;
 	}
 	/* A gauge sums those that run, or else keeps the last value seen. */
-	if (row->kind == ROW_GAUGE && !(row->marks & MARK_RUNNING))
+	if (row->kind == METRIC_GAUGE && !(row->marks & MARK_RUNNING))
 		row->total = part->total;
-	else if (row->kind != ROW_GAUGE || part->marks & MARK_RUNNING)
+	else if (row->kind != METRIC_GAUGE || part->marks & MARK_RUNNING)
 		row->total += part->total;
 	row->rate += part->rate;
 	row->marks |= part->marks;
 }
 
-static void add_counter(struct rows *rows, struct row part,
-			const struct bctr_counter *counter, double per_second)
-{
-	part.kind = ROW_COUNTER;
-	part.group = counter->group;
-	part.name = counter->name;
-	part.label = counter->label ?: "";
-	part.total = counter->total;
-	part.rate = (double)counter->delta * per_second;
-	part.marks |= MARK_COUNTED;
-	if (counter->flags & BCTR_COUNTER_INEXACT)
-		part.marks |= MARK_INEXACT;
-	add(rows, &part);
-}
-
-static void add_gauge(struct rows *rows, struct row part,
-		      const struct bctr_gauge *gauge)
-{
-	part.kind = ROW_GAUGE;
-	part.group = gauge->group;
-	part.name = gauge->name;
-	part.total = gauge->value;
-	part.marks |= MARK_COUNTED;
-	add(rows, &part);
-}
-
-static void add_event(struct rows *rows, struct row part,
-		      const struct bctr_event *event, double per_second)
+static void add_snapshot(struct rows *rows, const struct bctr_snapshot *from,
+			 int32_t pid, struct weight weight)
 {
 	static const unsigned int marks[] = {
 		[BCTR_EVENT_OK] = MARK_COUNTED,
@@ -135,48 +110,36 @@ static void add_event(struct rows *rows, struct row part,
 		[BCTR_EVENT_PARTIAL] = MARK_COUNTED | MARK_PARTIAL,
 		[BCTR_EVENT_UNAVAILABLE] = MARK_UNAVAILABLE,
 	};
-
-	part.kind = ROW_EVENT;
-	part.name = event->name;
-	part.why = event->why ?: "";
-	part.marks |= marks[event->status];
-	if (part.marks & MARK_COUNTED) {
-		part.total = event->total;
-		part.rate = (double)event->delta * per_second;
-	}
-	add(rows, &part);
-}
-
-static void add_entries(struct rows *rows, const struct bctr_snapshot *from,
-			int32_t pid, struct weight weight)
-{
 	const struct bctr_thread_info *thread =
 		bctr_snapshot_get_thread_info(from);
-	const struct row blank = {
-		.group = "",
-		.label = "",
-		.why = "",
-		.thread = thread && thread->name ? thread->name : "",
-		.pid = pid,
-		.tid = thread ? thread->tid : 0,
-		.marks = weight.running ? MARK_RUNNING : 0,
-	};
-	const struct bctr_counter *counter;
-	const struct bctr_gauge *gauge;
-	const struct bctr_event *event;
 
-	for (size_t i = 0; (counter = bctr_snapshot_counter(from, i)); i++)
-		add_counter(rows, blank, counter, weight.per_second);
-	for (size_t i = 0; (gauge = bctr_snapshot_gauge(from, i)); i++)
-		add_gauge(rows, blank, gauge);
-	for (size_t i = 0; (event = bctr_snapshot_event(from, i)); i++)
-		add_event(rows, blank, event, weight.per_second);
+	for_each_metric(metric, from) {
+		struct row part = {
+			.kind = metric.key.kind,
+			.group = metric.key.group,
+			.name = metric.key.name,
+			.label = metric.key.label,
+			.thread = thread ? thread->name : "",
+			.pid = pid,
+			.tid = thread ? thread->tid : 0,
+			.total = metric.total,
+			.rate = (double)metric.delta * weight.per_second,
+			.marks = marks[metric.status],
+			.why = metric.why ?: "",
+		};
+
+		if (weight.running)
+			part.marks |= MARK_RUNNING;
+		if (metric.flags & BCTR_COUNTER_INEXACT)
+			part.marks |= MARK_INEXACT;
+		add(rows, &part);
+	}
 }
 
 void rows_add_dump(struct rows *rows, const struct bctr_snapshot *dump,
 		   struct weight weight)
 {
-	add_entries(rows, dump, 0, weight);
+	add_snapshot(rows, dump, 0, weight);
 }
 
 void rows_add_threads(struct rows *rows, const struct bctr_snapshot *dump,
@@ -186,7 +149,7 @@ void rows_add_threads(struct rows *rows, const struct bctr_snapshot *dump,
 	const struct bctr_snapshot *share;
 
 	for (size_t i = 0; (share = bctr_snapshot_thread(dump, i)); i++)
-		add_entries(rows, share, pid, weight);
+		add_snapshot(rows, share, pid, weight);
 }
 
 void rows_add_rows(struct rows *rows, const struct rows *more)
@@ -220,7 +183,7 @@ void rows_find_shares(struct rows *rows)
 		while (end < rows->n && !compare_wholes(&all[i], &all[end]))
 			whole += all[end++]->rate;
 		for (; i < end; i++)
-			all[i]->share = all[i]->kind == ROW_COUNTER &&
+			all[i]->share = all[i]->kind == METRIC_COUNTER &&
 							whole > 0 ?
 						all[i]->rate / whole :
 						-1;

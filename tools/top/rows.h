@@ -3,15 +3,7 @@
 #ifndef TOOLS_TOP_ROWS_H
 #define TOOLS_TOP_ROWS_H
 
-#include <benchctr/snapshot.h>
-#include <stdbool.h>
-
-/* In the order in which they are shown. */
-enum row_kind {
-	ROW_EVENT,
-	ROW_GAUGE,
-	ROW_COUNTER,
-};
+#include "tools/common/metric.h"
 
 /* What is true of at least one of the values that a row sums. */
 #define MARK_COUNTED 0x01u
@@ -23,7 +15,7 @@ enum row_kind {
 
 struct row {
 	/* The key. No string is NULL, and those that do not apply are "". */
-	enum row_kind kind;
+	enum metric_kind kind;
 	const char *group;
 	const char *name;
 	const char *label;

@@ -47,29 +47,23 @@ static void on_resize(int signal)
 	(void)signal;
 }
 
-static struct sigaction earlier[NSIG];
-
 /* endwin() is not async-signal-safe, but there is nothing left to lose. */
 static void on_crash(int signal)
 {
-	int saved_errno = errno;
-
-	sigaction(signal, &earlier[signal], NULL);
 	if (screen)
 		endwin();
-	/* The earlier handler tells a lack of memory by it. */
-	errno = saved_errno;
 	raise(signal);
 }
 
 static void handle(const int *signals, void (*handler)(int), int flags)
 {
 	struct sigaction action = { .sa_handler = handler, .sa_flags = flags };
+	struct sigaction earlier;
 
 	/* One that was ignored stays so, for the command too. */
 	for (; *signals; signals++)
-		if (!sigaction(*signals, NULL, &earlier[*signals]) &&
-		    earlier[*signals].sa_handler != SIG_IGN)
+		if (!sigaction(*signals, NULL, &earlier) &&
+		    earlier.sa_handler != SIG_IGN)
 			sigaction(*signals, &action, NULL);
 }
 
@@ -83,7 +77,7 @@ static void handle_signals(void)
 
 	handle(requests, on_request_to_end, SA_RESTART);
 	handle((const int[]){ SIGWINCH, 0 }, on_resize, SA_RESTART);
-	handle(crashes, on_crash, SA_ONSTACK);
+	handle(crashes, on_crash, SA_RESETHAND);
 }
 
 static void start_colours(void)

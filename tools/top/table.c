@@ -121,11 +121,11 @@ static void put_thread(struct pen *pen, const struct row *row, int width)
 static void put_name(struct pen *pen, const struct row *row)
 {
 	const char *note = row_note(row);
-	bool doubtful = row->kind != ROW_GAUGE;
+	bool doubtful = row->kind != METRIC_GAUGE;
 
 	if (row->group[0])
 		put_format(pen, STYLE_NAME, "%s/", row->group);
-	put(pen, row->kind == ROW_EVENT ? STYLE_STRONG : STYLE_PLAIN,
+	put(pen, row->kind == METRIC_EVENT ? STYLE_STRONG : STYLE_PLAIN,
 	    row->name);
 	if (row->label[0])
 		put_format(pen, STYLE_STRONG, "[%s]", row->label);
@@ -141,7 +141,7 @@ static void draw_row(const struct view *view, const struct columns *columns,
 {
 	const char *note = row_note(row);
 	struct pen pen = { .y = y };
-	bool doubtful = note[0] && row->kind != ROW_GAUGE &&
+	bool doubtful = note[0] && row->kind != METRIC_GAUGE &&
 			row->marks & MARK_COUNTED;
 
 	put_right(&pen, STYLE_RATE, columns->rate, rate_cell(row).text);

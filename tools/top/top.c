@@ -2,7 +2,6 @@
 #include "tools/top/top.h"
 #include "tools/common/terminal.h"
 #include "tools/top/cells.h"
-#include "tools/top/clock.h"
 #include "tools/top/output.h"
 #include "tools/top/screen.h"
 
@@ -88,7 +87,7 @@ static void print_totals(struct picture *picture)
 	for (; n < rows->n && n_counters < MAX_TOTALS; n++) {
 		size_t length = strlen(total_cell(rows->all[n]).text);
 
-		n_counters += rows->all[n]->kind == ROW_COUNTER;
+		n_counters += rows->all[n]->kind == METRIC_COUNTER;
 		width = MAX(width, length);
 	}
 	sort_rows(rows, n, BY_NAME, false);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "tools/top/view.h"
 #include "lib/base/glob.h"
-#include "tools/common/values.h"
+#include "tools/common/flags.h"
 #include "tools/top/cells.h"
 
 #include <fnmatch.h>
@@ -23,7 +23,7 @@ static int compare_values(const struct row *a, const struct row *b,
 {
 	if (order == BY_NAME)
 		return 0;
-	if (a->kind == ROW_GAUGE)
+	if (a->kind == METRIC_GAUGE)
 		return LARGEST_FIRST((int64_t)a->total, (int64_t)b->total);
 	if (order == BY_RATE && a->rate != b->rate)
 		return LARGEST_FIRST(a->rate, b->rate);

@@ -60,6 +60,13 @@ class Damaged(FileCase):
                 result = report(text, "--format=json")
                 self.assertEqual((result.stderr, result.stdout), ("", self.clean))
 
+    def test_a_stray_quote_ends_with_its_field(self) -> None:
+        for spelt, name in {'b"ig': 'b"ig', '"b"ig': "big", '"b" "g"': 'b "g"'}.items():
+            data = self.convert(self.table.replace(",big,", f",{spelt},"), "json")
+            self.assertEqual(objects(data)[0]["counters"][1]["name"], name)
+        quoted = self.table.replace(PROCESS, f'"{PROCESS}" ')
+        self.assertEqual(self.convert(quoted, "json"), self.clean)
+
     def test_order_does_not_change_a_sum(self) -> None:
         backwards = saved(self.rows[:1] + self.rows[:0:-1])
         self.assertEqual(

@@ -66,6 +66,27 @@ class Dumps(Case):
     def test_unknown_keys_are_skipped(self) -> None:
         self.reads(FULL.replace("{", '{"new": [1.5, {"a": null}], '), FULL)
 
+    def test_what_scripts_write_and_json_forbids(self) -> None:
+        odd = '{"new": [NaN, -Infinity, "\t", "\\ud800", "\\u0000"], "": 1, '
+        self.reads(FULL.replace("{", odd), FULL)
+        for spelt, meant in {
+            'NaN \\" Infinity': 'NaN " Infinity',
+            "\\ud83d\\ude00\\udce9\\ud83dx": "\U0001f600\ufffd\ufffdx",
+            "\\\\ud800": "\\ud800",
+        }.items():
+            # At each place within the blocks that are scanned together.
+            names = ["x" * n + "@" for n in range(20)]
+            text = "".join(one(static=0, name=name) for name in names)
+            result = self.succeeds(rewrite(text.replace("@", spelt)))
+            found = [json.loads(x)["counters"] for x in result.stdout.splitlines()]
+            self.assertEqual(
+                [counters[0]["name"] for counters in found],
+                [name.replace("@", meant) for name in names],
+            )
+
+    def test_the_last_of_two_keys_counts(self) -> None:
+        self.reads(FULL.replace("{", '{"total": "x", "counters": [1], '), FULL)
+
     def test_as_editors_and_jq_save_it(self) -> None:
         spread = json.dumps(json.loads(FULL), indent="\t", sort_keys=True) + "\n"
         for text in [*as_editors_save(FULL * 2), *as_editors_save(spread * 2)]:
@@ -108,6 +129,9 @@ class Dumps(Case):
             dump(threads=[dict(tid=1, counters=[{}])]): '"group" is missing',
             one()[:30] + '"]\n': "the dump is damaged",
             one().strip() + "oops\n": "the dump is damaged",
+            one().strip() + "tru\n": "trailing garbage",
+            '{"a":1' + "\n1" * 1000 + "\n": "a value never ends",
+            one(total=float("nan")): '"total" must be of type integer',
             "{" + '"a":[{' * 10000 + "\n": "nesting too deep",
         }.items():
             with self.subTest(text[:100]):

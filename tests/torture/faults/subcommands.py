@@ -94,8 +94,7 @@ def sweep(name: str, everything: bool, only: int) -> int:
         if not (n == only if only else everything or is_sampled):
             continue
         sites.add(site)
-        # The command can tell that json-c lacks memory only while that lasts.
-        wanted = 0b10 if is_foreign else int(kinds) if everything or only else 0b1
+        wanted = int(kinds) if everything or only else 0b1
         for kind, how in enumerate(FAULTS):
             if not wanted & 1 << kind:
                 continue

@@ -7,7 +7,7 @@
 #include "lib/core/process.h"
 #include "lib/pmu/event.h"
 #include "tests/torture/fuzz/fuzz.h"
-#include "tools/common/values.h"
+#include "tools/common/formats.h"
 
 #include <math.h>
 #include <signal.h>
@@ -69,19 +69,22 @@ static void check_flags(const char *value)
 	enum bctr_format format;
 	char *list = NULL;
 	uint64_t n;
+	const struct flag to_n = { "n", .to = &n, .max = UINT32_MAX };
+	const struct flag to_format = { .to = &format, .max = FORMAT_HTML };
+	const struct flag to_list = { .to = &list };
 
-	if (!REPORTED(parse_count("count", value, UINT32_MAX, &n)))
+	if (!REPORTED(take_count(&to_n, value)))
 		REQUIRE(n == number && n >= 1 && n <= UINT32_MAX);
-	if (!REPORTED(parse_size("size", value, &n)))
+	if (!REPORTED(take_size(&to_n, value)))
 		REQUIRE(n == number || n == number * 0x1p10 ||
 			n == number * 0x1p20 || n == number * 0x1p30);
-	if (!REPORTED(parse_time("time", value, &n)))
+	if (!REPORTED(take_time(&to_n, value)))
 		check_interval(value, n);
-	if (!REPORTED(parse_format(value, FORMAT_HTML, &format)))
+	if (!REPORTED(take_format(&to_format, value)))
 		REQUIRE(format_name(format));
 	REQUIRE(format_name(format_of_path(value)));
-	REPORTED(add_events(&list, value));
-	REPORTED(add_filter(&list, value));
+	REPORTED(take_events(&to_list, value));
+	REPORTED(take_filter(&to_list, value));
 	free(list);
 }
 

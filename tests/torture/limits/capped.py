@@ -10,6 +10,7 @@ BUILD = Path.cwd()
 # Not libtool's wrapper, which is a shell, with needs of its own.
 COMMAND = BUILD / "tools/.libs/benchctr"
 MINIMAL = BUILD / "examples/minimal"
+ENVIRONMENT = {"LD_LIBRARY_PATH": f"{BUILD}/.libs"}
 MIB = 1 << 20
 
 Done = subprocess.CompletedProcess[str]
@@ -27,7 +28,7 @@ def execute(
 
     return subprocess.run(
         words.split(),
-        env={"LD_LIBRARY_PATH": f"{BUILD}/.libs", **variables},
+        env=ENVIRONMENT | variables,
         preexec_fn=apply,
         stdin=stdin or subprocess.DEVNULL,
         capture_output=True,

@@ -15,8 +15,10 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from resource import RLIMIT_AS, RLIMIT_NOFILE
+from signal import SIGABRT, SIGBUS, SIGSEGV
+from subprocess import DEVNULL, PIPE, Popen
 
-from capped import BUILD, COMMAND, MIB, MINIMAL, Done, execute
+from capped import BUILD, COMMAND, ENVIRONMENT, MIB, MINIMAL, Done, execute
 
 LONG = bool(os.environ.get("BENCHCTR_TEST_LONG"))
 NOT_LOADED = 127
@@ -30,6 +32,9 @@ CASES = {
     "run": f"{COMMAND} run --threads 4 --profile-output profile.json {SORT}",
     "stat": f"{COMMAND} stat --format graal {MINIMAL}",
     "report": f"{COMMAND} report --format csv large.json",
+    "from_csv": f"{COMMAND} report --format json large.csv",
+    "mended": f"{COMMAND} report --format json mended.json",
+    "profile": f"{COMMAND} report --format html stored.json",
     "html": f"{COMMAND} report --format html large.json",
     "diff": f"{COMMAND} diff --all large.json large.json",
     "model": f"{COMMAND} model model large.json",
@@ -112,10 +117,25 @@ def check_tightest_start() -> None:
 
     size = next(n * MIB for n in range(4, 1024) if status(n * MIB) == 0)
     seen = {status(size - step) for step in range(0, 2 * MIB, MIB // 16)}
-    assert 1 in seen and seen <= {0, 1, NOT_LOADED}, seen
+    assert 0 in seen and seen <= {0, NOT_LOADED}, seen
+
+
+def check_crash_is_seen() -> None:
+    """No handler may stand between a crash and its status."""
+    argv = [str(COMMAND), "report", "-"]
+    with Popen(argv, stdin=PIPE, stderr=DEVNULL, env=ENVIRONMENT) as process:
+        assert process.stdin
+        # More than a pipe holds, so that the command is known to be reading.
+        process.stdin.write(b" " * MIB)
+        process.stdin.flush()
+        status = Path(f"/proc/{process.pid}/status").read_text()
+    caught = int(status.split("SigCgt:")[1].split()[0], 16)
+    for number in SIGABRT, SIGBUS, SIGSEGV:
+        assert not caught & 1 << (number - 1), f"the command catches {number!r}"
 
 
 def main() -> None:
+    check_crash_is_seen()
     check_tightest_start()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
@@ -126,6 +146,10 @@ def main() -> None:
         ]
         Path("model").write_text('all = sum("g/*")\n')
         Path("large.json").write_text(json.dumps(dump) + "\n")
+        execute(f"{COMMAND} report -o large.csv large.json", {})
+        dump["note"] = [float("nan"), "\n" * 200000]
+        Path("mended.json").write_text(json.dumps(dump) + "\n")
+        execute(f"{COMMAND} run --profile-output stored.json {SORT}", {})
         sys.exit(not all([sweep(name) for name in sys.argv[1:] or CASES]))
 
 

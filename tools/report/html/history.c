@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "tools/report/html/history.h"
+#include "tools/common/words.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -12,7 +12,7 @@
 #define MAX_CHARTS 12
 
 struct track {
-	struct tally_key key;
+	struct metric_key key;
 	struct series amounts;
 	uint64_t deltas; /* their sum, modulo 2^64 */
 };
@@ -25,73 +25,35 @@ struct sampled_track {
 	int64_t least, most;
 };
 
-static const char *const statuses[] = {
-	[BCTR_EVENT_OK] = "ok",
-	[BCTR_EVENT_SCALED] = "scaled",
-	[BCTR_EVENT_PARTIAL] = "partial",
-	[BCTR_EVENT_UNAVAILABLE] = "unavailable",
-};
-
-static struct tally_key key_of(const struct bctr_counter *counter)
+static enum status add_to_track(struct history *history,
+				const struct metric *metric, double seconds)
 {
-	return (struct tally_key){ TALLY_COUNTER, counter->group, counter->name,
-				   counter->label ?: "" };
-}
-
-static const void *find(const struct history *history, struct tally_key key)
-{
-	void **found = tfind(&key, &history->tracks.tree, tally_compare);
-
-	return found ? *found : NULL;
-}
-
-static enum status add_counter(struct history *history,
-			       const struct bctr_counter *counter)
-{
-	struct tally_key key = key_of(counter);
+	struct timeline *timeline = &history->timeline;
+	bool is_counter = metric->key.kind == METRIC_COUNTER;
+	double amount = (double)metric->delta;
+	int64_t value = (int64_t)metric->total;
+	struct sampled_track *t;
 	struct track *track;
 
-	if (!counter->delta)
+	if (is_counter ? !metric->delta :
+			 metric->status == BCTR_EVENT_UNAVAILABLE)
 		return STATUS_OK;
-	track = tally_get(&history->tracks, &key, sizeof(*track));
+	track = by_name_get(&history->tracks, &metric->key,
+			    is_counter ? sizeof(*track) : sizeof(*t));
 	if (!track)
 		return STATUS_FAILED;
-	track->deltas += counter->delta;
-	return timeline_spread(&history->timeline, &track->amounts,
-			       (double)counter->delta);
-}
-
-/* A gauge's sample is taken to have held since the dump before. */
-static enum status add_gauge(struct history *history,
-			     const struct bctr_gauge *gauge, double seconds)
-{
-	struct tally_key key = { TALLY_GAUGE, gauge->group, gauge->name, "" };
-	struct sampled_track *t = tally_get(&history->tracks, &key, sizeof(*t));
-
-	if (!t)
+	track->deltas += metric->delta;
+	t = (struct sampled_track *)track;
+	if (metric->key.kind == METRIC_GAUGE) {
+		t->least = t->sampled ? MIN(t->least, value) : value;
+		t->most = t->sampled ? MAX(t->most, value) : value;
+		t->sampled = true;
+		/* A sample is taken to have held since the dump before. */
+		amount = (double)value * seconds;
+	}
+	if (!is_counter && timeline_spread(timeline, &t->covered, seconds))
 		return STATUS_FAILED;
-	t->least = t->sampled ? MIN(t->least, gauge->value) : gauge->value;
-	t->most = t->sampled ? MAX(t->most, gauge->value) : gauge->value;
-	t->sampled = true;
-	if (timeline_spread(&history->timeline, &t->covered, seconds))
-		return STATUS_FAILED;
-	return timeline_spread(&history->timeline, &t->track.amounts,
-			       (double)gauge->value * seconds);
-}
-
-static enum status add_event(struct history *history,
-			     const struct bctr_event *event, double seconds)
-{
-	struct tally_key key = { TALLY_EVENT, "", event->name, "" };
-	struct sampled_track *t;
-
-	if (event->status == BCTR_EVENT_UNAVAILABLE)
-		return STATUS_OK;
-	t = tally_get(&history->tracks, &key, sizeof(*t));
-	if (!t || timeline_spread(&history->timeline, &t->covered, seconds))
-		return STATUS_FAILED;
-	return timeline_spread(&history->timeline, &t->track.amounts,
-			       (double)event->delta);
+	return timeline_spread(timeline, &track->amounts, amount);
 }
 
 static enum status add_window(struct history *history, const char *name,
@@ -132,14 +94,8 @@ enum status history_add(struct history *history,
 	seconds = (double)timeline_turn_to(&history->timeline, info) / 1e9;
 	status =
 		timeline_spread(&history->timeline, &history->covered, seconds);
-	for (size_t i = 0; !status && bctr_snapshot_counter(dump, i); i++)
-		status = add_counter(history, bctr_snapshot_counter(dump, i));
-	for (size_t i = 0; !status && bctr_snapshot_gauge(dump, i); i++)
-		status = add_gauge(history, bctr_snapshot_gauge(dump, i),
-				   seconds);
-	for (size_t i = 0; !status && bctr_snapshot_event(dump, i); i++)
-		status = add_event(history, bctr_snapshot_event(dump, i),
-				   seconds);
+	for_each_metric(metric, dump)
+		status = status ?: add_to_track(history, &metric, seconds);
 	return status;
 }
 
@@ -148,14 +104,17 @@ void history_clear(struct history *history)
 	for (size_t i = 0; i < history->n_window_names; i++)
 		free(history->windows[i].name);
 	timeline_clear(&history->timeline);
-	tally_clear(&history->tracks);
+	by_name_clear(&history->tracks);
 }
 
 void put_rates(struct data *data, const struct history *history,
 	       const struct bctr_counter *counter, bool with_points)
 {
 	static const struct track idle;
-	const struct track *track = find(history, key_of(counter)) ?: &idle;
+	const struct metric_key key = { METRIC_COUNTER, counter->group,
+					counter->name, counter->label ?: "" };
+	const struct track *track = by_name_find(&history->tracks, &key) ?:
+									   &idle;
 
 	/* Only dumps that cover the same time twice can do this. */
 	if (track->deltas > counter->total)
@@ -174,9 +133,10 @@ static void put_gauges(struct data *data, const struct history *history,
 	size_t n;
 
 	for (n = 0; (gauge = bctr_snapshot_gauge(sum, n)); n++) {
-		struct tally_key key = { TALLY_GAUGE, gauge->group, gauge->name,
-					 "" };
-		const struct sampled_track *t = find(history, key);
+		struct metric_key key = { METRIC_GAUGE, gauge->group,
+					  gauge->name, "" };
+		const struct sampled_track *t =
+			by_name_find(&history->tracks, &key);
 
 		if (!list_next(&list))
 			continue;
@@ -200,13 +160,14 @@ static void put_events(struct data *data, const struct history *history,
 	size_t n, charts = 0;
 
 	for (n = 0; (event = bctr_snapshot_event(sum, n)); n++) {
-		struct tally_key key = { TALLY_EVENT, "", event->name, "" };
-		const struct sampled_track *t = find(history, key);
+		struct metric_key key = { METRIC_EVENT, "", event->name, "" };
+		const struct sampled_track *t =
+			by_name_find(&history->tracks, &key);
 
 		if (!list_next(&list))
 			continue;
 		put_text(data, "name", event->name);
-		put_text(data, "status", statuses[event->status]);
+		put_text(data, "status", status_words[event->status]);
 		put_text(data, "why", event->why ?: "");
 		if (event->status == BCTR_EVENT_UNAVAILABLE)
 			continue;

@@ -20,7 +20,7 @@ struct windows {
 struct history {
 	struct timeline timeline;
 	struct series covered; /* the seconds of all dumps */
-	struct tally tracks;
+	struct by_name tracks;
 	uint64_t dumps;
 
 	struct windows windows[MAX_WINDOW_NAMES];

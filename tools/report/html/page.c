@@ -91,9 +91,9 @@ static enum status put_data(struct data *data, const struct html *html,
 {
 	put_open(data, NULL, '{');
 	put_files(data, html);
-	put_count(data, "processes", merge_processes(html->merge));
-	put_count(data, "runs", merge_runs(html->merge));
-	put_count(data, "running", merge_running(html->merge));
+	put_count(data, "processes", merge_counts(html->merge).processes);
+	put_count(data, "runs", merge_counts(html->merge).runs);
+	put_count(data, "running", merge_counts(html->merge).running);
 	put_count(data, "refused", bctr_snapshot_get_info(sum)->refused);
 	put_history(data, &html->history, sum);
 	put_json(data, "profiles", html->profile_json.bytes);
@@ -116,8 +116,8 @@ enum status html_finish(struct html *html, FILE *out)
 		return fail("out of memory");
 	if (merge_sum(html->merge, 1, BCTR_REASON_EXIT, &sum))
 		return STATUS_FAILED;
-	if (merge_runs(html->merge) > 1)
-		report(SUMMED_RUNS, merge_runs(html->merge));
+	if (merge_counts(html->merge).runs > 1)
+		report(SUMMED_RUNS, merge_counts(html->merge).runs);
 	fwrite(template, 1, marker - template, out);
 	status = put_data(&data, html, sum);
 	fputs(marker + strlen(MARKER), out);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The values that one number took in the repeats of a benchmark. */
-#ifndef TOOLS_DIFF_SAMPLES_H
-#define TOOLS_DIFF_SAMPLES_H
+#ifndef TOOLS_COMMON_SAMPLES_H
+#define TOOLS_COMMON_SAMPLES_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -33,6 +33,9 @@ struct fraction samples_change(const struct samples *old,
 
 /* The sample standard deviation, or NAN with fewer than two. */
 double samples_deviation(const struct samples *samples);
+
+/* The same in percent of the mean; NAN also if values vary round 0. */
+double samples_percent(const struct samples *samples);
 
 /* Whether a t-test at 95% fails to tell them apart. False with no repeats. */
 bool within_noise(const struct samples *old, const struct samples *new);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* How dumps spell the library's enums. */
-#ifndef TOOLS_READ_WORDS_H
-#define TOOLS_READ_WORDS_H
+#ifndef TOOLS_COMMON_WORDS_H
+#define TOOLS_COMMON_WORDS_H
 
 #include <benchctr/snapshot.h>
 

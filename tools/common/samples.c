@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "tools/diff/samples.h"
+#include "tools/common/samples.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -47,6 +47,15 @@ static double variance(const struct samples *samples)
 double samples_deviation(const struct samples *samples)
 {
 	return samples->n > 1 ? sqrt(variance(samples)) : NAN;
+}
+
+double samples_percent(const struct samples *samples)
+{
+	double deviation = samples_deviation(samples);
+
+	if (!samples->sum)
+		return deviation == 0 ? 0 : NAN;
+	return 100 * deviation / fabs(fraction_value(samples_mean(samples)));
 }
 
 /*

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: MIT
+#include "tools/common/formats.h"
+
+#include <string.h>
+
+/* A format's name is an extension too. */
+static const struct {
+	const char *name;
+	const char *extension;
+	const char *up_to_here;
+} formats[] = {
+	[BCTR_FORMAT_TEXT] = { "text", "txt", "text" },
+	[BCTR_FORMAT_CSV] = { "csv", "csv", "text or csv" },
+	[BCTR_FORMAT_JSON] = { "json", "jsonl", "text, csv or json" },
+	[BCTR_FORMAT_PROMETHEUS] = { "prometheus", "prom",
+				     "text, csv, json or prometheus" },
+	[BCTR_FORMAT_GRAAL] = { "graal", "graal",
+				"text, csv, json, prometheus or graal" },
+	[FORMAT_HTML] = { "html", "htm",
+			  "text, csv, json, prometheus, graal or html" },
+};
+
+static enum bctr_format find_format(const char *word)
+{
+	for (size_t i = BCTR_FORMAT_TEXT; i < ARRAY_SIZE(formats); i++)
+		if (!strcasecmp(word, formats[i].name) ||
+		    !strcasecmp(word, formats[i].extension))
+			return i;
+	return BCTR_FORMAT_DEFAULT;
+}
+
+enum bctr_format format_of_path(const char *path)
+{
+	const char *dot = path ? strrchr(path, '.') : NULL;
+
+	return find_format(dot ? dot + 1 : "") ?: BCTR_FORMAT_TEXT;
+}
+
+enum status take_format(const struct flag *flag, const char *value)
+{
+	enum bctr_format *format = flag->to;
+
+	*format = find_format(value);
+	if (*format && *format <= flag->max)
+		return STATUS_OK;
+	return fail_usage("--format: \"%s\" is not %s", value,
+			  formats[flag->max].up_to_here);
+}
+
+enum status settle_format(const char *path, enum bctr_format last,
+			  enum bctr_format *format)
+{
+	*format = *format ?: format_of_path(path);
+	if (*format <= last)
+		return STATUS_OK;
+	return fail_usage(
+		"--output %s: this subcommand cannot write %s, only %s; change the extension, or give --format%s",
+		path, formats[*format].name, formats[last].up_to_here,
+		last < BCTR_FORMAT_GRAAL ?
+			"" :
+			"; benchctr report makes a page of JSON or CSV");
+}
+
+const char *format_name(enum bctr_format format)
+{
+	return formats[format].name;
+}

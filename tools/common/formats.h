@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+/* The formats of results, by name and by extension. */
+#ifndef TOOLS_COMMON_FORMATS_H
+#define TOOLS_COMMON_FORMATS_H
+
+#include "tools/common/flags.h"
+
+#include <benchctr/snapshot.h>
+
+/* The command's own format, after the library's. */
+#define FORMAT_HTML ((enum bctr_format)(BCTR_FORMAT_GRAAL + 1))
+
+/* By the extension, and else text. `path` may be NULL. */
+enum bctr_format format_of_path(const char *path);
+const char *format_name(enum bctr_format format);
+
+/* To an enum bctr_format, from text up to `max`. */
+flag_taker take_format;
+
+/* Unless --format has set it, the format goes by the output's path. */
+enum status settle_format(const char *path, enum bctr_format last,
+			  enum bctr_format *format);
+
+#endif

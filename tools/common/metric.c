@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: MIT
+#include "tools/common/metric.h"
+
+bool next_metric(const struct bctr_snapshot *snapshot, struct metric *metric)
+{
+	enum metric_kind kind = metric->key.kind;
+	size_t i = metric->next;
+	const struct bctr_counter *counter;
+	const struct bctr_gauge *gauge;
+	const struct bctr_event *event;
+
+	*metric = (struct metric){ .key = { kind, "", "", "" }, .next = i + 1 };
+	if (kind == METRIC_COUNTER &&
+	    (counter = bctr_snapshot_counter(snapshot, i))) {
+		metric->key.group = counter->group;
+		metric->key.name = counter->name;
+		metric->key.label = counter->label ?: "";
+		metric->total = counter->total;
+		metric->delta = counter->delta;
+		metric->static_count = counter->static_count;
+		metric->cell_key = counter->key;
+		metric->cell = counter->cell;
+		metric->flags = counter->flags;
+	} else if (kind == METRIC_GAUGE &&
+		   (gauge = bctr_snapshot_gauge(snapshot, i))) {
+		metric->key.group = gauge->group;
+		metric->key.name = gauge->name;
+		metric->total = gauge->value;
+	} else if (kind == METRIC_EVENT &&
+		   (event = bctr_snapshot_event(snapshot, i))) {
+		bool counted = event->status != BCTR_EVENT_UNAVAILABLE;
+
+		metric->key.name = event->name;
+		metric->total = counted ? event->total : 0;
+		metric->delta = counted ? event->delta : 0;
+		metric->status = event->status;
+		metric->why = event->why;
+	} else {
+		*metric = (struct metric){ .key.kind = kind + 1 };
+		return kind < METRIC_EVENT && next_metric(snapshot, metric);
+	}
+	return true;
+}
+
+int add_metric(struct bctr_snapshot *to, const struct metric *metric)
+{
+	const struct metric_key *key = &metric->key;
+	const struct bctr_counter counter = {
+		.size = sizeof(counter),
+		.group = key->group,
+		.name = key->name,
+		.label = metric->cell ? key->label : NULL,
+		.total = metric->total,
+		.delta = metric->delta,
+		.static_count = metric->static_count,
+		.flags = metric->flags,
+		.key = metric->cell_key,
+		.cell = metric->cell,
+	};
+	const struct bctr_gauge gauge = { sizeof(gauge), key->group, key->name,
+					  (int64_t)metric->total };
+	const struct bctr_event event = {
+		.size = sizeof(event),
+		.name = key->name,
+		.total = metric->total,
+		.delta = metric->delta,
+		.status = metric->status,
+		.why = metric->why,
+	};
+
+	if (key->kind == METRIC_COUNTER)
+		return bctr_snapshot_add_counter(to, &counter);
+	return key->kind == METRIC_GAUGE ? bctr_snapshot_add_gauge(to, &gauge) :
+					   bctr_snapshot_add_event(to, &event);
+}
+
+int add_metrics(struct bctr_snapshot *to, const struct bctr_snapshot *from)
+{
+	int err = 0;
+
+	for_each_metric(metric, from)
+		err = err ?: add_metric(to, &metric);
+	return err;
+}

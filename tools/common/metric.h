@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: MIT */
+/* A counter, a gauge or an event in one shape, for code that takes all three.
+ */
+#ifndef TOOLS_COMMON_METRIC_H
+#define TOOLS_COMMON_METRIC_H
+
+#include <benchctr/snapshot.h>
+#include <stdbool.h>
+
+enum metric_kind {
+	METRIC_COUNTER,
+	METRIC_GAUGE,
+	METRIC_EVENT,
+};
+
+/* Text that does not apply is "", never NULL. */
+struct metric_key {
+	enum metric_kind kind;
+	const char *group;
+	const char *name;
+	const char *label;
+};
+
+/* Other fields that do not apply are 0, as are an unavailable event's counts.
+ */
+struct metric {
+	struct metric_key key;
+	uint64_t total; /* or a gauge's value */
+	uint64_t delta;
+	uint64_t static_count;
+	uint64_t cell_key;
+	enum bctr_cell cell;
+	uint32_t flags;
+	enum bctr_event_status status;
+	uint32_t next; /* the index of the next of its kind */
+	const char *why;
+};
+
+/* Counters, then gauges, then events. Start with zeros. */
+bool next_metric(const struct bctr_snapshot *snapshot, struct metric *metric);
+
+#define for_each_metric(name, snapshot) \
+	for (struct metric name = { 0 }; next_metric(snapshot, &(name));)
+
+static inline __int128 metric_value(const struct metric *metric)
+{
+	return metric->key.kind == METRIC_GAUGE ?
+		       (__int128)(int64_t)metric->total :
+		       metric->total;
+}
+
+/* These return the library's errors. The second leaves out the threads. */
+int add_metric(struct bctr_snapshot *to, const struct metric *metric);
+int add_metrics(struct bctr_snapshot *to, const struct bctr_snapshot *from);
+
+#endif
