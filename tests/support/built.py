@@ -9,16 +9,12 @@ import unittest
 from functools import cache
 from pathlib import Path
 
+import common
+
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path.cwd()
-COMMAND = BUILD / "tools/benchctr"
-ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith("BENCHCTR_")}
-
-# libtool's wrapper script takes longer than the command does.
-if (BUILD / "tools/.libs/benchctr").exists():
-    COMMAND = BUILD / "tools/.libs/benchctr"
-    ENVIRONMENT["LD_LIBRARY_PATH"] = str(BUILD / ".libs")
-ENVIRONMENT["PATH"] = f"{COMMAND.parent}:{ENVIRONMENT['PATH']}"
+COMMAND = common.COMMAND
+ENVIRONMENT = common.ENVIRONMENT | {"PATH": f"{COMMAND.parent}:{os.environ['PATH']}"}
 
 
 def output(*argv: str | Path, data: str = "", folder: Path = BUILD) -> str:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""What the tests of benchctr model share. They run from the build directory."""
+"""What the tests of the command share. They run from the build directory."""
 
 import csv
 import json

@@ -2,24 +2,13 @@
 """What the tests in this folder share. They run from the build directory."""
 
 import os
-import subprocess
 import sys
 from pathlib import Path
 from typing import NoReturn
 
-ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith("BENCHCTR_")}
-COMMAND = Path.cwd() / "tools/benchctr"
+from common import COMMAND, ENVIRONMENT, execute
 
-
-def execute(*argv: str | Path, **variables: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(
-        argv,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        env=ENVIRONMENT | variables,
-        timeout=120,
-    )
+__all__ = ["COMMAND", "ENVIRONMENT", "execute", "skip"]
 
 
 def skip(why: str) -> NoReturn:

@@ -2,18 +2,11 @@
 """What the tests of the HTML report share. They run from the build directory."""
 
 import json
-import os
 import subprocess
 from pathlib import Path
 from typing import Any
 
-COMMAND = Path.cwd() / "tools/benchctr"
-ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith("BENCHCTR_")}
-
-# libtool's wrapper script takes longer than the command does.
-if Path("tools/.libs/benchctr").exists():
-    COMMAND = Path.cwd() / "tools/.libs/benchctr"
-    ENVIRONMENT["LD_LIBRARY_PATH"] = str(Path.cwd() / ".libs")
+from common import COMMAND, ENVIRONMENT, Object
 
 MAX = 2**64 - 1
 START_MS = 1_790_000_000_000
@@ -22,8 +15,6 @@ HOSTILE = [
     "</script><img src=x onerror='window.hacked = 1'>",
     '<!--<script> "quoted" \\ &amp; @DATA@ \u2028 é',
 ]
-
-Object = dict[str, Any]
 
 
 def counter(path: str, total: int, delta: int | None = None, **more: Any) -> Object:

@@ -12,18 +12,17 @@ import unittest
 from pathlib import Path
 from typing import Callable
 
-COMMAND = Path.cwd() / "tools/benchctr"
+import common
+from common import COMMAND
+
 HOST = Path.cwd() / "tests/tools/top/host"
-UNWANTED = ("BENCHCTR_", "TMUX", "NO_COLOR")
-ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith(UNWANTED)}
+UNWANTED = ("TMUX", "NO_COLOR")
+ENVIRONMENT = {
+    k: v for k, v in common.ENVIRONMENT.items() if not k.startswith(UNWANTED)
+}
 # LeakSanitizer spins for ever if the terminal closes while it looks.
 ENVIRONMENT["ASAN_OPTIONS"] = "detect_leaks=0"
 PATIENCE_S = 60
-
-# libtool's wrapper script takes longer than the command does.
-if Path("tools/.libs/benchctr").exists():
-    COMMAND = Path.cwd() / "tools/.libs/benchctr"
-    ENVIRONMENT["LD_LIBRARY_PATH"] = str(Path.cwd() / ".libs")
 
 # The exported size is the first one, and must not outlast a resize.
 SCRIPT = """export COLUMNS=100 LINES=24

@@ -122,6 +122,9 @@ static int on_key(void *context, const unsigned char *name, size_t length)
 		memcmp(known_keys[key].name, name, length) != 0))
 		key++;
 	((struct packer *)context)->key = key;
+	/* A key ends at a NUL. */
+	if (key == UNKNOWN_KEY && memchr(name, '\0', length))
+		return on_key(context, name, strlen((const char *)name));
 	return true;
 }
 

@@ -15,20 +15,17 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from common import COMMAND, ENVIRONMENT, execute
+
 SOURCE = Path(__file__).resolve().parents[3]
 BUILD = Path.cwd()
-COMMAND = BUILD / "tools/benchctr"
 NATIVE = BUILD / "examples/bpf/native/native"
 EXAMPLES = sorted((SOURCE / "examples/bpf").glob("*.c"))
 CLANGS = [name for name in ("clang", "clang-19") if shutil.which(name)]
 POLLING = ["uncovered", "back-edge", "path"]
 SKIPPED = 77
 
-ENVIRONMENT = {
-    name: value
-    for name, value in os.environ.items()
-    if not name.startswith("BENCHCTR_") and name != "CLANG"
-}
+ENVIRONMENT.pop("CLANG", None)
 
 needs_clang = unittest.skipUnless(CLANGS, "clang is missing")
 
@@ -83,17 +80,6 @@ static __attribute__((noinline, unused)) uint64_t fib(uint64_t n)
     {STEP}
     return n < 2 ? n : (fib(n - 1) + fib(n - 2)) ^ (n >> 32);
 }}"""
-
-
-def execute(*argv, **variables):
-    return subprocess.run(
-        [str(word) for word in argv],
-        env={**ENVIRONMENT, **variables},
-        capture_output=True,
-        text=True,
-        errors="replace",
-        timeout=120,
-    )
 
 
 def run(*arguments, **variables):

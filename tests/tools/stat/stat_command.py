@@ -16,18 +16,12 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-COMMAND = str(Path.cwd() / "tools/benchctr")
+import common
+from common import Object, Result
+
+COMMAND = str(common.COMMAND)
 SUBJECT = str(Path.cwd() / "tests/tools/stat/subject")
-ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith("BENCHCTR_")}
-ENVIRONMENT |= {"S": SUBJECT, "TERM": "xterm", "NO_COLOR": ""}
-
-# libtool's wrapper script takes longer than the command does.
-if Path("tools/.libs/benchctr").exists():
-    COMMAND = str(Path.cwd() / "tools/.libs/benchctr")
-    ENVIRONMENT["LD_LIBRARY_PATH"] = str(Path.cwd() / ".libs")
-
-Result = subprocess.CompletedProcess[str]
-Object = dict[str, Any]
+ENVIRONMENT = common.ENVIRONMENT | {"S": SUBJECT, "TERM": "xterm", "NO_COLOR": ""}
 
 # Sets $1... to the words of the next line of the file "plan".
 NEXT = "echo >>runs; set -- $(sed -n $(wc -l <runs)p plan); "

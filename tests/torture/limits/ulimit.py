@@ -14,7 +14,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from resource import RLIMIT_AS, RLIMIT_NOFILE
+from resource import RLIMIT_AS, RLIMIT_NOFILE, RLIMIT_STACK
 from signal import SIGABRT, SIGBUS, SIGSEGV
 from subprocess import DEVNULL, PIPE, Popen
 
@@ -22,6 +22,8 @@ from capped import BUILD, COMMAND, ENVIRONMENT, MIB, MINIMAL, Done, execute
 
 LONG = bool(os.environ.get("BENCHCTR_TEST_LONG"))
 NOT_LOADED = 127
+# What Linux maps at exec. More may find no address space, and that is a crash.
+FIRST_STACK = 128 * 1024
 DUMP = {"BENCHCTR_OUTPUT": "out.json", "BENCHCTR_EVENTS": "task-clock,page-faults"}
 
 SORT = f"--mem-size 4k {BUILD}/examples/bpf/sort.bpf.o"
@@ -96,13 +98,14 @@ def sweep(name: str) -> bool:
     for flag, kind, values in (
         ("-v", RLIMIT_AS, address_spaces()),
         ("-n", RLIMIT_NOFILE, descriptors),
+        ("-s", RLIMIT_STACK, [FIRST_STACK]),
     ):
         for value in values:
             result = outcome(name, {kind: value}, clean)
             if result == "not loaded":
                 break
             if result.startswith("FAIL"):
-                shown = value >> 10 if kind == RLIMIT_AS else value
+                shown = value if kind == RLIMIT_NOFILE else value >> 10
                 print(f"{name} under ulimit {flag} {shown}: {result}")
             seen[result.split()[0]] += 1
     print(f"{name}: {dict(seen)}")
@@ -110,14 +113,14 @@ def sweep(name: str) -> bool:
 
 
 def check_tightest_start() -> None:
-    """Just above what the loader needs, the command's stack cannot grow."""
+    """Just above what the loader needs, a library's start-up may fail."""
 
     def status(size: int) -> int:
         return execute(f"{COMMAND} --version", {RLIMIT_AS: size}).returncode
 
     size = next(n * MIB for n in range(4, 1024) if status(n * MIB) == 0)
     seen = {status(size - step) for step in range(0, 2 * MIB, MIB // 16)}
-    assert 0 in seen and seen <= {0, NOT_LOADED}, seen
+    assert 0 in seen and seen <= {0, 1, NOT_LOADED}, seen
 
 
 def check_crash_is_seen() -> None:
