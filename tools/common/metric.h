@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A counter, a gauge or an event in one shape, for code that takes all three.
- */
+/* A counter, a gauge or an event in one shape, to treat all three alike. */
 #ifndef TOOLS_COMMON_METRIC_H
 #define TOOLS_COMMON_METRIC_H
 
@@ -21,8 +20,7 @@ struct metric_key {
 	const char *label;
 };
 
-/* Other fields that do not apply are 0, as are an unavailable event's counts.
- */
+/* Fields that do not apply are 0, as are an unavailable event's counts. */
 struct metric {
 	struct metric_key key;
 	uint64_t total; /* or a gauge's value */

@@ -13,8 +13,7 @@
 struct samples {
 	__int128 sum;
 	__int128 first;
-	double squares; /* of distances from the first, which keeps them small
-			 */
+	double squares; /* of distances from the first, to stay small */
 	uint64_t n;
 };
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* CSV and JSON, which have the same fields. Names hold no control characters.
- */
+/* CSV and JSON, which have the same fields. */
 #include "tools/common/terminal.h"
 #include "tools/diff/diff.h"
 

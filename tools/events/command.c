@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* benchctr events: tries each event, and sorts them by what stands in the way.
- */
+/* benchctr events: tries each event, and sorts them by what is in the way. */
 #include "tools/common/flags.h"
 #include "tools/events/print.h"
 

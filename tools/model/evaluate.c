@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Works a model's formulas out, each after those that it uses. */
-#include "tools/model/formula.h"
+#include "tools/model/model.h"
 
 #include <fnmatch.h>
 #include <math.h>
@@ -20,8 +20,7 @@ static enum status refuse_circle(const struct model *model,
 	const struct formula *start, *member;
 	char names[512] = "";
 
-	/* `stuck` may only lead to the circle, but this many steps end on it.
-	 */
+	/* `stuck` may only lead to the circle, but these steps end on it. */
 	for (size_t i = 0; i < model->n_formulas; i++)
 		stuck = waits_for(stuck);
 	start = stuck;

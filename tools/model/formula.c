@@ -4,8 +4,8 @@
  * become variables, and operators become ours. On the way it refuses what
  * muparser would take in a sense that the author did not mean.
  */
-#include "tools/model/formula.h"
 #include "lib/base/text_stream.h"
+#include "tools/model/model.h"
 #include "tools/model/operators.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Reads a model's statements, one to a line. They may come in any order. */
-#include "tools/model/formula.h"
+#include "tools/model/model.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

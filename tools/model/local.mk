@@ -2,14 +2,14 @@ if MODEL
 tools_benchctr_SOURCES += \
 	%D%/command.c \
 	%D%/evaluate.c \
-	%D%/formula.c %D%/formula.h \
+	%D%/formula.c \
 	%D%/gclog.c %D%/gclog.h \
 	%D%/load.c \
 	%D%/model.h \
 	%D%/operators.c %D%/operators.h \
 	%D%/rows.c %D%/rows.h \
 	%D%/source.c %D%/source.h \
-	%D%/table.c %D%/table.h
+	%D%/table.c
 nodist_tools_benchctr_SOURCES += models/gc.c
 COMMAND_LIBS += $(MUPARSER_LIBS) -lstdc++
 dist_pkgdata_DATA = models/gc.model

@@ -69,4 +69,17 @@ double model_share(const struct model *model, const struct formula *phase);
 /* Says which values were undefined or inexact, and why. */
 void model_warn(const struct model *model);
 
+#define SPACE " \t\f"
+
+/* The length of the name that `text` starts with, or 0. */
+size_t name_length(const char *text);
+
+/* Whether a function or a source has this name. */
+bool is_reserved(const char *name);
+
+/* All of the model's formulas must have their names by now. */
+enum status formula_compile(struct model *model, struct formula *formula);
+double formula_evaluate(const struct formula *formula);
+void formula_free(struct formula *formula);
+
 #endif

@@ -1,11 +1,27 @@
 /* SPDX-License-Identifier: MIT */
-/* Turns snapshots into rows: reads the sources, pools them, checks invariants.
- */
+/* Turns snapshots into rows: reads and pools sources, checks invariants. */
 #ifndef TOOLS_MODEL_ROWS_H
 #define TOOLS_MODEL_ROWS_H
 
 #include "tools/common/identity.h"
-#include "tools/model/table.h"
+#include "tools/model/model.h"
+
+/* table.c. Prints a model's values on standard output, as they come. */
+
+struct row {
+	uint64_t number; /* from 1; 0 for the Total, which has no start */
+	uint64_t start;
+	const struct bctr_snapshot_info *info; /* NULL for the Total */
+};
+
+struct table {
+	const struct model *model;
+	bool shares; /* in every row, where the format would leave them out */
+	enum bctr_format format;
+};
+
+/* Puts any header before row 1. */
+void table_print(const struct table *table, struct row row);
 
 struct rows {
 	struct model *model;

@@ -70,8 +70,7 @@ static struct reading read_counters(struct source *source,
 		     fnmatch(source->label, counter->label, 0)))
 			continue;
 		any = source->found_label = true;
-		/* Increments may be negative, and dumps hold them modulo 2^64.
-		 */
+		/* Increments may be negative, and are held modulo 2^64. */
 		sum.value += (int64_t)(source->kind == SOURCE_SINCE ?
 					       counter->total :
 					       counter->delta);

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* The names in a model are letters, digits and '_', so nothing needs quoting.
- */
-#include "tools/model/table.h"
+/* A model's names are letters, digits and '_', so they need no quoting. */
 #include "tools/common/terminal.h"
 #include "tools/common/words.h"
+#include "tools/model/rows.h"
 
 #include <float.h>
 #include <inttypes.h>

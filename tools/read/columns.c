@@ -97,8 +97,7 @@ enum status row_take_header(struct row *row)
 				row->file, row->record.line,
 				"warning: the header lacks the column \"%s\", which is taken as empty",
 				columns[column].name);
-	/* Blanks belong to a name, unless the header shows them to be padding.
-	 */
+	/* Blanks belong to a name, unless the header is padded too. */
 	for (size_t i = 0; i < row->record.n; i++)
 		padded += !!strchr(row->record.fields[i], ' ');
 	row->record.trim |= 2 * padded > row->record.n;
@@ -134,8 +133,7 @@ size_t row_choice(struct row *row, enum column column,
 	return 0;
 }
 
-/* As in "120.0". Three zeros could be thousands, and a long float is inexact.
- */
+/* As in "120.0". Three zeros could be thousands, and floats end at 2^53. */
 static bool is_zero_fraction(const char *rest, uint64_t number)
 {
 	return strchr(".,", *rest) && number < (uint64_t)1 << 53 &&

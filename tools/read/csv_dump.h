@@ -13,8 +13,7 @@ struct csv_dump {
 	struct by_name threads;
 	uint64_t refused;
 
-	/* Numbers that look rounded: as the writer counted them, and as found.
-	 */
+	/* Numbers that look rounded: as the writer counted, and as found. */
 	uint64_t round_written;
 	uint64_t round_found;
 	uint64_t round_line;

@@ -152,8 +152,7 @@ struct bctr_snapshot *launch_receive(struct launch *launch)
 {
 	struct bctr_snapshot *dump = NULL;
 
-	/* Line by line, so that a writer that was killed spoils only its own.
-	 */
+	/* Line by line, so that a killed writer spoils only its own. */
 	while (!dump && read_whole_line(launch)) {
 		struct lines lines;
 

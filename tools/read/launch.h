@@ -31,8 +31,7 @@ struct launch_options {
 
 	const int *streams; /* three descriptors above 2, or NULL for our own */
 	const sigset_t *blocked; /* its signal mask; NULL for an empty one */
-	bool own_group; /* a process group, which launch_signal() then reaches
-			 */
+	bool own_group; /* a process group, which launch_signal() reaches */
 };
 
 struct launch {

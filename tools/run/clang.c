@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Finds clang and <benchctr/bpf.h>, and reads the object from a pipe. */
-#include "tools/run/clang.h"
+#include "tools/run/run.h"
 
 #include <errno.h>
 #include <fcntl.h>

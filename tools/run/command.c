@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* benchctr run: reads the flags, loads the program, and hands it to threads. */
 #include "tools/common/formats.h"
-#include "tools/run/clang.h"
-#include "tools/run/dumps.h"
-#include "tools/run/profile.h"
-#include "tools/run/workers.h"
+#include "tools/run/run.h"
 
 #include <benchctr/benchctr.h>
 #include <elf.h>

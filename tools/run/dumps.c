@@ -3,8 +3,8 @@
  * A flag is checked and then put in the environment. So there is one dumper,
  * the library's, and every variable that no flag overrides still applies.
  */
-#include "tools/run/dumps.h"
 #include "tools/common/formats.h"
+#include "tools/run/run.h"
 
 #include <benchctr/dump.h>
 #include <ctype.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "tools/run/fault.h"
 #include "tools/common/command.h"
+#include "tools/run/run.h"
 
 #include <signal.h>
 #include <stdatomic.h>

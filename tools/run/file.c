@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "tools/run/file.h"
+#include "tools/run/run.h"
 
 #include <benchctr/jit.h>
 #include <elf.h>

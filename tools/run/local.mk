@@ -1,11 +1,12 @@
 if RUN
 tools_benchctr_SOURCES += \
-	%D%/clang.c %D%/clang.h \
+	%D%/run.h \
+	%D%/clang.c \
 	%D%/command.c \
-	%D%/dumps.c %D%/dumps.h \
-	%D%/fault.c %D%/fault.h \
-	%D%/file.c %D%/file.h \
-	%D%/profile.c %D%/profile.h \
-	%D%/workers.c %D%/workers.h
+	%D%/dumps.c \
+	%D%/fault.c \
+	%D%/file.c \
+	%D%/profile.c \
+	%D%/workers.c
 COMMAND_JIT = libbenchctr-jit.la
 endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "tools/run/profile.h"
 #include "tools/common/result.h"
-#include "tools/run/dumps.h"
+#include "tools/run/run.h"
 
 #include <benchctr/profile_write.h>
 #include <errno.h>
@@ -23,8 +22,7 @@ enum status take_profile_mode(const struct flag *flag, const char *value)
 	return STATUS_OK;
 }
 
-/* NULL for a file of its own. One that the shell opened is not ours to empty.
- */
+/* NULL for a file of its own. One that the shell opened is never emptied. */
 static FILE *shared_stream(const struct profile_output *output)
 {
 	return output->path ? standard_stream(output->path) : stderr;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "tools/run/workers.h"
-#include "tools/run/fault.h"
+#include "tools/run/run.h"
 
 #include <benchctr/safepoint.h>
 #include <errno.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* benchctr stat: runs the command as often as asked, and prints the result. */
 #include "tools/common/terminal.h"
-#include "tools/stat/measure.h"
 #include "tools/stat/spread.h"
+#include "tools/stat/stat.h"
 
 #include <inttypes.h>
 #include <math.h>

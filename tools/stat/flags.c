@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "tools/stat/flags.h"
 #include "tools/common/formats.h"
+#include "tools/stat/stat.h"
 
 #include <stdlib.h>
 #include <string.h>

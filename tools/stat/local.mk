@@ -1,11 +1,12 @@
 if STAT
 tools_benchctr_SOURCES += \
+	%D%/stat.h \
 	%D%/command.c \
-	%D%/flags.c %D%/flags.h \
-	%D%/measure.c %D%/measure.h \
-	%D%/output.c %D%/output.h \
-	%D%/signals.c %D%/signals.h \
+	%D%/flags.c \
+	%D%/measure.c \
+	%D%/output.c \
+	%D%/signals.c \
 	%D%/spread.c %D%/spread.h \
 	%D%/table.c \
-	%D%/threads.c %D%/threads.h
+	%D%/threads.c
 endif

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
-#include "tools/stat/measure.h"
 #include "tools/common/merge.h"
 #include "tools/common/terminal.h"
-#include "tools/stat/threads.h"
+#include "tools/stat/stat.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
-#include "tools/stat/output.h"
 #include "lib/base/text_stream.h"
 #include "tools/common/result.h"
+#include "tools/stat/stat.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -60,8 +60,7 @@ enum status output_open(struct output *output, const struct arguments *args)
 		return fail_usage(
 			"-o %s would overwrite the command, or a file that it is given",
 			path);
-	/* Opening /dev/stderr anew would erase what the command writes there.
-	 */
+	/* Opening /dev/stderr anew would erase the command's messages. */
 	output->stream = standard_stream(path);
 	return output->stream ? STATUS_OK : open_file(output);
 }

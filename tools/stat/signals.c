@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "tools/stat/signals.h"
+#include "tools/stat/stat.h"
 
 #include <sys/prctl.h>
 #include <sys/wait.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "tools/stat/threads.h"
+#include "tools/stat/stat.h"
 
 struct thread {
 	struct metric_key key; /* the tid as its group, and the name */

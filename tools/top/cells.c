@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "tools/top/cells.h"
+#include "tools/top/rows.h"
 
 #include <inttypes.h>
 

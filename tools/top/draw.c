@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Draws the screen: two lines of status, a page, and the line of keys. */
-#include "tools/top/draw.h"
 #include "tools/common/terminal.h"
-#include "tools/top/cells.h"
 #include "tools/top/output.h"
+#include "tools/top/rows.h"
 #include "tools/top/screen.h"
+#include "tools/top/view.h"
 
 #include <curses.h>
 #include <inttypes.h>

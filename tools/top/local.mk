@@ -1,9 +1,9 @@
 if TOP
 tools_benchctr_SOURCES += \
-	%D%/cells.c %D%/cells.h \
+	%D%/cells.c \
 	%D%/child.c \
 	%D%/command.c \
-	%D%/draw.c %D%/draw.h \
+	%D%/draw.c \
 	%D%/follow.c \
 	%D%/keys.c \
 	%D%/output.c %D%/output.h \

@@ -12,8 +12,7 @@
 #include <unistd.h>
 
 #define CHUNK 16384
-/* More than a pseudo-terminal buffers, and few enough to return from a flood.
- */
+/* More than a pseudo-terminal buffers, yet few enough to leave a flood. */
 #define CHUNKS_AT_ONCE 256
 
 static FILE *held;

@@ -65,4 +65,22 @@ void rows_clear(struct rows *rows);
 /* By kind, then by name, with numbers in order, then by thread. */
 int row_compare_keys(const struct row *a, const struct row *b);
 
+/* cells.c. A row's values as text, for the screen and for the last totals. */
+
+struct cell {
+	char text[48];
+};
+
+/* A gauge has no rate, and an event that was not counted has only "n/a". */
+struct cell rate_cell(const struct row *row);
+struct cell total_cell(const struct row *row);
+struct cell rounded_total_cell(const struct row *row);
+struct cell share_cell(const struct row *row);
+
+/* What to know of the values, such as "scaled", or "". */
+const char *row_note(const struct row *row);
+
+/* As "1:02:03". */
+struct cell duration_cell(uint64_t seconds);
+
 #endif

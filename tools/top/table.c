@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Draws the rows. As the screen narrows, columns give way to the name. */
 #include "tools/common/terminal.h"
-#include "tools/top/cells.h"
-#include "tools/top/draw.h"
+#include "tools/top/rows.h"
 #include "tools/top/screen.h"
+#include "tools/top/view.h"
 
 #include <curses.h>
 #include <sys/param.h>

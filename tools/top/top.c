@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "tools/top/top.h"
 #include "tools/common/terminal.h"
-#include "tools/top/cells.h"
 #include "tools/top/output.h"
+#include "tools/top/rows.h"
 #include "tools/top/screen.h"
 
 #include <inttypes.h>
@@ -34,8 +34,7 @@ static void renew_picture(struct top *top)
 		return;
 	processes_picture(&top->processes, &top->view.picture);
 	view_select(&top->view);
-	/* However many counters there are, leave most of the time to reading.
-	 */
+	/* However many counters there are, leave most time to reading. */
 	end = clock_ms(CLOCK_MONOTONIC);
 	top->next_picture_ms = end + 3 * (end - start);
 }

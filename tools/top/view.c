@@ -2,7 +2,7 @@
 #include "tools/top/view.h"
 #include "lib/base/glob.h"
 #include "tools/common/flags.h"
-#include "tools/top/cells.h"
+#include "tools/top/rows.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

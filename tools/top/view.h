@@ -62,4 +62,7 @@ bool view_read_keys(struct view *view);
 
 void view_draw(struct view *view);
 
+/* Fills the lines from `top` to before `bottom`, with a heading if it fits. */
+void draw_table(struct view *view, int top, int bottom);
+
 #endif

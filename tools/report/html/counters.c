@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "tools/report/html/counters.h"
+#include "tools/report/html/history.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -52,8 +52,7 @@ void put_text(struct data *data, const char *key, const char *text)
 	for (; text[at]; at += length ?: 1) {
 		unsigned char byte = text[at];
 
-		/* Names of files, and those in a profile, can hold any bytes.
-		 */
+		/* Names of files, and in profiles, can hold any bytes. */
 		length = printable_length((const unsigned char *)text + at);
 		if (at + (length ?: 1) > MAX_TEXT)
 			break;

@@ -40,4 +40,8 @@ void put_rates(struct data *data, const struct history *history,
 void put_history(struct data *data, const struct history *history,
 		 const struct bctr_snapshot *sum);
 
+/* The largest counters: by group, by family, and all in one table. */
+enum status put_counters(struct data *data, const struct history *history,
+			 const struct bctr_snapshot *sum);
+
 #endif

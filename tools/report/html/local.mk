@@ -1,6 +1,6 @@
 if HTML
 tools_benchctr_SOURCES += \
-	%D%/counters.c %D%/counters.h \
+	%D%/counters.c \
 	%D%/data.c %D%/data.h \
 	%D%/history.c %D%/history.h \
 	%D%/page.c \

@@ -9,7 +9,7 @@
 #include "lib/base/text_stream.h"
 #include "tools/common/merge.h"
 #include "tools/report/html.h"
-#include "tools/report/html/counters.h"
+#include "tools/report/html/history.h"
 #include "tools/report/html/profile.h"
 
 #include <stdlib.h>

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+/* The parts of benchctr run. Each reports its own failures. */
+#ifndef TOOLS_RUN_RUN_H
+#define TOOLS_RUN_RUN_H
+
+#include "tools/common/flags.h"
+
+#include <benchctr/jit.h>
+#include <limits.h>
+#include <stddef.h>
+
+/* file.c. Reads whole files, up to a limit. */
+
+/* A NUL follows the data. The caller frees it, after a failure too. */
+struct bytes {
+	char *data;
+	size_t length;
+};
+
+enum content {
+	CONTENT_ANY,
+	CONTENT_INSNS,
+	CONTENT_ELF, /* what does not begin as that is left unread */
+};
+
+enum status read_file(const char *path, enum content content,
+		      struct bytes *bytes);
+enum status read_to_end(int fd, const char *name, enum content content,
+			struct bytes *bytes);
+
+/* Compiles C to a BPF object. clang's own messages go to standard error. */
+enum status compile_c(const char *path, struct bytes *object);
+
+/* dumps.c. Dump flags. Each takes the place of its BENCHCTR_* variable. */
+
+/* `flag` is without its dashes. Call these before the library's first use. */
+enum status set_variable(const char *flag, const char *value);
+flag_taker take_setting;
+
+/* After the last flag: the format goes by the extension, if none is set. */
+enum status settle_dump_format(void);
+
+/* The file that this process will dump to. False if there is none. */
+bool get_dump_path(char path[PATH_MAX]);
+
+/*
+ * Keeps a profile's counters out of dumps, unless the filter names their group.
+ * Call this after the flags, and before the library's first use.
+ */
+enum status hide_profile_counters(void);
+
+/*
+ * Arranges a last dump on standard error, if the program has counters of its
+ * own and no dumps were asked for.
+ */
+enum status dump_by_default(void);
+
+/* profile.c. Where the profile goes. */
+
+struct profile_output {
+	const char *path; /* "-" for standard output, NULL for standard error */
+	FILE *stream;
+};
+
+flag_taker take_profile_mode;
+
+/* Refuses an output that would overwrite `input`, which may be NULL. */
+enum status protect_input(const struct profile_output *output,
+			  const char *input);
+
+/* Likewise for the file of dumps. Call this after the dump flags. */
+enum status protect_dumps(const struct profile_output *output);
+
+/* Before the run, so that none is wasted. A file keeps its contents so far. */
+enum status open_profile(struct profile_output *output,
+			 const struct bctr_program *program);
+
+/* Replaces the contents, and closes the file. */
+enum status write_profile(struct profile_output *output,
+			  const struct bctr_program *program);
+
+/* workers.c. Runs a program on several threads, until done or out of time. */
+
+struct job {
+	struct bctr_program *program;
+	const char *memory; /* what each run starts with; NULL for zeros */
+	uint64_t memory_size;
+	uint64_t n_threads;
+	uint64_t n_repeats;
+	uint64_t timeout_ns; /* 0 for none */
+};
+
+/*
+ * Prints each thread's last result if all succeed, and else reports why not.
+ * If a thread cannot be stopped, the job fails and is `still_running`. The
+ * caller must then free nothing of it, and leave by _exit().
+ */
+enum status run_job(const struct job *job, bool *still_running);
+
+/* fault.c. A program's bad access ends the command with status 1. */
+
+void catch_faults(void);
+
+/* Says whether this thread is in a run. Other faults are ours, and fatal. */
+void blame_program(bool blame);
+
+#endif
