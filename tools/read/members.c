@@ -6,14 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct json *after(const struct json *value)
+static inline const struct json *after(const struct json *value)
 {
 	size_t size;
 
 	if (value->type >= JSON_ARRAY)
 		memcpy(&size, value->text, sizeof(size));
 	else
-		size = strlen(value->text) + 1;
+		size = value->short_size ?: strlen(value->text) + 1;
 	return (const struct json *)(value->text + size);
 }
 
@@ -29,10 +29,12 @@ void find_members(struct members *members, struct document *document,
 		  const struct json *object)
 {
 	*members = (struct members){ .document = document, .object = object };
-	if (object->type == JSON_OBJECT)
-		for_each_item(item, object)
-			members->of[item->key] =
-				item->type == JSON_NULL ? NULL : item;
+	if (object->type != JSON_OBJECT)
+		return;
+	for (const struct json *item = json_next(object, NULL),
+			       *end = after(object);
+	     item && item < end; item = after(item))
+		members->of[item->key] = item->type == JSON_NULL ? NULL : item;
 }
 
 static const char *shown(const struct json *value)

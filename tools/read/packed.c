@@ -76,11 +76,15 @@ static struct json *add(struct packer *packer, enum json_type type, size_t size)
 static int add_text(struct packer *packer, enum json_type type,
 		    const char *text, size_t length)
 {
-	size_t kept = type == JSON_STRING ? strnlen(text, length) : length;
-	struct json *value = add(packer, type, kept + 1);
+	struct json *value = add(packer, type, length + 1);
+	size_t kept = 0;
 
+	for (; kept < length && text[kept]; kept++)
+		value->text[kept] = text[kept];
+	value->text[kept] = '\0';
 	value->holds_nul = kept < length;
-	*(char *)mempcpy(value->text, text, kept) = '\0';
+	value->short_size = kept < UINT8_MAX ? kept + 1 : 0;
+	packer->length -= length - kept;
 	return true;
 }
 

@@ -55,6 +55,7 @@ struct json {
 	uint8_t key;
 	uint8_t type : 7;
 	bool holds_nul : 1;
+	uint8_t short_size; /* of the text with its NUL, or 0 */
 	char text[];
 };
 
