@@ -3,12 +3,14 @@
 #ifndef TOOLS_COMMON_COMMAND_H
 #define TOOLS_COMMON_COMMAND_H
 
-#include <stdint.h>
+#include "lib/base/util.h"
 
-#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
-#define NS_PER_MS UINT64_C(1000000)
+#define MS_PER_S 1000
+#define now_ns() clock_ns(CLOCK_MONOTONIC)
+#define clock_ms(clock) (clock_ns(clock) / NS_PER_MS)
 
 enum status {
+	STATUS_ANSWERED = -1, /* --help: nothing is left to do */
 	STATUS_OK = 0,
 	STATUS_FAILED = 1,
 	STATUS_USAGE = 2,
@@ -20,15 +22,15 @@ enum status {
 	X(run, "compile a C or eBPF program, run it, and dump its counters", \
 	  "the JIT")                                                         \
 	X(stat, "run a program that links benchctr, and sum its counters",   \
-	  "json-c")                                                          \
+	  "yajl and libcsv")                                                 \
 	X(top, "watch the rates of a program, or of a growing file",         \
-	  "json-c and ncurses")                                              \
-	X(diff, "compare two files of dumps", "json-c")                      \
+	  "yajl, libcsv and ncurses")                                        \
+	X(diff, "compare two files of dumps", "yajl and libcsv")             \
 	X(report, "convert and merge dumps, or make a web page of them",     \
-	  "json-c")                                                          \
+	  "yajl and libcsv")                                                 \
 	X(events, "list the events that this machine can count", "nothing")  \
 	X(model, "work out a cost model's formulas for each dump in a file", \
-	  "json-c and muparser")
+	  "yajl, libcsv and muparser")
 
 /*
  * Their own arguments start at argv[1]. They are weak, so one that configure

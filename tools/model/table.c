@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* The names in a model are letters, digits and '_', so nothing needs quoting.
- */
-#include "tools/model/table.h"
+/* A model's names are letters, digits and '_', so they need no quoting. */
 #include "tools/common/terminal.h"
-#include "tools/common/values.h"
-#include "tools/read/json.h"
+#include "tools/common/words.h"
+#include "tools/model/rows.h"
 
 #include <float.h>
 #include <inttypes.h>
-#include <json-c/json.h>
 #include <math.h>
 #include <string.h>
 
@@ -142,14 +139,9 @@ static void print_csv(const struct table *table, struct row row)
 
 static void put_json_origin(const struct bctr_snapshot_info *info)
 {
-	json_object *window =
-		info->window ? json_object_new_string(info->window) : NULL;
-
-	printf(",\"reason\":\"%s\",\"window\":%s,\"pid\":",
-	       reason_name(info->reason),
-	       json_object_to_json_string_ext(window,
-					      JSON_C_TO_STRING_NOSLASHESCAPE));
-	json_object_put(window);
+	printf(",\"reason\":\"%s\",\"window\":", reason_words[info->reason]);
+	put_json_string(stdout, info->window);
+	fputs(",\"pid\":", stdout);
 	put_exact(info->pid ? (double)info->pid : NAN, "null");
 }
 
@@ -190,13 +182,12 @@ static void print_json(const struct table *table, struct row row)
 	puts("]}");
 }
 
-enum status table_set_format(struct table *table, const char *name)
+void table_print(const struct table *table, struct row row)
 {
-	enum bctr_format format;
-	enum status status = parse_format(name, BCTR_FORMAT_JSON, &format);
-
-	table->print = format == BCTR_FORMAT_JSON ? print_json :
-		       format == BCTR_FORMAT_CSV  ? print_csv :
-						    print_text;
-	return status;
+	if (table->format == BCTR_FORMAT_JSON)
+		print_json(table, row);
+	else if (table->format == BCTR_FORMAT_CSV)
+		print_csv(table, row);
+	else
+		print_text(table, row);
 }

@@ -10,11 +10,10 @@
 
 struct csv_dump {
 	struct bctr_snapshot *snapshot; /* NULL between dumps */
-	struct tally threads;
+	struct by_name threads;
 	uint64_t refused;
 
-	/* Numbers that look rounded: as the writer counted them, and as found.
-	 */
+	/* Numbers that look rounded: as the writer counted, and as found. */
 	uint64_t round_written;
 	uint64_t round_found;
 	uint64_t round_line;

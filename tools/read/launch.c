@@ -152,8 +152,7 @@ struct bctr_snapshot *launch_receive(struct launch *launch)
 {
 	struct bctr_snapshot *dump = NULL;
 
-	/* Line by line, so that a writer that was killed spoils only its own.
-	 */
+	/* Line by line, so that a killed writer spoils only its own. */
 	while (!dump && read_whole_line(launch)) {
 		struct lines lines;
 
@@ -162,7 +161,7 @@ struct bctr_snapshot *launch_receive(struct launch *launch)
 		    strstr(launch->line, "\"reason\":\"window\""))
 			continue;
 		if (!lines_open_text(&lines, "a dump", launch->line))
-			read_json_dump(&lines, &dump);
+			read_json(&lines, NULL, &dump);
 		lines_close(&lines);
 		launch->n_lost += !dump;
 	}

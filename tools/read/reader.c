@@ -81,9 +81,8 @@ enum read_result reader_next(struct reader *reader,
 	*snapshot = NULL;
 	while (result == READ_OK && !*snapshot) {
 		result = reader->csv ? csv_next(reader->csv, snapshot) :
-				       read_json_object(&reader->lines,
-							&reader->on_profile,
-							snapshot);
+				       read_json(&reader->lines,
+						 &reader->on_profile, snapshot);
 		if (*snapshot)
 			reader->dumps++;
 		else if (result == READ_OK)
@@ -101,4 +100,17 @@ enum status reader_expect_some(const struct reader *reader)
 	return fail(
 		"%s: no whole dump; a program writes none if it never uses benchctr, or if a signal or _exit() ends it before the first (BENCHCTR_INTERVAL dumps earlier)",
 		reader->lines.name);
+}
+
+enum status reader_each(struct reader *reader,
+			enum status (*take)(void *, struct bctr_snapshot *),
+			void *context)
+{
+	struct bctr_snapshot *dump;
+	enum read_result result;
+
+	while ((result = reader_next(reader, &dump)) == READ_OK)
+		if (take(context, dump))
+			return STATUS_FAILED;
+	return result == READ_END ? reader_expect_some(reader) : STATUS_FAILED;
 }

@@ -3,15 +3,7 @@
 #ifndef TOOLS_TOP_ROWS_H
 #define TOOLS_TOP_ROWS_H
 
-#include <benchctr/snapshot.h>
-#include <stdbool.h>
-
-/* In the order in which they are shown. */
-enum row_kind {
-	ROW_EVENT,
-	ROW_GAUGE,
-	ROW_COUNTER,
-};
+#include "tools/common/metric.h"
 
 /* What is true of at least one of the values that a row sums. */
 #define MARK_COUNTED 0x01u
@@ -23,7 +15,7 @@ enum row_kind {
 
 struct row {
 	/* The key. No string is NULL, and those that do not apply are "". */
-	enum row_kind kind;
+	enum metric_kind kind;
 	const char *group;
 	const char *name;
 	const char *label;
@@ -72,5 +64,23 @@ void rows_clear(struct rows *rows);
 
 /* By kind, then by name, with numbers in order, then by thread. */
 int row_compare_keys(const struct row *a, const struct row *b);
+
+/* cells.c. A row's values as text, for the screen and for the last totals. */
+
+struct cell {
+	char text[48];
+};
+
+/* A gauge has no rate, and an event that was not counted has only "n/a". */
+struct cell rate_cell(const struct row *row);
+struct cell total_cell(const struct row *row);
+struct cell rounded_total_cell(const struct row *row);
+struct cell share_cell(const struct row *row);
+
+/* What to know of the values, such as "scaled", or "". */
+const char *row_note(const struct row *row);
+
+/* As "1:02:03". */
+struct cell duration_cell(uint64_t seconds);
 
 #endif

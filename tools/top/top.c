@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "tools/top/top.h"
 #include "tools/common/terminal.h"
-#include "tools/top/cells.h"
-#include "tools/top/clock.h"
 #include "tools/top/output.h"
+#include "tools/top/rows.h"
 #include "tools/top/screen.h"
 
 #include <inttypes.h>
@@ -35,8 +34,7 @@ static void renew_picture(struct top *top)
 		return;
 	processes_picture(&top->processes, &top->view.picture);
 	view_select(&top->view);
-	/* However many counters there are, leave most of the time to reading.
-	 */
+	/* However many counters there are, leave most time to reading. */
 	end = clock_ms(CLOCK_MONOTONIC);
 	top->next_picture_ms = end + 3 * (end - start);
 }
@@ -88,7 +86,7 @@ static void print_totals(struct picture *picture)
 	for (; n < rows->n && n_counters < MAX_TOTALS; n++) {
 		size_t length = strlen(total_cell(rows->all[n]).text);
 
-		n_counters += rows->all[n]->kind == ROW_COUNTER;
+		n_counters += rows->all[n]->kind == METRIC_COUNTER;
 		width = MAX(width, length);
 	}
 	sort_rows(rows, n, BY_NAME, false);

@@ -14,12 +14,16 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from resource import RLIMIT_AS, RLIMIT_NOFILE
+from resource import RLIMIT_AS, RLIMIT_NOFILE, RLIMIT_STACK
+from signal import SIGABRT, SIGBUS, SIGSEGV
+from subprocess import DEVNULL, PIPE, Popen
 
-from capped import BUILD, COMMAND, MIB, MINIMAL, Done, execute
+from capped import BUILD, COMMAND, ENVIRONMENT, MIB, MINIMAL, Done, execute
 
 LONG = bool(os.environ.get("BENCHCTR_TEST_LONG"))
 NOT_LOADED = 127
+# What Linux maps at exec. More may find no address space, and that is a crash.
+FIRST_STACK = 128 * 1024
 DUMP = {"BENCHCTR_OUTPUT": "out.json", "BENCHCTR_EVENTS": "task-clock,page-faults"}
 
 SORT = f"--mem-size 4k {BUILD}/examples/bpf/sort.bpf.o"
@@ -30,6 +34,9 @@ CASES = {
     "run": f"{COMMAND} run --threads 4 --profile-output profile.json {SORT}",
     "stat": f"{COMMAND} stat --format graal {MINIMAL}",
     "report": f"{COMMAND} report --format csv large.json",
+    "from_csv": f"{COMMAND} report --format json large.csv",
+    "mended": f"{COMMAND} report --format json mended.json",
+    "profile": f"{COMMAND} report --format html stored.json",
     "html": f"{COMMAND} report --format html large.json",
     "diff": f"{COMMAND} diff --all large.json large.json",
     "model": f"{COMMAND} model model large.json",
@@ -91,13 +98,14 @@ def sweep(name: str) -> bool:
     for flag, kind, values in (
         ("-v", RLIMIT_AS, address_spaces()),
         ("-n", RLIMIT_NOFILE, descriptors),
+        ("-s", RLIMIT_STACK, [FIRST_STACK]),
     ):
         for value in values:
             result = outcome(name, {kind: value}, clean)
             if result == "not loaded":
                 break
             if result.startswith("FAIL"):
-                shown = value >> 10 if kind == RLIMIT_AS else value
+                shown = value if kind == RLIMIT_NOFILE else value >> 10
                 print(f"{name} under ulimit {flag} {shown}: {result}")
             seen[result.split()[0]] += 1
     print(f"{name}: {dict(seen)}")
@@ -105,17 +113,32 @@ def sweep(name: str) -> bool:
 
 
 def check_tightest_start() -> None:
-    """Just above what the loader needs, the command's stack cannot grow."""
+    """Just above what the loader needs, a library's start-up may fail."""
 
     def status(size: int) -> int:
         return execute(f"{COMMAND} --version", {RLIMIT_AS: size}).returncode
 
     size = next(n * MIB for n in range(4, 1024) if status(n * MIB) == 0)
     seen = {status(size - step) for step in range(0, 2 * MIB, MIB // 16)}
-    assert 1 in seen and seen <= {0, 1, NOT_LOADED}, seen
+    assert 0 in seen and seen <= {0, 1, NOT_LOADED}, seen
+
+
+def check_crash_is_seen() -> None:
+    """No handler may stand between a crash and its status."""
+    argv = [str(COMMAND), "report", "-"]
+    with Popen(argv, stdin=PIPE, stderr=DEVNULL, env=ENVIRONMENT) as process:
+        assert process.stdin
+        # More than a pipe holds, so that the command is known to be reading.
+        process.stdin.write(b" " * MIB)
+        process.stdin.flush()
+        status = Path(f"/proc/{process.pid}/status").read_text()
+    caught = int(status.split("SigCgt:")[1].split()[0], 16)
+    for number in SIGABRT, SIGBUS, SIGSEGV:
+        assert not caught & 1 << (number - 1), f"the command catches {number!r}"
 
 
 def main() -> None:
+    check_crash_is_seen()
     check_tightest_start()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
@@ -126,6 +149,10 @@ def main() -> None:
         ]
         Path("model").write_text('all = sum("g/*")\n')
         Path("large.json").write_text(json.dumps(dump) + "\n")
+        execute(f"{COMMAND} report -o large.csv large.json", {})
+        dump["note"] = [float("nan"), "\n" * 200000]
+        Path("mended.json").write_text(json.dumps(dump) + "\n")
+        execute(f"{COMMAND} run --profile-output stored.json {SORT}", {})
         sys.exit(not all([sweep(name) for name in sys.argv[1:] or CASES]))
 
 

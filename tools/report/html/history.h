@@ -20,7 +20,7 @@ struct windows {
 struct history {
 	struct timeline timeline;
 	struct series covered; /* the seconds of all dumps */
-	struct tally tracks;
+	struct by_name tracks;
 	uint64_t dumps;
 
 	struct windows windows[MAX_WINDOW_NAMES];
@@ -39,5 +39,9 @@ void put_rates(struct data *data, const struct history *history,
 /* Puts the time axis, and the lists of gauges, events and windows. */
 void put_history(struct data *data, const struct history *history,
 		 const struct bctr_snapshot *sum);
+
+/* The largest counters: by group, by family, and all in one table. */
+enum status put_counters(struct data *data, const struct history *history,
+			 const struct bctr_snapshot *sum);
 
 #endif
