@@ -41,9 +41,7 @@ class Operation:
 def object_of(arguments: str, code: str) -> str | None:
     """The last name in the address, or in that which a pointer was given."""
     given = re.search(rf"\*{re.escape(arguments.split(',')[0])} = (&[^;]*)", code)
-    name = re.match(
-        r"&[^,]*?(\w+)(\[[^,]*\])?(,|$)", given[1] if given else arguments
-    )
+    name = re.match(r"&[^,]*?(\w+)(\[[^,]*\])?(,|$)", given[1] if given else arguments)
     return name[1] if name else None
 
 
