@@ -23,8 +23,6 @@ AS_IF([test "$ac_cv_sizeof_void_p" != 8],
 	[AC_MSG_ERROR([benchctr needs a 64-bit processor])])
 AC_CHECK_FUNC([sigabbrev_np], [],
 	[AC_MSG_ERROR([benchctr needs glibc 2.32 or later])])
-PKG_CHECK_MODULES([URCU], [liburcu-bp >= 0.11], [],
-	[AC_MSG_ERROR([benchctr needs liburcu (Debian: liburcu-dev)])])
 
 AC_ARG_WITH([libpfm], [AS_HELP_STRING([--without-libpfm],
 	[know only the generic events of perf, and raw codes])])
@@ -37,18 +35,6 @@ AS_IF([test -z "$PFM_LIBS"], [left_out="
   the names of the processor's own events: they need libpfm4 (Debian: libpfm4-dev)"])
 AC_SUBST([PFM_LIBS])
 AM_CONDITIONAL([LIBPFM], [test -n "$PFM_LIBS"])
-
-dnl A static liburcu that is not PIC cannot go into a shared library.
-AS_IF([test "$enable_shared" = yes], [
-	AC_MSG_CHECKING([whether a shared library can link liburcu])
-	saved_flags=$CFLAGS saved_libs=$LIBS
-	CFLAGS="$CFLAGS -fPIC -shared -Wl,-z,text" LIBS="$URCU_LIBS $LIBS"
-	AC_LINK_IFELSE([AC_LANG_CALL([], [urcu_bp_read_lock])], [], [
-		enable_shared=no enable_static=yes
-		left_out="$left_out
-  the shared library: liburcu is only static, and not PIC"])
-	CFLAGS=$saved_flags LIBS=$saved_libs
-	AC_MSG_RESULT([$enable_shared])])
 
 AC_ARG_ENABLE([werror],
 	[AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
@@ -147,8 +133,10 @@ BCTR_PART([html], [HTML], [benchctr report --format html], [
 	BCTR_NEEDS_READERS])
 
 BCTR_PART([tests], [TESTS_ENABLED], [the tests], [
-	PKG_CHECK_MODULES([CHECK], [check >= 0.15 liburcu-memb], [],
-		[lacks="Check is missing (Debian: check)"])])
+	PKG_CHECK_MODULES([CHECK], [check >= 0.15], [],
+		[lacks="Check is missing (Debian: check)"])
+	PKG_CHECK_MODULES([URCU], [liburcu-bp liburcu-memb], [have_urcu=yes], [:])])
+AM_CONDITIONAL([URCU], [test "$have_urcu" = yes])
 
 BCTR_PART([scanner], [SCANNER], [the scanner example], [
 	AS_IF([test "$host_cpu" != x86_64], [lacks="it needs x86-64"],

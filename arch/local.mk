@@ -1,5 +1,6 @@
 libbenchctr_la_SOURCES += \
 	%D%/code.h \
+	%D%/header.h \
 	%D%/poll.h \
 	%D%/select.h \
 	%D%/target.h \

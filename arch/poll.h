@@ -3,12 +3,10 @@
 #ifndef ARCH_POLL_H
 #define ARCH_POLL_H
 
+#include "arch/header.h"
 #include "arch/target.h"
 
 #include <benchctr/safepoint.h>
-
-/* From a base to the address of the host's trampoline. */
-#define TRAMPOLINE_OFFSET (-16)
 
 struct poll_ops {
 	int64_t test_reach, jump_reach; /* in bytes, either way */
@@ -17,9 +15,10 @@ struct poll_ops {
 	/* Whether the test takes a register for the word. NULL if it always
 	 * does. */
 	bool (*loads_word)(const struct plan *plan);
-	/* `near` promises a target within the stub. */
-	void (*test)(struct code *code, const struct plan *plan, bool if_set,
-		     int64_t to, bool near);
+	/* Of the word at base + offset. `near` promises a target within the
+	 * stub. */
+	void (*test)(struct code *code, const struct plan *plan, int32_t offset,
+		     bool if_set, int64_t to, bool near);
 	/* Code for both outcomes of the test, which is then near, and if clear.
 	 */
 	bool (*needs_undo)(const struct plan *plan);
@@ -32,12 +31,6 @@ struct poll_ops {
 	void (*skip_unless_cancelled)(struct code *code, int64_t to);
 	/* Restores what `call` saved. */
 	void (*leave)(struct code *code);
-
-	/*
-	 * On the host, returns code that saves all other state, and calls
-	 * bctr_from_trampoline() with it.
-	 */
-	const void *(*trampoline)(void);
 };
 
 /* The base's register can take the word, if it is the stub's own. */

@@ -7,12 +7,10 @@
 #ifndef ARCH_SELECT_H
 #define ARCH_SELECT_H
 
+#include "arch/header.h"
 #include "arch/target.h"
 
 #include <benchctr/snapshot.h>
-
-/* From a base to the address of the shared keys, a word for each id. */
-#define KEYS_OFFSET (-32)
 
 struct selector {
 	enum bctr_cell kind;
@@ -26,7 +24,7 @@ struct select_ops {
 	unsigned int (*needs)(const struct plan *plan,
 			      const struct selector *selector);
 	bctr_id (*anchor)(const struct selector *selector);
-	/* It comes after the load of the base, and keeps live flags. */
+	/* It comes after the load of the base, and after hold_flags(). */
 	void (*write)(struct code *code, const struct plan *plan,
 		      const struct selector *selector);
 };

@@ -15,7 +15,7 @@
 /* What a stub may need a scratch register for. */
 enum role {
 	ROLE_BASE, /* unless the site has the base in a register */
-	ROLE_SUM, /* the slot's value, between its load and its store */
+	ROLE_SUM, /* the slot's value until it is stored, or x86's flags */
 	ROLE_VALUE, /* an increment that is neither immediate nor at hand */
 	ROLE_ADDRESS, /* a slot that is too far from the base */
 	ROLE_CELL, /* which cell of a family: see arch/select.h */
@@ -26,6 +26,7 @@ struct plan {
 	uint32_t site_flags;
 	uint8_t regs[N_ROLES];
 	bool base_is_spare; /* it is ours, and is used only once */
+	bool is_atomic; /* other threads may add to the same slots */
 	uint8_t roles; /* a bit for each role that has a scratch register */
 
 	/* saved[i] is kept at save_reg + save_offset + 8 * i. */
@@ -62,6 +63,13 @@ static inline enum role address_role(const struct plan *plan)
 static inline unsigned int slot_origin(const struct plan *plan)
 {
 	return plan->regs[has_cell(plan) ? ROLE_CELL : ROLE_BASE];
+}
+
+/* What an atomic add's loop may use besides: once a cell is picked, the base.
+ */
+static inline enum role retry_role(const struct plan *plan)
+{
+	return has_cell(plan) ? ROLE_BASE : ROLE_ADDRESS;
 }
 
 static inline bool has_patchable_value(const struct bctr_incr *incr)
@@ -112,6 +120,19 @@ struct target {
 	void (*save)(struct code *code, const struct plan *plan);
 	void (*load_base)(struct code *code, const struct plan *plan,
 			  const struct bctr_site *site);
+	/* Around adds that set the flags, where those are live. May be NULL. */
+	void (*hold_flags)(struct code *code, const struct plan *plan);
+	void (*release_flags)(struct code *code, const struct plan *plan);
+	/*
+	 * Goes to `to` if the base is the thread's own. It comes after
+	 * hold_flags(), and may use ROLE_SUM otherwise. `near` is within 127
+	 * bytes.
+	 */
+	void (*skip_if_attached)(struct code *code, const struct plan *plan,
+				 int64_t to, bool near);
+	/* Calls the base's trampoline, and keeps all state. NULL to do as polls
+	 * do. */
+	void (*attach)(struct code *code, const struct plan *plan);
 	/* It must write the same length for any id or value that a patch
 	 * allows. */
 	void (*add)(struct code *code, const struct plan *plan,

@@ -1,9 +1,9 @@
 pkgconfig_DATA = benchctr.pc
 lib_LTLIBRARIES = libbenchctr.la
 
-libbenchctr_la_CPPFLAGS = $(AM_CPPFLAGS) -include config.h $(URCU_CFLAGS)
+libbenchctr_la_CPPFLAGS = $(AM_CPPFLAGS) -include config.h
 libbenchctr_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
-libbenchctr_la_LIBADD = $(URCU_LIBS) $(PFM_LIBS)
+libbenchctr_la_LIBADD = $(PFM_LIBS)
 # nodelete: threads run our destructor at their exit, even after dlclose().
 # now: a signal handler's first count must not enter the dynamic linker.
 libbenchctr_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,now \

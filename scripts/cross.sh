@@ -8,9 +8,9 @@ CROSS_PACKAGES=(qemu-user dpkg-dev gcc-sparc64-linux-gnu libc6-dev-sparc64-cross
 	gcc-aarch64-linux-gnu libc6-dev-arm64-cross autopoint bison flex)
 
 # Debian's packages, where it has binaries, and how to build its sources.
-ARM64_PACKAGES=(liburcu-dev liburcu8 check libsubunit-dev libsubunit0
+ARM64_PACKAGES=(check libsubunit-dev libsubunit0
 	libpfm4-dev libpfm4 libelf-dev libelf1 zlib1g-dev zlib1g)
-SPARC_SOURCES=(liburcu check libpfm4 zlib elfutils)
+SPARC_SOURCES=(check libpfm4 zlib elfutils)
 
 # Under qemu, a system call cannot write to a page that also holds code, and a
 # SPARC PLT is code beside the data. This flag moves the data to the next page.
@@ -24,13 +24,6 @@ sparc_data_flag() {
 cross_build_autotools() {
 	autoreconf -fi &&
 		./configure --host=sparc64-linux-gnu --prefix=/usr "$@"
-}
-
-cross_build_liburcu() {
-	cross_build_autotools LDFLAGS="$(sparc_data_flag)" &&
-		make -j"$jobs" -C src &&
-		make -C include install DESTDIR="$1" &&
-		make -C src install DESTDIR="$1"
 }
 
 cross_build_check() {
@@ -110,7 +103,7 @@ make_sysroot() {
 # cross_arguments CPU SYSROOT: sets `libdir`, and `cross` for configure.
 cross_arguments() {
 	local flags=
-	libdir=$(dirname "$(find "$2" -name liburcu-bp.a)")
+	libdir=$(dirname "$(find "$2" -name libcheck.a)")
 	[[ $1 == sparc64 ]] && flags=$(sparc_data_flag)
 	cross=(--host="$1-linux-gnu" --build="$(gcc -dumpmachine)"
 		PKG_CONFIG_LIBDIR="$libdir/pkgconfig"

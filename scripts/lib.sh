@@ -7,7 +7,7 @@ jobs=$(nproc)
 
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(gcc g++ libc6-dev make autoconf automake libtool pkg-config
-	liburcu-dev libpfm4-dev libelf-dev libyajl-dev libcsv-dev
+	libpfm4-dev libelf-dev libyajl-dev libcsv-dev
 	libmuparser-dev libncurses-dev libjs-chart.js)
 
 say() {

@@ -13,7 +13,7 @@ SCRIPT_HOSTS =
 OUTSIDE_TESTS =
 
 if TESTS_ENABLED
-AM_CPPFLAGS += $(CHECK_CFLAGS) $(URCU_CFLAGS)
+AM_CPPFLAGS += $(CHECK_CFLAGS)
 # Programs, not wrapper scripts, so that an emulator can run them.
 AM_LDFLAGS = -no-install
 check_LTLIBRARIES = $(SUITE) $(JIT_SUITE)

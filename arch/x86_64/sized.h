@@ -239,6 +239,13 @@ static inline void x86_locked_cmpxchg(struct code *code, struct x86_mem mem,
 	x86_put_address(code, src, mem);
 }
 
+/* xchg reg, rax */
+static inline void x86_swap_with_rax(struct code *code, unsigned int reg)
+{
+	if (reg != X86_RAX)
+		x86_op_short(code, X86_REX_W, 0x90, reg);
+}
+
 /* lahf; seto al */
 static inline void x86_flags_to_ax(struct code *code)
 {

@@ -44,8 +44,9 @@ struct bctr_family_options {
 
 /*
  * Takes n + 1 slots. The same names and n give the same family, and a name that
- * is in use for anything else, or with other labels, gives -EEXIST. The handle
- * is zeroed after an error, and for a group that is switched off.
+ * is in use for anything else, or with other labels, gives -EEXIST. After an
+ * error, and for a group that is switched off, the handle's n is 0. Its `first`
+ * then starts n + 1 ids that are harmless to count in, and are never reported.
  */
 BCTR_API int bctr_family_register(const char *group, const char *name,
 				  uint32_t n,

@@ -14,7 +14,7 @@ extern "C" {
 
 /* Ignore every BENCHCTR_* variable. */
 #define BCTR_INIT_NO_ENV 0x1u
-/* The host calls urcu_bp_before_fork() and its two partners itself. */
+/* Always so: the library runs none of liburcu's hooks. */
 #define BCTR_INIT_NO_RCU_FORK_HOOKS 0x2u
 
 struct bctr_options {

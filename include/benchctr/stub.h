@@ -4,7 +4,8 @@
  *
  * A stub is position independent and falls through at its end. By default it
  * preserves every register, the flags and the red zone; each fact in its site
- * makes it shorter. Registers go by their hardware numbers.
+ * makes it shorter. Any thread may run it. Registers go by their hardware
+ * numbers.
  */
 #ifndef BENCHCTR_STUB_H
 #define BENCHCTR_STUB_H
@@ -39,6 +40,11 @@ enum bctr_base_from {
 #define BCTR_SITE_TLS_OFFSET 0x8u
 /* Leave static counts alone, as when the same code is emitted a second time. */
 #define BCTR_SITE_NO_STATIC 0x10u
+/*
+ * The thread has a block, so a TLS base needs no test. That holds once it has
+ * run a stub of bctr_emit_load_base(), or called bctr_thread_attach().
+ */
+#define BCTR_SITE_ATTACHED 0x20u
 
 /* What the generator knows at one point in its code. */
 struct bctr_site {
@@ -105,8 +111,9 @@ BCTR_API int bctr_emit_add(void *buf, size_t cap, const struct bctr_site *site,
 			   struct bctr_stub_info *info);
 
 /*
- * Likewise, a stub that loads the base into `reg` and keeps the flags.
- * Later sites can then say BCTR_BASE_REG.
+ * Likewise, a stub that loads the base into `reg` and keeps the flags. From
+ * TLS, it attaches the thread, unless the site has BCTR_SITE_KEEP_SP. Later
+ * sites can then say BCTR_BASE_REG.
  */
 BCTR_API int bctr_emit_load_base(void *buf, size_t cap,
 				 const struct bctr_site *site, unsigned int reg,

@@ -16,6 +16,9 @@ void bctr_explain(const char *format, ...)
 #define bctr_fail_null(what) bctr_fail(EINVAL, "%s is NULL", what)
 #define bctr_fail_memory(what) bctr_fail(ENOMEM, "no memory for %s", what)
 
+/* In a child, whose thread has another tid. */
+void bctr_error_after_fork(void);
+
 /* Prints bctr_last_error() as one line on stderr, and raises no signal. */
 void bctr_warn(const char *prefix);
 

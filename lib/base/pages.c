@@ -2,20 +2,39 @@
 #include "lib/base/pages.h"
 #include "lib/base/util.h"
 
+#include <errno.h>
 #include <sys/mman.h>
 
 #define ARENA_CHUNK (256 * 1024)
 
-void *bctr_map(size_t size)
+static void *map(void *at, size_t size, int flags)
 {
-	void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE,
-			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	void *pages = mmap(at, size, PROT_READ | PROT_WRITE,
+			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags,
+			   -1, 0);
 
 	if (pages == MAP_FAILED)
 		return NULL;
 	/* Or a thread's first count could cost it 2 MiB. */
 	madvise(pages, size, MADV_NOHUGEPAGE);
 	return pages;
+}
+
+void *bctr_map(size_t size)
+{
+	return map(NULL, size, 0);
+}
+
+bool bctr_map_at(void *at, size_t size, bool is_ours)
+{
+	void *pages = map(at, size, is_ours ? MAP_FIXED : MAP_FIXED_NOREPLACE);
+
+	/* Before Linux 4.17, and in emulators, the address is only a hint. */
+	if (pages && pages != at) {
+		bctr_unmap(pages, size);
+		errno = EEXIST;
+	}
+	return pages == at;
 }
 
 void bctr_unmap(void *pages, size_t size)

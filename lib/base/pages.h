@@ -3,11 +3,15 @@
 #ifndef LIB_BASE_PAGES_H
 #define LIB_BASE_PAGES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Zeroed, and backed only where it is touched. NULL if there is none. */
 void *bctr_map(size_t size);
 void bctr_unmap(void *pages, size_t size);
+
+/* The same at a given place. Unless that `is_ours`, it must be vacant. */
+bool bctr_map_at(void *at, size_t size, bool is_ours);
 
 /* Small objects that are never freed. Its user locks it. */
 struct arena {

@@ -1,127 +1,84 @@
 // SPDX-License-Identifier: MIT
-/* The memory of blocks, the fallback block included. */
+/* What all blocks have in common: their header, their size, and the keys. */
 #include "lib/core/block.h"
-#include "lib/base/error.h"
-#include "lib/base/pages.h"
-#include "lib/core/counters.h"
-#include "lib/core/process.h"
-#include "lib/core/scan.h"
+#include "arch/header.h"
+#include "lib/core/fallback.h"
+#include "lib/core/thread.h"
 
 #include <benchctr/init.h>
-#include <sys/resource.h>
+#include <sys/auxv.h>
 
-/* Under RLIMIT_AS, the rest is left for the host. */
-#define ADDRESS_SPACE_SHARE 8
+#define LIES_AT(field, offset)                                         \
+	_Static_assert(offsetof(struct block_header, field) ==         \
+			       sizeof(struct block_header) + (offset), \
+		       "emitted code finds it there")
 
-/* Full size, so that a stub on a thread that never attached cannot crash. */
-static struct {
-	char misalignment[BCTR_FALLBACK_BIT_];
-	struct block_header header;
-	uint64_t slots[BCTR_MAX_CAPACITY];
-} fallback __attribute__((aligned(64)));
+LIES_AT(own_base, OWN_BASE_OFFSET);
+LIES_AT(atomic_base, ATOMIC_BASE_OFFSET);
+LIES_AT(keys, KEYS_OFFSET);
+LIES_AT(trampoline, TRAMPOLINE_OFFSET);
 
-/* Used: inline code names it only inside asm, which LTO cannot see. */
-__attribute__((used))
-THREAD_LOCAL uint64_t *volatile bctr_tls_base_ = fallback.slots;
+/* The fallback block's slots lie furthest from the start of their room. */
+#define SLOTS_START (sizeof(struct block_header) + BCTR_FALLBACK_BIT_)
 
-static uint64_t shared_keys[BCTR_MAX_CAPACITY];
-static _Atomic size_t blocks_mapped;
-static atomic_bool fallback_seen;
+_Static_assert(SLOTS_START + BCTR_SLOT_OFFSET(BCTR_MAX_CAPACITY) <= PART_SPAN,
+	       "a part holds every id");
 
-static size_t block_size(void)
-{
-	return sizeof(struct block_header) +
-	       bctr_process.capacity * sizeof(uint64_t);
-}
-
-uint64_t *bctr_block_map(struct thread *owner)
-{
-	size_t blocks = atomic_fetch_add(&blocks_mapped, 1) + 1;
-	struct block_header *header = NULL;
-	struct rlimit limit;
-
-	if (getrlimit(RLIMIT_AS, &limit) == 0 &&
-	    blocks * block_size() > limit.rlim_cur / ADDRESS_SPACE_SHARE) {
-		bctr_explain(
-			"%zu thread blocks of %zu bytes would take over an eighth of RLIMIT_AS; lower BENCHCTR_CAPACITY",
-			blocks, block_size());
-	} else {
-		header = bctr_map(block_size());
-		if (!header)
-			bctr_explain(
-				"cannot map a thread block of %zu bytes; lower BENCHCTR_CAPACITY",
-				block_size());
-	}
-	if (!header) {
-		atomic_fetch_sub(&blocks_mapped, 1);
-		return NULL;
-	}
-	header->owner = owner;
-	header->keys = shared_keys;
-	return (uint64_t *)(header + 1);
-}
-
-void bctr_block_unmap(uint64_t *base)
-{
-	bctr_unmap(header_of(base), block_size());
-	atomic_fetch_sub(&blocks_mapped, 1);
-}
+unsigned long bctr_hwcap;
+static struct room keys = { .grows = true };
+static _Atomic uint64_t sink_ids;
 
 uint64_t *bctr_shared_keys(void)
 {
-	/* An initialiser would put the whole fallback block into the file. */
-	__atomic_store_n(&fallback.header.keys, shared_keys, __ATOMIC_RELAXED);
-	return shared_keys;
+	return (uint64_t *)keys.start;
 }
 
-void bctr_block_clear(uint64_t *base)
+void bctr_block_begin(uint64_t *base, struct thread *owner)
 {
-	size_t slots = bctr_slots_in_use();
-	int pagemap = bctr_pagemap_open(slots);
-	struct scan scan;
-
-	/* memset would back the pages that the thread never touched. */
-	bctr_scan_start(&scan, pagemap, base, 0, slots);
-	while (bctr_scan_count(&scan))
-		base[scan.id] = 0;
-	bctr_pagemap_close(pagemap);
+	*header_of(base) = (struct block_header){
+		.own_base = base,
+		.atomic_base = base,
+		.keys = bctr_shared_keys(),
+		.owner = owner,
+		.trampoline = bctr_trampoline,
+	};
 }
 
-/*
- * Threads race on this block, so a late store can set a slot back. The highest
- * value that any reader has seen is nearer the truth, and cannot dip.
- */
-uint64_t bctr_fallback_read(bctr_id id)
+bool bctr_blocks_reach(size_t n)
 {
-	uint64_t now = read_slot(fallback.slots, id);
-
-	if (now && !atomic_load(&fallback_seen))
-		atomic_store(&fallback_seen, true);
-	return raise_to(&bctr_counter(id)->fallback_peak, now);
+	if (!bctr_rooms_grow(PART_SLOTS, SLOTS_START + BCTR_SLOT_OFFSET(n)))
+		return false;
+	bctr_fallback_link();
+	return true;
 }
 
-bool bctr_fallback_used(size_t n)
+bool bctr_sink_reach(size_t n)
 {
-	struct scan scan;
-	int pagemap;
-	bool used;
-
-	if (atomic_load(&fallback_seen))
-		return true;
-	pagemap = bctr_pagemap_open(n);
-	bctr_scan_start(&scan, pagemap, fallback.slots, 1, n);
-	used = bctr_scan_count(&scan);
-	bctr_pagemap_close(pagemap);
-	return used;
+	if (!bctr_blocks_reach(1) ||
+	    !bctr_rooms_grow(PART_SINK,
+			     BCTR_FALLBACK_BIT_ + BCTR_SLOT_OFFSET(n)))
+		return false;
+	raise_to(&sink_ids, n);
+	return true;
 }
 
-void bctr_blocks_after_fork(size_t kept)
+bool bctr_is_in_sink(bctr_id id)
 {
-	size_t slots = bctr_slots_in_use();
+	return id >= FIRST_SINK_ID &&
+	       id - FIRST_SINK_ID < load_relaxed(&sink_ids);
+}
 
-	store_relaxed(&blocks_mapped, kept);
-	bctr_block_clear(fallback.slots);
-	if (atomic_exchange(&fallback_seen, false))
-		for (bctr_id id = 1; id < slots; id++)
-			store_relaxed(&bctr_counter(id)->fallback_peak, 0);
+void bctr_blocks_load(void)
+{
+	bctr_hwcap = getauxval(AT_HWCAP);
+	bctr_room_enlist(&keys);
+	bctr_fallback_load();
+}
+
+void bctr_blocks_after_fork(struct thread *self)
+{
+	bctr_rooms_after_fork(&keys);
+	bctr_fallback_after_fork();
+	if (self)
+		bctr_block_begin(self->base, self);
 }

@@ -6,39 +6,53 @@
 #ifndef LIB_CORE_BLOCK_H
 #define LIB_CORE_BLOCK_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "lib/core/room.h"
 
 #include <benchctr/counter.h>
 
+/* arch/header.h says what emitted code does with these. */
 struct block_header {
-	uint64_t reserved[4];
-	uint64_t *keys; /* bctr_shared_keys(), so that stubs hold no address */
+	uint64_t unused[2];
+	uint64_t *own_base;
+	uint64_t *atomic_base;
+	uint64_t *keys;
 	struct thread *owner; /* NULL in the fallback block */
-	const void *trampoline; /* that a poll's slow path calls */
+	const void *trampoline;
 	_Atomic uint64_t poll_word;
 };
+
+/* The first of the ids that may be counted in, and that no sum reaches. */
+#define FIRST_SINK_ID \
+	((PART_SPAN - sizeof(struct block_header)) / sizeof(uint64_t))
 
 static inline struct block_header *header_of(uint64_t *base)
 {
 	return (struct block_header *)base - 1;
 }
 
-static inline bool is_fallback(const uint64_t *base)
+static inline uint64_t *base_of(const struct room *room)
 {
-	return (uintptr_t)base & BCTR_FALLBACK_BIT_;
+	return (uint64_t *)(room->start + sizeof(struct block_header));
 }
 
-/* Returns the base, or NULL with the error explained. */
-uint64_t *bctr_block_map(struct thread *owner);
-void bctr_block_unmap(uint64_t *base);
+/* Fills in the header of a block that has been opened or wiped. */
+void bctr_block_begin(uint64_t *base, struct thread *owner);
+
+/* Gives all blocks n slots, or n ids from FIRST_SINK_ID on. False if no memory.
+ */
+bool bctr_blocks_reach(size_t n);
+bool bctr_sink_reach(size_t n);
+
+bool bctr_is_in_sink(bctr_id id);
 
 /* A word per id that all threads share: the keys of type profiles. */
 uint64_t *bctr_shared_keys(void);
 
-/* No one else may be using the block. */
-void bctr_block_clear(uint64_t *base);
+/* Once, at load or at an earlier first use. It cannot fail. */
+void bctr_blocks_load(void);
+
+/* In a child. All slots are then 0, and only `self` has a header. */
+void bctr_blocks_after_fork(struct thread *self);
 
 /*
  * Adds slots [0, n) of each block to `totals`, while their owners may be
@@ -62,14 +76,5 @@ static inline uint64_t read_slot(const uint64_t *base, bctr_id id)
 {
 	return __atomic_load_n(&base[id], __ATOMIC_RELAXED);
 }
-
-/* What threads without a block have counted. It never dips. */
-uint64_t bctr_fallback_read(bctr_id id);
-
-/* Whether any of them has counted below `n`, which is rare. */
-bool bctr_fallback_used(size_t n);
-
-/* `kept` is how many blocks the child still has. */
-void bctr_blocks_after_fork(size_t kept);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* The slow paths of <benchctr/inline.h>. */
+/* The slow paths of <benchctr/inline.h>, and of stubs. */
 #include "lib/core/block.h"
-#include "lib/core/process.h"
+#include "lib/core/fallback.h"
 #include "lib/core/thread.h"
 
 #include <errno.h>
@@ -26,7 +26,7 @@ void bctr_add_slow_(bctr_id id, uint64_t n)
 {
 	uint64_t *base = bctr_base_slow_();
 
-	/* Atomic, as this may be the fallback block. */
+	base = __atomic_load_n(&header_of(base)->atomic_base, __ATOMIC_RELAXED);
 	__atomic_fetch_add(&base[id], n, __ATOMIC_RELAXED);
 }
 
@@ -34,6 +34,8 @@ long bctr_from_trampoline(uint64_t *regs, uintptr_t pc)
 {
 	struct thread *self = bctr_this_thread();
 
+	if (!self)
+		bctr_base_slow_();
 	return self && self->on_poll ? self->on_poll(regs, pc) : 0;
 }
 
@@ -44,8 +46,6 @@ bctr_id bctr_resolve_(const char *group, const char *name, int may_cache,
 	bctr_id id;
 	int err = bctr_register(group, name, &id);
 
-	if (err)
-		atomic_fetch_add(&bctr_refused_names, 1);
 	/*
 	 * Registers the id before anyone counts with it. Pairs with the inlined
 	 * load of BCTR_COUNT, which is relaxed: that thread reads nothing of

@@ -20,7 +20,6 @@ struct counter {
 	const char *group;
 	const char *name;
 	_Atomic uint64_t static_count;
-	_Atomic uint64_t fallback_peak; /* see bctr_fallback_read() */
 
 	/* Only in a cell: */
 	struct family *family;

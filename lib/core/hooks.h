@@ -19,7 +19,8 @@ struct hooks {
 	/* After that. Others, and this thread too, may be using the library. */
 	void (*started)(bool from_environment);
 
-	/* On a thread that has just got its block, with signals blocked. */
+	/* On a thread that has just got its block. As safe as a signal handler.
+	 */
 	void (*attach)(struct thread *thread);
 	/* On a thread that is ending. It may still count afterwards. */
 	void (*thread_exit)(void);

@@ -4,14 +4,14 @@ libbenchctr_la_SOURCES += \
 	%D%/count.c \
 	%D%/counters.c %D%/counters.h \
 	%D%/dead.c %D%/dead.h \
+	%D%/fallback.c %D%/fallback.h \
 	%D%/hooks.h \
 	%D%/index.c %D%/index.h \
 	%D%/name.c %D%/name.h \
 	%D%/pool.c %D%/pool.h \
 	%D%/process.c %D%/process.h \
-	%D%/rcu.c %D%/rcu.h \
-	%D%/rcu_fork.c \
 	%D%/registry.c %D%/registry.h \
+	%D%/room.c %D%/room.h \
 	%D%/scan.c %D%/scan.h \
 	%D%/start.c \
 	%D%/sum.c \

@@ -16,10 +16,11 @@
 
 void bctr_pool_drop(struct view *view)
 {
-	struct view old = *view;
+	size_t slots = view->pool_slots;
 
-	*view = (struct view){ 0 };
-	bctr_unmap(old.pool, old.pool_slots * sizeof(uint64_t));
+	view->pool_slots = 0;
+	bctr_unmap(view->pool, slots * sizeof(uint64_t));
+	view->pool = NULL;
 }
 
 static bool grow(struct view *next, const struct view *old, size_t slots)

@@ -22,6 +22,13 @@ struct process bctr_process;
 _Atomic uint64_t bctr_refused_names;
 static struct off_group *off_groups;
 
+int bctr_note_refusal(int err)
+{
+	if (err)
+		atomic_fetch_add(&bctr_refused_names, 1);
+	return err;
+}
+
 const char *bctr_version(void)
 {
 	return PACKAGE_VERSION;

@@ -6,6 +6,7 @@
 #include "lib/core/registry.h"
 #include "lib/base/error.h"
 #include "lib/base/pages.h"
+#include "lib/core/block.h"
 #include "lib/core/change.h"
 #include "lib/core/index.h"
 #include "lib/core/name.h"
@@ -87,7 +88,8 @@ static int try_append(struct wanted *wanted, struct change *latest, bctr_id *id)
 	if (last >= bctr_process.capacity)
 		return fail_full(wanted, latest->slots);
 	change = wanted->change ?: describe(wanted, latest->slots - 1);
-	if (!change || !bctr_counters_reserve(latest->slots, last))
+	if (!change || !bctr_counters_reserve(latest->slots, last) ||
+	    !bctr_blocks_reach(last + 1))
 		return bctr_fail_memory("another counter");
 	wanted->change = change;
 	change->id = last;
@@ -152,9 +154,11 @@ static int find_or_append(const char *group, const char *name,
 int bctr_register(const char *group, const char *name, bctr_id *id)
 {
 	if (!id)
-		return bctr_fail_null("the place for the id");
+		return bctr_note_refusal(
+			bctr_fail_null("the place for the id"));
 	*id = 0;
-	return find_or_append(group, name, BCTR_CELL_NONE, 0, id);
+	return bctr_note_refusal(
+		find_or_append(group, name, BCTR_CELL_NONE, 0, id));
 }
 
 int bctr_register_cells(const char *group, const char *name,

@@ -7,9 +7,9 @@
 #include "lib/base/error.h"
 #include "lib/base/parse.h"
 #include "lib/base/sized.h"
+#include "lib/core/block.h"
 #include "lib/core/hooks.h"
 #include "lib/core/process.h"
-#include "lib/core/rcu.h"
 #include "lib/core/view.h"
 
 #include <benchctr/init.h>
@@ -58,6 +58,18 @@ static void read_environment(void)
 		bctr_ignore_variable("BENCHCTR_GROUPS_OFF");
 }
 
+/* Expects start_lock. Early, so that the exit key is among the first. */
+static void load(void)
+{
+	static bool loaded;
+
+	if (loaded)
+		return;
+	loaded = true;
+	bctr_blocks_load();
+	bctr_threads_load();
+}
+
 /* Expects start_lock. */
 static int start_core(const struct bctr_options *options)
 {
@@ -70,9 +82,8 @@ static int start_core(const struct bctr_options *options)
 	from_environment = !(options->flags & BCTR_INIT_NO_ENV);
 	if (from_environment)
 		read_environment();
-	bctr_threads_start();
+	load();
 	run_hooks(configure, from_environment);
-	bctr_rcu_start(!(options->flags & BCTR_INIT_NO_RCU_FORK_HOOKS));
 	/* Publishes all of the above. Pairs with bctr_first_use(). */
 	store_release(&started, true);
 	return 0;
@@ -139,7 +150,8 @@ int bctr_init(const struct bctr_options *given)
 	err = start(&options);
 	if (err != -EBUSY)
 		return err;
-	if (!options.flags && !options.capacity && !options.groups_off)
+	if (!(options.flags & BCTR_INIT_NO_ENV) && !options.capacity &&
+	    !options.groups_off)
 		return 0;
 	return bctr_fail(
 		EBUSY,
@@ -157,6 +169,7 @@ static void after_fork_in_child(void)
 
 	block_signals(&saved);
 	start_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	bctr_error_after_fork();
 	if (load_relaxed(&started)) {
 		bctr_process.forks++;
 		bctr_process_begin();
@@ -165,7 +178,6 @@ static void after_fork_in_child(void)
 		run_hooks(after_fork);
 	}
 	restore_signals(&saved);
-	bctr_rcu_after_fork_in_child();
 	errno = saved_errno;
 }
 
@@ -173,12 +185,20 @@ static void after_fork_in_child(void)
  * At load time, as pthread_atfork() may call malloc, and so that the core is
  * whole again before the host's own hooks count in the child.
  */
-__attribute__((constructor(101))) void bctr_hook_fork(void)
+void bctr_hook_fork(void)
 {
 	static atomic_bool hooked;
 
 	if (!atomic_exchange(&hooked, true))
-		pthread_atfork(bctr_rcu_before_fork,
-			       bctr_rcu_after_fork_in_parent,
-			       after_fork_in_child);
+		pthread_atfork(NULL, NULL, after_fork_in_child);
+}
+
+__attribute__((constructor(101))) static void on_load(void)
+{
+	sigset_t saved;
+
+	lock_masked(&start_lock, &saved);
+	load();
+	unlock_masked(&start_lock, &saved);
+	bctr_hook_fork();
 }

@@ -5,6 +5,7 @@
  */
 #include "lib/core/block.h"
 #include "lib/core/counters.h"
+#include "lib/core/fallback.h"
 #include "lib/core/process.h"
 #include "lib/core/scan.h"
 #include "lib/core/view.h"
@@ -62,7 +63,7 @@ void bctr_view_sum(const struct view *view, uint64_t *totals, size_t n)
 
 uint64_t bctr_read(bctr_id id)
 {
-	const struct view *view;
+	struct view *view;
 	uint64_t total;
 
 	if (id == 0 || id >= bctr_slots_in_use())
@@ -72,21 +73,23 @@ uint64_t bctr_read(bctr_id id)
 	for_each_thread(thread)
 		if (view_counts(view, thread))
 			total += read_slot(thread->base, id);
-	bctr_view_leave();
+	bctr_view_leave(view);
 	return total + bctr_fallback_read(id);
 }
 
 size_t bctr_read_all(uint64_t *totals, size_t n)
 {
 	size_t slots, summed;
+	struct view *view;
 
 	bctr_first_use();
 	slots = bctr_slots_in_use();
 	summed = min_size(n, slots);
 	if (!totals || !n)
 		return slots;
-	bctr_view_sum(bctr_view_enter(), totals, summed);
-	bctr_view_leave();
+	view = bctr_view_enter();
+	bctr_view_sum(view, totals, summed);
+	bctr_view_leave(view);
 	if (bctr_fallback_used(summed))
 		for (bctr_id id = 1; id < summed; id++)
 			totals[id] += bctr_fallback_read(id);

@@ -15,13 +15,16 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+/* glibc allocates when a thread first sets a later one. */
+#define KEYS_WITHOUT_MALLOC 32
+
 struct thread *_Atomic bctr_threads;
 static _Atomic size_t n_attached, n_exiting;
 static _Atomic uint64_t last_serial;
 
 /*
  * Guards the next four, and additions to bctr_threads. Taken with signals
- * blocked. It nests inside fold_lock, and nothing nests inside it.
+ * blocked. It nests inside fold_lock, and room_lock nests inside it.
  */
 static pthread_mutex_t spare_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct thread *spare_with_block, *spare_without_block;
@@ -52,6 +55,7 @@ static struct thread *new_record(void)
 	struct thread *thread = bctr_arena_alloc(&arena, sizeof(*thread));
 
 	if (thread) {
+		bctr_room_enlist(&thread->room);
 		thread->next = load_relaxed(&bctr_threads);
 		/* Publishes the link. Pairs with newest_thread(). */
 		atomic_store(&bctr_threads, thread);
@@ -78,48 +82,40 @@ static struct thread *take_spare(void)
 	return thread;
 }
 
-/* Returns false if the record has a block, and enough of those are spare. */
-static bool put_spare(struct thread *thread)
+/* Keeps its block for a later thread, unless enough of those are spare. */
+static void put_spare(struct thread *thread, bool keep_block)
 {
-	struct thread **list = thread->base ? &spare_with_block :
-					      &spare_without_block;
-	bool wanted;
+	struct thread **list;
 
 	pthread_mutex_lock(&spare_lock);
-	wanted = !thread->base || n_spare_blocks < FOLD_BATCH;
-	if (wanted) {
-		n_spare_blocks += thread->base != NULL;
-		thread->link = *list;
-		*list = thread;
-	}
+	keep_block = keep_block && n_spare_blocks < FOLD_BATCH;
+	list = keep_block ? &spare_with_block : &spare_without_block;
+	bctr_room_close(&thread->room, keep_block);
+	n_spare_blocks += keep_block;
+	thread->link = *list;
+	*list = thread;
 	pthread_mutex_unlock(&spare_lock);
-	return wanted;
-}
-
-static void drop_block(struct thread *thread)
-{
-	uint64_t *base = thread->base;
-
-	/* In this order, or a child forked now would unmap it again. */
-	thread->base = NULL;
-	if (base)
-		bctr_block_unmap(base);
 }
 
 static struct thread *take_record_with_block(void)
 {
-	struct thread *thread = take_spare();
+	struct thread *thread = bctr_blocks_reach(1) ? take_spare() : NULL;
 
-	if (!thread) {
-		bctr_explain("no memory for another thread");
+	if (!thread)
+		return NULL;
+	if (!bctr_room_open(&thread->room)) {
+		put_spare(thread, false);
 		return NULL;
 	}
-	if (!thread->base)
-		thread->base = bctr_block_map(thread);
-	if (thread->base)
-		return thread;
-	put_spare(thread);
-	return NULL;
+	thread->base = base_of(&thread->room);
+	bctr_block_begin(thread->base, thread);
+	return thread;
+}
+
+static void watch_exit(void)
+{
+	if (have_exit_key && !pthread_getspecific(exit_key))
+		pthread_setspecific(exit_key, &exit_key);
 }
 
 /* Expects blocked signals: a handler that counts would attach a second time. */
@@ -127,14 +123,22 @@ static int attach_new(bool excluded)
 {
 	struct thread *thread;
 
-	bctr_fold(FOLD_IF_DUE);
+	/* A child of vfork() or _Fork() would enter its tid in others' records.
+	 */
+	if (getpid() != bctr_process.pid)
+		return bctr_fail(
+			ECHILD,
+			"this process began without fork()'s hooks, so it cannot attach");
+	bctr_fold(bctr_threads_exiting() && bctr_rooms_are_dear() ?
+			  FOLD_NOW :
+			  FOLD_IF_DUE);
 	thread = take_record_with_block();
 	if (!thread) {
 		bctr_fold(FOLD_NOW);
 		thread = take_record_with_block();
 	}
 	if (!thread)
-		return -ENOMEM;
+		return bctr_fail_memory("another thread's block");
 	thread->excluded = excluded;
 	store_relaxed(&thread->tid, gettid());
 	thread->serial = atomic_fetch_add(&last_serial, 1) + 1;
@@ -146,12 +150,9 @@ static int attach_new(bool excluded)
 	 */
 	store_release(&thread->folded_in, NOT_FOLDED);
 	bctr_tls_base_ = thread->base;
-	/*
-	 * Last, as these may call a malloc that counts. Without the key, a
-	 * census finds the thread once it has ended.
-	 */
-	if (have_exit_key)
-		pthread_setspecific(exit_key, thread);
+	/* Without the key, a census finds the thread once it has ended. */
+	if (exit_key < KEYS_WITHOUT_MALLOC)
+		watch_exit();
 	run_hooks(attach, thread);
 	return 0;
 }
@@ -173,7 +174,11 @@ int bctr_attach(bool excluded)
 
 int bctr_thread_attach(void)
 {
-	return bctr_this_thread() ? 0 : bctr_attach(false);
+	int err = bctr_this_thread() ? 0 : bctr_attach(false);
+
+	if (!err && exit_key >= KEYS_WITHOUT_MALLOC)
+		watch_exit();
+	return err;
 }
 
 int bctr_thread_attach_with(const struct bctr_thread_options *given)
@@ -211,7 +216,7 @@ static void on_thread_exit(void *unused)
 	store_release(&thread->exiting, true);
 }
 
-void bctr_threads_start(void)
+void bctr_threads_load(void)
 {
 	have_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
 }
@@ -249,9 +254,6 @@ void bctr_read_thread_name(pid_t tid, char name[THREAD_NAME_SIZE + 1])
 
 void bctr_threads_recycle(struct thread *folded)
 {
-	sigset_t saved;
-
-	block_signals(&saved);
 	while (folded) {
 		struct thread *thread = folded;
 
@@ -259,18 +261,15 @@ void bctr_threads_recycle(struct thread *folded)
 		atomic_fetch_sub(&n_attached, 1);
 		atomic_fetch_sub(&n_exiting, load_relaxed(&thread->exiting));
 		run_hooks(recycle, thread);
-		if (thread->block_is_worn || !put_spare(thread)) {
-			drop_block(thread);
-			put_spare(thread);
-		}
+		put_spare(thread, !thread->block_is_worn);
 	}
-	restore_signals(&saved);
 }
 
 /* Other threads may have been anywhere, so the lists are built anew. */
 void bctr_threads_after_fork(void)
 {
 	struct thread *self = bctr_this_thread();
+	uint64_t poll_word = header_of(bctr_tls_base_)->poll_word;
 
 	spare_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	spare_with_block = spare_without_block = NULL;
@@ -280,14 +279,16 @@ void bctr_threads_after_fork(void)
 		if (thread == self)
 			continue;
 		store_relaxed(&thread->folded_in, 0);
-		drop_block(thread);
-		put_spare(thread);
+		thread->room.grows = false;
+		thread->link = spare_with_block;
+		spare_with_block = thread;
+		n_spare_blocks++;
 	}
 	store_relaxed(&n_attached, self != NULL);
 	store_relaxed(&n_exiting, self && load_relaxed(&self->exiting));
-	bctr_blocks_after_fork(self != NULL);
+	bctr_blocks_after_fork(self);
 	if (self) {
 		self->tid = gettid();
-		bctr_block_clear(self->base);
+		header_of(self->base)->poll_word = poll_word;
 	}
 }

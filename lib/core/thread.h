@@ -3,6 +3,7 @@
 #define LIB_CORE_THREAD_H
 
 #include "lib/base/util.h"
+#include "lib/core/room.h"
 
 #include <sys/types.h>
 
@@ -18,8 +19,9 @@ struct thread {
 	/* The first generation whose pool of exited threads holds its counts.
 	 */
 	_Atomic uint64_t folded_in;
-	uint64_t *base; /* NULL in a spare record without a block */
+	uint64_t *base;
 	struct thread *next;
+	struct room room;
 	bool excluded;
 	atomic_bool exiting;
 	_Atomic pid_t tid; /* a requester may look at a record that is reused */
@@ -60,7 +62,7 @@ struct thread *bctr_this_thread(void);
 /* Where the slow paths of emitted code arrive, with their registers saved. */
 long bctr_from_trampoline(uint64_t *regs, uintptr_t pc);
 
-/* Attaches, with errno kept. */
+/* Attaches, with errno kept. Safe in a signal handler, and inside malloc. */
 int bctr_attach(bool excluded);
 
 /* If it is, all that it counted can be read. */
@@ -73,10 +75,10 @@ void bctr_read_thread_name(pid_t tid, char name[THREAD_NAME_SIZE + 1]);
 size_t bctr_threads_attached(void);
 size_t bctr_threads_exiting(void);
 
-/* Takes back folded records with cleared blocks, which no reader can see. */
+/* Expects fold_lock. Takes back records that no reader can see, now cleared. */
 void bctr_threads_recycle(struct thread *folded);
 
-void bctr_threads_start(void);
+void bctr_threads_load(void);
 void bctr_threads_after_fork(void);
 
 #endif

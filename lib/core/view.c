@@ -8,63 +8,72 @@
  * next generation, which changes nothing for the current view, then publishes
  * that generation and its pool in one store.
  *
- * Only when no reader can hold the old view are the marked blocks cleared, and
- * the old pool changed. Two views take turns, so until then there is no
- * further fold. A count of readers shows it without a wait, which an attach
- * cannot afford; when readers keep overlapping, one of them waits for RCU.
+ * Only when the old view has no reader are the marked blocks cleared, and its
+ * pool changed: this is read-copy-update, with a count of readers in each view
+ * for the grace period. New readers join the new view, so the old count falls
+ * to 0 by itself, and no one ever waits for that. Two views take turns, so
+ * until then there is no further fold.
  */
 #include "lib/core/view.h"
 #include "lib/core/dead.h"
 #include "lib/core/hooks.h"
 #include "lib/core/pool.h"
-#include "lib/core/rcu.h"
 
 #include <errno.h>
 #include <string.h>
 
 #define FOLD_WAIT_NS (100 * NS_PER_MS)
 
-static struct view views[2];
+/* A child takes the other pair, as a reader that it inherits may go on. */
+static struct view views[4];
 static struct view *_Atomic current = &views[0];
-static _Atomic size_t readers;
 
-/* Guards `folded` and writes to the views. No one waits long for it. */
+/* Guards `folded` and writes to the views. Taken with signals blocked. */
 static pthread_mutex_t fold_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct thread *folded; /* in the pool, but the old view may be in use */
 
-const struct view *bctr_view_enter(void)
+static struct view *current_view(void)
 {
-	const struct view *view;
+	/* Before the pool is read. Pairs with publish(). */
+	struct view *view = atomic_load(&current);
 
-	bctr_rcu_read_lock();
-	/*
-	 * Both are sequentially consistent, as are their partners in
-	 * publish() and reclaim(): a fold that sees no reader has a view that
-	 * the next reader sees. The load also comes before the pool is read.
-	 */
-	atomic_fetch_add(&readers, 1);
-	view = atomic_load(&current);
 	tsan_acquire(&current);
 	return view;
 }
 
-void bctr_view_leave_quickly(void)
+struct view *bctr_view_enter(void)
 {
-	/* After all reads of the view. Pairs with reclaim(). */
-	tsan_release(&readers);
-	atomic_fetch_sub(&readers, 1);
-	bctr_rcu_read_unlock();
+	struct view *view = load_relaxed(&current);
+
+	for (;;) {
+		struct view *joined = view;
+
+		/* Before the look below. Pairs with reclaim(): one sees the
+		 * other. */
+		atomic_fetch_add(&joined->readers, 1);
+		view = current_view();
+		if (view == joined)
+			return view;
+		bctr_view_leave_quickly(joined);
+	}
 }
 
-void bctr_view_leave(void)
+void bctr_view_leave_quickly(struct view *view)
 {
-	bctr_view_leave_quickly();
+	/* After all reads of the view. Pairs with reclaim(). */
+	tsan_release(&view->readers);
+	atomic_fetch_sub(&view->readers, 1);
+}
+
+void bctr_view_leave(struct view *view)
+{
+	bctr_view_leave_quickly(view);
 	bctr_fold(FOLD_BACKLOG);
 }
 
 static struct view *other_view(const struct view *view)
 {
-	return &views[view == &views[0]];
+	return &views[(view - views) ^ 1];
 }
 
 /* Expects fold_lock, and no reader in the view that is not current. */
@@ -81,7 +90,7 @@ static bool publish(struct thread *dead)
 	for (struct thread *thread = dead; thread; thread = thread->link)
 		store_relaxed(&thread->folded_in, next->generation);
 	run_hooks(fold, dead, next->generation);
-	/* Publishes the pool and the marks. Pairs with bctr_view_enter(). */
+	/* Publishes the pool and the marks. Pairs with current_view(). */
 	tsan_release(&current);
 	atomic_store(&current, next);
 	folded = dead;
@@ -89,21 +98,21 @@ static bool publish(struct thread *dead)
 }
 
 /* Expects fold_lock. Returns whether the old view is now out of use. */
-static bool reclaim(enum fold_mode mode)
+static bool reclaim(void)
 {
 	const struct view *view = load_relaxed(&current);
+	struct view *old = other_view(view);
 
 	if (!folded)
 		return true;
-	/* After publish(). Pairs with bctr_view_enter(). */
-	if (atomic_load(&readers) && (mode != FOLD_BACKLOG || !bctr_rcu_wait()))
-		return false;
 	/*
-	 * Orders the old view's reads before it changes, also where liburcu's
-	 * barriers are not seen. Pairs with bctr_view_leave_quickly().
+	 * After publish(), and before the old view changes. Pairs with
+	 * bctr_view_enter() and bctr_view_leave_quickly().
 	 */
-	(void)load_acquire(&readers);
-	bctr_pool_settle(other_view(view), view, folded);
+	if (atomic_load(&old->readers))
+		return false;
+	tsan_acquire(&old->readers);
+	bctr_pool_settle(old, view, folded);
 	bctr_threads_recycle(folded);
 	folded = NULL;
 	return true;
@@ -126,34 +135,49 @@ static bool take_fold_lock(enum fold_mode mode)
 	return pthread_mutex_timedlock(&fold_lock, &limit) == 0;
 }
 
-void bctr_fold(enum fold_mode mode)
+static void fold(enum fold_mode mode)
 {
-	int saved_errno = errno;
 	size_t batches = 1;
 
-	if (!fold_is_due(mode) || !take_fold_lock(mode))
-		return;
 	/* Bounded, or a stream of short threads could keep a reader here. */
 	if (mode == FOLD_BACKLOG)
 		batches += bctr_threads_attached() / FOLD_BATCH;
-	while (reclaim(mode) && batches-- && fold_is_due(mode)) {
+	while (reclaim() && batches-- && fold_is_due(mode)) {
 		struct thread *dead = bctr_dead_collect(mode == FOLD_NOW ||
 							bctr_census_is_due());
 
 		if (!dead || !publish(dead))
 			break;
 	}
-	pthread_mutex_unlock(&fold_lock);
+}
+
+void bctr_fold(enum fold_mode mode)
+{
+	int saved_errno = errno;
+	sigset_t saved;
+
+	if (!fold_is_due(mode))
+		return;
+	block_signals(&saved);
+	if (take_fold_lock(mode)) {
+		fold(mode);
+		pthread_mutex_unlock(&fold_lock);
+	}
+	restore_signals(&saved);
 	errno = saved_errno;
 }
 
 void bctr_view_after_fork(void)
 {
+	struct view *old = load_relaxed(&current);
+	struct view *pair = &views[((old - views) & 2) ^ 2];
+
 	fold_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	folded = NULL;
-	store_relaxed(&readers, 0);
 	bctr_dead_after_fork();
-	bctr_pool_drop(load_relaxed(&current));
-	/* The other one may be half built: its pool is abandoned. */
-	memset(views, 0, sizeof(views));
+	/* Its partner may be half built: that pool is abandoned. */
+	if (!load_relaxed(&old->readers))
+		bctr_pool_drop(old);
+	memset(pair, 0, 2 * sizeof(*pair));
+	store_relaxed(&current, pair);
 }

@@ -11,14 +11,16 @@ struct view {
 	uint64_t generation;
 	uint64_t *pool;
 	size_t pool_slots; /* the rest are 0 */
+	_Atomic size_t readers;
 };
 
-/* A read section. Nothing in it may wait, or call malloc: fork waits for it. */
-const struct view *bctr_view_enter(void);
-void bctr_view_leave(void);
+/* A read section. It takes no lock and makes no system call. No one waits for
+ * it. */
+struct view *bctr_view_enter(void);
+void bctr_view_leave(struct view *view);
 
 /* The same, but it leaves folding to others. */
-void bctr_view_leave_quickly(void);
+void bctr_view_leave_quickly(struct view *view);
 
 static inline bool view_counts(const struct view *view, struct thread *thread)
 {
@@ -33,7 +35,8 @@ void bctr_view_sum(const struct view *view, uint64_t *totals, size_t n);
 enum fold_mode {
 	FOLD_IF_DUE, /* one batch, if enough threads have ended; never waits */
 	FOLD_NOW, /* one batch, however small, for an attach that failed */
-	FOLD_BACKLOG, /* all that is due; may wait for a grace period */
+	FOLD_BACKLOG, /* all that is due, as far as readers allow; never waits
+		       */
 };
 
 /* Moves ended threads into the pool, so that their blocks can be reused. */

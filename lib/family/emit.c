@@ -1,14 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Stubs that pick a cell at run time, then make one ordinary increment. */
-#include "lib/core/block.h"
 #include "lib/family/handle.h"
 #include "lib/stub/check.h"
 
 #include <benchctr/type_profile.h>
-
-_Static_assert(offsetof(struct block_header, keys) ==
-		       sizeof(struct block_header) + KEYS_OFFSET,
-	       "stubs find the keys from the base");
 
 static int check_operands(const struct target *target, unsigned int reg,
 			  const struct bctr_incr *amount)
@@ -42,7 +37,7 @@ static int emit(void *buf, size_t cap, const struct bctr_site *site,
 	err = err ?: check_operands(stub.target, reg, &incr);
 	if (err)
 		return err;
-	if (cells->first)
+	if (cells->n)
 		incr.id = stub.target->select->anchor(&selector);
 	stub.source_regs = BIT(reg);
 	stub.site.flags |= BCTR_SITE_NO_STATIC;

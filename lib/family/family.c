@@ -4,6 +4,7 @@
 #include "lib/base/sized.h"
 #include "lib/core/block.h"
 #include "lib/core/name.h"
+#include "lib/core/process.h"
 #include "lib/family/label.h"
 
 #include <benchctr/init.h>
@@ -68,9 +69,19 @@ static int register_cells(const char *group, const char *name,
 	return err;
 }
 
-int bctr_family_register(const char *group, const char *name, uint32_t n,
-			 const struct bctr_family_options *given,
-			 struct bctr_family *family)
+/* Hosts index a handle whatever became of it, so one without slots gets a sink.
+ */
+static int finish(int err, struct bctr_family *handle, size_t n_cells)
+{
+	if (handle && !handle->n &&
+	    bctr_sink_reach(min_size(n_cells, BCTR_MAX_CAPACITY)))
+		handle->first = FIRST_SINK_ID;
+	return bctr_note_refusal(err);
+}
+
+static int register_family(const char *group, const char *name, uint32_t n,
+			   const struct bctr_family_options *given,
+			   struct bctr_family *family)
 {
 	struct bctr_family_options options;
 	int err;
@@ -91,23 +102,35 @@ int bctr_family_register(const char *group, const char *name, uint32_t n,
 				      &options, family);
 }
 
+int bctr_family_register(const char *group, const char *name, uint32_t n,
+			 const struct bctr_family_options *options,
+			 struct bctr_family *family)
+{
+	bctr_first_use();
+	return finish(register_family(group, name, n, options, family), family,
+		      (size_t)n + 1);
+}
+
 int bctr_histogram_register(const char *group, const char *name,
 			    struct bctr_histogram *histogram)
 {
 	static const struct bctr_family_options unlabelled;
+	int err;
 
 	if (!histogram)
-		return bctr_fail_null("the place for the histogram");
+		return bctr_note_refusal(
+			bctr_fail_null("the place for the histogram"));
 	*histogram = (struct bctr_histogram){ 0 };
 	/* No value is out of range, so the last cell is a bucket too. */
-	return register_cells(group, name, BCTR_CELL_HISTOGRAM,
-			      BCTR_HISTOGRAM_BUCKETS - 1, &unlabelled,
-			      &histogram->cells);
+	err = register_cells(group, name, BCTR_CELL_HISTOGRAM,
+			     BCTR_HISTOGRAM_BUCKETS - 1, &unlabelled,
+			     &histogram->cells);
+	return finish(err, &histogram->cells, BCTR_HISTOGRAM_BUCKETS);
 }
 
-int bctr_type_profile_register(const char *group, const char *name,
-			       const struct bctr_type_profile_options *given,
-			       struct bctr_type_profile *profile)
+static int register_type_profile(const char *group, const char *name,
+				 const struct bctr_type_profile_options *given,
+				 struct bctr_type_profile *profile)
 {
 	struct bctr_type_profile_options options;
 	struct bctr_family_options labels = { 0 };
@@ -133,7 +156,16 @@ int bctr_type_profile_register(const char *group, const char *name,
 	err = register_cells(group, name, BCTR_CELL_TYPE_PROFILE,
 			     1 + (options.rows ?: BCTR_DEFAULT_TYPE_ROWS),
 			     &labels, &profile->cells);
-	if (profile->cells.first)
+	if (profile->cells.n)
 		profile->keys_ = bctr_shared_keys() + profile->cells.first;
 	return err;
+}
+
+int bctr_type_profile_register(const char *group, const char *name,
+			       const struct bctr_type_profile_options *options,
+			       struct bctr_type_profile *profile)
+{
+	bctr_first_use();
+	return finish(register_type_profile(group, name, options, profile),
+		      profile ? &profile->cells : NULL, BCTR_MAX_TYPE_ROWS + 2);
 }

@@ -3,6 +3,7 @@
 #define LIB_FAMILY_HANDLE_H
 
 #include "lib/base/error.h"
+#include "lib/core/block.h"
 #include "lib/core/registry.h"
 
 #include <benchctr/family.h>
@@ -15,7 +16,7 @@ static inline int check_handle(const struct bctr_family *cells,
 
 	if (!cells)
 		return bctr_fail_null(what);
-	if (!cells->first && !cells->n)
+	if (!cells->n && (!cells->first || cells->first == FIRST_SINK_ID))
 		return 0;
 	if (cells->first && cells->first < bctr_slots_in_use())
 		family = bctr_counter(cells->first)->family;

@@ -74,7 +74,7 @@ static int append(const struct event *events, size_t n)
 
 static int open_on_attached_threads(void)
 {
-	const struct view *view = bctr_view_enter();
+	struct view *view = bctr_view_enter();
 	int err = 0;
 
 	/*
@@ -86,7 +86,7 @@ static int open_on_attached_threads(void)
 		if (view_counts(view, thread) &&
 		    !load_relaxed(&thread->exiting))
 			err = bctr_pmu_open(thread) ?: err;
-	bctr_view_leave();
+	bctr_view_leave(view);
 	return err;
 }
 

@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* A managed thread's half of the protocol. */
-#include "arch/poll.h"
 #include "lib/base/error.h"
 #include "lib/core/block.h"
 #include "lib/safepoint/safepoint.h"
 
 _Static_assert(offsetof(struct block_header, poll_word) ==
-			       sizeof(struct block_header) + BCTR_POLL_OFFSET &&
-		       offsetof(struct block_header, trampoline) ==
-			       sizeof(struct block_header) + TRAMPOLINE_OFFSET,
-	       "emitted code knows these");
+		       sizeof(struct block_header) + BCTR_POLL_OFFSET,
+	       "emitted code finds it there");
 
 struct requests bctr_requests;
 
@@ -152,7 +149,6 @@ int bctr_managed_enter(void)
 {
 	int err = bctr_thread_attach();
 	struct thread *self = bctr_this_thread();
-	struct block_header *header;
 
 	if (err)
 		return err;
@@ -163,11 +159,7 @@ int bctr_managed_enter(void)
 	if (self->managed_depth++)
 		return 0;
 	self->on_poll = on_poll;
-	header = header_of(self->base);
-	if (!header->trampoline && bctr_target(BCTR_ARCH_HOST))
-		header->trampoline =
-			bctr_target(BCTR_ARCH_HOST)->poll->trampoline();
-	store_relaxed(&header->poll_word, 0);
+	store_relaxed(&header_of(self->base)->poll_word, 0);
 	/*
 	 * After the word is cleared, and before is_held() looks at the
 	 * requests. Pairs with is_running() and notify().

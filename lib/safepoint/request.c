@@ -144,15 +144,17 @@ static void release_world(void)
 
 static int stop_all(uint64_t deadline_ns)
 {
+	struct view *view;
+
 	asked_ns = clock_ns(CLOCK_MONOTONIC);
 	/* Before the threads and their states are read. Pairs with is_held().
 	 */
 	atomic_store(&bctr_requests.stopper, own_tid());
-	bctr_view_enter();
+	view = bctr_view_enter();
 	for_each_thread(thread)
 		if (!is_stopped(thread))
 			ring(thread);
-	bctr_view_leave_quickly();
+	bctr_view_leave_quickly(view);
 	for_each_thread(thread) {
 		if (await(is_stopped, thread, deadline_ns))
 			continue;
@@ -185,7 +187,7 @@ static void record_time_to_safepoint(uint64_t wait_ns)
 	static struct bctr_histogram waits;
 
 	BCTR_COUNT("safepoint", "time_to_safepoint_ns", wait_ns);
-	if (!waits.cells.first)
+	if (!waits.cells.n)
 		bctr_histogram_register(
 			"safepoint", "stops_by_time_to_safepoint_ns", &waits);
 	bctr_histogram_add(&waits, wait_ns, 1);
@@ -211,9 +213,9 @@ int bctr_world_resume(void)
 /* Sets these bits of a managed thread's state, and rings its doorbell. */
 static struct thread *notify(pid_t tid, uint32_t bits)
 {
+	struct view *view = bctr_view_enter();
 	struct thread *found = NULL;
 
-	bctr_view_enter();
 	for_each_thread(thread) {
 		/* Before its tid and base. Pairs with bctr_managed_enter(). */
 		uint32_t state = atomic_load(&thread->run_state);
@@ -229,7 +231,7 @@ static struct thread *notify(pid_t tid, uint32_t bits)
 	}
 	if (found)
 		ring(found);
-	bctr_view_leave_quickly();
+	bctr_view_leave_quickly(view);
 	return found;
 }
 

@@ -61,7 +61,7 @@ static struct event_sum *survey_slots(struct survey *survey,
 
 static void survey_view(struct survey *survey, size_t slots)
 {
-	const struct view *view = bctr_view_enter();
+	struct view *view = bctr_view_enter();
 	struct seen_thread pool = { .name = POOL_SHARE_NAME };
 
 	survey->n_threads = survey->n_cells = 0;
@@ -85,7 +85,7 @@ static void survey_view(struct survey *survey, size_t slots)
 					     survey->n_events);
 	}
 	bctr_pagemap_close(survey->pagemap);
-	bctr_view_leave();
+	bctr_view_leave(view);
 }
 
 static void free_survey(struct survey *survey)

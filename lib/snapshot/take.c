@@ -2,7 +2,7 @@
 /* Taking a snapshot of this process. */
 #include "lib/base/error.h"
 #include "lib/base/sized.h"
-#include "lib/core/block.h"
+#include "lib/core/fallback.h"
 #include "lib/core/process.h"
 #include "lib/core/registry.h"
 #include "lib/core/view.h"
@@ -33,7 +33,7 @@ static int take_totals(struct bctr_snapshot *snapshot, size_t slots)
 	uint64_t *totals = malloc(slots * sizeof(*totals));
 	struct event_sum sums[BCTR_MAX_EVENTS] = { 0 };
 	size_t n_events = events_in_use();
-	const struct view *view;
+	struct view *view;
 
 	if (!totals)
 		return bctr_fail_memory("a snapshot's totals");
@@ -43,7 +43,7 @@ static int take_totals(struct bctr_snapshot *snapshot, size_t slots)
 	for_each_thread(thread)
 		if (n_events && view_counts(view, thread))
 			bctr_pmu_read_thread(thread, sums, n_events);
-	bctr_view_leave();
+	bctr_view_leave(view);
 	for (bctr_id id = 1; id < slots; id++)
 		bctr_fill_row(&snapshot->counters.rows[id - 1], id, totals[id]);
 	free(totals);
@@ -69,7 +69,8 @@ static int add_fallback(struct bctr_snapshot *snapshot)
 		if (!part.total)
 			continue;
 		row->total = row->delta += part.total;
-		row->flags = part.flags = BCTR_COUNTER_INEXACT;
+		if (bctr_fallback_is_inexact(row->id))
+			row->flags = part.flags = BCTR_COUNTER_INEXACT;
 		part.static_count = 0;
 		if (share && !bctr_table_append(&share->counters, &part))
 			return -ENOMEM;

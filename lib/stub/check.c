@@ -3,6 +3,7 @@
 #include "lib/stub/check.h"
 #include "lib/base/error.h"
 #include "lib/base/sized.h"
+#include "lib/core/block.h"
 #include "lib/core/registry.h"
 
 #include <benchctr/counter.h>
@@ -10,7 +11,7 @@
 
 #define SITE_FLAGS                                                            \
 	(BCTR_SITE_FLAGS_DEAD | BCTR_SITE_RED_ZONE_DEAD | BCTR_SITE_KEEP_SP | \
-	 BCTR_SITE_TLS_OFFSET | BCTR_SITE_NO_STATIC)
+	 BCTR_SITE_TLS_OFFSET | BCTR_SITE_NO_STATIC | BCTR_SITE_ATTACHED)
 #define INCR_FLAGS \
 	(BCTR_INCR_PATCH_ID | BCTR_INCR_PATCH_VALUE32 | BCTR_INCR_PATCH_VALUE64)
 
@@ -211,7 +212,7 @@ int bctr_check_site(struct stub *stub, const struct bctr_site *given)
 
 int bctr_check_id(bctr_id id)
 {
-	if (id < bctr_slots_in_use())
+	if (id < bctr_slots_in_use() || bctr_is_in_sink(id))
 		return 0;
 	return bctr_fail(EINVAL, "no counter is registered with id %u", id);
 }

@@ -5,6 +5,8 @@
 #include "arch/poll.h"
 #include "arch/select.h"
 
+#include <benchctr/init.h>
+
 /* The stub that a generator wants, once that has been checked. */
 struct stub {
 	const struct target *target;
@@ -17,6 +19,7 @@ struct stub {
 	const struct selector *selector; /* for one increment of a cell */
 	bool only_base; /* for bctr_emit_load_base(), into base_dst */
 	uint8_t base_dst;
+	struct plan slow_plan; /* if it has a slow arm */
 	uint32_t source_regs; /* that increments are read from */
 };
 
@@ -28,15 +31,33 @@ int bctr_check_writable_reg(const struct target *target, unsigned int reg,
 			    const char *what);
 int bctr_check_id(bctr_id id);
 
+/* Rather than the sink, or a cell of a handle that has no slots. */
+static inline bool is_counter(bctr_id id)
+{
+	return id && id < BCTR_MAX_CAPACITY;
+}
+
+static inline bool may_lack_block(const struct stub *stub)
+{
+	return stub->site.base == BCTR_BASE_TLS &&
+	       !(stub->site.flags & BCTR_SITE_ATTACHED);
+}
+
+/* See write.c. */
+static inline bool has_slow_arm(const struct stub *stub)
+{
+	return stub->n_coded && may_lack_block(stub);
+}
+
 static inline bool takes_code(const struct bctr_incr *incr)
 {
-	if (!incr->id && !(incr->flags & BCTR_INCR_PATCH_ID))
+	if (!is_counter(incr->id) && !(incr->flags & BCTR_INCR_PATCH_ID))
 		return false;
 	return incr->from_reg || incr->value || has_patchable_value(incr);
 }
 
 /* Picks the scratch registers, and where to save those that are not free. */
-int bctr_plan(const struct stub *stub, struct plan *plan);
+int bctr_plan(struct stub *stub, struct plan *plan);
 
 /* Writes or measures the whole stub. `patches` may be NULL. */
 void bctr_write_stub(struct code *code, const struct stub *stub,
@@ -49,7 +70,7 @@ void bctr_write_poll(struct code *code, const struct stub *stub,
 int bctr_emit_planned(void *buf, size_t cap, const struct stub *stub,
 		      const struct plan *plan, struct bctr_stub_info *info);
 
-void bctr_record_patch(struct bctr_patch *patch, const struct target *target,
+void bctr_record_patch(struct bctr_patch *patch, const struct stub *stub,
 		       const struct plan *plan, const struct bctr_incr *incr);
 
 /* Adds the increment's constant, times `sign`, to its static count. */

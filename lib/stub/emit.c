@@ -7,40 +7,10 @@
 
 #include <string.h>
 
-void bctr_write_stub(struct code *code, const struct stub *stub,
-		     const struct plan *plan, struct bctr_patch *patches)
-{
-	const struct target *target = stub->target;
-
-	if (stub->poll) {
-		bctr_write_poll(code, stub, plan);
-		return;
-	}
-	if (plan->n_saved)
-		target->save(code, plan);
-	if (plan->roles & BIT(ROLE_BASE))
-		target->load_base(code, plan, &stub->site);
-	if (has_cell(plan))
-		target->select->write(code, plan, stub->selector);
-	for (size_t i = 0; i < stub->n; i++) {
-		size_t start = code->length;
-
-		if (takes_code(&stub->incr[i]))
-			target->add(code, plan, &stub->incr[i]);
-		if (!patches)
-			continue;
-		patches[i].offset = start;
-		patches[i].length = code->length - start;
-		bctr_record_patch(&patches[i], target, plan, &stub->incr[i]);
-	}
-	if (plan->n_saved)
-		target->restore(code, plan);
-}
-
 void bctr_count_static(const struct plan *plan, const struct bctr_incr *incr,
 		       int sign)
 {
-	if (incr->id && !(plan->site_flags & BCTR_SITE_NO_STATIC))
+	if (is_counter(incr->id) && !(plan->site_flags & BCTR_SITE_NO_STATIC))
 		atomic_fetch_add(&bctr_counter(incr->id)->static_count,
 				 (uint64_t)incr->value * sign);
 }

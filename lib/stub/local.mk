@@ -4,4 +4,5 @@ libbenchctr_la_SOURCES += \
 	%D%/flush.c \
 	%D%/patch.c \
 	%D%/plan.c \
-	%D%/poll.c
+	%D%/poll.c \
+	%D%/write.c

@@ -10,13 +10,13 @@
 #include <string.h>
 
 /* Above the longest increment on any target. */
-#define MAX_INCR_BYTES 96
+#define MAX_INCR_BYTES 128
 
 struct patch_record {
 	struct bctr_incr incr;
 	struct plan plan;
-	enum bctr_arch
-		arch; /* never BCTR_ARCH_HOST, which marks an empty one */
+	uint8_t arch; /* never BCTR_ARCH_HOST, which marks an empty one */
+	bool has_slow_arm; /* whose copy of the increment comes first */
 };
 
 _Static_assert(sizeof(struct patch_record) <=
@@ -25,10 +25,11 @@ _Static_assert(sizeof(struct patch_record) <=
 _Static_assert(sizeof(struct bctr_incr) == 16,
 	       "the size of struct bctr_incr is frozen");
 
-void bctr_record_patch(struct bctr_patch *patch, const struct target *target,
+void bctr_record_patch(struct bctr_patch *patch, const struct stub *stub,
 		       const struct plan *plan, const struct bctr_incr *incr)
 {
-	const struct patch_record record = { *incr, *plan, target->arch };
+	const struct patch_record record = { *incr, *plan, stub->target->arch,
+					     has_slow_arm(stub) };
 
 	memset(patch->opaque, 0, sizeof(patch->opaque));
 	memcpy(patch->opaque, &record, sizeof(record));
@@ -47,25 +48,39 @@ static int read_record(const void *stub, const struct bctr_patch *patch,
 	return bctr_check_id(record->incr.id);
 }
 
+static size_t encode(uint8_t *bytes, const struct patch_record *record,
+		     bool is_atomic)
+{
+	struct code code = { .bytes = bytes };
+	struct plan plan = record->plan;
+
+	plan.is_atomic = is_atomic;
+	if (takes_code(&record->incr) && (record->has_slow_arm || !is_atomic))
+		bctr_target(record->arch)->add(&code, &plan, &record->incr);
+	return code.length;
+}
+
 static int rewrite(uint8_t *stub, struct bctr_patch *patch,
 		   const struct patch_record *old, const struct bctr_incr *incr)
 {
-	const struct target *target = bctr_target(old->arch);
-	uint8_t expected[MAX_INCR_BYTES];
-	struct code code = { .bytes = expected };
+	uint8_t slow[MAX_INCR_BYTES], fast[MAX_INCR_BYTES];
+	size_t slow_length = encode(slow, old, true),
+	       fast_length = encode(fast, old, false);
+	uint8_t *slow_at = stub + patch->offset,
+		*fast_at = slow_at + patch->length - fast_length;
+	struct patch_record record = *old;
 
-	if (takes_code(&old->incr)) {
-		target->add(&code, &old->plan, &old->incr);
-		if (memcmp(stub + patch->offset, expected, code.length) != 0)
-			return bctr_fail(
-				EINVAL,
-				"the code there is not the stub that the patch describes");
-		code = (struct code){ .bytes = stub + patch->offset };
-		target->add(&code, &old->plan, incr);
-	}
+	if (memcmp(slow_at, slow, slow_length) != 0 ||
+	    memcmp(fast_at, fast, fast_length) != 0)
+		return bctr_fail(
+			EINVAL,
+			"the code there is not the stub that the patch describes");
+	record.incr = *incr;
+	encode(slow_at, &record, true);
+	encode(fast_at, &record, false);
 	bctr_count_static(&old->plan, incr, 1);
 	bctr_count_static(&old->plan, &old->incr, -1);
-	bctr_record_patch(patch, target, &old->plan, incr);
+	memcpy(patch->opaque, &record, sizeof(record));
 	return 0;
 }
 
@@ -78,7 +93,7 @@ int bctr_patch_id(void *stub, struct bctr_patch *patch, bctr_id id)
 	if (err)
 		return err;
 	incr = record.incr;
-	incr.id = id;
+	incr.id = is_counter(id) ? id : 0;
 	if (!(incr.flags & BCTR_INCR_PATCH_ID))
 		return bctr_fail(
 			EINVAL,

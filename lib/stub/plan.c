@@ -100,7 +100,8 @@ static void assign(const struct stub *stub, struct plan *plan)
 }
 
 /* Returns false if the site does not allow it. */
-static bool try_plan(const struct stub *stub, struct plan *plan, bool on_stack)
+static bool try_plan(const struct stub *stub, struct plan *plan, bool on_stack,
+		     bool is_atomic)
 {
 	const struct bctr_site *site = &stub->site;
 	unsigned int roles;
@@ -108,6 +109,7 @@ static bool try_plan(const struct stub *stub, struct plan *plan, bool on_stack)
 	*plan = (struct plan){ .site_flags = site->flags,
 			       .base_is_spare = site->base != BCTR_BASE_REG &&
 						stub->n_coded <= 1,
+			       .is_atomic = is_atomic,
 			       .on_stack = on_stack,
 			       .save_reg = site->save_reg,
 			       .save_offset = site->save_offset };
@@ -132,29 +134,48 @@ static bool try_plan(const struct stub *stub, struct plan *plan, bool on_stack)
 	return plan->n_saved <= site->save_slots;
 }
 
-static size_t length_of(const struct stub *stub, const struct plan *plan)
+static bool has_patchable(const struct stub *stub)
 {
-	struct code code = { 0 };
-
-	bctr_write_stub(&code, stub, plan, NULL);
-	return code.length;
+	for (size_t i = 0; i < stub->n; i++)
+		if (stub->incr[i].flags)
+			return true;
+	return false;
 }
 
-int bctr_plan(const struct stub *stub, struct plan *plan)
+/* Returns more for a longer stub, and 0 if the site does not allow it. */
+static size_t try_plans(struct stub *stub, struct plan *plan, bool on_stack)
 {
-	bool stack_works = try_plan(stub, plan, true);
-	struct plan in_slots;
+	struct plan *slow = &stub->slow_plan;
+	struct code code = { 0 };
 
-	if (stub->site.save_slots && try_plan(stub, &in_slots, false) &&
-	    (!stack_works ||
-	     length_of(stub, &in_slots) <= length_of(stub, plan))) {
-		*plan = in_slots;
+	if (!try_plan(stub, plan, on_stack, has_slow_arm(stub)))
 		return 0;
-	}
-	if (stack_works)
+	*slow = *plan;
+	/* A patch has room for one plan. Otherwise the fast arm may save less.
+	 */
+	if (!slow->is_atomic || has_patchable(stub) ||
+	    !try_plan(stub, plan, on_stack, false) ||
+	    plan->n_saved >= slow->n_saved)
+		*plan = *slow;
+	plan->is_atomic = false;
+	bctr_write_stub(&code, stub, plan, NULL);
+	return code.length + 1;
+}
+
+int bctr_plan(struct stub *stub, struct plan *plan)
+{
+	size_t in_slots = stub->site.save_slots ? try_plans(stub, plan, false) :
+						  0;
+	size_t on_stack = try_plans(stub, plan, true);
+
+	if (in_slots && (!on_stack || in_slots <= on_stack))
+		try_plans(stub, plan, false);
+	if (in_slots || on_stack)
 		return 0;
 	return bctr_fail(
 		EINVAL,
-		"with BCTR_SITE_KEEP_SP the stub needs %u more free registers, or that many save slots within one instruction's reach; save_slots is %u",
-		plan->n_saved, stub->site.save_slots);
+		"with BCTR_SITE_KEEP_SP the stub needs %u more free registers, or that many save slots within one instruction's reach; save_slots is %u%s",
+		plan->n_saved, stub->site.save_slots,
+		has_slow_arm(stub) ? "; BCTR_SITE_ATTACHED may need fewer" :
+				     "");
 }

@@ -74,10 +74,11 @@ static void write_with_test(struct code *code, const struct stub *stub,
 	if (plan->roles & BIT(ROLE_BASE))
 		stub->target->load_base(code, plan, &stub->site);
 	if (is_bare_branch(stub, plan)) {
-		ops->test(code, plan, !inverted, poll->branch_to, false);
+		ops->test(code, plan, BCTR_POLL_OFFSET, !inverted,
+			  poll->branch_to, false);
 		return;
 	}
-	ops->test(code, plan, false, labels->clear, true);
+	ops->test(code, plan, BCTR_POLL_OFFSET, false, labels->clear, true);
 	begin_arm(code, stub, plan);
 	if (poll->part == BCTR_POLL_WHOLE)
 		write_slow_path(code, stub, labels);

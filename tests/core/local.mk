@@ -8,8 +8,11 @@ SUITES += \
 	%D%/signal \
 	%D%/sparse \
 	%D%/thread_exit \
-	%D%/threads \
-	%D%/urcu
+	%D%/threads
+
+if URCU
+SUITES += %D%/urcu
+endif
 %C%_urcu_LDADD = $(SUITE) $(URCU_LIBS)
 
 if SHARED

@@ -37,21 +37,19 @@ fiber_test_needs_volatile() {
 	grep -q 'Failures: [1-9]' fiber.log
 }
 
-# The least that a runtime's own sysroot might hold.
-installs_with_only_static_liburcu() {
-	cp -r "$root/build/sysroot/$cpu" sysroot
-	find sysroot ! -type d ! -path '*urcu*' -delete
-	find sysroot -name '*.so*' -delete
+installs_with_libc_alone() {
+	mkdir -p sysroot/lib
+	touch sysroot/lib/libcheck.a
 	cross_arguments "$cpu" "$work/sysroot"
 	mkdir build
 	(cd build && "$root/configure" "${cross[@]}" --prefix="$work/prefix" CFLAGS=-O0) >configure.log 2>&1
 	quietly make -C build -j"$jobs" install
 	sed -n '/left out/,$p' configure.log | tee left_out
 	grep -q 'the tests: Check is missing' left_out
-	[[ -e prefix/lib/libbenchctr.so ]] || grep -q 'the shared library' left_out
+	[[ -e prefix/lib/libbenchctr.so ]]
 
 	"$cpu-linux-gnu-gcc" -static -O2 "$root/examples/minimal.c" -Iprefix/include \
-		-Lprefix/lib -L"$libdir" -lbenchctr -lurcu-bp -lurcu-common -o minimal
+		-Lprefix/lib -lbenchctr -o minimal
 	BENCHCTR_FORMAT=graal "qemu-$cpu" minimal 2>dump
 	grep -qx 'dynamic counters;gc;copied_words;499500' dump
 }
@@ -63,4 +61,4 @@ aarch64)
 	fiber_test_needs_volatile
 	;;
 esac
-installs_with_only_static_liburcu
+installs_with_libc_alone

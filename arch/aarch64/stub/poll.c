@@ -18,13 +18,13 @@ static void jump(struct code *code, int64_t to, bool near)
 		0x14000000 | ((to - (int64_t)code->length) / 4 & 0x3ffffff));
 }
 
-static void test(struct code *code, const struct plan *plan, bool if_set,
-		 int64_t to, bool near)
+static void test(struct code *code, const struct plan *plan, int32_t offset,
+		 bool if_set, int64_t to, bool near)
 {
 	unsigned int word = plan->regs[word_role(plan)];
 
-	a64_transfer(code, A64_LOAD, word, plan->regs[ROLE_BASE],
-		     BCTR_POLL_OFFSET, A64_OFFSET);
+	a64_transfer(code, A64_LOAD, word, plan->regs[ROLE_BASE], offset,
+		     A64_OFFSET);
 	branch_on_reg(code, word, if_set, to);
 }
 
@@ -51,15 +51,6 @@ static void leave(struct code *code)
 			  A64_POST_INDEX);
 }
 
-#ifdef __aarch64__
-extern const char bctr_trampoline[];
-
-static const void *trampoline(void)
-{
-	return bctr_trampoline;
-}
-#endif
-
 const struct poll_ops bctr_aarch64_poll = {
 	.test_reach = 1 << 20,
 	.jump_reach = 1 << 27,
@@ -69,7 +60,4 @@ const struct poll_ops bctr_aarch64_poll = {
 	.call = call,
 	.skip_unless_cancelled = skip_unless_cancelled,
 	.leave = leave,
-#ifdef __aarch64__
-	.trampoline = trampoline,
-#endif
 };

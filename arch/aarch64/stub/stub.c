@@ -8,7 +8,8 @@
  *	| saved[n - 1]   |  with a word of padding above it, if n is odd
  *	| saved[0]       |  <- sp
  */
-#include "arch/aarch64/encode.h"
+#include "arch/aarch64/encode_branch.h"
+#include "arch/aarch64/encode_memory.h"
 #include "arch/aarch64/stub/host.h"
 #include "arch/target.h"
 
@@ -38,6 +39,7 @@ static unsigned int needs(const struct plan *plan, const struct bctr_incr *incr)
 {
 	return BIT(ROLE_SUM) |
 	       (needs_value_reg(plan, incr) ? BIT(ROLE_VALUE) : 0) |
+	       (plan->is_atomic ? BIT(retry_role(plan)) : 0) |
 	       (is_far(incr) ? BIT(address_role(plan)) : 0);
 }
 
@@ -154,7 +156,6 @@ static void add_to_sum(struct code *code, const struct plan *plan,
 	int64_t constant = incr->value;
 
 	if (needs_value_reg(plan, incr)) {
-		load_value(code, plan, incr);
 		a64_add(code, sum, sum, plan->regs[ROLE_VALUE]);
 		return;
 	}
@@ -170,18 +171,72 @@ static void add_to_sum(struct code *code, const struct plan *plan,
 		add_signed(code, sum, sum, constant % 4096);
 }
 
+/* The same length for any id that a patch allows. */
+static void move_origin(struct code *code, const struct plan *plan,
+			const struct bctr_incr *incr, enum a64_sign sign)
+{
+	unsigned int at = slot_origin(plan);
+	uint32_t offset = BCTR_SLOT_OFFSET(incr->id);
+
+	if (is_far(incr) || offset & ~0xfff)
+		a64_add_imm(code, sign, at, at, offset & ~0xfff);
+	a64_add_imm(code, sign, at, at, offset & 0xfff);
+}
+
+/* Exclusive accesses take no offset, so the origin goes there and back. */
+static void add_atomically(struct code *code, const struct plan *plan,
+			   const struct bctr_incr *incr)
+{
+	unsigned int sum = plan->regs[ROLE_SUM],
+		     failed = plan->regs[retry_role(plan)];
+	int32_t again;
+
+	if (needs_value_reg(plan, incr))
+		load_value(code, plan, incr);
+	move_origin(code, plan, incr, A64_ADD);
+	again = code->length;
+	a64_ldaxr(code, 8, sum, slot_origin(plan));
+	add_to_sum(code, plan, incr);
+	a64_stlxr(code, 8, failed, sum, slot_origin(plan));
+	a64_b_zero(code, A64_NE, false, failed, again - code->length);
+	if (!plan->base_is_spare)
+		move_origin(code, plan, incr, A64_SUB);
+}
+
+static void skip_if_attached(struct code *code, const struct plan *plan,
+			     int64_t to, bool near)
+{
+	const uint32_t test = __builtin_ctz(BCTR_FALLBACK_BIT_) << 19 |
+			      plan->regs[ROLE_BASE];
+
+	if (near) {
+		a64_put(code, 0x36000000 | test |
+				      ((to - code->length) / 4 & 0x3fff)
+					      << 5); /* tbz */
+		return;
+	}
+	a64_put(code, 0x37000000 | test | 2 << 5); /* tbnz, over the next */
+	a64_b(code, to - code->length);
+}
+
 static void add(struct code *code, const struct plan *plan,
 		const struct bctr_incr *incr)
 {
 	unsigned int sum = plan->regs[ROLE_SUM], at = slot_origin(plan);
 	uint32_t offset = BCTR_SLOT_OFFSET(incr->id);
 
+	if (plan->is_atomic) {
+		add_atomically(code, plan, incr);
+		return;
+	}
 	if (is_far(incr)) {
 		at = plan->regs[address_role(plan)];
 		add_signed(code, at, slot_origin(plan), offset & ~0xfff);
 		offset &= 0xfff;
 	}
 	a64_transfer(code, A64_LOAD, sum, at, offset, A64_OFFSET);
+	if (needs_value_reg(plan, incr))
+		load_value(code, plan, incr);
 	add_to_sum(code, plan, incr);
 	a64_transfer(code, A64_STORE, sum, at, offset, A64_OFFSET);
 }
@@ -221,6 +276,7 @@ const struct target bctr_aarch64_target = {
 	.place_saves = place_saves,
 	.save = save,
 	.load_base = load_base,
+	.skip_if_attached = skip_if_attached,
 	.add = add,
 	.restore = restore,
 	.poll = &bctr_aarch64_poll,

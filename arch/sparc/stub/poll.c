@@ -37,13 +37,12 @@ static void jump(struct code *code, int64_t to, bool near)
 		  0x30800000 | ((to - (int64_t)code->length) / 4 & 0x3fffff));
 }
 
-static void test(struct code *code, const struct plan *plan, bool if_set,
-		 int64_t to, bool near)
+static void test(struct code *code, const struct plan *plan, int32_t offset,
+		 bool if_set, int64_t to, bool near)
 {
 	unsigned int word = plan->regs[word_role(plan)];
 
-	sparc_op_imm(code, SPARC_LDX, plan->regs[ROLE_BASE], BCTR_POLL_OFFSET,
-		     word);
+	sparc_op_imm(code, SPARC_LDX, plan->regs[ROLE_BASE], offset, word);
 	branch_on_reg(code, word, if_set, to);
 }
 
@@ -75,15 +74,6 @@ static void leave(struct code *code)
 	sparc_op_imm(code, SPARC_ADD, SPARC_SP, FRAME, SPARC_SP);
 }
 
-#ifdef __sparc__
-extern const char bctr_trampoline[];
-
-static const void *trampoline(void)
-{
-	return bctr_trampoline;
-}
-#endif
-
 const struct poll_ops bctr_sparc_poll = {
 	.test_reach = 1 << 17,
 	.jump_reach = 1 << 23,
@@ -93,7 +83,4 @@ const struct poll_ops bctr_sparc_poll = {
 	.call = call,
 	.skip_unless_cancelled = skip_unless_cancelled,
 	.leave = leave,
-#ifdef __sparc__
-	.trampoline = trampoline,
-#endif
 };

@@ -10,7 +10,7 @@
  *	| saved[0]                  |
  *	| window save area, 128     |  <- %sp + 2047
  */
-#include "arch/sparc/encode.h"
+#include "arch/sparc/encode_branch.h"
 #include "arch/sparc/stub/host.h"
 #include "arch/target.h"
 
@@ -39,6 +39,7 @@ static unsigned int needs(const struct plan *plan, const struct bctr_incr *incr)
 {
 	return BIT(ROLE_SUM) |
 	       (needs_value_reg(plan, incr) ? BIT(ROLE_VALUE) : 0) |
+	       (plan->is_atomic ? BIT(retry_role(plan)) : 0) |
 	       (is_far(incr) ? BIT(address_role(plan)) : 0);
 }
 
@@ -154,21 +155,12 @@ static void add_constant(struct code *code, unsigned int sum, int32_t value)
 		sparc_op_imm(code, SPARC_ADD, sum, value, sum);
 }
 
-static void add(struct code *code, const struct plan *plan,
-		const struct bctr_incr *incr)
+static void add_to_sum(struct code *code, const struct plan *plan,
+		       const struct bctr_incr *incr)
 {
-	unsigned int sum = plan->regs[ROLE_SUM], at = slot_origin(plan);
-	int32_t offset = BCTR_SLOT_OFFSET(incr->id);
-	bool in_value_reg = needs_value_reg(plan, incr);
+	unsigned int sum = plan->regs[ROLE_SUM];
 
-	if (in_value_reg)
-		load_value(code, plan, incr);
-	if (is_far(incr)) {
-		offset = approach_slot(code, plan, incr);
-		at = plan->regs[address_role(plan)];
-	}
-	sparc_op_imm(code, SPARC_LDX, at, offset, sum);
-	if (in_value_reg) {
+	if (needs_value_reg(plan, incr)) {
 		sparc_op(code, SPARC_ADD, sum, plan->regs[ROLE_VALUE], sum);
 	} else if (incr->from_reg) {
 		sparc_op(code, SPARC_ADD, sum, incr->reg, sum);
@@ -177,6 +169,78 @@ static void add(struct code *code, const struct plan *plan,
 	} else {
 		add_constant(code, sum, incr->value);
 	}
+}
+
+static void move_origin(struct code *code, const struct plan *plan,
+			const struct bctr_incr *incr, enum sparc_op op)
+{
+	unsigned int at = slot_origin(plan), sum = plan->regs[ROLE_SUM];
+	int32_t offset = BCTR_SLOT_OFFSET(incr->id);
+
+	if (is_far(incr)) {
+		sparc_sethi(code, offset, sum);
+		sparc_op(code, op, at, sum, at);
+		offset &= 0x3ff;
+	}
+	sparc_op_imm(code, op, at, offset, at);
+}
+
+/* casx takes no offset, so the origin goes there and back. */
+static void add_atomically(struct code *code, const struct plan *plan,
+			   const struct bctr_incr *incr)
+{
+	unsigned int sum = plan->regs[ROLE_SUM],
+		     old = plan->regs[retry_role(plan)];
+	int32_t again;
+
+	move_origin(code, plan, incr, SPARC_ADD);
+	again = code->length;
+	sparc_op_imm(code, SPARC_LDX, slot_origin(plan), 0, old);
+	sparc_op(code, SPARC_OR, SPARC_G0, old, sum);
+	add_to_sum(code, plan, incr);
+	sparc_cas(code, true, slot_origin(plan), old, sum);
+	sparc_op(code, SPARC_SUB, sum, old, sum);
+	sparc_branch_on_reg(code, SPARC_RNZ, sum, false, again - code->length);
+	sparc_nop(code);
+	if (!plan->base_is_spare)
+		move_origin(code, plan, incr, SPARC_SUB);
+}
+
+static void skip_if_attached(struct code *code, const struct plan *plan,
+			     int64_t to, bool near)
+{
+	unsigned int bit = plan->regs[ROLE_SUM];
+
+	sparc_op_imm(code, SPARC_AND, plan->regs[ROLE_BASE], BCTR_FALLBACK_BIT_,
+		     bit);
+	if (near)
+		sparc_branch_on_reg(code, SPARC_RZ, bit, true,
+				    to - code->length);
+	else
+		sparc_branch_on_reg(code, SPARC_RNZ, bit, false, 12);
+	sparc_nop(code);
+	if (!near)
+		sparc_jump(code, to - code->length);
+}
+
+static void add(struct code *code, const struct plan *plan,
+		const struct bctr_incr *incr)
+{
+	unsigned int sum = plan->regs[ROLE_SUM], at = slot_origin(plan);
+	int32_t offset = BCTR_SLOT_OFFSET(incr->id);
+
+	if (needs_value_reg(plan, incr))
+		load_value(code, plan, incr);
+	if (plan->is_atomic) {
+		add_atomically(code, plan, incr);
+		return;
+	}
+	if (is_far(incr)) {
+		offset = approach_slot(code, plan, incr);
+		at = plan->regs[address_role(plan)];
+	}
+	sparc_op_imm(code, SPARC_LDX, at, offset, sum);
+	add_to_sum(code, plan, incr);
 	sparc_op_imm(code, SPARC_STX, at, offset, sum);
 }
 
@@ -222,6 +286,7 @@ const struct target bctr_sparc_target = {
 	.place_saves = place_saves,
 	.save = save,
 	.load_base = load_base,
+	.skip_if_attached = skip_if_attached,
 	.add = add,
 	.restore = restore,
 	.poll = &bctr_sparc_poll,

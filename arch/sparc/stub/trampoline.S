@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * From a poll's slow path to C and back. It answers in %g1. After the `save`,
+ * From a stub's slow path to C and back. It answers in %g1. After the `save`,
  * the poll's %o registers are our %i, and flushw puts its %l and %i at %fp.
  *
  *	| the slow path's frame, 192 |  <- %fp + 2047
@@ -46,6 +46,7 @@ bctr_trampoline:
 	rd	%asi, %l3
 	/* Reserved, but glibc's string functions use it. */
 	mov	%g6, %l4
+	rd	%asr19, %l5	/* VIS's %gsr, likewise */
 	.irp	n, 0, 2, 3, 4, 5, 6, 7
 	stx	%g\n, [%sp + REGS + 8 * \n]
 	.endr
@@ -86,6 +87,7 @@ bctr_trampoline:
 	ldx	[%sp + REGS + 8 * \n], %g\n
 	.endr
 	mov	%l4, %g6
+	wr	%l5, 0, %asr19
 	wr	%l3, 0, %asi
 	wr	%l2, 0, %y
 	wr	%l1, 0, %ccr

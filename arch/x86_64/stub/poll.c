@@ -50,10 +50,10 @@ static void swap_with_rcx(struct code *code, const struct plan *plan)
 		x86_op_reg(code, OP_XCHG, word, X86_RCX);
 }
 
-static void test(struct code *code, const struct plan *plan, bool if_set,
-		 int64_t to, bool near)
+static void test(struct code *code, const struct plan *plan, int32_t offset,
+		 bool if_set, int64_t to, bool near)
 {
-	struct x86_mem word = x86_at(plan->regs[ROLE_BASE], BCTR_POLL_OFFSET);
+	struct x86_mem word = x86_at(plan->regs[ROLE_BASE], offset);
 
 	if (keeps_flags(plan)) {
 		x86_load(code, plan->regs[word_role(plan)], word);
@@ -98,18 +98,6 @@ static void leave(struct code *code)
 	x86_lea(code, X86_RSP, x86_at(X86_RSP, RED_ZONE));
 }
 
-#ifdef __x86_64__
-extern const char bctr_trampoline_xsave[], bctr_trampoline_fxsave[];
-
-static const void *trampoline(void)
-{
-	/* Without AVX there is no state that fxsave misses. */
-	__builtin_cpu_init();
-	return __builtin_cpu_supports("avx") ? bctr_trampoline_xsave :
-					       bctr_trampoline_fxsave;
-}
-#endif
-
 const struct poll_ops bctr_x86_64_poll = {
 	.test_reach = INT32_MAX,
 	.jump_reach = INT32_MAX,
@@ -122,7 +110,4 @@ const struct poll_ops bctr_x86_64_poll = {
 	.call = call,
 	.skip_unless_cancelled = skip_unless_cancelled,
 	.leave = leave,
-#ifdef __x86_64__
-	.trampoline = trampoline,
-#endif
 };

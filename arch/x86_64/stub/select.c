@@ -1,24 +1,14 @@
 // SPDX-License-Identifier: MIT
-/*
- * Picking a cell on x86-64: ROLE_CELL gets its index from the anchor. That
- * takes compares, so live flags wait in ROLE_SUM, by way of lahf: popf is far
- * slower.
- */
+/* Picking a cell on x86-64: ROLE_CELL gets its index from the anchor. */
 #include "arch/select.h"
 #include "arch/x86_64/sized.h"
 
 #include <benchctr/counter.h>
 
-static bool keeps_flags(const struct plan *plan)
-{
-	return !(plan->site_flags & BCTR_SITE_FLAGS_DEAD);
-}
-
 static unsigned int needs(const struct plan *plan,
 			  const struct selector *selector)
 {
-	return (keeps_flags(plan) ? BIT(ROLE_SUM) : 0) |
-	       (selector->kind == BCTR_CELL_TYPE_PROFILE ? BIT(ROLE_VALUE) : 0);
+	return selector->kind == BCTR_CELL_TYPE_PROFILE ? BIT(ROLE_VALUE) : 0;
 }
 
 /* bsr gives one less than the bucket. */
@@ -27,13 +17,7 @@ static bctr_id anchor(const struct selector *selector)
 	return selector->first + (selector->kind == BCTR_CELL_HISTOGRAM);
 }
 
-static void swap_with_rax(struct code *code, unsigned int reg)
-{
-	if (reg != X86_RAX)
-		x86_op_short(code, X86_REX_W, 0x90, reg); /* xchg reg, rax */
-}
-
-/* Where the value of `reg` is after swap_with_rax(swapped). */
+/* Where the value of `reg` is after x86_swap_with_rax(swapped). */
 static unsigned int after_swap(unsigned int reg, unsigned int swapped)
 {
 	return reg == X86_RAX ? swapped : reg;
@@ -66,10 +50,10 @@ static void claim_row(struct code *code, const struct plan *plan,
 
 	x86_lea(code, row.base, row);
 	x86_alu(code, 4, X86_XOR, cell, cell);
-	swap_with_rax(code, cell);
+	x86_swap_with_rax(code, cell);
 	x86_locked_cmpxchg(code, x86_at(after_swap(row.base, cell), 0),
 			   after_swap(key, cell));
-	swap_with_rax(code, cell);
+	x86_swap_with_rax(code, cell);
 }
 
 /*
@@ -111,27 +95,15 @@ static void select_row(struct code *code, const struct plan *plan,
 	x86_land(code, found);
 }
 
-static void move_flags(struct code *code, const struct plan *plan,
-		       void (*move)(struct code *code))
-{
-	if (!keeps_flags(plan))
-		return;
-	swap_with_rax(code, plan->regs[ROLE_SUM]);
-	move(code);
-	swap_with_rax(code, plan->regs[ROLE_SUM]);
-}
-
 static void write_select(struct code *code, const struct plan *plan,
 			 const struct selector *selector)
 {
-	move_flags(code, plan, x86_flags_to_ax);
 	if (selector->kind == BCTR_CELL_FAMILY)
 		select_index(code, plan->regs[ROLE_CELL], selector);
 	else if (selector->kind == BCTR_CELL_HISTOGRAM)
 		select_bucket(code, plan->regs[ROLE_CELL], selector);
 	else
 		select_row(code, plan, selector);
-	move_flags(code, plan, x86_flags_from_ax);
 }
 
 const struct select_ops bctr_x86_64_select = {

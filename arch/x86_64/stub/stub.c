@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * x86-64 stubs.
- *
- *	flags dead:  add [base + slot], value
- *	flags live:  mov sum, [base + slot]
- *		     lea sum, [sum + value]
- *		     mov [base + slot], sum
+ * x86-64 stubs. Each increment is one add to memory, which no signal handler
+ *can split. Live flags wait in ROLE_SUM, by way of lahf: popf is far slower.
  *
  * A stub that has to save registers steps over the red zone:
  *
@@ -14,8 +10,9 @@
  *	| saved[n - 1]   |
  *	| saved[0]       |  <- rsp
  */
+#include "arch/header.h"
 #include "arch/target.h"
-#include "arch/x86_64/encode.h"
+#include "arch/x86_64/sized.h"
 #include "arch/x86_64/stub/host.h"
 
 #include <benchctr/counter.h>
@@ -28,10 +25,9 @@ static bool flags_dead(const struct plan *plan)
 }
 
 /* 128 and 2^31 miss an immediate field that their negatives fit. */
-static bool is_better_subtracted(const struct plan *plan,
-				 const struct bctr_incr *incr)
+static bool is_better_subtracted(const struct bctr_incr *incr)
 {
-	return flags_dead(plan) && !has_patchable_value(incr) &&
+	return !has_patchable_value(incr) &&
 	       (incr->value == 128 || incr->value == INT64_C(1) << 31);
 }
 
@@ -40,11 +36,9 @@ static bool needs_value_reg(const struct plan *plan,
 {
 	if (incr->from_reg)
 		return saved_index(plan, incr->reg) >= 0 ||
-		       (incr->reg == X86_RSP && plan->sp_drop &&
-			flags_dead(plan));
+		       (incr->reg == X86_RSP && plan->sp_drop);
 	return incr->flags & BCTR_INCR_PATCH_VALUE64 ||
-	       !(fits_signed(incr->value, 32) ||
-		 is_better_subtracted(plan, incr));
+	       !(fits_signed(incr->value, 32) || is_better_subtracted(incr));
 }
 
 static unsigned int needs(const struct plan *plan, const struct bctr_incr *incr)
@@ -142,23 +136,52 @@ static void load_value(struct code *code, const struct plan *plan,
 		x86_movabs(code, value, incr->value);
 }
 
-static void add_keeping_flags(struct code *code, const struct plan *plan,
-			      struct x86_mem slot, const struct bctr_incr *incr)
+static void move_flags(struct code *code, const struct plan *plan,
+		       void (*move)(struct code *code))
 {
-	unsigned int sum = plan->regs[ROLE_SUM];
-	struct x86_mem plus = x86_at(sum, incr->value);
+	x86_swap_with_rax(code, plan->regs[ROLE_SUM]);
+	move(code);
+	x86_swap_with_rax(code, plan->regs[ROLE_SUM]);
+}
 
-	plus.wide = has_patchable_value(incr);
-	if (incr->from_reg) {
-		/* rsp cannot be the index, and rbp as the base costs a byte. */
-		bool swap = incr->reg == X86_RSP || (sum & 7) == X86_RBP;
+static void hold_flags(struct code *code, const struct plan *plan)
+{
+	move_flags(code, plan, x86_flags_to_ax);
+}
 
-		plus = callers(plan, swap ? incr->reg : sum, 0);
-		plus.index = swap ? sum : incr->reg;
-	}
-	x86_load(code, sum, slot);
-	x86_lea(code, sum, plus);
-	x86_store(code, slot, sum);
+static void release_flags(struct code *code, const struct plan *plan)
+{
+	move_flags(code, plan, x86_flags_from_ax);
+}
+
+static void skip_if_attached(struct code *code, const struct plan *plan,
+			     int64_t to, bool near)
+{
+	unsigned int base = plan->regs[ROLE_BASE];
+
+	/* test base8, BCTR_FALLBACK_BIT_ */
+	x86_put_opcode(code, 4, base >> 3 | x86_rex_for_byte(1, base),
+		       base == X86_RAX ? 0xa8 : 0xf6);
+	if (base != X86_RAX)
+		put_byte(code, x86_modrm(3, 0, base));
+	put_byte(code, BCTR_FALLBACK_BIT_);
+	x86_jump(code, X86_E, near, to);
+}
+
+/* Shorter than a poll's call, as the flags are out of the way. */
+static void attach(struct code *code, const struct plan *plan)
+{
+	bool steps = plan->sp_drop < RED_ZONE;
+
+	if (steps)
+		x86_alu_imm8(code, X86_ADD, X86_RSP, -RED_ZONE);
+	x86_push(code, X86_RCX);
+	/* call [base + TRAMPOLINE_OFFSET] */
+	x86_sized_mem(code, 4, 0xff, 2,
+		      x86_at(plan->regs[ROLE_BASE], TRAMPOLINE_OFFSET));
+	x86_pop(code, X86_RCX);
+	if (steps)
+		x86_alu_imm8(code, X86_SUB, X86_RSP, -RED_ZONE);
 }
 
 static void add(struct code *code, const struct plan *plan,
@@ -167,6 +190,7 @@ static void add(struct code *code, const struct plan *plan,
 	struct x86_mem slot =
 		x86_at(plan->regs[ROLE_BASE], BCTR_SLOT_OFFSET(given->id));
 	struct bctr_incr incr = *given;
+	size_t start;
 
 	slot.wide = incr.flags & BCTR_INCR_PATCH_ID;
 	if (has_cell(plan)) {
@@ -178,15 +202,19 @@ static void add(struct code *code, const struct plan *plan,
 		incr = (struct bctr_incr){ .from_reg = 1,
 					   .reg = plan->regs[ROLE_VALUE] };
 	}
-	if (!flags_dead(plan))
-		add_keeping_flags(code, plan, slot, &incr);
-	else if (incr.from_reg)
+	start = code->length;
+	if (plan->is_atomic)
+		put_byte(code, X86_PREFIX_LOCK);
+	if (incr.from_reg)
 		x86_alu_mem(code, X86_ADD, slot, incr.reg);
-	else if (is_better_subtracted(plan, &incr))
+	else if (is_better_subtracted(&incr))
 		x86_alu_mem_imm(code, X86_SUB, slot, -incr.value, false);
 	else
 		x86_alu_mem_imm(code, X86_ADD, slot, incr.value,
 				has_patchable_value(&incr));
+	/* The prefix is part of the instruction. */
+	if (code->insn_offsets)
+		code->insn_offsets[code->n_insns - 1] = start;
 }
 
 static const char *const reg_names[] = {
@@ -224,6 +252,10 @@ const struct target bctr_x86_64_target = {
 	.place_saves = place_saves,
 	.save = save,
 	.load_base = load_base,
+	.hold_flags = hold_flags,
+	.release_flags = release_flags,
+	.skip_if_attached = skip_if_attached,
+	.attach = attach,
 	.add = add,
 	.restore = restore,
 	.poll = &bctr_x86_64_poll,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * From a poll's slow path to C and back. It answers in rcx.
+ * From a stub's slow path to C and back. It answers in rcx.
  *
  *	| red zone, 128  |  <- the poll's rsp is at its top
  *	| its rcx        |  144
@@ -17,11 +17,18 @@
 #define XSAVE_SIZE 2688
 #define XSAVE_HEADER 512
 
-	.macro	trampoline name, save, restore
-	.globl	\name
-	.hidden	\name
-	.type	\name, @function
-\name:
+/* In ecx, after cpuid's leaf 1. Without it, fxsave misses nothing. */
+#define HAS_XSAVE (1 << 27)
+
+	/* That ecx, with bit 0 set once it is known: cpuid is slow in a guest. */
+	.lcomm	features, 4
+
+	.text
+	.hidden	bctr_from_trampoline
+	.globl	bctr_trampoline
+	.hidden	bctr_trampoline
+	.type	bctr_trampoline, @function
+bctr_trampoline:
 	.cfi_startproc
 	/* The generated code above has no unwind tables. */
 	.cfi_undefined %rip
@@ -31,7 +38,15 @@
 	.irp	reg, r15, r14, r13, r12, r11, r10, r9, r8, rdi, rsi, rbp, rsp, rbx, rdx, rcx, rax
 	push	%\reg
 	.endr
-	mov	%rsp, %rbx
+	mov	features(%rip), %r12d
+	test	%r12d, %r12d
+	jnz	1f
+	mov	$1, %eax
+	cpuid
+	or	$1, %ecx
+	mov	%ecx, features(%rip)
+	mov	%ecx, %r12d
+1:	mov	%rsp, %rbx
 	mov	144(%rbx), %rax
 	mov	%rax, 8 * 1(%rbx)
 	lea	152 + 128(%rbx), %rax
@@ -44,9 +59,13 @@
 	mov	%rdx, XSAVE_HEADER + 8 * \word(%rsp)
 	.endr
 	mov	$XSAVE_PARTS, %eax
-	\save	(%rsp)
+	test	$HAS_XSAVE, %r12d
+	jz	1f
+	xsave64	(%rsp)
+	jmp	2f
+1:	fxsave64 (%rsp)
 	/* C expects the x87 stack to be empty. */
-	fninit
+2:	fninit
 
 	mov	%rbx, %rdi
 	mov	136(%rbx), %rsi
@@ -57,8 +76,12 @@
 
 	xor	%edx, %edx
 	mov	$XSAVE_PARTS, %eax
-	\restore (%rsp)
-	mov	%rbx, %rsp
+	test	$HAS_XSAVE, %r12d
+	jz	1f
+	xrstor64 (%rsp)
+	jmp	2f
+1:	fxrstor64 (%rsp)
+2:	mov	%rbx, %rsp
 	/* The first rbp drops the word that stands for rsp. */
 	.irp	reg, rax, rcx, rdx, rbx, rbp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15
 	pop	%\reg
@@ -66,13 +89,7 @@
 	popf
 	ret
 	.cfi_endproc
-	.size	\name, . - \name
-	.endm
-
-	.text
-	.hidden	bctr_from_trampoline
-	trampoline bctr_trampoline_xsave, xsave64, xrstor64
-	trampoline bctr_trampoline_fxsave, fxsave64, fxrstor64
+	.size	bctr_trampoline, . - bctr_trampoline
 #endif
 
 	.section .note.GNU-stack, "", %progbits

@@ -167,7 +167,7 @@ static int check_mode(const struct profiler *profiler,
 		return bctr_fail(EINVAL, "it counts %s, and not %s",
 				 bctr_profile_mode_name(profiler->mode),
 				 bctr_profile_mode_name(mode));
-	if (!profiler->family.first)
+	if (!profiler->family.n)
 		return bctr_fail(
 			ENODATA,
 			"it has no profile, as the group \"" PROFILE_GROUP

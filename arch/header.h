@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+/* What emitted code finds in a block, just below its base. */
+#ifndef ARCH_HEADER_H
+#define ARCH_HEADER_H
+
+/* The base again. NULL in the fallback block, so a stub knows to attach. */
+#define OWN_BASE_OFFSET (-48)
+/* The base of a block in which this thread's atomic adds are exact. */
+#define ATOMIC_BASE_OFFSET (-40)
+/* The address of the keys of type profiles, a word for each id. */
+#define KEYS_OFFSET (-32)
+/* The address of bctr_trampoline. */
+#define TRAMPOLINE_OFFSET (-16)
+
+/*
+ * The host's trampoline.S. It saves all state, and calls
+ * bctr_from_trampoline(). NULL on a processor without stubs.
+ */
+extern const char bctr_trampoline[] __attribute__((weak, visibility("hidden")));
+
+/* For it: the kernel's AT_HWCAP. */
+extern unsigned long bctr_hwcap;
+
+#endif
