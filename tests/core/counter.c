@@ -173,18 +173,17 @@ START_TEST(excluded_threads_stay_out_of_totals)
 }
 END_TEST
 
-/* What a stub does: it uses whatever base is in TLS, and cannot attach. */
-static void *count_unattached(void *amount)
+/* What a host's own IR does if it takes the base from TLS with no test. */
+static void *add_without_a_block(void *amount)
 {
 	bctr_add_at(bctr_tls_base_, 1, *(uint64_t *)amount);
 	return NULL;
 }
 
-START_TEST(fallback_counts_are_kept_marked_and_clamped)
+START_TEST(untested_adds_without_a_block_are_kept_and_marked)
 {
-	struct bctr_snapshot_options options = {
-		sizeof(options), .flags = BCTR_SNAPSHOT_THREADS
-	};
+	BCTR_SIZED(bctr_snapshot_options, options,
+		   .flags = BCTR_SNAPSHOT_THREADS);
 	bctr_id id = must_register("g", "racy");
 	struct bctr_snapshot *snapshot;
 	const struct bctr_snapshot *share;
@@ -192,12 +191,8 @@ START_TEST(fallback_counts_are_kept_marked_and_clamped)
 
 	BCTR_COUNT("g", "exact", 1);
 	bctr_inc(id);
-	run_thread(count_unattached, &(uint64_t){ 10 });
+	run_thread(add_without_a_block, &(uint64_t){ 10 });
 	ck_assert_uint_eq(bctr_read(id), 11);
-	/* As when a preempted thread stores a stale sum. */
-	run_thread(count_unattached, &(uint64_t){ -10 });
-	bctr_read_all(totals, 2);
-	ck_assert_uint_eq(totals[id], 11);
 
 	assert_ok(bctr_snapshot_take(&options, &snapshot));
 	ck_assert_uint_eq(must_find(snapshot, "g", "racy")->total, 11);
@@ -209,6 +204,47 @@ START_TEST(fallback_counts_are_kept_marked_and_clamped)
 			 "(unattached)");
 	ck_assert_uint_eq(must_find(share, "g", "racy")->total, 10);
 	bctr_snapshot_free(snapshot);
+
+	run_thread(add_without_a_block, &(uint64_t){ -10 });
+	bctr_read_all(totals, 2);
+	ck_assert_uint_eq(totals[id], 1);
+}
+END_TEST
+
+static void *fail_in_own_words(void *buffer)
+{
+	char text[32];
+
+	ck_assert_str_eq(bctr_last_error(), "no error");
+	snprintf(text, sizeof(text), "%p", buffer);
+	bctr_set_error(text);
+	sched_yield();
+	ck_assert_str_eq(bctr_last_error(), text);
+	*(const char **)buffer = bctr_last_error();
+	return NULL;
+}
+
+START_TEST(each_thread_has_its_error_and_ended_ones_leave_theirs)
+{
+	const char *buffers[1000];
+	pthread_t threads[20];
+	size_t distinct = 0;
+
+	bctr_set_error("the first thread's");
+	for (size_t at = 0; at < ARRAY_SIZE(buffers); at += 20) {
+		for (size_t i = 0; i < 20; i++)
+			threads[i] = start_thread(fail_in_own_words,
+						  &buffers[at + i]);
+		for (size_t i = 0; i < 20; i++)
+			join_thread(threads[i]);
+	}
+	for (size_t i = 0, j; i < ARRAY_SIZE(buffers); i++) {
+		for (j = 0; buffers[j] != buffers[i];)
+			j++;
+		distinct += j == i;
+	}
+	ck_assert_uint_lt(distinct, 200);
+	ck_assert_str_eq(bctr_last_error(), "the first thread's");
 }
 END_TEST
 
@@ -223,5 +259,8 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, every_way_to_count);
 	tcase_add_test(tests, count_macro_follows_a_name_that_varies);
 	tcase_add_test(tests, excluded_threads_stay_out_of_totals);
-	tcase_add_test(tests, fallback_counts_are_kept_marked_and_clamped);
+	tcase_add_test(tests,
+		       untested_adds_without_a_block_are_kept_and_marked);
+	tcase_add_test(tests,
+		       each_thread_has_its_error_and_ended_ones_leave_theirs);
 }

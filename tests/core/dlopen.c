@@ -49,7 +49,6 @@ static void next_step(void)
 	pthread_barrier_wait(&step);
 }
 
-/* Reading as well, so that liburcu has a destructor to run too. */
 static void *count_and_linger(void *unused)
 {
 	next_step(); /* running */

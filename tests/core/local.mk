@@ -4,7 +4,9 @@ SUITES += \
 	%D%/fork \
 	%D%/host \
 	%D%/malloc \
+	%D%/memory \
 	%D%/names \
+	%D%/readers \
 	%D%/signal \
 	%D%/sparse \
 	%D%/thread_exit \

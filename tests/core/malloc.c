@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * A host that counts inside its own malloc, which the library, liburcu and
+ * A host that counts inside its own malloc, which the library and
  * glibc then call too. An atomic tally beside each count says what is right.
  */
 #include "tests/support/process.h"
@@ -114,7 +114,7 @@ static void *use_the_heap(void *unused)
 /*
  * glibc keeps a thread's first 32 keys in place, and calls calloc when a later
  * one is set. Taking those before any constructor runs makes it do so for the
- * library's key, and for liburcu's, which is set under liburcu's lock.
+ * library's key.
  */
 static pthread_key_t low_keys[32];
 
@@ -222,25 +222,6 @@ START_TEST(threads_may_race_to_the_first_use)
 }
 END_TEST
 
-/* Its first count comes from the calloc under liburcu's lock. */
-static void *read_first(void *id)
-{
-	bctr_read(*(bctr_id *)id);
-	return use_the_heap(NULL);
-}
-
-START_TEST(a_thread_may_first_count_inside_a_read)
-{
-	bctr_id id = must_register("gc", "words");
-
-	start_dumper(.output = OUT, .interval_ns = NS_PER_MS);
-	start_counting();
-	for (int i = 0; i < THREADS; i++)
-		run_thread(read_first, &id);
-	assert_exact();
-}
-END_TEST
-
 static __thread uint64_t **base_after_return;
 
 static void count_free_after_return(void)
@@ -331,7 +312,6 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, the_first_use_may_start_a_dumper);
 	tcase_add_test(tests, malloc_may_first_count_inside_the_librarys_start);
 	tcase_add_test(tests, threads_may_race_to_the_first_use);
-	tcase_add_test(tests, a_thread_may_first_count_inside_a_read);
 	tcase_add_loop_test(
 		tests,
 		the_free_after_the_destructors_is_exact_and_leaves_no_block, 0,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Hosts that use liburcu themselves: another flavour, or the library's own. */
+/* Hosts that use liburcu themselves: in any flavour, with its fork hooks. */
 #include "tests/support/process.h"
 
 #include <stdatomic.h>
@@ -135,10 +135,6 @@ static void *keep_reading_in_a_bp_section(void *unused)
 	return NULL;
 }
 
-/*
- * Reads that overlap tempt the library to wait for a grace period, which here
- * would be to wait for itself.
- */
 START_TEST(a_host_reads_inside_its_own_bp_section)
 {
 	pthread_t writer, reader;
@@ -158,14 +154,6 @@ START_TEST(a_host_reads_inside_its_own_bp_section)
 	ck_assert_uint_eq(bctr_read(words), THREADS);
 }
 END_TEST
-
-static void opt_out_of_fork_hooks(void)
-{
-	struct bctr_options options = { .size = sizeof(options),
-					.flags = BCTR_INIT_NO_RCU_FORK_HOOKS };
-
-	assert_ok(bctr_init(&options));
-}
 
 static void install_fork_hooks(void)
 {
@@ -195,7 +183,6 @@ static void *count_and_read(void *unused)
 	return NULL;
 }
 
-/* Each new reader takes liburcu's lock, which the fork hooks hold. */
 static void *keep_starting_readers(void *started)
 {
 	while (!stopping) {
@@ -232,23 +219,16 @@ static void fork_under_load(pid_t (*host_fork)(void))
 	ck_assert_uint_eq(bctr_read(words), started);
 }
 
-START_TEST(a_bp_host_may_leave_the_fork_hooks_to_the_library)
-{
-	fork_under_load(fork);
-}
-END_TEST
-
 START_TEST(a_bp_host_may_install_its_fork_hooks_first)
 {
 	install_fork_hooks();
-	opt_out_of_fork_hooks();
 	fork_under_load(fork);
 }
 END_TEST
 
 START_TEST(a_bp_host_may_install_its_fork_hooks_last)
 {
-	opt_out_of_fork_hooks();
+	assert_ok(bctr_init(NULL));
 	install_fork_hooks();
 	fork_under_load(fork);
 }
@@ -256,7 +236,6 @@ END_TEST
 
 START_TEST(a_bp_host_may_call_the_fork_hooks_by_hand)
 {
-	opt_out_of_fork_hooks();
 	fork_under_load(fork_between_hooks);
 }
 END_TEST
@@ -268,7 +247,6 @@ START_TEST(the_child_of_such_a_host_dumps)
 
 	if (skip_threads_after_fork())
 		return;
-	opt_out_of_fork_hooks();
 	start_dumper(.output = "run-%p.json");
 	assert_ok(dump_now());
 	child = fork_between_hooks();
@@ -281,62 +259,14 @@ START_TEST(the_child_of_such_a_host_dumps)
 }
 END_TEST
 
-static sem_t in_destructor;
-static atomic_bool has_left;
-
-/* It runs after the library's, and before liburcu's. */
-static void linger(void *unused)
-{
-	sem_post(&in_destructor);
-	usleep(10000);
-	has_left = true;
-}
-
-static void *read_and_linger(void *key)
-{
-	pthread_setspecific(*(pthread_key_t *)key, key);
-	bctr_read(words);
-	return NULL;
-}
-
-/* As a reader leaves, it holds a lock that liburcu's fork hooks miss. */
-START_TEST(a_fork_waits_for_a_reader_that_is_leaving)
-{
-	pthread_key_t key;
-	bool waited = false;
-
-	words = must_register("gc", "words");
-	sem_init(&in_destructor, 0, 0);
-	ck_assert_int_eq(pthread_key_create(&key, linger), 0);
-	/* The wait is bounded, and a busy machine may outlast it. */
-	for (int tries = 0; tries < 3 && !waited; tries++) {
-		pthread_t reader;
-		pid_t child;
-
-		has_left = false;
-		reader = start_thread(read_and_linger, &key);
-		wait_for_post(&in_destructor);
-		child = fork();
-		if (child == 0)
-			_exit(has_left);
-		waited = wait_for_exit(child);
-		join_thread(reader);
-	}
-	ck_assert(waited);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
 	tcase_add_test(tests, memb_readers_count_beside_a_writer_and_a_dumper);
 	tcase_add_test(tests, an_open_memb_section_holds_up_nothing);
 	tcase_add_test(tests, memb_callbacks_count);
 	tcase_add_test(tests, a_host_reads_inside_its_own_bp_section);
-	tcase_add_test(tests,
-		       a_bp_host_may_leave_the_fork_hooks_to_the_library);
 	tcase_add_test(tests, a_bp_host_may_install_its_fork_hooks_first);
 	tcase_add_test(tests, a_bp_host_may_install_its_fork_hooks_last);
 	tcase_add_test(tests, a_bp_host_may_call_the_fork_hooks_by_hand);
 	tcase_add_test(tests, the_child_of_such_a_host_dumps);
-	tcase_add_test(tests, a_fork_waits_for_a_reader_that_is_leaving);
 }

@@ -107,7 +107,7 @@ START_TEST(a_name_has_one_shape)
 	ck_assert_mem_eq(&again, &copied, sizeof(again));
 	assert_fails(bctr_family_register("gc", "copied", 4, NULL, &again),
 		     EEXIST, "a family of another size");
-	ck_assert_uint_eq(bctr_family_id(&again, 2), 0);
+	ck_assert_uint_eq(again.n, 0);
 	assert_fails(bctr_register("gc", "copied", &id), EEXIST, "a family");
 	ck_assert_uint_eq(id, 0);
 	assert_fails(bctr_histogram_register("gc", "plain", &histogram), EEXIST,
@@ -133,7 +133,7 @@ START_TEST(another_table_of_labels_is_refused)
 		assert_fails(bctr_family_register("g", "f", 3, &options,
 						  &family),
 			     EEXIST, "other labels");
-		ck_assert_uint_eq(bctr_family_id(&family, 0), 0);
+		ck_assert_uint_eq(family.n, 0);
 	}
 }
 END_TEST
@@ -363,8 +363,68 @@ START_TEST(cells_are_built_from_data)
 }
 END_TEST
 
+static struct bctr_family unslotted[4];
+static const uint32_t unslotted_cells[] = { 98, BCTR_HISTOGRAM_BUCKETS,
+					    BCTR_MAX_TYPE_ROWS + 2, 900001 };
+
+static void *index_every_cell(void *unused)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(unslotted); i++)
+		for (uint32_t cell = 0; cell < unslotted_cells[i]; cell++)
+			bctr_add_at(bctr_base(), unslotted[i].first + cell,
+				    1000);
+	return NULL;
+}
+
+/* The group is off, or else the registry is full. */
+START_TEST(indexing_a_handle_without_slots_is_harmless)
+{
+	BCTR_SIZED(bctr_options, options, .capacity = 3,
+		   .groups_off = _i ? NULL : "bc");
+	BCTR_SIZED(bctr_type_profile_options, rows, .rows = BCTR_MAX_TYPE_ROWS);
+	const int expected = _i ? -ENOSPC : 0;
+	struct bctr_type_profile types;
+	struct bctr_histogram sizes;
+	struct bctr_snapshot *snapshot;
+	struct bctr_incr incr = { .value = 1 };
+
+	assert_ok(bctr_init(&options));
+	BCTR_COUNT("jit", "before", 1);
+	ck_assert_int_eq(bctr_family_register("bc", "op", 97, NULL,
+					      &unslotted[0]),
+			 expected);
+	ck_assert_int_eq(bctr_histogram_register("bc", "sizes", &sizes),
+			 expected);
+	ck_assert_int_eq(bctr_type_profile_register("bc", "types", &rows,
+						    &types),
+			 expected);
+	ck_assert_int_eq(bctr_family_register("bc", "pc", 900000, NULL,
+					      &unslotted[3]),
+			 expected);
+	unslotted[1] = sizes.cells;
+	unslotted[2] = types.cells;
+	BCTR_COUNT("jit", "after", 2);
+
+	index_every_cell(NULL);
+	run_thread(index_every_cell, NULL);
+	bctr_type_profile_add(&types, 77, 1);
+	incr.id = unslotted[0].first + 96;
+	ck_assert_uint_eq(bctr_read(incr.id), 0);
+	ck_assert_int_eq(bctr_emit_add(NULL, 0, NULL, &incr, 1, NULL), 0);
+	assert_ok(bctr_snapshot_take(NULL, &snapshot));
+	ck_assert_uint_eq(must_find(snapshot, "jit", "before")->total, 1);
+	ck_assert_uint_eq(must_find(snapshot, "jit", "after")->total, 2);
+	ck_assert_ptr_null(bctr_snapshot_counter(snapshot, 2));
+	ck_assert_uint_eq(bctr_snapshot_get_info(snapshot)->refused,
+			  _i ? 4 : 0);
+	bctr_snapshot_free(snapshot);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+	tcase_add_loop_test(tests, indexing_a_handle_without_slots_is_harmless,
+			    0, 2);
 	tcase_add_test(tests, an_index_out_of_range_goes_to_the_overflow_cell);
 	tcase_add_test(tests, each_value_is_in_its_bucket);
 	tcase_add_test(tests, a_name_has_one_shape);

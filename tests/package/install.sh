@@ -64,3 +64,6 @@ diff <(echo '#include <benchctr/benchctr.h>' | gcc -E -P "${cflags[@]}" - | tr '
 	<(nm -D --defined-only "$library" | sed -n 's/.* \(.*\)@@BENCHCTR_.*/\1/p' | sort)
 [[ -z $(nm -g --defined-only "$prefix/lib/libbenchctr.a" | awk 'NF == 3 && $3 !~ /^bctr_/') ]]
 [[ $(readelf -d "$library") == *NODELETE* ]]
+
+# Every library that a host loads with dlopen() shares a little static TLS.
+(($(readelf -lW "$library" | awk '$1 == "TLS" { print $6 }') <= 64))

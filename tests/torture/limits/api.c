@@ -204,7 +204,6 @@ START_TEST(programs)
 }
 END_TEST
 
-/* liburcu would abort, were it to need a page for this thread's first read. */
 START_TEST(a_first_read_with_no_address_space_left)
 {
 	begin_refusal(0);
