@@ -54,9 +54,8 @@ BCTR_API uint64_t bctr_read(bctr_id id);
 BCTR_API size_t bctr_read_all(uint64_t *totals, size_t n);
 
 /*
- * Gives the calling thread its own block, which stubs cannot do for it.
- * Idempotent; thread exit detaches. After -ENOMEM the thread still counts, in
- * the shared fallback block, where counts may be lost.
+ * Gives the calling thread its own block now, as its first count would.
+ * Idempotent; thread exit detaches. After an error the thread still counts.
  */
 BCTR_API int bctr_thread_attach(void);
 

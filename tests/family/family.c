@@ -8,7 +8,7 @@
 
 static const char *const types[] = { "cons", "vector", NULL };
 static const struct bctr_family_options by_type = { .size = sizeof(by_type),
-						    .labels = types };
+						    .labels = classes };
 static struct bctr_family copied;
 
 static void register_copied(void)
@@ -383,7 +383,7 @@ START_TEST(indexing_a_handle_without_slots_is_harmless)
 		   .groups_off = _i ? NULL : "bc");
 	BCTR_SIZED(bctr_type_profile_options, rows, .rows = BCTR_MAX_TYPE_ROWS);
 	const int expected = _i ? -ENOSPC : 0;
-	struct bctr_type_profile types;
+	struct bctr_type_profile classes;
 	struct bctr_histogram sizes;
 	struct bctr_snapshot *snapshot;
 	struct bctr_incr incr = { .value = 1 };
@@ -396,18 +396,18 @@ START_TEST(indexing_a_handle_without_slots_is_harmless)
 	ck_assert_int_eq(bctr_histogram_register("bc", "sizes", &sizes),
 			 expected);
 	ck_assert_int_eq(bctr_type_profile_register("bc", "types", &rows,
-						    &types),
+						    &classes),
 			 expected);
 	ck_assert_int_eq(bctr_family_register("bc", "pc", 900000, NULL,
 					      &unslotted[3]),
 			 expected);
 	unslotted[1] = sizes.cells;
-	unslotted[2] = types.cells;
+	unslotted[2] = classes.cells;
 	BCTR_COUNT("jit", "after", 2);
 
 	index_every_cell(NULL);
 	run_thread(index_every_cell, NULL);
-	bctr_type_profile_add(&types, 77, 1);
+	bctr_type_profile_add(&classes, 77, 1);
 	incr.id = unslotted[0].first + 96;
 	ck_assert_uint_eq(bctr_read(incr.id), 0);
 	ck_assert_int_eq(bctr_emit_add(NULL, 0, NULL, &incr, 1, NULL), 0);
