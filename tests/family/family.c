@@ -8,7 +8,7 @@
 
 static const char *const types[] = { "cons", "vector", NULL };
 static const struct bctr_family_options by_type = { .size = sizeof(by_type),
-						    .labels = classes };
+						    .labels = types };
 static struct bctr_family copied;
 
 static void register_copied(void)
@@ -112,7 +112,7 @@ START_TEST(a_name_has_one_shape)
 	ck_assert_uint_eq(id, 0);
 	assert_fails(bctr_histogram_register("gc", "plain", &histogram), EEXIST,
 		     "a counter");
-	ck_assert_uint_eq(bctr_histogram_id(&histogram, 99), 0);
+	ck_assert_uint_eq(histogram.cells.n, 0);
 }
 END_TEST
 
