@@ -16,6 +16,8 @@ libbenchctr_la_SOURCES += %D%/inline.c
 include %D%/base/local.mk
 include %D%/core/local.mk
 include %D%/stub/local.mk
+include %D%/callback/local.mk
+include %D%/gauge/local.mk
 include %D%/family/local.mk
 include %D%/safepoint/local.mk
 include %D%/pmu/local.mk

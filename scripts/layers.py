@@ -21,7 +21,8 @@ LIBRARY = """
     lib/core/*,arch/*/stub/trampoline.S
     arch/*/stub/*,arch/targets.c
     lib/flow/* lib/pmu/* lib/stub/* lib/symbols/*
-    lib/family/*
+    lib/callback/*
+    lib/family/* lib/gauge/*
     lib/safepoint/*
     lib/inline.c
     lib/snapshot/*

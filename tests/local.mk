@@ -9,6 +9,7 @@ SUITES =
 # Scripts, which cannot run in a cross build, and the programs that they start:
 SCRIPT_TESTS =
 SCRIPT_HOSTS =
+PLUGINS =
 # Scripts that need heavy outside tools, for `scripts/check outside`:
 OUTSIDE_TESTS =
 
@@ -16,7 +17,7 @@ if TESTS_ENABLED
 AM_CPPFLAGS += $(CHECK_CFLAGS)
 # Programs, not wrapper scripts, so that an emulator can run them.
 AM_LDFLAGS = -no-install
-check_LTLIBRARIES = $(SUITE) $(JIT_SUITE)
+check_LTLIBRARIES = $(SUITE) $(JIT_SUITE) $(PLUGINS)
 check_PROGRAMS = $(SUITES) $(GUEST_TESTS)
 TESTS = $(SUITES)
 if NATIVE
@@ -52,6 +53,7 @@ include %D%/symbols/local.mk
 include %D%/snapshot/local.mk
 include %D%/format/local.mk
 include %D%/dump/local.mk
+include %D%/hosts/local.mk
 include %D%/jit/local.mk
 include %D%/tools/local.mk
 include %D%/examples/local.mk

@@ -31,7 +31,7 @@ struct bctr_snapshot_info {
 	uint64_t time_ms; /* since 1970 */
 	uint64_t elapsed_ns; /* since the library's first use, or the fork */
 	uint64_t interval_ns; /* the time that the deltas cover */
-	uint64_t refused; /* registrations that failed inside BCTR_COUNT */
+	uint64_t refused; /* registrations that failed */
 	const char *window; /* NULL unless this is a window */
 	enum bctr_reason reason;
 	int32_t pid;
@@ -73,6 +73,8 @@ struct bctr_gauge {
 	const char *group;
 	const char *name;
 	int64_t value;
+	uint64_t below_peak; /* how much higher it has been */
+	uint64_t age_ns; /* 0 unless its callback could not be asked */
 };
 
 #define BCTR_THREAD_INFO_EXITED 0x1u

@@ -19,7 +19,11 @@ void bctr_explain(const char *format, ...)
 /* In a child, whose thread has another tid. */
 void bctr_error_after_fork(void);
 
-/* Prints bctr_last_error() as one line on stderr, and raises no signal. */
+/*
+ * Prints bctr_last_error() as one line, and raises no signal. It goes to the
+ * file that was stderr at bctr_note_stderr(), if that still is.
+ */
 void bctr_warn(const char *prefix);
+void bctr_note_stderr(void);
 
 #endif

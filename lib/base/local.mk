@@ -1,4 +1,6 @@
 libbenchctr_la_SOURCES += \
+	%D%/caveats.h \
+	%D%/descriptor.h \
 	%D%/dot.h \
 	%D%/error.c %D%/error.h \
 	%D%/glob.h \

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The one line that a mistake in the environment, or a failed dump, prints. */
+#include "lib/base/descriptor.h"
 #include "lib/base/error.h"
 #include "lib/base/util.h"
 
@@ -10,6 +11,16 @@
 #include <unistd.h>
 
 #define WARN_WAIT_MS 100
+
+static struct known_file given_stderr = { .fd = -1 };
+
+void bctr_note_stderr(void)
+{
+	int saved_errno = errno;
+
+	given_stderr = know_file(STDERR_FILENO);
+	errno = saved_errno;
+}
 
 /* Takes back a signal that our own failed write left pending. */
 static void discard_signal(int number, const sigset_t *pending_before)
@@ -39,7 +50,7 @@ void bctr_warn(const char *prefix)
 	pthread_sigmask(SIG_BLOCK, &pending, &saved);
 	sigpending(&pending);
 	/* The host must not hang because its stderr has stalled. */
-	if (poll(&room, 1, WARN_WAIT_MS) != 0 &&
+	if (poll(&room, 1, WARN_WAIT_MS) != 0 && is_still_open(&given_stderr) &&
 	    TEMP_FAILURE_RETRY(write(STDERR_FILENO, line, strlen(line))) < 0 &&
 	    (errno == EPIPE || errno == EFBIG))
 		discard_signal(errno == EPIPE ? SIGPIPE : SIGXFSZ, &pending);

@@ -11,7 +11,7 @@ struct family {
 	enum bctr_cell kind;
 	bctr_id first;
 	uint32_t n; /* the last cell is first + n */
-	struct labeller *_Atomic labellers; /* see lib/family/labeller.c */
+	struct callback *_Atomic labellers; /* see lib/family/labeller.c */
 	_Atomic uint64_t table_hash; /* of its table of labels; 0 if none yet */
 };
 

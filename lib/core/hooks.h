@@ -30,8 +30,10 @@ struct hooks {
 	/* For each of them, once no reader can see it. */
 	void (*recycle)(struct thread *thread);
 
-	/* In a child, after the core is whole again. It must not call malloc.
-	 */
+	/* Round a fork, in the parent. They must not wait for long. */
+	void (*before_fork)(void);
+	void (*in_parent)(void);
+	/* In a child, once the core is whole. It must not call malloc. */
 	void (*after_fork)(void);
 
 	struct hooks *next;

@@ -31,6 +31,9 @@ extern struct process bctr_process;
 /* Starts the library if need be. Re-entrant, and keeps errno. */
 void bctr_first_use(void);
 
+/* At load, unless it has started: lets `prepare` act before the first use. */
+void bctr_begin_early(void (*prepare)(void));
+
 /* Installs the core's fork hooks now, so that they run before the caller's. */
 void bctr_hook_fork(void);
 

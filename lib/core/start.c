@@ -66,6 +66,7 @@ static void load(void)
 	if (loaded)
 		return;
 	loaded = true;
+	bctr_note_stderr();
 	bctr_blocks_load();
 	bctr_threads_load();
 }
@@ -77,13 +78,14 @@ static int start_core(const struct bctr_options *options)
 
 	if (err)
 		return err;
+	load();
 	bctr_process.capacity = options->capacity ?: BCTR_MAX_CAPACITY;
-	bctr_process_begin();
+	if (!bctr_process.pid)
+		bctr_process_begin();
 	from_environment = !(options->flags & BCTR_INIT_NO_ENV);
+	run_hooks(configure, from_environment);
 	if (from_environment)
 		read_environment();
-	load();
-	run_hooks(configure, from_environment);
 	/* Publishes all of the above. Pairs with bctr_first_use(). */
 	store_release(&started, true);
 	return 0;
@@ -133,6 +135,14 @@ void bctr_first_use(void)
 		start(&defaults);
 }
 
+void bctr_begin_early(void (*prepare)(void))
+{
+	if (load_relaxed(&started))
+		return;
+	bctr_process_begin();
+	prepare();
+}
+
 int bctr_init(const struct bctr_options *given)
 {
 	const uint32_t known = BCTR_INIT_NO_ENV | BCTR_INIT_NO_RCU_FORK_HOOKS;
@@ -158,6 +168,16 @@ int bctr_init(const struct bctr_options *given)
 		"the library has started; call bctr_init() before any other use");
 }
 
+static void before_fork(void)
+{
+	run_hooks(before_fork);
+}
+
+static void in_parent(void)
+{
+	run_hooks(in_parent);
+}
+
 /*
  * We hold none of our own locks across a fork: the host's hooks take its locks,
  * inside which other threads may call us. The child repairs what it finds.
@@ -170,7 +190,7 @@ static void after_fork_in_child(void)
 	block_signals(&saved);
 	start_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	bctr_error_after_fork();
-	if (load_relaxed(&started)) {
+	if (bctr_process.pid) {
 		bctr_process.forks++;
 		bctr_process_begin();
 		bctr_view_after_fork();
@@ -190,7 +210,7 @@ void bctr_hook_fork(void)
 	static atomic_bool hooked;
 
 	if (!atomic_exchange(&hooked, true))
-		pthread_atfork(NULL, NULL, after_fork_in_child);
+		pthread_atfork(before_fork, in_parent, after_fork_in_child);
 }
 
 __attribute__((constructor(101))) static void on_load(void)

@@ -58,11 +58,6 @@ void bctr_dumper_release(struct bctr_dumper *dumper)
 static int set_up(struct bctr_dumper *dumper,
 		  const struct bctr_dump_options *options)
 {
-	int err = bctr_output_init(&dumper->output, options->output,
-				   options->format);
-
-	if (err)
-		return err;
 	dumper->options = *options;
 	dumper->options.output = dumper->options.filter = NULL;
 	dumper->filter = options->filter ? strdup(options->filter) : NULL;
@@ -80,7 +75,8 @@ static int set_up(struct bctr_dumper *dumper,
 }
 
 /* Expects bctr_dump_lock. */
-static int start_in_free_place(const struct bctr_dump_options *options,
+static int start_in_free_place(struct output *output,
+			       const struct bctr_dump_options *options,
 			       struct bctr_dumper **result)
 {
 	for_each_dumper(dumper) {
@@ -88,6 +84,8 @@ static int start_in_free_place(const struct bctr_dump_options *options,
 
 		if (dumper->state != DUMPER_FREE)
 			continue;
+		dumper->output = *output;
+		output->pattern = NULL;
 		err = set_up(dumper, options);
 		if (err)
 			bctr_dumper_release(dumper);
@@ -98,23 +96,32 @@ static int start_in_free_place(const struct bctr_dump_options *options,
 	return bctr_fail(ENOSPC, "all %d dumpers are in use", BCTR_MAX_DUMPERS);
 }
 
+int bctr_dumper_start_on(struct output *output,
+			 const struct bctr_dump_options *options,
+			 struct bctr_dumper **result)
+{
+	int err = bctr_dumpers_hook_fork();
+
+	pthread_mutex_lock(&bctr_dump_lock);
+	err = err ?: start_in_free_place(output, options, result);
+	pthread_mutex_unlock(&bctr_dump_lock);
+	bctr_output_free(output);
+	return err;
+}
+
 int bctr_dumper_start(const struct bctr_dump_options *given,
 		      struct bctr_dumper **result)
 {
 	struct bctr_dump_options options;
+	struct output output;
 	int err;
 
 	if (result)
 		*result = NULL;
 	bctr_first_use();
-	err = bctr_read_dump_options(&options, given) ?:
-							bctr_dumpers_hook_fork();
-	if (err)
-		return err;
-	pthread_mutex_lock(&bctr_dump_lock);
-	err = start_in_free_place(&options, result);
-	pthread_mutex_unlock(&bctr_dump_lock);
-	return err;
+	err = bctr_read_dump_options(&options, given);
+	err = err ?: bctr_output_init(&output, options.output, options.format);
+	return err ?: bctr_dumper_start_on(&output, &options, result);
 }
 
 /* After atexit() handlers and static destructors, which may still count. */

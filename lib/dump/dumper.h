@@ -3,6 +3,7 @@
 #define LIB_DUMP_DUMPER_H
 
 #include "lib/base/error.h"
+#include "lib/callback/callback.h"
 #include "lib/dump/output.h"
 
 #include <benchctr/dump.h>
@@ -70,6 +71,11 @@ extern pthread_cond_t bctr_dump_answered;
 int bctr_read_dump_options(struct bctr_dump_options *options,
 			   const struct bctr_dump_options *given);
 
+/* Takes over `output`, which is what the options name, after an error too. */
+int bctr_dumper_start_on(struct output *output,
+			 const struct bctr_dump_options *options,
+			 struct bctr_dumper **result);
+
 /* These expect bctr_dump_lock. */
 int bctr_dumper_spawn(struct bctr_dumper *dumper);
 void bctr_dumper_release(struct bctr_dumper *dumper);
@@ -77,6 +83,11 @@ void bctr_dumper_forget_history(struct bctr_dumper *dumper);
 void bctr_dumper_pop_window(struct bctr_dumper *dumper);
 int bctr_signal_claim(struct bctr_dumper *dumper);
 void bctr_signal_release(struct bctr_dumper *dumper);
+
+/* The same with no dumper. The first to claim it answers what came meanwhile.
+ */
+int bctr_signal_catch(int number);
+void bctr_signal_let_go(int number);
 
 /* On its own thread: ends the dumper if only dump threads are left. */
 void bctr_dumper_stop_if_orphaned(struct bctr_dumper *dumper);

@@ -1,45 +1,131 @@
 // SPDX-License-Identifier: MIT
-/* The dumper that the BENCHCTR_* variables ask for. */
+/*
+ * The dumper that the BENCHCTR_* variables ask for.
+ *
+ * What time would change is settled at load, in silence: the signal is caught,
+ * the output is found, and events begin. The thread waits for the first use. So
+ * a host can still become a daemon, or refuse the variables, or set its own.
+ */
 #include "lib/core/hooks.h"
+#include "lib/core/name.h"
+#include "lib/core/process.h"
 #include "lib/dump/dumper.h"
 #include "lib/dump/settings.h"
 #include "lib/pmu/pmu.h"
 
-#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* See lib/core/start.c. */
 const char bctr_environment_anchor = 0;
 
-/* Does nothing, and calls no malloc, unless a dump variable is set. */
-static void start_dumper(bool from_environment)
-{
-	BCTR_SIZED(bctr_dump_options, options);
-	const char *events = bctr_get_variable("BENCHCTR_EVENTS");
-	bool wanted = events;
+static struct {
+	struct output output; /* with no format if it was not settled */
+	uint64_t variables, output_name; /* hashes */
+	int signal;
+} at_load;
 
-	if (!from_environment)
-		return;
-	/* What the machine lacks is no mistake, and the dumps explain it. */
-	if (events && bctr_pmu_add(events, true))
-		bctr_warn("BENCHCTR_EVENTS");
+static uint64_t hash_variables(void)
+{
+	uint64_t hash = 0;
+
+	for (char **each = environ; each && *each; each++)
+		if (!strncmp(*each, "BENCHCTR_", strlen("BENCHCTR_")))
+			hash += bctr_hash_names(*each, "", NULL);
+	return hash;
+}
+
+static uint64_t hash_output(const struct bctr_dump_options *options)
+{
+	return bctr_hash_names(options->output ?: "", "", NULL) +
+	       options->format;
+}
+
+/* Returns whether any is set. It calls no malloc. */
+static bool read_variables(struct bctr_dump_options *options, bool may_warn)
+{
+	bool wanted = bctr_get_variable("BENCHCTR_EVENTS");
 
 	for (const struct setting *setting = bctr_dump_settings; setting->name;
 	     setting++) {
 		const char *value;
 		char name[32];
 
-		snprintf(name, sizeof(name), "BENCHCTR_%s", setting->name);
+		stpcpy(stpcpy(name, "BENCHCTR_"), setting->name);
 		value = bctr_get_variable(name);
 		wanted |= value != NULL;
-		if (value && setting->apply(&options, value))
+		if (value && setting->apply(options, value) && may_warn)
 			bctr_ignore_variable(name);
 	}
-	if (options.signal && bctr_check_signal_free(options.signal)) {
-		bctr_ignore_variable("BENCHCTR_SIGNAL");
-		options.signal = 0;
-	}
-	if (wanted && bctr_dumper_start(&options, NULL))
-		bctr_warn("no dumps");
+	return wanted;
 }
 
-HOOK_INTO_CORE(.started = start_dumper)
+static void prepare(void)
+{
+	const char *events = bctr_get_variable("BENCHCTR_EVENTS");
+	BCTR_SIZED(bctr_dump_options, options);
+
+	read_variables(&options, false);
+	if (options.signal && !bctr_signal_catch(options.signal))
+		at_load.signal = options.signal;
+	if (bctr_output_init(&at_load.output, options.output, options.format))
+		at_load.output.format = NULL;
+	at_load.output_name = hash_output(&options);
+	if (events)
+		bctr_pmu_add(events, true);
+}
+
+__attribute__((constructor(102))) static void on_load(void)
+{
+	BCTR_SIZED(bctr_dump_options, options);
+	int saved_errno = errno;
+
+	if (read_variables(&options, false))
+		bctr_begin_early(prepare);
+	at_load.variables = hash_variables();
+	errno = saved_errno;
+}
+
+/* A host that sets variables itself has chosen their stderr too. */
+static void configure(bool from_environment)
+{
+	if (at_load.variables != hash_variables())
+		bctr_note_stderr();
+}
+
+static int start_dumper(struct bctr_dump_options *options)
+{
+	const char *events = bctr_get_variable("BENCHCTR_EVENTS");
+	struct output output;
+
+	/* What the machine lacks is no mistake, and the dumps explain it. */
+	if (events && bctr_pmu_add(events, true))
+		bctr_warn("BENCHCTR_EVENTS");
+	if (options->signal && bctr_check_signal_free(options->signal)) {
+		bctr_ignore_variable("BENCHCTR_SIGNAL");
+		options->signal = 0;
+	}
+	if (at_load.output.format &&
+	    at_load.output_name == hash_output(options))
+		return bctr_dumper_start_on(&at_load.output, options, NULL);
+	return bctr_output_init(&output, options->output, options->format) ?:
+		       bctr_dumper_start_on(&output, options, NULL);
+}
+
+/* Calls no malloc unless a dump variable is set, or was at load. */
+static void started(bool from_environment)
+{
+	BCTR_SIZED(bctr_dump_options, options);
+
+	if (from_environment && read_variables(&options, true) &&
+	    start_dumper(&options))
+		bctr_warn("no dumps");
+	if (!at_load.output.format && !at_load.signal)
+		return;
+	bctr_output_free(&at_load.output);
+	pthread_mutex_lock(&bctr_dump_lock);
+	bctr_signal_let_go(at_load.signal);
+	pthread_mutex_unlock(&bctr_dump_lock);
+}
+
+HOOK_INTO_CORE(.configure = configure, .started = started)

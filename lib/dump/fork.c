@@ -17,7 +17,7 @@ static void drop_unsettled(struct bctr_dumper *dumper)
 	    dumper->state == DUMPER_INHERITED)
 		return;
 	dumper->filter = NULL;
-	dumper->output = (struct output){ .fd = -1 };
+	dumper->output = (struct output){ .file = NO_FILE };
 	dumper->state = DUMPER_FREE;
 	atomic_store(&dumper->listening, false);
 }
@@ -28,6 +28,7 @@ static void after_fork(void)
 
 	bctr_dump_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	bctr_dump_answered = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+	bctr_callback_listeners = 0;
 	for_each_dumper(dumper) {
 		if (unsettled)
 			drop_unsettled(dumper);
@@ -36,7 +37,8 @@ static void after_fork(void)
 		atomic_store(&dumper->pending, 0);
 		if (dumper->state == DUMPER_FREE)
 			continue;
-		bctr_output_close(&dumper->output);
+		close_known(&dumper->output.file);
+		dumper->output.writing_since_ns = 0;
 		dumper->output.torn = false;
 		dumper->resumes = dumper->state == DUMPER_RUNNING &&
 				  (dumper->output.per_process ||

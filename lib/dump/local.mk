@@ -8,4 +8,5 @@ libbenchctr_la_SOURCES += \
 	%D%/trigger.c \
 	%D%/wait.c \
 	%D%/window.c \
-	%D%/worker.c
+	%D%/worker.c \
+	%D%/write.c

@@ -1,44 +1,55 @@
 // SPDX-License-Identifier: MIT
 /* After main() has called pthread_exit(), we must not keep the process alive.
  */
+#include "lib/core/process.h"
+#include "lib/core/thread.h"
 #include "lib/dump/dumper.h"
 
-#include <fcntl.h>
+#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-/* The number of threads, if the first has exited, and else 0. */
-static long threads_beside_dead_main(void)
+static bool main_has_ended(void)
 {
-	int fd = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
-	char line[1024] = "";
-	const char *field;
+	int fd = open_high("/proc/self/stat", O_RDONLY, 0);
+	char line[128] = "";
+	const char *name_end;
 
 	if (fd < 0)
-		return 0;
-	field = read(fd, line, sizeof(line) - 1) > 0 ? strrchr(line, ')') :
-						       NULL;
+		return false;
+	name_end = read(fd, line, sizeof(line) - 1) > 0 ? strrchr(line, ')') :
+							  NULL;
 	close(fd);
-	if (!field || field[2] != 'Z')
-		return 0;
-	/* From the name, field 2, to num_threads, field 20. */
-	for (int i = 2; field && i < 20; i++)
-		field = strchr(field + 1, ' ');
-	return field ? strtol(field, NULL, 10) - 1 : 0;
+	return name_end && name_end[2] == 'Z';
+}
+
+/* By name, as another copy of this library has threads too. */
+static bool only_ours_are_left(void)
+{
+	DIR *tasks = opendir("/proc/self/task");
+	bool only_ours = tasks;
+
+	for (struct dirent *task; only_ours && (task = readdir(tasks));) {
+		pid_t tid = (pid_t)strtol(task->d_name, NULL, 10);
+		char name[THREAD_NAME_SIZE + 1] = "";
+
+		if (!tid || tid == bctr_process.pid)
+			continue;
+		bctr_read_thread_name(tid, name);
+		only_ours = !strncmp(name, OWN_THREAD_PREFIX,
+				     strlen(OWN_THREAD_PREFIX));
+	}
+	if (tasks)
+		closedir(tasks);
+	return only_ours;
 }
 
 void bctr_dumper_stop_if_orphaned(struct bctr_dumper *dumper)
 {
-	long threads;
-
-	if (!threads_beside_dead_main())
+	if (!main_has_ended() || !only_ours_are_left())
 		return;
 	pthread_mutex_lock(&bctr_dump_lock);
-	threads = threads_beside_dead_main();
-	for_each_dumper(other)
-		threads -= other->state == DUMPER_RUNNING;
-	if (threads == 0 && dumper->state == DUMPER_RUNNING) {
+	if (dumper->state == DUMPER_RUNNING) {
 		dumper->state = DUMPER_ABANDONED;
 		pthread_detach(pthread_self());
 	}

@@ -2,31 +2,40 @@
 #ifndef LIB_DUMP_OUTPUT_H
 #define LIB_DUMP_OUTPUT_H
 
+#include "lib/base/descriptor.h"
 #include "lib/format/format.h"
 
 #include <limits.h>
-#include <sys/types.h>
+
+#define EXPANDED_SIZE (PATH_MAX + 16)
 
 /* Where one dumper writes. Only its thread uses it while that runs. */
 struct output {
 	const struct format *format;
-	char *pattern; /* an absolute path, or NULL for `standard_fd` */
-	int standard_fd;
+	char *pattern; /* an absolute path, or NULL for standard_fd */
+	int standard_fd; /* 1 or 2, or else -1 */
 	bool per_process; /* the pattern has %p */
 
-	int fd; /* -1 between dumps, unless it is a pipe or a device */
-	dev_t device;
-	ino_t inode;
+	/* If the output names a descriptor: what that was when we were told. */
+	bool is_hosts;
+	struct known_file hosts;
 
+	struct known_file file; /* open between dumps only if it is no file */
 	bool has_header; /* a stream cannot be asked whether it is empty */
 	bool torn; /* a stream's last line was cut short */
+	bool awaits_reader; /* this is the last dump, and a FIFO has had none */
+
+	/* For those who wait: the time of its latest progress, or else 0. */
+	_Atomic uint64_t writing_since_ns;
 };
 
 int bctr_output_init(struct output *output, const char *name,
 		     enum bctr_format format);
 const char *bctr_output_name(const struct output *output);
-void bctr_output_close(struct output *output);
 void bctr_output_free(struct output *output);
+
+/* Returns whether the pattern has %p. Too long a result is left for open(). */
+bool bctr_expand(const char *pattern, char path[static EXPANDED_SIZE]);
 
 /* Writes a dump that was formatted without the header. It may block. */
 int bctr_output_write(struct output *output, const char *text, size_t length);

@@ -8,8 +8,16 @@
 
 #include <string.h>
 
-/* Under bctr_dump_lock: the host ignored the signal before we took it. */
-static bool was_ignored[NSIG];
+/*
+ * What a signal did before we took it. That may be the handler of another copy
+ * of this library, which we know by these two signals in its mask.
+ */
+static _Atomic sighandler_t earlier[NSIG];
+#define MARK_A SIGURG
+#define MARK_B SIGVTALRM
+
+/* Signals that came when no dumper wanted them yet. */
+static atomic_bool unanswered[NSIG];
 
 static void trigger(struct bctr_dumper *dumper, enum bctr_reason reason)
 {
@@ -33,9 +41,17 @@ void bctr_dump_request(void)
 
 static void on_signal(int number)
 {
-	for_each_dumper(dumper)
-		if (atomic_load(&dumper->signal) == number)
-			trigger(dumper, BCTR_REASON_SIGNAL);
+	sighandler_t other_copy = earlier[number];
+
+	unanswered[number] = true;
+	for_each_dumper(dumper) {
+		if (atomic_load(&dumper->signal) != number)
+			continue;
+		unanswered[number] = false;
+		trigger(dumper, BCTR_REASON_SIGNAL);
+	}
+	if (other_copy != SIG_DFL && other_copy != SIG_IGN)
+		other_copy(number);
 }
 
 bool bctr_signal_is_usable(int number)
@@ -61,24 +77,24 @@ bool bctr_signal_is_usable(int number)
 	}
 }
 
-static sighandler_t handler_of(int number)
+static bool is_some_copys(const struct sigaction *action)
 {
-	struct sigaction action = { 0 };
-
-	sigaction(number, NULL, &action);
-	return action.sa_handler;
+	return sigismember(&action->sa_mask, MARK_A) &&
+	       sigismember(&action->sa_mask, MARK_B) &&
+	       !sigismember(&action->sa_mask, SIGTERM);
 }
 
 int bctr_check_signal_free(int number)
 {
-	sighandler_t handler = handler_of(number);
+	struct sigaction now;
 
-	if (!bctr_signal_is_usable(number))
+	if (!bctr_signal_is_usable(number) || sigaction(number, NULL, &now))
 		return bctr_fail(
 			EINVAL,
 			"signal %d cannot ask for dumps; use one such as SIGUSR1",
 			number);
-	if (handler == SIG_DFL || handler == SIG_IGN || handler == on_signal)
+	if (now.sa_handler == SIG_DFL || now.sa_handler == SIG_IGN ||
+	    is_some_copys(&now))
 		return 0;
 	return bctr_fail(
 		EBUSY,
@@ -86,30 +102,66 @@ int bctr_check_signal_free(int number)
 		number);
 }
 
+static void set_handler(int number, sighandler_t handler)
+{
+	struct sigaction action = { .sa_handler = handler,
+				    .sa_flags = SA_RESTART | SA_ONSTACK };
+
+	if (handler != SIG_DFL && handler != SIG_IGN) {
+		sigaddset(&action.sa_mask, MARK_A);
+		sigaddset(&action.sa_mask, MARK_B);
+	}
+	sigaction(number, &action, NULL);
+}
+
+/* Under bctr_dump_lock: ours is the handler, or is called by it. */
+static bool is_caught[NSIG];
+
+int bctr_signal_catch(int number)
+{
+	int err = bctr_check_signal_free(number);
+	struct sigaction old;
+
+	if (err)
+		return err;
+	sigaction(number, NULL, &old);
+	if (is_caught[number] && old.sa_handler != SIG_DFL &&
+	    old.sa_handler != SIG_IGN)
+		return 0;
+	earlier[number] = old.sa_handler;
+	is_caught[number] = true;
+	set_handler(number, on_signal);
+	return 0;
+}
+
+void bctr_signal_let_go(int number)
+{
+	struct sigaction now;
+
+	for_each_dumper(dumper)
+		if (atomic_load(&dumper->signal) == number)
+			return;
+	unanswered[number] = false;
+	if (sigaction(number, NULL, &now) || now.sa_handler != on_signal)
+		return;
+	set_handler(number, earlier[number]);
+	is_caught[number] = false;
+}
+
 int bctr_signal_claim(struct bctr_dumper *dumper)
 {
-	struct sigaction old, action = { .sa_handler = on_signal,
-					 .sa_flags = SA_RESTART | SA_ONSTACK };
 	int number = dumper->options.signal;
-	int err = number ? bctr_check_signal_free(number) : 0;
+	int err = number ? bctr_signal_catch(number) : 0;
 
 	if (err || !number)
 		return err;
 	atomic_store(&dumper->signal, number);
-	if (sigaction(number, &action, &old))
-		return bctr_fail(EINVAL, "signal %d cannot be caught", number);
-	if (old.sa_handler != on_signal)
-		was_ignored[number] = old.sa_handler == SIG_IGN;
+	if (atomic_exchange(&unanswered[number], false))
+		trigger(dumper, BCTR_REASON_SIGNAL);
 	return 0;
 }
 
 void bctr_signal_release(struct bctr_dumper *dumper)
 {
-	int number = atomic_exchange(&dumper->signal, 0);
-
-	for_each_dumper(other)
-		if (atomic_load(&other->signal) == number)
-			return;
-	if (handler_of(number) == on_signal)
-		signal(number, was_ignored[number] ? SIG_IGN : SIG_DFL);
+	bctr_signal_let_go(atomic_exchange(&dumper->signal, 0));
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * Waiting for dumpers: flush, stop and exit. A dumper has stalled when its
- * thread has used no CPU for a second. That tells a long dump or a slow reader
- * from a blocked output, and catches a gauge that waits for the caller.
+ * thread has used no CPU for a second, as when it needs the caller's lock on
+ * malloc. But a last dump waits for its reader, as the host's output would.
  */
 #include "lib/core/process.h"
 #include "lib/dump/dumper.h"
@@ -11,13 +11,14 @@
 
 #define STALL_NS NS_PER_S
 #define CHECK_NS (50 * NS_PER_MS)
-/* For one that is busy without end, such as a gauge that spins on a lock. */
+/* For one that is busy without end, as where malloc spins on its lock. */
 #define GIVE_UP_NS (30 * NS_PER_S)
+#define READER_WAIT_NS (300 * NS_PER_S)
 
 struct watch {
 	struct bctr_dumper *dumper;
 	uint64_t ticket;
-	uint64_t cpu_ns, progress_ns;
+	uint64_t start_ns, cpu_ns, progress_ns;
 	bool stalled;
 };
 
@@ -32,9 +33,10 @@ static void ask(struct waiter *waiter, struct bctr_dumper *dumper)
 	waiter->watches[waiter->n++] = (struct watch){
 		.dumper = dumper,
 		.ticket = ++dumper->asked,
+		.start_ns = clock_ns(CLOCK_MONOTONIC),
 		.progress_ns = clock_ns(CLOCK_MONOTONIC),
-		/* A gauge has called us, on the dumper's own thread. */
-		.stalled = pthread_equal(dumper->thread, pthread_self()),
+		/* The dumper may be waiting for this very callback. */
+		.stalled = bctr_in_callback(),
 	};
 	sem_post(&dumper->wake);
 }
@@ -44,28 +46,31 @@ static bool is_answered(const struct watch *watch)
 	return watch->dumper->answered >= watch->ticket;
 }
 
-static bool is_worth_waiting(struct watch *watch, uint64_t start_ns)
+static bool is_worth_waiting(struct watch *watch)
 {
+	uint64_t writing_ns = watch->dumper->output.writing_since_ns;
 	uint64_t now = clock_ns(CLOCK_MONOTONIC), cpu_ns;
 
 	if (watch->stalled || is_answered(watch))
 		return false;
+	if (writing_ns && watch->dumper->state == DUMPER_STOPPING) {
+		watch->progress_ns = watch->start_ns = now;
+		return now - writing_ns < READER_WAIT_NS;
+	}
 	cpu_ns = clock_ns(watch->dumper->cpu_clock);
 	if (cpu_ns != watch->cpu_ns)
 		watch->progress_ns = now;
 	watch->cpu_ns = cpu_ns;
 	watch->stalled = now - watch->progress_ns >= STALL_NS ||
-			 now - start_ns >= GIVE_UP_NS;
+			 now - watch->start_ns >= GIVE_UP_NS;
 	return !watch->stalled;
 }
 
 static int outcome(const struct watch *watch)
 {
 	if (!is_answered(watch))
-		return bctr_fail(
-			ETIMEDOUT,
-			"a dump has stalled for a second, in a gauge or in its output, %s",
-			bctr_output_name(&watch->dumper->output));
+		return bctr_fail(ETIMEDOUT, "the dump to %s has stalled",
+				 bctr_output_name(&watch->dumper->output));
 	if (watch->dumper->error)
 		bctr_explain("%s", watch->dumper->error_text);
 	return watch->dumper->error;
@@ -73,7 +78,6 @@ static int outcome(const struct watch *watch)
 
 static int wait_for_answers(struct waiter *waiter)
 {
-	uint64_t start_ns = clock_ns(CLOCK_MONOTONIC);
 	int err = 0;
 
 	for (;;) {
@@ -82,8 +86,7 @@ static int wait_for_answers(struct waiter *waiter)
 		bool waiting = false;
 
 		for (size_t i = 0; i < waiter->n; i++)
-			waiting |=
-				is_worth_waiting(&waiter->watches[i], start_ns);
+			waiting |= is_worth_waiting(&waiter->watches[i]);
 		if (!waiting)
 			break;
 		pthread_cond_clockwait(&bctr_dump_answered, &bctr_dump_lock,

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 
 static int write_snapshot(struct bctr_dumper *dumper,
 			  struct bctr_snapshot *snapshot)
@@ -55,7 +54,7 @@ static int dump_now(struct bctr_dumper *dumper, enum bctr_reason reason)
 				 0,
 	};
 	struct bctr_snapshot *snapshot;
-	int err = bctr_snapshot_take(&options, &snapshot);
+	int err = bctr_snapshot_take_asking(&options, ASK_SAFELY, &snapshot);
 
 	if (!err && dumper->last)
 		err = bctr_snapshot_subtract(snapshot, dumper->last);
@@ -138,6 +137,7 @@ static bool serve(struct bctr_dumper *dumper, uint64_t *due_ns)
 
 	/* Before the counts are read. Pairs with trigger(). */
 	pending = atomic_exchange(&dumper->pending, 0);
+	dumper->output.awaits_reader = stopping && !dumper->seq;
 	dump_windows(dumper);
 	if (pending & 1u << BCTR_REASON_SIGNAL)
 		dump_now(dumper, BCTR_REASON_SIGNAL);
@@ -149,6 +149,7 @@ static bool serve(struct bctr_dumper *dumper, uint64_t *due_ns)
 		dump_now(dumper, BCTR_REASON_EXIT);
 
 	pthread_mutex_lock(&bctr_dump_lock);
+	bctr_callback_listeners -= stopping;
 	dumper->answered = stopping ? dumper->asked : ticket;
 	if (stopping && dumper->state == DUMPER_ABANDONED)
 		bctr_dumper_release(dumper);
@@ -159,17 +160,12 @@ static bool serve(struct bctr_dumper *dumper, uint64_t *due_ns)
 	return !stopping;
 }
 
-static void unblock_own_signals(const struct bctr_dumper *dumper)
+/* The host may block it on all of its own threads. */
+static void unblock_own_signal(const struct bctr_dumper *dumper)
 {
-	/* A gauge may fault on purpose, as at a collector's read barrier. */
-	static const int faults[] = { SIGSEGV, SIGBUS,	SIGFPE,
-				      SIGILL,  SIGTRAP, SIGSYS };
 	sigset_t ours;
 
 	sigemptyset(&ours);
-	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)
-		sigaddset(&ours, faults[i]);
-	/* The host may block this one on all of its own threads. */
 	if (dumper->options.signal)
 		sigaddset(&ours, dumper->options.signal);
 	pthread_sigmask(SIG_UNBLOCK, &ours, NULL);
@@ -182,8 +178,8 @@ static void *run(void *arg)
 	uint64_t due_ns = clock_ns(CLOCK_MONOTONIC) + interval;
 	uint64_t look_ns = clock_ns(CLOCK_MONOTONIC) + NS_PER_S;
 
-	prctl(PR_SET_NAME, "benchctr-dump");
-	unblock_own_signals(dumper);
+	bctr_own_thread_begin(OWN_THREAD_PREFIX "dump");
+	unblock_own_signal(dumper);
 	do {
 		struct timespec until = to_timespec(
 			interval && due_ns < look_ns ? due_ns : look_ns);
@@ -199,17 +195,13 @@ static void *run(void *arg)
 
 int bctr_dumper_spawn(struct bctr_dumper *dumper)
 {
-	sigset_t saved;
-	int err;
+	int err = bctr_own_thread_create(&dumper->thread, run, dumper);
 
-	/* The thread inherits this mask, so the host's signals stay its own. */
-	block_signals(&saved);
-	err = pthread_create(&dumper->thread, NULL, run, dumper);
-	restore_signals(&saved);
 	if (err)
 		return bctr_fail(err, "cannot start the dump thread: %s",
 				 strerror(err));
 	pthread_getcpuclockid(dumper->thread, &dumper->cpu_clock);
 	dumper->state = DUMPER_RUNNING;
+	bctr_callback_listeners++;
 	return 0;
 }

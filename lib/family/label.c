@@ -6,6 +6,7 @@
 #include "lib/family/label.h"
 #include "lib/base/error.h"
 #include "lib/base/utf8.h"
+#include "lib/callback/callback.h"
 #include "lib/core/block.h"
 
 #include <inttypes.h>
@@ -13,6 +14,8 @@
 
 /* Room for the longest number, or the suffix that makes a label unique. */
 #define NUMBER_SIZE 48
+
+_Atomic unsigned int bctr_labels_lost;
 
 bool bctr_is_overflow(bctr_id id)
 {
@@ -110,15 +113,14 @@ int bctr_label_cell(bctr_id id, const char *wanted)
 	return err == -EEXIST ? 0 : err;
 }
 
-int bctr_resolve_label(bctr_id id, bool may_call, char stand_in[LABEL_SIZE])
+int bctr_resolve_label(bctr_id id, bool all_were_asked,
+		       char stand_in[LABEL_SIZE])
 {
 	if (bctr_label_of(id))
 		return 0;
-	if (!bctr_counter(id)->family->labellers || bctr_is_overflow(id))
+	if (all_were_asked || bctr_is_overflow(id) ||
+	    !bctr_callback_is_open(&bctr_counter(id)->family->labellers))
 		return bctr_label_cell(id, NULL);
-	if (may_call && !bctr_in_labeller())
-		return bctr_label_cell(
-			id, bctr_ask_labellers(id, stand_in) ? stand_in : NULL);
 	find_free_label(id, NULL, stand_in);
 	return 1;
 }

@@ -16,16 +16,16 @@ uint64_t bctr_cell_key(bctr_id id);
 int bctr_label_cell(bctr_id id, const char *wanted);
 
 /*
- * Makes sure that it has a label, and returns 0. If that would take a callback
- * that may not be called, writes a stand-in instead and returns 1.
+ * Makes sure that it has a label, and returns 0. If a callback might yet give
+ * one, and not `all_were_asked`, it writes a stand-in instead and returns 1.
  */
-int bctr_resolve_label(bctr_id id, bool may_call, char stand_in[LABEL_SIZE]);
+int bctr_resolve_label(bctr_id id, bool all_were_asked,
+		       char stand_in[LABEL_SIZE]);
+
+/* How often there was no memory for a callback's answer. */
+extern _Atomic unsigned int bctr_labels_lost;
 
 /* `label` may be NULL. A pair that the family has already is not added. */
 int bctr_add_labeller(struct family *family, bctr_label_fn label, void *arg);
-
-/* Asks the family's callbacks in turn. False if none has an answer. */
-bool bctr_ask_labellers(bctr_id id, char answer[LABEL_SIZE]);
-bool bctr_in_labeller(void);
 
 #endif

@@ -97,6 +97,17 @@ static void put_counter(FILE *out, const struct bctr_counter *row,
 		put_number(out, "", row->key);
 }
 
+static void put_gauge(FILE *out, const struct bctr_gauge *gauge)
+{
+	putc_unlocked(',', out);
+	if (gauge->below_peak)
+		fprintf(out, "%" PRId64, peak_of(gauge));
+	putc_unlocked(',', out);
+	if (gauge->age_ns)
+		put_number(out, "", gauge->age_ns);
+	fprintf(out, ",,%" PRId64 ",ok,,,", gauge->value);
+}
+
 /* A row for what no counter's row would carry. A value of 0 is left out. */
 static void put_note(FILE *out, const struct dump *dump,
 		     const struct bctr_thread_info *thread, const char *kind,
@@ -211,7 +222,7 @@ static int write_csv(FILE *out, const struct bctr_snapshot *snapshot,
 		const struct bctr_gauge *gauge = &snapshot->gauges[i];
 
 		begin_row(out, &dump, NULL, "gauge", gauge->group, gauge->name);
-		fprintf(out, ",,,,%" PRId64 ",ok,,,", gauge->value);
+		put_gauge(out, gauge);
 		end_row(out, &dump);
 	}
 	for (size_t i = 0; i < snapshot->n_shares; i++) {

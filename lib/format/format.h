@@ -37,6 +37,11 @@ static inline bool has_key(const struct bctr_counter *row)
 	return row->label && !(row->flags & BCTR_COUNTER_OVERFLOW);
 }
 
+static inline int64_t peak_of(const struct bctr_gauge *gauge)
+{
+	return (int64_t)(gauge->value + gauge->below_peak);
+}
+
 /* For what each row has: with fprintf(), a million rows take seconds. */
 #define DIGITS_SIZE sizeof("18446744073709551615")
 

@@ -54,6 +54,9 @@ static int write_graal(FILE *out, const struct bctr_snapshot *snapshot,
 			put_row(out, "dynamic counters", "events",
 				snapshot->events[i].name,
 				snapshot->events[i].delta);
+	if (snapshot->info.refused)
+		put_row(out, "dynamic counters", "benchctr", "refused",
+			snapshot->info.refused);
 	return 0;
 }
 

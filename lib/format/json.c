@@ -74,7 +74,12 @@ static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot)
 		const struct bctr_gauge *gauge = &snapshot->gauges[i];
 
 		open_entry(out, i, gauge->group, gauge->name);
-		fprintf(out, ",\"value\":%" PRId64 "}", gauge->value);
+		fprintf(out, ",\"value\":%" PRId64, gauge->value);
+		if (gauge->below_peak)
+			fprintf(out, ",\"peak\":%" PRId64, peak_of(gauge));
+		if (gauge->age_ns)
+			put_number(out, ",\"age_ns\":", gauge->age_ns);
+		putc_unlocked('}', out);
 	}
 	putc_unlocked(']', out);
 }

@@ -71,21 +71,43 @@ static void put_column(FILE *out, struct metric *metric,
 	}
 }
 
-static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot)
+static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot,
+		       struct metric metric, bool peaks)
 {
-	struct metric metric = {
-		.name = "benchctr_value",
-		.type = "gauge",
-		.help = "A level, sampled at the time of the dump.",
-	};
-
 	for (size_t i = 0; i < snapshot->n_gauges; i++) {
 		const struct bctr_gauge *gauge = &snapshot->gauges[i];
 
 		begin_sample(out, &metric, snapshot);
 		put_names(out, gauge->group, gauge->name);
-		fprintf(out, "} %" PRId64 "\n", gauge->value);
+		fprintf(out, "} %" PRId64 "\n",
+			peaks ? peak_of(gauge) : gauge->value);
 	}
+}
+
+static void put_levels(FILE *out, const struct bctr_snapshot *snapshot)
+{
+	const struct metric values = {
+		.name = "benchctr_value",
+		.type = "gauge",
+		.help = "A level, sampled at the time of the dump.",
+	};
+	const struct metric peaks = {
+		.name = "benchctr_peak",
+		.type = "gauge",
+		.help = "The highest benchctr_value so far.",
+	};
+	struct metric refused = {
+		.name = "benchctr_refused_total",
+		.type = "counter",
+		.help = "Registrations that failed, whose counts are missing.",
+	};
+
+	put_gauges(out, snapshot, values, false);
+	put_gauges(out, snapshot, peaks, true);
+	if (!snapshot->info.refused)
+		return;
+	begin_sample(out, &refused, snapshot);
+	fprintf(out, "} %" PRIu64 "\n", snapshot->info.refused);
 }
 
 static void put_events(FILE *out, struct metric *metric,
@@ -147,7 +169,7 @@ static int write_prometheus(FILE *out, const struct bctr_snapshot *snapshot,
 
 	for (enum column column = TOTAL; column <= INEXACT; column++)
 		put_column(out, &metrics[column], snapshot, column);
-	put_gauges(out, snapshot);
+	put_levels(out, snapshot);
 	put_events(out, &events, snapshot);
 	put_threads(out, snapshot);
 	return 0;

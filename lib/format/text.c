@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Text for people. Names come last, so that any name leaves columns aligned. */
 #include "lib/format/text.h"
+#include "lib/base/caveats.h"
 #include "lib/base/utf8.h"
 
 #include <string.h>
@@ -171,7 +172,13 @@ static void put_gauges(const struct page *page,
 
 		fprintf(page->out, "%*" PRId64, page->width, gauge->value);
 		bctr_text_put(page->out, "    ", gauge->group, "");
-		bctr_text_put(page->out, "/", gauge->name, "\n");
+		bctr_text_put(page->out, "/", gauge->name, "");
+		if (gauge->below_peak)
+			fprintf(page->out, "  # peak %" PRId64, peak_of(gauge));
+		if (gauge->age_ns)
+			fprintf(page->out, "  # from %.3f s earlier",
+				(double)gauge->age_ns / NS_PER_S);
+		putc_unlocked('\n', page->out);
 	}
 }
 
@@ -245,14 +252,9 @@ static int write_text(FILE *out, const struct bctr_snapshot *snapshot,
 	for (size_t i = 0; !err && i < snapshot->n_shares; i++)
 		err = put_share(&page, snapshot->shares[i]);
 	if (page.any_inexact)
-		fputs_unlocked(
-			"inexact counts may be low: a thread counted without a block of its own; see bctr_thread_attach()\n",
-			out);
+		fputs_unlocked(INEXACT_CAVEAT "\n", out);
 	if (snapshot->info.refused)
-		fprintf(out,
-			"BCTR_COUNT could not register a counter %" PRIu64
-			" time(s): its name is bad, the registry is full, or memory ran out\n",
-			snapshot->info.refused);
+		fprintf(out, REFUSED_CAVEAT "\n", snapshot->info.refused);
 	putc_unlocked('\n', out);
 	return err;
 }

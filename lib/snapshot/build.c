@@ -144,6 +144,8 @@ int bctr_snapshot_add_gauge(struct bctr_snapshot *snapshot,
 		      bctr_check_pair(gauge.group, gauge.name);
 	if (err)
 		return err;
+	if (gauge.below_peak > (uint64_t)INT64_MAX - gauge.value)
+		return bctr_fail(EINVAL, "the gauge's peak is past 2^63 - 1");
 	err = index_gauges(snapshot);
 	if (err)
 		return err;

@@ -89,7 +89,9 @@ int bctr_snapshot_append_gauge(struct bctr_snapshot *snapshot,
 	struct bctr_gauge copy = { sizeof(copy),
 				   bctr_snapshot_keep(snapshot, gauge->group),
 				   bctr_snapshot_keep(snapshot, gauge->name),
-				   gauge->value };
+				   gauge->value,
+				   gauge->below_peak,
+				   gauge->age_ns };
 	struct bctr_gauge *gauges =
 		bctr_grow(snapshot->gauges, snapshot->n_gauges, sizeof(copy));
 

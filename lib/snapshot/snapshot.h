@@ -64,8 +64,21 @@ int bctr_snapshot_take_by_thread(struct bctr_snapshot *snapshot, size_t slots);
 /* A row of a registered counter that has counted `total`. */
 void bctr_fill_row(struct bctr_counter *row, bctr_id id, uint64_t total);
 
-/* Labels the cells of a new snapshot, and drops those that never counted. */
-int bctr_snapshot_label_cells(struct bctr_snapshot *snapshot, bool may_call);
+/* How the host's callbacks are called. */
+enum asking {
+	ASK_NONE,
+	ASK_HERE,
+	ASK_SAFELY
+};
+
+/* Labels its cells, drops those that never counted, and adds the gauges. */
+int bctr_snapshot_add_answers(struct bctr_snapshot *snapshot,
+			      enum asking asking);
+
+/* As bctr_snapshot_take(), with options that have been read. */
+int bctr_snapshot_take_asking(const struct bctr_snapshot_options *options,
+			      enum asking asking,
+			      struct bctr_snapshot **result);
 
 /* Whether a fork has set all counts to zero since it was taken. */
 bool bctr_snapshot_is_stale(const struct bctr_snapshot *snapshot);

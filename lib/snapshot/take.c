@@ -7,7 +7,6 @@
 #include "lib/core/registry.h"
 #include "lib/core/view.h"
 #include "lib/pmu/pmu.h"
-#include "lib/snapshot/gauge.h"
 #include "lib/snapshot/snapshot.h"
 
 #include <benchctr/safepoint.h>
@@ -110,10 +109,9 @@ static int take_counts(struct bctr_snapshot *snapshot,
 }
 
 static int take(struct bctr_snapshot *snapshot,
-		const struct bctr_snapshot_options *options)
+		const struct bctr_snapshot_options *options, enum asking asking)
 {
 	bool consistent = options->flags & BCTR_SNAPSHOT_CONSISTENT;
-	bool may_call = !(options->flags & BCTR_SNAPSHOT_NO_GAUGES);
 	int err = consistent ? bctr_world_stop(options->timeout_ns) : 0;
 
 	if (err)
@@ -122,9 +120,7 @@ static int take(struct bctr_snapshot *snapshot,
 	/* Before callbacks, which may need a stopped thread's lock. */
 	if (consistent)
 		bctr_world_resume();
-	err = err ?: bctr_snapshot_label_cells(snapshot, may_call);
-	if (!err && may_call)
-		err = bctr_gauges_sample(snapshot);
+	err = err ?: bctr_snapshot_add_answers(snapshot, asking);
 	return err ?: bctr_snapshot_filter(snapshot, options->filter);
 }
 
@@ -144,19 +140,29 @@ int bctr_read_snapshot_options(struct bctr_snapshot_options *options,
 					options->reserved, "snapshot options");
 }
 
+int bctr_snapshot_take_asking(const struct bctr_snapshot_options *options,
+			      enum asking asking, struct bctr_snapshot **result)
+{
+	int cancel = forbid_cancel(), err;
+	struct bctr_snapshot *snapshot;
+
+	bctr_first_use();
+	snapshot = bctr_snapshot_alloc();
+	err = snapshot ? take(snapshot, options, asking) : -ENOMEM;
+	restore_cancel(cancel);
+	return bctr_snapshot_finish(snapshot, err, result);
+}
+
 int bctr_snapshot_take(const struct bctr_snapshot_options *given,
 		       struct bctr_snapshot **result)
 {
 	struct bctr_snapshot_options options;
-	struct bctr_snapshot *snapshot = NULL;
 	int err = bctr_read_snapshot_options(&options, given);
-	int cancel = forbid_cancel();
 
-	if (!err) {
-		bctr_first_use();
-		snapshot = bctr_snapshot_alloc();
-		err = snapshot ? take(snapshot, &options) : -ENOMEM;
-	}
-	restore_cancel(cancel);
-	return bctr_snapshot_finish(snapshot, err, result);
+	if (err)
+		return bctr_snapshot_finish(NULL, err, result);
+	return bctr_snapshot_take_asking(
+		&options,
+		options.flags & BCTR_SNAPSHOT_NO_GAUGES ? ASK_NONE : ASK_HERE,
+		result);
 }

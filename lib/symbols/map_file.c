@@ -5,6 +5,7 @@
  * host can close all descriptors, or remove the file.
  */
 #include "lib/symbols/map_file.h"
+#include "lib/base/descriptor.h"
 #include "lib/base/error.h"
 #include "lib/base/util.h"
 
@@ -59,7 +60,8 @@ static int fail_to_write(const char *path, int error)
 static int open_own(const char *path, struct stat *file)
 {
 	/* Private, as addresses of code undo the randomising of the layout. */
-	int fd = open(path, O_RDWR | O_APPEND | O_CREAT | OPEN_FLAGS, 0600);
+	int fd =
+		open_high(path, O_RDWR | O_APPEND | O_CREAT | OPEN_FLAGS, 0600);
 	int error = errno;
 	const char *objection;
 

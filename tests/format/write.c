@@ -24,7 +24,8 @@ static struct bctr_snapshot *sample(void)
 		.pid = 42,
 		.process = "p1f",
 	};
-	const struct bctr_gauge gauge = { sizeof(gauge), "gc", "heap", -5 };
+	const struct bctr_gauge gauge = { sizeof(gauge), "gc", "heap",
+					  .value = -5 };
 	const struct bctr_thread_info thread = { sizeof(thread), "w",
 						 .tid = 43 };
 	struct bctr_snapshot *snapshot, *share, *copy;

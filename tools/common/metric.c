@@ -26,6 +26,8 @@ bool next_metric(const struct bctr_snapshot *snapshot, struct metric *metric)
 		metric->key.group = gauge->group;
 		metric->key.name = gauge->name;
 		metric->total = gauge->value;
+		metric->below_peak = gauge->below_peak;
+		metric->age_ns = gauge->age_ns;
 	} else if (kind == METRIC_EVENT &&
 		   (event = bctr_snapshot_event(snapshot, i))) {
 		bool counted = event->status != BCTR_EVENT_UNAVAILABLE;
@@ -57,8 +59,10 @@ int add_metric(struct bctr_snapshot *to, const struct metric *metric)
 		.key = metric->cell_key,
 		.cell = metric->cell,
 	};
-	const struct bctr_gauge gauge = { sizeof(gauge), key->group, key->name,
-					  (int64_t)metric->total };
+	const struct bctr_gauge gauge = {
+		sizeof(gauge),		key->group,	    key->name,
+		(int64_t)metric->total, metric->below_peak, metric->age_ns
+	};
 	const struct bctr_event event = {
 		.size = sizeof(event),
 		.name = key->name,

@@ -27,6 +27,7 @@ struct metric {
 	uint64_t delta;
 	uint64_t static_count;
 	uint64_t cell_key;
+	uint64_t below_peak, age_ns;
 	enum bctr_cell cell;
 	uint32_t flags;
 	enum bctr_event_status status;
@@ -45,6 +46,12 @@ static inline __int128 metric_value(const struct metric *metric)
 	return metric->key.kind == METRIC_GAUGE ?
 		       (__int128)(int64_t)metric->total :
 		       metric->total;
+}
+
+static inline void set_peak(struct bctr_gauge *gauge, int64_t peak)
+{
+	if (peak > gauge->value)
+		gauge->below_peak = (uint64_t)peak - gauge->value;
 }
 
 /* These return the library's errors. The second leaves out the threads. */

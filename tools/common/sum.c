@@ -10,6 +10,7 @@ struct row {
 	struct metric
 		sum; /* modulo 2^64, with the worst status; it owns `why` */
 	uint64_t parts; /* that counted it */
+	int64_t peak; /* the highest of any one part */
 };
 
 static enum status add_to_row(struct sum *all, const struct metric *metric)
@@ -26,7 +27,11 @@ static enum status add_to_row(struct sum *all, const struct metric *metric)
 		sum->cell = metric->cell;
 		sum->cell_key = metric->cell_key;
 		sum->flags = metric->flags;
+		row->peak = INT64_MIN;
 	}
+	row->peak =
+		MAX(row->peak, (int64_t)(metric->total + metric->below_peak));
+	sum->age_ns = MAX(sum->age_ns, metric->age_ns);
 	row->parts += metric->status != BCTR_EVENT_UNAVAILABLE;
 	sum->total += metric->total;
 	sum->static_count += metric->static_count;
@@ -84,6 +89,8 @@ static int put_row(const struct sum *sum, const struct row *row,
 	struct metric metric = row->sum;
 
 	metric.delta = metric.total;
+	if (row->peak > (int64_t)metric.total)
+		metric.below_peak = row->peak - metric.total;
 	if (metric.key.kind == METRIC_EVENT && row->parts &&
 	    row->parts < sum->parts) {
 		if (metric.status != BCTR_EVENT_UNAVAILABLE || !metric.why)

@@ -27,7 +27,8 @@ static const char help[] =
 	"                       extension, and else is text\n"
 	"\n"
 	"Exit status: 0, 1 for bad input or a failed threshold, 2 for usage. A threshold\n"
-	"also fails on a run that did not finish, and on a glob that selects nothing.\n"
+	"also fails on a run that did not finish, on counts that are missing or inexact,\n"
+	"and on a glob that selects nothing.\n"
 	"\n"
 	"Example:\n"
 	"  benchctr stat -r 5 -o old.json -- ./old/runtime bench\n"
@@ -126,6 +127,8 @@ static enum status check_threshold(const struct diff *diff)
 			return fail(
 				"%s: a run did not finish, so the threshold fails",
 				diff->inputs[side].name);
+	if (diff->inputs[OLD].refused || diff->inputs[NEW].refused)
+		return fail("the threshold fails, as counts are missing");
 	if (diff->idle_globs)
 		return fail(
 			"the threshold fails, as part of the filter checks nothing");

@@ -55,6 +55,7 @@ struct input {
 	const char *name;
 	uint64_t runs;
 	uint64_t processes; /* of the one run; 0 if there are whole runs */
+	uint64_t refused;
 	bool unfinished; /* an exit dump is missing, or a dump is cut off */
 };
 

@@ -85,7 +85,9 @@ static void judge(struct diff *diff, struct change *change)
 		   within_noise(&change->samples[OLD], &change->samples[NEW]);
 	change->verdict = verdict_of(change, is_noise);
 	/* A job must not pass because it has lost its means to measure. */
-	if (change->samples[OLD].n && !change->samples[NEW].n)
+	if ((change->samples[OLD].n && !change->samples[NEW].n) ||
+	    change->quality[OLD] == QUALITY_INEXACT ||
+	    change->quality[NEW] == QUALITY_INEXACT)
 		change->fails = diff_has_threshold(diff);
 	else
 		change->fails = !is_noise && is_past(diff, change);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Reads one side of a comparison: a sample of each number from each run. */
+#include "lib/base/caveats.h"
 #include "tools/common/addresses.h"
 #include "tools/common/identity.h"
 #include "tools/common/merge.h"
@@ -79,6 +80,8 @@ static enum status note_run(struct loader *loader,
 		return fail_line(&loader->reader.lines,
 				 "more than the limit of %u repeats",
 				 MAX_SAMPLES);
+	loader->diff->inputs[loader->side].refused +=
+		bctr_snapshot_get_info(run)->refused;
 	for_each_metric(metric, run)
 		if (note(loader, &metric))
 			return STATUS_FAILED;
@@ -192,6 +195,9 @@ enum status diff_load(struct diff *diff, enum side side, const char *path)
 		status = STATUS_FAILED;
 	status = status ?: reader_each(&loader.reader, take_dump, &loader);
 	status = status ?: finish(&loader);
+	if (!status && diff->inputs[side].refused)
+		report("%s: warning: " REFUSED_CAVEAT, diff->inputs[side].name,
+		       diff->inputs[side].refused);
 	identities_clear(&loader.repeated);
 	merge_free(loader.merge);
 	reader_close(&loader.reader);

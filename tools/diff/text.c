@@ -26,7 +26,8 @@ static const struct cells titles = { { "old", "", "new", "", "change",
 
 static bool is_shown(const struct diff *diff, const struct change *change)
 {
-	return diff->show_same || change->verdict != VERDICT_SAME;
+	return diff->show_same || change->verdict != VERDICT_SAME ||
+	       change->fails;
 }
 
 /* Decimals say nothing beside a thousand. */

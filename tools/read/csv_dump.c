@@ -100,6 +100,9 @@ static void add_gauge(struct csv_dump *dump, struct row *row)
 	gauge.group = row_text(row, COLUMN_GROUP);
 	gauge.name = row_text(row, COLUMN_NAME);
 	gauge.value = row_signed(row, COLUMN_VALUE);
+	if (*row_word(row, COLUMN_TOTAL))
+		set_peak(&gauge, row_signed(row, COLUMN_TOTAL));
+	gauge.age_ns = row_optional(row, COLUMN_DELTA, UINT64_MAX);
 	watch(dump, row,
 	      gauge.value < 0 ? -(uint64_t)gauge.value : (uint64_t)gauge.value);
 	check(row, bctr_snapshot_add_gauge(dump->snapshot, &gauge));

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "tools/read/json.h"
+#include "tools/common/metric.h"
 #include "tools/common/words.h"
 #include "tools/read/members.h"
 
@@ -67,6 +68,9 @@ static void add_gauge(const struct members *from, struct bctr_snapshot *to)
 	gauge.group = get_text(from, KEY_group, REQUIRED);
 	gauge.name = get_text(from, KEY_name, REQUIRED);
 	gauge.value = get_signed(from, KEY_value);
+	if (from->of[KEY_peak])
+		set_peak(&gauge, get_signed(from, KEY_peak));
+	gauge.age_ns = get_count(from, KEY_age_ns, OPTIONAL);
 	check(from, bctr_snapshot_add_gauge(to, &gauge));
 }
 

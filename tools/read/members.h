@@ -33,7 +33,7 @@ enum need {
 const struct json *json_next(const struct json *all, const struct json *item);
 
 #define for_each_item(item, all) \
-	for (const struct json *item = NULL; (item = json_next(all, item));)
+	for (const struct json *(item) = NULL; ((item) = json_next(all, item));)
 
 /* What is not an object has none. */
 void find_members(struct members *members, struct document *document,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "lib/base/caveats.h"
 #include "tools/common/merge.h"
 #include "tools/common/terminal.h"
 #include "tools/stat/stat.h"
@@ -172,11 +173,8 @@ static enum status add_up(struct run *run, struct bctr_snapshot **sum)
 	if (merge_sum(run->merge, run->n_printed + 1, sum_reason(cut_short),
 		      sum))
 		return STATUS_FAILED;
-	/* These formats have no place to say so. */
-	if ((run->output->options.format == BCTR_FORMAT_GRAAL ||
-	     run->output->options.format == BCTR_FORMAT_PROMETHEUS) &&
-	    info_of(*sum)->refused)
-		report("warning: some counts are missing, as their names could not be registered");
+	if (info_of(*sum)->refused)
+		report("warning: " REFUSED_CAVEAT, info_of(*sum)->refused);
 	if (run->output->options.format != BCTR_FORMAT_TEXT &&
 	    subtract_printed(run, *sum))
 		return STATUS_FAILED;

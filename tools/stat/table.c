@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The table of repeats. It is laid out as a text dump is, with names last. */
+#include "lib/base/caveats.h"
 #include "tools/common/addresses.h"
 #include "tools/common/terminal.h"
 #include "tools/common/words.h"
@@ -217,11 +218,7 @@ void spread_print(struct spread *spread, FILE *out, uint32_t max_rows)
 	if (has_folded_cell(&spread->rows))
 		fputs(FOLDED_ADVICE "\n", out);
 	if (page.any_inexact)
-		fputs("inexact counts may be low: a thread counted without a block of its own; see bctr_thread_attach()\n",
-		      out);
+		fputs(INEXACT_CAVEAT "\n", out);
 	if (spread->refused)
-		fprintf(out,
-			"BCTR_COUNT could not register a counter %" PRIu64
-			" time(s): its name is bad, the registry is full, or memory ran out\n",
-			spread->refused);
+		fprintf(out, REFUSED_CAVEAT "\n", spread->refused);
 }

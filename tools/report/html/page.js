@@ -64,9 +64,9 @@ function warnings() {
 		Number(data.running) && `No dump at exit from ${plural(data.running,
 			"process", "processes")}: the totals are those of the last dump.`,
 		Number(data.refused) && `${plural(data.refused, "registration")} failed ` +
-			"inside BCTR_COUNT, so some counts are missing.",
+			"and so some counts are missing.",
 		rows.some(row => row.inexact) && "Counts marked “may be low” include " +
-			"those of threads that never attached.",
+			"those of threads without a block.",
 		rows.some(row => row.repeated) && "Some dumps cover the same time twice, " +
 			"as when a file is given twice. Rates are too high.",
 		!Number(data.dumps) && data.windows.rows.length && "There are only windows, " +

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A host may close any descriptor, and its next file then gets that number. So
+ * we note which file a number stood for, and look again before each use.
+ */
+#ifndef LIB_BASE_DESCRIPTOR_H
+#define LIB_BASE_DESCRIPTOR_H
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdbool.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct known_file {
+	int fd; /* -1 for none */
+	dev_t device;
+	ino_t inode;
+};
+
+#define NO_FILE ((struct known_file){ .fd = -1 })
+
+static inline struct known_file know_file(int fd)
+{
+	struct stat file;
+
+	if (fd < 0 || fstat(fd, &file))
+		return NO_FILE;
+	return (struct known_file){ fd, file.st_dev, file.st_ino };
+}
+
+static inline bool is_still_open(const struct known_file *file)
+{
+	struct known_file now = know_file(file->fd);
+
+	return now.fd >= 0 && now.device == file->device &&
+	       now.inode == file->inode;
+}
+
+static inline void close_known(struct known_file *file)
+{
+	const struct known_file old = *file;
+
+	file->fd = -1;
+	if (is_still_open(&old))
+		close(old.fd);
+}
+
+/* Where the host has closed 0, 1 or 2, its stdio must not reach our file. */
+static inline int open_high(const char *path, int flags, mode_t mode)
+{
+	int fd = TEMP_FAILURE_RETRY(open(path, flags | O_CLOEXEC, mode)), high;
+
+	if (fd < 0 || fd > STDERR_FILENO)
+		return fd;
+	high = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	close(fd);
+	return high;
+}
+
+#endif

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Closing callbacks before what they read is gone.
+ *
+ * Exit handlers and static destructors run in the reverse of their order of
+ * registration. So each new callback moves our one handler to the front.
+ * dlclose() runs the handlers that were registered with the object's handle.
+ */
+#include "lib/callback/round.h"
+#include "lib/core/hooks.h"
+
+#include <errno.h>
+#include <link.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* For calls that are under way. Code is unmapped once we return. */
+#define EXIT_WAIT_MS 100
+#define UNLOAD_WAIT_MS 5000
+#define MAX_HANDLES 32
+
+/* The Itanium C++ ABI's, in libc. */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+int __cxa_atexit(void (*handler)(void *), void *arg, void *handle);
+void __cxa_finalize(void *handle);
+int __cxa_thread_atexit_impl(void (*handler)(void *), void *arg, void *object)
+	__attribute__((weak));
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+/* A shared object that callbacks lie in. Never freed, but used again. */
+struct object {
+	struct object *next;
+	struct extent extent;
+	bool has_destructors;
+	atomic_bool is_loaded;
+};
+
+/* Guards `objects` and our exit handler. libc's locks nest inside it. */
+static pthread_mutex_t watch_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct object *objects;
+static THREAD_LOCAL bool is_moving_handler, holds_lock;
+static atomic_bool is_exiting;
+
+static void close_and_wait(struct extent extent, bool with_last_call, int ms)
+{
+	int cancel = forbid_cancel();
+
+	while (!bctr_callbacks_close(extent, with_last_call) && ms--)
+		usleep(1000);
+	restore_cancel(cancel);
+}
+
+/* With no dumper, only the host's own snapshots call them, and it knows when.
+ */
+static void on_process_exit(void *unused)
+{
+	if (is_moving_handler)
+		return;
+	is_exiting = true;
+	if (bctr_callback_listeners)
+		close_and_wait((struct extent){ 0, UINTPTR_MAX }, true,
+			       EXIT_WAIT_MS);
+}
+
+/* Its destructor functions have run by now, unlike those of C++ objects. */
+static void on_unload(void *arg)
+{
+	struct object *object = arg;
+
+	if (!object->is_loaded || is_exiting)
+		return;
+	close_and_wait(object->extent,
+		       bctr_callback_listeners && !object->has_destructors,
+		       UNLOAD_WAIT_MS);
+	object->is_loaded = false;
+}
+
+/*
+ * An object's handle is the address of its __dso_handle, a hidden word that
+ * points to itself. Any other such word costs a handler that does nothing.
+ */
+__attribute__((no_sanitize("address", "thread"))) static int
+hook_handles(struct object *object, uintptr_t start, size_t size)
+{
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+	void **word = (void **)round_up(start, sizeof(*word));
+
+	for (int n = 0;
+	     (uintptr_t)(word + 1) <= start + size && n < MAX_HANDLES; word++) {
+		if (*word != word)
+			continue;
+		if (__cxa_atexit(on_unload, object, word))
+			return -ENOMEM;
+		n++;
+	}
+	return 0;
+}
+
+/* The compiler's start-up code has one entry of its own. */
+static bool lists_destructors(uintptr_t dynamic)
+{
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+	for (const ElfW(Dyn) *entry = (void *)dynamic; entry->d_tag; entry++)
+		if (entry->d_tag == DT_FINI_ARRAYSZ)
+			return entry->d_un.d_val > sizeof(any_function);
+	return false;
+}
+
+static int watch_object(const struct dl_phdr_info *info, struct extent extent)
+{
+	struct object *object = NULL;
+	int err = 0;
+
+	for (struct object *each = objects; each; each = each->next) {
+		if (each->extent.start == extent.start && each->is_loaded)
+			return 0;
+		if (each->extent.start == extent.start)
+			object = each;
+	}
+	if (!object) {
+		object = calloc(1, sizeof(*object));
+		if (!object)
+			return -ENOMEM;
+		object->next = objects;
+		objects = object;
+	}
+	object->extent = extent;
+	for (size_t i = 0; !err && i < info->dlpi_phnum; i++) {
+		const ElfW(Phdr) *part = &info->dlpi_phdr[i];
+		uintptr_t start = info->dlpi_addr + part->p_vaddr;
+
+		if (part->p_type == PT_DYNAMIC)
+			object->has_destructors = lists_destructors(start);
+		if (part->p_type == PT_LOAD && part->p_flags & PF_W)
+			err = hook_handles(object, start, part->p_filesz);
+	}
+	object->is_loaded = !err;
+	return err;
+}
+
+static int visit_object(struct dl_phdr_info *info, size_t size, void *callback)
+{
+	uintptr_t start = UINTPTR_MAX, end = 0;
+	struct extent extent;
+
+	for (size_t i = 0; i < info->dlpi_phnum; i++) {
+		const ElfW(Phdr) *part = &info->dlpi_phdr[i];
+
+		if (part->p_type != PT_LOAD)
+			continue;
+		start = min_size(start, part->p_vaddr);
+		end = max_u64(end, part->p_vaddr + part->p_memsz);
+	}
+	extent = (struct extent){ info->dlpi_addr + start, end - start };
+	/* The program has no name, and is never unloaded. */
+	if (!info->dlpi_name[0] || !lies_in(callback, extent))
+		return 0;
+	return watch_object(info, extent);
+}
+
+static int move_handler_to_front(void)
+{
+	static bool has_hooked_main;
+
+	/* A handler from before main() would run after all destructors. */
+	if (!has_hooked_main && __cxa_thread_atexit_impl &&
+	    gettid() == getpid()) {
+		has_hooked_main = true;
+		__cxa_thread_atexit_impl(on_process_exit, NULL, &objects);
+	}
+	/* The only way to take a handler off the list is to run it. */
+	is_moving_handler = true;
+	__cxa_finalize(&objects);
+	is_moving_handler = false;
+	return __cxa_atexit(on_process_exit, NULL, &objects) ? -ENOMEM : 0;
+}
+
+int bctr_callback_watch(const struct callback *callback)
+{
+	int err;
+
+	pthread_mutex_lock(&watch_lock);
+	err = dl_iterate_phdr(visit_object, (void *)callback) ?:
+		      move_handler_to_front();
+	pthread_mutex_unlock(&watch_lock);
+	return err;
+}
+
+/* A child that inherits one of libc's locks from us would hang in exit(). */
+static void before_fork(void)
+{
+	/* Not for ever: its holder may need a lock of the host's fork hooks. */
+	const struct timespec limit =
+		to_timespec(clock_ns(CLOCK_REALTIME) + NS_PER_S);
+
+	holds_lock = !pthread_mutex_timedlock(&watch_lock, &limit);
+}
+
+static void in_parent(void)
+{
+	if (holds_lock)
+		pthread_mutex_unlock(&watch_lock);
+}
+
+static void after_fork(void)
+{
+	watch_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+}
+
+HOOK_INTO_CORE(.before_fork = before_fork, .in_parent = in_parent,
+	       .after_fork = after_fork)

@@ -1,0 +1,1 @@
+libbenchctr_la_SOURCES += %D%/gauge.c %D%/gauge.h
