@@ -50,8 +50,9 @@ BCTR_API int bctr_dumper_start(const struct bctr_dump_options *options,
 			       struct bctr_dumper **dumper);
 
 /*
- * Writes the last dump and ends the dumper; NULL does nothing. Returns as
- * bctr_dump_flush() does, and the handle is gone whatever it returns.
+ * Writes the last dump, which waits for a slow reader, and ends the dumper.
+ * NULL does nothing. Returns as bctr_dump_flush() does, and the handle is gone
+ * anyway.
  */
 BCTR_API int bctr_dumper_stop(struct bctr_dumper *dumper);
 

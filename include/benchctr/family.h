@@ -56,7 +56,7 @@ BCTR_API int bctr_family_register(const char *group, const char *name,
 /*
  * Ends the use of a callback with this argument, by all families and type
  * profiles. It first labels the cells that have counted, so dumps keep their
- * labels, and waits for calls under way. Call it before `arg` is gone.
+ * labels, and waits for calls under way. Call it before you free `arg`.
  */
 BCTR_API int bctr_label_release(bctr_label_fn label, void *arg);
 

@@ -29,7 +29,7 @@ struct bctr_snapshot_info {
 	size_t size;
 	uint64_t seq; /* a dumper numbers its dumps from 1 */
 	uint64_t time_ms; /* since 1970 */
-	uint64_t elapsed_ns; /* since the library's first use, or the fork */
+	uint64_t elapsed_ns; /* since the library's start, or the fork */
 	uint64_t interval_ns; /* the time that the deltas cover */
 	uint64_t refused; /* registrations that failed */
 	const char *window; /* NULL unless this is a window */

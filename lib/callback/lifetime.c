@@ -39,7 +39,7 @@ struct object {
 static pthread_mutex_t watch_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct object *objects;
 static THREAD_LOCAL bool is_moving_handler, holds_lock;
-static atomic_bool is_exiting;
+static atomic_bool is_watching, is_exiting;
 
 static void close_and_wait(struct extent extent, bool with_last_call, int ms)
 {
@@ -179,6 +179,7 @@ int bctr_callback_watch(const struct callback *callback)
 {
 	int err;
 
+	is_watching = true;
 	pthread_mutex_lock(&watch_lock);
 	err = dl_iterate_phdr(visit_object, (void *)callback) ?:
 		      move_handler_to_front();
@@ -193,7 +194,8 @@ static void before_fork(void)
 	const struct timespec limit =
 		to_timespec(clock_ns(CLOCK_REALTIME) + NS_PER_S);
 
-	holds_lock = !pthread_mutex_timedlock(&watch_lock, &limit);
+	holds_lock = is_watching &&
+		     !pthread_mutex_timedlock(&watch_lock, &limit);
 }
 
 static void in_parent(void)

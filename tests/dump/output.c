@@ -6,8 +6,10 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define OUT "out.json"
@@ -15,6 +17,20 @@
 
 /* Their dump is several times what a pipe holds. */
 #define MANY_COUNTERS 5000
+
+/* So that a last dump has waited nearly five minutes as soon as it blocks. */
+static atomic_bool dumpers_lag;
+
+int clock_gettime(clockid_t clock, struct timespec *now)
+{
+	int result = (int)syscall(SYS_clock_gettime, clock, now);
+	char name[16] = "";
+
+	if (dumpers_lag && clock == CLOCK_MONOTONIC &&
+	    !prctl(PR_GET_NAME, name) && !strcmp(name, "benchctr-dump"))
+		now->tv_sec -= 298;
+	return result;
+}
 
 static void count_words(uint64_t n)
 {
@@ -324,6 +340,7 @@ START_TEST(windows_pile_up_only_so_far_and_stop_gives_up)
 	struct bctr_snapshot *snapshot = NULL;
 	int result = 0;
 
+	dumpers_lag = true;
 	capture_stderr();
 	redirect_to_pipe(STDOUT_FILENO);
 	add_filler_counters(MANY_COUNTERS);
@@ -347,6 +364,7 @@ END_TEST
 /* The warning about it has nowhere to go either. */
 static void stall_on_stderr(void)
 {
+	dumpers_lag = true;
 	redirect_to_pipe(STDERR_FILENO);
 	add_filler_counters(MANY_COUNTERS);
 	start_dumper(.format = BCTR_FORMAT_JSON);

@@ -175,9 +175,14 @@ END_TEST
 static int64_t reenter(void *unused)
 {
 	struct bctr_snapshot *snapshot;
+	int64_t level;
 
 	assert_fails(bctr_gauge_unregister("g", "level"), EDEADLK, "callback");
-	return bctr_snapshot_take(NULL, &snapshot);
+	/* This one calls no gauge, or it would never end. */
+	snapshot = take(NULL);
+	level = bctr_snapshot_gauge(snapshot, 0)->value;
+	bctr_snapshot_free(snapshot);
+	return level;
 }
 
 START_TEST(gauges_are_sampled_each_time)
@@ -194,13 +199,44 @@ START_TEST(gauges_are_sampled_each_time)
 		ck_assert_int_eq(bctr_snapshot_gauge(snapshot, 0)->value,
 				 level);
 		ck_assert_int_eq(bctr_snapshot_gauge(snapshot, 1)->value,
-				 -EDEADLK);
+				 level);
 		bctr_snapshot_free(snapshot);
 	}
 	assert_ok(bctr_gauge_unregister("g", "level"));
 	assert_fails(bctr_gauge_unregister("g", "level"), ENOENT, "g/level");
 	snapshot = take(NULL);
-	ck_assert_str_eq(bctr_snapshot_gauge(snapshot, 0)->name, "reenter");
+	ck_assert_int_eq(bctr_snapshot_gauge(snapshot, 0)->value, 1);
+	bctr_snapshot_free(snapshot);
+}
+END_TEST
+
+#define RAISES 100000
+
+static void *raise_and_lower(void *gauge)
+{
+	for (int i = 0; i < RAISES; i++)
+		bctr_gauge_add(*(bctr_gauge_id *)gauge, 2);
+	bctr_gauge_add(*(bctr_gauge_id *)gauge, -RAISES);
+	return NULL;
+}
+
+START_TEST(set_gauges_are_exact_on_any_thread)
+{
+	bctr_gauge_id gauge, again;
+	struct bctr_snapshot *snapshot;
+	pthread_t other;
+
+	assert_ok(bctr_gauge_new("g", "live", &gauge));
+	assert_ok(bctr_gauge_new("g", "live", &again));
+	other = start_thread(raise_and_lower, &again);
+	raise_and_lower(&gauge);
+	join_thread(other);
+	bctr_gauge_set(0, 1);
+	bctr_gauge_set(gauge + 1, 1);
+	snapshot = take(NULL);
+	ck_assert_int_eq(bctr_snapshot_gauge(snapshot, 0)->value, 2L * RAISES);
+	ck_assert_uint_ge(bctr_snapshot_gauge(snapshot, 0)->below_peak, RAISES);
+	ck_assert_ptr_null(bctr_snapshot_gauge(snapshot, 1));
 	bctr_snapshot_free(snapshot);
 }
 END_TEST
@@ -286,6 +322,7 @@ void add_tests(TCase *tests)
 	tcase_add_loop_test(tests, filter_selects, 0, ARRAY_SIZE(filters));
 	tcase_add_test(tests, view_by_thread);
 	tcase_add_test(tests, gauges_are_sampled_each_time);
+	tcase_add_test(tests, set_gauges_are_exact_on_any_thread);
 	tcase_add_test(tests, unregister_waits_for_the_callback);
 	tcase_add_test(tests, baselines_are_independent_stopwatches);
 }

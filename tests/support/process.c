@@ -67,6 +67,8 @@ void redirect_to_file(int fd, const char *path)
 void capture_stderr(void)
 {
 	redirect_to_file(STDERR_FILENO, STDERR_LOG);
+	/* The library trusts a new stderr only along with new variables. */
+	setenv("BENCHCTR_TEST_STDERR", STDERR_LOG, 1);
 }
 
 void assert_warnings(size_t n)
