@@ -179,7 +179,7 @@ START_TEST(dumps_tell_of_names_that_the_macro_lost)
 	assert_ok(dump_now());
 	ck_assert_uint_eq(json_number(last_dump("out.json"), "refused"), 1);
 	assert_dumped(last_dump("out.json"), "cd", 1, 1);
-	assert_contains(read_file("out.txt"), "could not register a counter 1");
+	assert_contains(read_file("out.txt"), "1 registration(s) were refused");
 }
 END_TEST
 
