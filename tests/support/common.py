@@ -22,9 +22,9 @@ Result = subprocess.CompletedProcess[str]
 Object = dict[str, Any]
 
 
-def execute(*argv: str | Path, data: str = "", **variables: str) -> Result:
+def execute(*argv: object, data: str = "", **variables: str) -> Result:
     return subprocess.run(
-        argv,
+        [str(word) for word in argv],
         input=data,
         capture_output=True,
         encoding="utf-8",
