@@ -24,7 +24,7 @@ enum bctr_event_status {
 	BCTR_EVENT_OK,
 	BCTR_EVENT_SCALED, /* an estimate: it took turns on the PMU's counters
 			    */
-	BCTR_EVENT_PARTIAL, /* low: it missed some threads or cores */
+	BCTR_EVENT_PARTIAL, /* it missed some threads, cores or time */
 	BCTR_EVENT_UNAVAILABLE /* total and delta mean nothing */
 };
 
@@ -40,9 +40,9 @@ struct bctr_event {
 };
 
 /*
- * Counts these events from now on, on every attached thread, for snapshots and
- * dumps. It attaches the caller. What an earlier call added is not added again,
- * but descriptors that the host has closed are opened anew.
+ * Counts these events from now on, for snapshots and dumps, on all threads but
+ * the excluded ones and the library's. It attaches the caller. What an earlier
+ * call added is not added again.
  *
  * If some are unavailable it returns the first one's error, and keeps them all:
  * -EINVAL (not an event), -ENODEV (this machine cannot count it), -EACCES (the

@@ -79,7 +79,7 @@ struct bctr_gauge {
 
 /*
  * Two entries have tid 0: "(exited)" pools threads that ended some time ago,
- * and "(unattached)" is the fallback block. With them, threads sum to totals.
+ * and "(unattached)" has the rest. With them, threads sum to totals.
  */
 struct bctr_thread_info {
 	size_t size;

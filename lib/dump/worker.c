@@ -2,6 +2,7 @@
 /* A dumper's thread. Each has its own, so a stalled output stalls no other. */
 #include "lib/base/text_stream.h"
 #include "lib/dump/dumper.h"
+#include "lib/pmu/pmu.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -182,6 +183,9 @@ static void *run(void *arg)
 	uint64_t due_ns = clock_ns(CLOCK_MONOTONIC) + interval;
 	uint64_t look_ns = clock_ns(CLOCK_MONOTONIC) + NS_PER_S;
 
+	bctr_pmu_leave_out_this_thread();
+	if (dumper->options.flags & BCTR_DUMP_THREADS)
+		bctr_pmu_want_shares();
 	prctl(PR_SET_NAME, "benchctr-dump");
 	unblock_own_signals(dumper);
 	do {
@@ -191,6 +195,7 @@ static void *run(void *arg)
 		sem_clockwait(&dumper->wake, CLOCK_MONOTONIC, &until);
 		if (clock_ns(CLOCK_MONOTONIC) >= look_ns) {
 			bctr_dumper_stop_if_orphaned(dumper);
+			bctr_pmu_refresh();
 			look_ns = clock_ns(CLOCK_MONOTONIC) + NS_PER_S;
 		}
 	} while (serve(dumper, &due_ns));

@@ -64,6 +64,9 @@ void bctr_native_after_fork(void);
  */
 void bctr_group_probe(struct event *events, size_t n);
 
+/* Whether the PMU has two counters for each of those that need one. */
+bool bctr_events_fit_twice(const struct event *events, size_t n);
+
 /* The reason and remedy for an errno that one thread's open or read met. */
 const char *bctr_thread_failure(int error);
 

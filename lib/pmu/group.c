@@ -3,16 +3,29 @@
 #include "arch/target.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* We take a quarter of RLIMIT_NOFILE at most. */
-#define DESCRIPTOR_SHARE 4
+/* We take a quarter of RLIMIT_NOFILE at most, and a fifth for shares. */
+#define LIMIT_DIVISOR(mode) ((mode) == OPEN_FOR_SHARE ? 5 : 4)
 
 static _Atomic size_t descriptors_held;
+
+/* A host that has closed a standard stream expects that number back. */
+static int above_standard_streams(int fd)
+{
+	int moved;
+
+	if (fd < 0 || fd > STDERR_FILENO)
+		return fd < 0 ? -errno : fd;
+	moved = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	syscall(SYS_close, fd);
+	return moved < 0 ? -EMFILE : moved;
+}
 
 static int open_one(const struct event_code *code, pid_t tid, int leader,
 		    enum open_mode mode, struct descriptor *descriptor)
@@ -32,6 +45,8 @@ static int open_one(const struct event_code *code, pid_t tid, int leader,
 		.disabled = leader < 0,
 		/* Or Arm's driver omits the leader in checking that all fit. */
 		.enable_on_exec = leader < 0 && mode == OPEN_TO_PROBE,
+		.inherit = mode == OPEN_TO_INHERIT,
+		.inherit_thread = mode == OPEN_TO_INHERIT,
 		.exclude_user = !(levels & LEVEL_USER),
 		.exclude_kernel = !(levels & LEVEL_KERNEL),
 		.exclude_hv = !(levels & LEVEL_HYPERVISOR),
@@ -39,14 +54,25 @@ static int open_one(const struct event_code *code, pid_t tid, int leader,
 
 	if (mode == OPEN_TO_READ_DIRECTLY && host && bctr_is_hardware(code))
 		attr.config1 |= host->direct_read_config1;
-	descriptor->fd = syscall(SYS_perf_event_open, &attr, tid, -1, leader,
-				 PERF_FLAG_FD_CLOEXEC);
+	descriptor->fd = above_standard_streams(syscall(SYS_perf_event_open,
+							&attr, tid, -1, leader,
+							PERF_FLAG_FD_CLOEXEC));
 	if (descriptor->fd < 0)
-		return -errno;
+		return descriptor->fd;
 	if (ioctl(descriptor->fd, PERF_EVENT_IOC_ID, &descriptor->id) == 0)
 		return 0;
-	syscall(SYS_close, descriptor->fd);
+	/* These two say that the host has closed it already. */
+	if (errno != EBADF && errno != ENOTTY)
+		syscall(SYS_close, descriptor->fd);
 	return -EBADF;
+}
+
+static bool is_ours(const struct descriptor *descriptor)
+{
+	uint64_t id = 0;
+
+	return ioctl(descriptor->fd, PERF_EVENT_IOC_ID, &id) == 0 &&
+	       id == descriptor->id;
 }
 
 static bool reserve_descriptor(enum open_mode mode)
@@ -55,7 +81,7 @@ static bool reserve_descriptor(enum open_mode mode)
 	struct rlimit limit;
 
 	if (mode == OPEN_TO_PROBE || getrlimit(RLIMIT_NOFILE, &limit) ||
-	    held <= limit.rlim_cur / DESCRIPTOR_SHARE)
+	    held <= limit.rlim_cur / LIMIT_DIVISOR(mode))
 		return true;
 	atomic_fetch_sub(&descriptors_held, 1);
 	return false;
@@ -91,14 +117,6 @@ int bctr_group_open(const struct event *events, size_t n, pid_t tid,
 	return err ?: (int)opened;
 }
 
-bool bctr_descriptor_is_ours(const struct descriptor *descriptor)
-{
-	uint64_t id = 0;
-
-	return ioctl(descriptor->fd, PERF_EVENT_IOC_ID, &id) == 0 &&
-	       id == descriptor->id;
-}
-
 void bctr_groups_after_fork(void)
 {
 	atomic_store(&descriptors_held, 0);
@@ -107,7 +125,7 @@ void bctr_groups_after_fork(void)
 void bctr_group_close_inherited(const struct descriptor *descriptors, size_t n)
 {
 	for (size_t i = n; i-- > 0;)
-		if (bctr_descriptor_is_ours(&descriptors[i]))
+		if (is_ours(&descriptors[i]))
 			syscall(SYS_close, descriptors[i].fd);
 }
 
@@ -122,8 +140,11 @@ int bctr_group_read(const struct descriptor *leader, size_t n,
 {
 	size_t size =
 		offsetof(struct group_reading, counts) + n * sizeof(uint64_t);
-	long length = syscall(SYS_read, leader->fd, reading, size);
+	long length;
 
+	if (!is_ours(leader))
+		return -EBADF;
+	length = syscall(SYS_read, leader->fd, reading, size);
 	/* It is short if the host has closed a member. */
 	return length < 0				 ? -errno :
 	       (size_t)length == size && reading->n == n ? 0 :

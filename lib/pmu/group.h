@@ -9,7 +9,9 @@
 #include "lib/pmu/event.h"
 
 #include <errno.h>
+#include <sys/syscall.h>
 #include <sys/types.h>
+#include <unistd.h>
 
 struct descriptor {
 	int fd;
@@ -24,12 +26,21 @@ struct group_reading {
 
 enum open_mode {
 	OPEN_TO_COUNT,
+	OPEN_TO_INHERIT, /* threads that it starts count in it too */
+	OPEN_FOR_SHARE, /* the first to go without when descriptors run short */
 	OPEN_TO_READ_DIRECTLY,
 	OPEN_TO_PROBE
 };
 
 /* Past our share of RLIMIT_NOFILE, in contrast to the kernel's EMFILE. */
 #define ESHARE EDQUOT
+
+/* More failures of our own, which bctr_thread_failure() explains. */
+#define ECROWDED EXFULL
+#define ENOT_LEFT_OUT EOVERFLOW
+#define ENO_INHERIT ENOEXEC
+#define ENO_LIST ENOTDIR
+#define EUNSETTLED ETIME
 
 static inline bool lacks_descriptors(int error)
 {
@@ -48,11 +59,16 @@ void bctr_group_close(const struct descriptor *descriptors, size_t n);
 void bctr_groups_after_fork(void);
 void bctr_group_close_inherited(const struct descriptor *descriptors, size_t n);
 
-/* False if the host has closed it, and perhaps reused the number. */
-bool bctr_descriptor_is_ours(const struct descriptor *descriptor);
-
+/* -EBADF if the host has closed a descriptor, and perhaps reused the number. */
 int bctr_group_read(const struct descriptor *leader, size_t n,
 		    struct group_reading *reading);
+
+static inline void pause_for(uint64_t ns)
+{
+	struct timespec time = to_timespec(ns);
+
+	syscall(SYS_nanosleep, &time, NULL);
+}
 
 /* The estimate for all of the time enabled. running_ns is not 0. */
 static inline uint64_t scale_count(uint64_t count, uint64_t enabled_ns,

@@ -1,16 +1,20 @@
 libbenchctr_la_SOURCES += \
+	%D%/cover.c %D%/cover.h \
 	%D%/direct.c %D%/direct.h \
 	%D%/event.h \
 	%D%/generic.c \
 	%D%/group.c %D%/group.h \
 	%D%/list.c \
+	%D%/meter.c %D%/meter.h \
 	%D%/parse.c \
 	%D%/pmu.h \
 	%D%/probe.c \
 	%D%/region.c \
 	%D%/scale.c \
 	%D%/set.c \
-	%D%/thread_events.c %D%/thread_events.h \
+	%D%/share.c \
+	%D%/sum.c \
+	%D%/threads.c %D%/threads.h \
 	%D%/total.c
 
 if LIBPFM

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <linux/perf_event.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -54,7 +55,17 @@ const char *bctr_thread_failure(int error)
 	case ENFILE:
 		return "the process ran out of descriptors, and each event takes one per thread; raise `ulimit -n`";
 	case EBADF:
-		return "the host closed its descriptor; call bctr_events_add() again after closing descriptors";
+		return "the host closed its descriptor, so the counts of a while are missing";
+	case ECROWDED:
+		return "a thread's share takes a second counter of the PMU, so it began only with the first view by thread; ask for fewer events";
+	case ENOT_LEFT_OUT:
+		return "it includes an excluded thread or one of benchctr's, which takes a descriptor to leave out; raise `ulimit -n`";
+	case ENO_INHERIT:
+		return "only attached threads are counted, as this kernel cannot follow the others; use Linux 5.13 or later";
+	case ENO_LIST:
+		return "threads that were there before it may be missing, as /proc does not list them; mount /proc";
+	case EUNSETTLED:
+		return "threads kept starting while it was opened, and some may be missing; add events earlier, or use BENCHCTR_EVENTS";
 	case EACCES:
 	case EPERM:
 		return "the kernel refused it for some threads; add events before they start, and keep the privileges that they need";
@@ -158,6 +169,21 @@ void bctr_group_probe(struct event *events, size_t n)
 				&events[i], ENODEV,
 				"the PMU cannot count it together with the rest of its group; make the group smaller");
 	}
+}
+
+bool bctr_events_fit_twice(const struct event *events, size_t n)
+{
+	struct event *twice = calloc(2 * n + 1, sizeof(*twice));
+	size_t length = 0;
+	bool fit;
+
+	for (size_t i = 0; twice && i < 2 * n; i++)
+		if (!events[i / 2].error &&
+		    bctr_is_hardware(&events[i / 2].code))
+			twice[length++] = events[i / 2];
+	fit = twice && length <= BCTR_MAX_EVENTS && !try_open(twice, length);
+	free(twice);
+	return fit;
 }
 
 /* Only then do the kernel's PMUs for cores each list their own. */

@@ -12,7 +12,7 @@
 
 struct bctr_region {
 	uint32_t owner;
-	int failure; /* of a read, after which there is no other */
+	int failure; /* why the events are closed, until a pass begins */
 	unsigned int forks;
 	bool begun, began_direct, was_direct, hybrid;
 	size_t n_events, n_open;
@@ -114,49 +114,66 @@ int bctr_region_new(const char *list, struct bctr_region **result)
 	return err;
 }
 
+static void close_events(struct bctr_region *region)
+{
+	bctr_direct_close(&region->direct);
+	bctr_group_close(region->descriptors, region->n_open);
+	region->n_open = 0;
+}
+
 void bctr_region_free(struct bctr_region *region)
 {
 	if (!region)
 		return;
 	/* A child inherits the descriptors, but not the pages. */
-	if (region->forks == bctr_process.forks) {
-		bctr_direct_close(&region->direct);
-		bctr_group_close(region->descriptors, region->n_open);
-	} else {
+	if (region->forks == bctr_process.forks)
+		close_events(region);
+	else
 		bctr_group_close_inherited(region->descriptors, region->n_open);
-	}
 	free(region);
 }
 
-static inline int read_events(struct bctr_region *region,
-			      struct group_reading *reading)
+static int check_caller(const struct bctr_region *region)
 {
-	int err;
-
 	if (!region)
 		return bctr_fail_null("the region");
 	if (region->owner != own_number || region->forks != bctr_process.forks)
 		return bctr_fail(
 			EPERM, "a region is only for the thread that made it");
+	return 0;
+}
+
+static inline void read_events(struct bctr_region *region,
+			       struct group_reading *reading)
+{
 	region->was_direct = region->direct.n &&
 			     bctr_direct_read(&region->direct, reading);
 	if (region->was_direct || !region->n_open)
-		return 0;
-	err = region->failure = region->failure ?:
-					bctr_group_read(region->descriptors,
-							region->n_open,
-							reading);
-	return err ? bctr_fail(-err, "cannot read the region's events: %s",
-			       bctr_thread_failure(err)) :
-		     0;
+		return;
+	region->failure =
+		bctr_group_read(region->descriptors, region->n_open, reading);
+	if (region->failure)
+		close_events(region);
+}
+
+static void reopen(struct bctr_region *region)
+{
+	int opened = open_events(region);
+
+	region->failure = opened < 0 ? opened : 0;
+	region->n_open = opened < 0 ? 0 : opened;
+	read_events(region, &region->start);
 }
 
 int bctr_region_begin(struct bctr_region *region)
 {
-	int err = read_events(region, region ? &region->start : NULL);
+	int err = check_caller(region);
 
 	if (err)
 		return err;
+	read_events(region, &region->start);
+	if (region->failure)
+		reopen(region);
 	region->begun = true;
 	region->began_direct = region->was_direct;
 	return 0;
@@ -190,16 +207,31 @@ static void record(struct bctr_region *region, size_t i, uint64_t count,
 					   BCTR_EVENT_UNAVAILABLE;
 }
 
+static void record_loss(struct bctr_region *region)
+{
+	for (size_t i = 0; i < region->n_events; i++) {
+		if (region->events[i].error)
+			continue;
+		set_status(&region->rows[i], &region->events[i],
+			   BCTR_EVENT_PARTIAL,
+			   bctr_thread_failure(region->failure));
+		record(region, i, 0, 0, 0);
+	}
+}
+
 int bctr_region_end(struct bctr_region *region)
 {
 	const struct group_reading *start, *end;
-	int err = read_events(region, region ? &region->end : NULL);
+	int err = check_caller(region);
 
 	if (err)
 		return err;
 	if (!region->begun)
 		return bctr_fail(EINVAL, "the region has not begun");
+	read_events(region, &region->end);
 	region->begun = false;
+	if (region->failure)
+		record_loss(region);
 	start = &region->start;
 	end = &region->end;
 	for (size_t i = 0, member = 0; member < region->n_open; i++) {

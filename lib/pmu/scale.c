@@ -4,7 +4,7 @@
  * times, so that one with a counter to itself stays exact, whatever came
  * before.
  */
-#include "lib/pmu/thread_events.h"
+#include "lib/pmu/meter.h"
 
 /* A rate from less running time than this is only used for the time being. */
 #define SETTLE_NS (10 * NS_PER_MS)
@@ -30,6 +30,10 @@ void bctr_scaler_update(struct scaler *scaler, uint64_t count,
 	struct event_sum *sum = &scaler->sum;
 	uint64_t growth = count - scaler->count;
 
+	/* A sum over threads that are ending is not read at one instant. */
+	if (count < scaler->count || reading->enabled_ns < scaler->enabled_ns ||
+	    reading->running_ns < scaler->running_ns)
+		return;
 	/* Its rate on one kind of core says nothing of the other. */
 	if (took_turns && !hybrid)
 		growth = estimate(scaler, growth, enabled_ns, running_ns);

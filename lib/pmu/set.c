@@ -72,24 +72,6 @@ static int append(const struct event *events, size_t n)
 	return 0;
 }
 
-static int open_on_attached_threads(void)
-{
-	struct view *view = bctr_view_enter();
-	int err = 0;
-
-	/*
-	 * Orders the new events before the look at the threads. Pairs with
-	 * bctr_pmu_open(): we see a thread attached, or it sees the events.
-	 */
-	atomic_thread_fence(memory_order_seq_cst);
-	for_each_thread(thread)
-		if (view_counts(view, thread) &&
-		    !load_relaxed(&thread->exiting))
-			err = bctr_pmu_open(thread) ?: err;
-	bctr_view_leave(view);
-	return err;
-}
-
 static int add(const char *list, struct event *events, bool only_bad_names)
 {
 	size_t n;
@@ -103,17 +85,21 @@ static int add(const char *list, struct event *events, bool only_bad_names)
 	pthread_mutex_lock(&set_lock);
 	err = append(events, n) ?: err;
 	pthread_mutex_unlock(&set_lock);
-	failure = open_on_attached_threads();
+	if (!bctr_events_fit_twice(bctr_event_set.events, events_in_use()))
+		atomic_store(&bctr_event_set.crowded, true);
+	bctr_pmu_close_dead();
+	failure = bctr_pmu_refresh();
+	bctr_pmu_open_shares();
 
 	for (size_t i = 0; !err && i < n; i++)
 		if (only_bad_names ? events[i].error == -EINVAL :
 				     events[i].error)
 			err = bctr_fail(-events[i].error, "%.50s: %s",
 					events[i].name, events[i].why);
-	if (err || !failure || only_bad_names)
+	/* Other shortfalls show in the status alone. */
+	if (err || !lacks_descriptors(failure) || only_bad_names)
 		return err;
-	return bctr_fail(lacks_descriptors(failure) ? EMFILE : -failure, "%s",
-			 bctr_thread_failure(failure));
+	return bctr_fail(EMFILE, "%s", bctr_thread_failure(failure));
 }
 
 int bctr_pmu_add(const char *list, bool only_bad_names)
@@ -130,7 +116,7 @@ int bctr_pmu_add(const char *list, bool only_bad_names)
 
 int bctr_events_add(const char *list)
 {
-	/* If this fails, the events still serve the other threads. */
+	/* If this fails, the caller only goes without a share. */
 	bctr_thread_attach();
 	return bctr_pmu_add(list, false);
 }

@@ -99,7 +99,6 @@ static int run_survey(struct survey *survey, size_t slots)
 {
 	survey->n_threads = bctr_threads_attached();
 	survey->n_cells = slots;
-	survey->n_events = events_in_use();
 	do {
 		free_survey(survey);
 		survey->thread_room = 2 * survey->n_threads + 8;
@@ -156,12 +155,41 @@ static int by_serial(const void *left, const void *right)
 	return (a->serial > b->serial) - (a->serial < b->serial);
 }
 
+struct bctr_snapshot *
+bctr_snapshot_unattached_share(struct bctr_snapshot *snapshot)
+{
+	const struct bctr_thread_info info = { .name = FALLBACK_SHARE_NAME };
+	size_t n = snapshot->n_shares;
+	struct bctr_snapshot *last = n ? snapshot->shares[n - 1] : NULL;
+
+	if (last && !last->thread.tid && !strcmp(last->thread.name, info.name))
+		return last;
+	return bctr_snapshot_new_share(snapshot, &info);
+}
+
+static int add_events(struct bctr_snapshot *snapshot, struct event_sum *totals,
+		      const struct event_sum *shares, size_t n)
+{
+	struct bctr_snapshot *share = bctr_snapshot_unattached_share(snapshot);
+	struct event_sum rest[BCTR_MAX_EVENTS];
+
+	if (!share)
+		return -ENOMEM;
+	bctr_pmu_reconcile(totals, shares, rest, n);
+	return bctr_snapshot_append_sums(share, rest, n) ?:
+		       bctr_snapshot_append_sums(snapshot, totals, n);
+}
+
 int bctr_snapshot_take_by_thread(struct bctr_snapshot *snapshot, size_t slots)
 {
+	struct event_sum totals[BCTR_MAX_EVENTS] = { 0 };
 	struct event_sum sums[BCTR_MAX_EVENTS] = { 0 };
-	struct survey survey = { 0 };
-	int err = run_survey(&survey, slots);
+	struct survey survey = { .n_events = events_in_use() };
+	int err;
 
+	bctr_pmu_want_shares();
+	bctr_pmu_read_totals(totals, survey.n_events);
+	err = run_survey(&survey, slots);
 	for (bctr_id id = 1; id < slots; id++)
 		bctr_fill_row(&snapshot->counters.rows[id - 1], id, 0);
 	if (!err)
@@ -174,7 +202,7 @@ int bctr_snapshot_take_by_thread(struct bctr_snapshot *snapshot, size_t slots)
 					   &survey.threads[i].sums[event]);
 	}
 	free_survey(&survey);
-	return err   ?:
-		       bctr_snapshot_append_sums(snapshot, sums,
-						 survey.n_events);
+	if (err || !survey.n_events)
+		return err;
+	return add_events(snapshot, totals, sums, survey.n_events);
 }

@@ -37,10 +37,38 @@ int bctr_snapshot_append_sums(struct bctr_snapshot *snapshot,
 	for (size_t i = 0; !err && i < n; i++) {
 		struct bctr_event event;
 
-		bctr_pmu_describe(i, &sums[i], !snapshot->thread.name, &event);
+		bctr_pmu_describe(i, &sums[i], &event);
 		err = bctr_snapshot_append_event(snapshot, &event);
 	}
 	return err;
+}
+
+/* Attached threads may have counted what the totals have missed. */
+static void mend_from_shares(struct event_sum *sums, size_t n)
+{
+	struct event_sum shares[BCTR_MAX_EVENTS] = { 0 }, rest[BCTR_MAX_EVENTS];
+	struct view *view = bctr_view_enter();
+
+	bctr_pmu_read_pool(view, shares, n);
+	for_each_thread(thread)
+		if (view_counts(view, thread))
+			bctr_pmu_read_thread(thread, shares, n);
+	bctr_view_leave(view);
+	bctr_pmu_reconcile(sums, shares, rest, n);
+}
+
+int bctr_snapshot_take_events(struct bctr_snapshot *snapshot)
+{
+	struct event_sum sums[BCTR_MAX_EVENTS] = { 0 };
+	size_t n = events_in_use();
+	bool is_short = false;
+
+	bctr_pmu_read_totals(sums, n);
+	for (size_t i = 0; i < n; i++)
+		is_short |= sums[i].error != 0;
+	if (is_short)
+		mend_from_shares(sums, n);
+	return bctr_snapshot_append_sums(snapshot, sums, n);
 }
 
 const struct bctr_event *

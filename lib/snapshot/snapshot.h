@@ -52,6 +52,13 @@ struct event_sum;
 int bctr_snapshot_append_sums(struct bctr_snapshot *snapshot,
 			      const struct event_sum *sums, size_t n);
 
+/* The totals of all of them. */
+int bctr_snapshot_take_events(struct bctr_snapshot *snapshot);
+
+/* The last share, for what belongs to no other. It is made if need be. */
+struct bctr_snapshot *
+bctr_snapshot_unattached_share(struct bctr_snapshot *snapshot);
+
 void bctr_snapshot_drop_shares(struct bctr_snapshot *snapshot);
 
 /* Hands `snapshot` to the caller, or frees it if there was an error. */

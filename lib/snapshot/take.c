@@ -6,7 +6,6 @@
 #include "lib/core/process.h"
 #include "lib/core/registry.h"
 #include "lib/core/view.h"
-#include "lib/pmu/pmu.h"
 #include "lib/snapshot/gauge.h"
 #include "lib/snapshot/snapshot.h"
 
@@ -31,33 +30,26 @@ void bctr_fill_row(struct bctr_counter *row, bctr_id id, uint64_t total)
 static int take_totals(struct bctr_snapshot *snapshot, size_t slots)
 {
 	uint64_t *totals = malloc(slots * sizeof(*totals));
-	struct event_sum sums[BCTR_MAX_EVENTS] = { 0 };
-	size_t n_events = events_in_use();
 	struct view *view;
 
 	if (!totals)
 		return bctr_fail_memory("a snapshot's totals");
 	view = bctr_view_enter();
 	bctr_view_sum(view, totals, slots);
-	bctr_pmu_read_pool(view, sums, n_events);
-	for_each_thread(thread)
-		if (n_events && view_counts(view, thread))
-			bctr_pmu_read_thread(thread, sums, n_events);
 	bctr_view_leave(view);
 	for (bctr_id id = 1; id < slots; id++)
 		bctr_fill_row(&snapshot->counters.rows[id - 1], id, totals[id]);
 	free(totals);
-	return bctr_snapshot_append_sums(snapshot, sums, n_events);
+	return bctr_snapshot_take_events(snapshot);
 }
 
 /* Expects a row for every id, in order. */
 static int add_fallback(struct bctr_snapshot *snapshot)
 {
-	const struct bctr_thread_info info = { .name = FALLBACK_SHARE_NAME };
 	struct bctr_snapshot *share = NULL;
 
 	if (snapshot->by_thread) {
-		share = bctr_snapshot_new_share(snapshot, &info);
+		share = bctr_snapshot_unattached_share(snapshot);
 		if (!share)
 			return -ENOMEM;
 	}

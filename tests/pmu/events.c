@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* This machine's own perf events. Software ones, so that they run in a VM. */
-#include "tests/support/process.h"
+#include "tests/pmu/support.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,79 +9,10 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
-
-#define WORKERS 8
-#define PAGES 2000
-/* A thread's stack, its block, and code that it is the first to run. */
-#define OWN_PAGES (UNDER_ASAN ? 100 : 24)
-
-static bool perf_is_missing(void)
-{
-	struct bctr_region *region;
-	bool missing;
-
-	assert_ok(bctr_region_new("page-faults", &region));
-	missing = bctr_region_event(region, 0)->status ==
-		  BCTR_EVENT_UNAVAILABLE;
-	if (missing)
-		report_skip(bctr_region_event(region, 0)->why);
-	bctr_region_free(region);
-	return missing;
-}
-
-/* Its strings are good until the next call. */
-static struct bctr_event read_event(const char *name)
-{
-	static struct bctr_snapshot *snapshot;
-
-	bctr_snapshot_free(snapshot);
-	if (bctr_snapshot_take(NULL, &snapshot) ||
-	    !bctr_snapshot_find_event(snapshot, name))
-		ck_abort_msg("no event %s", name);
-	return *bctr_snapshot_find_event(snapshot, name);
-}
-
-static void assert_status(const char *name, enum bctr_event_status status,
-			  const char *why)
-{
-	struct bctr_event event = read_event(name);
-
-	ck_assert_int_eq(event.status, status);
-	assert_contains(event.why ?: "", why);
-}
-
-/* So that the test's own work stays out of the events. */
-static void exclude_this_thread(void)
-{
-	struct bctr_thread_options options = { sizeof(options),
-					       .flags = BCTR_THREAD_EXCLUDED };
-
-	assert_ok(bctr_thread_attach_with(&options));
-}
-
-__attribute__((no_sanitize_address)) static void touch_pages(size_t n)
-{
-	size_t page = getpagesize();
-	char *memory = mmap(NULL, n * page, PROT_READ | PROT_WRITE,
-			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-	madvise(memory, n * page, MADV_NOHUGEPAGE);
-	for (size_t i = 0; i < n; i++)
-		((volatile char *)memory)[i * page] = 1;
-	munmap(memory, n * page);
-}
-
-#define assert_faults(count, touched, threads)                             \
-	do {                                                               \
-		ck_assert_uint_ge(count, touched);                         \
-		ck_assert_uint_le(count, (touched) + (threads)*OWN_PAGES); \
-	} while (0)
 
 static pthread_barrier_t step;
 
@@ -224,10 +155,9 @@ START_TEST(events_follow_baselines_windows_and_threads)
 
 	assert_ok(bctr_baseline_snapshot(baseline, &snapshot));
 	assert_faults(bctr_snapshot_event(snapshot, 0)->delta, 3000, 2);
-	ck_assert_uint_eq(bctr_snapshot_event(bctr_snapshot_thread(snapshot, 0),
-					      0)
-				  ->delta,
-			  bctr_snapshot_event(snapshot, 0)->delta);
+	assert_faults(bctr_snapshot_event(bctr_snapshot_thread(snapshot, 0), 0)
+			      ->delta,
+		      3000, 2);
 	assert_ok(bctr_dump_flush());
 	assert_faults(json_number(last_dump("out.json"), "delta"), 5000, 1);
 	bctr_snapshot_free(snapshot);
@@ -311,16 +241,14 @@ static void *attach_and_stay(void *unused)
 	return NULL;
 }
 
-static void limit_descriptors(rlim_t n)
-{
-	ck_assert_int_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){ n, n }), 0);
-}
-
 START_TEST(three_quarters_of_the_descriptors_stay_the_hosts)
 {
 	size_t before = count_files("/proc/self/fd");
 	struct bctr_region *region;
+	const struct bctr_snapshot *share;
+	struct bctr_snapshot *snapshot;
 	pthread_t threads[40];
+	size_t without = 0;
 
 	if (perf_is_missing())
 		return;
@@ -336,16 +264,24 @@ START_TEST(three_quarters_of_the_descriptors_stay_the_hosts)
 	for (size_t i = 0; i < ARRAY_SIZE(threads); i++)
 		threads[i] = start_thread(attach_and_stay, NULL);
 	pthread_barrier_wait(&step);
-	ck_assert_uint_eq(count_files("/proc/self/fd") - before, 16);
-	assert_status("task-clock", BCTR_EVENT_PARTIAL, "a quarter");
+	ck_assert_uint_eq(count_files("/proc/self/fd") - before, 64 / 5);
+	/* Only shares go without. */
+	assert_status("task-clock", BCTR_EVENT_OK, "");
+	snapshot = snapshot_by_thread();
+	for (size_t i = 0; (share = bctr_snapshot_thread(snapshot, i)); i++)
+		without += strstr(bctr_snapshot_event(share, 0)->why ?: "",
+				  "a quarter") != NULL;
+	ck_assert_uint_ge(without, ARRAY_SIZE(threads) - 64 / 5);
+	bctr_snapshot_free(snapshot);
 	pthread_barrier_wait(&step);
 	for (size_t i = 0; i < ARRAY_SIZE(threads); i++)
 		join_thread(threads[i]);
 	ck_assert_uint_eq(bctr_read(1), 240);
 
-	/* The dead still hold the whole share, and a region takes it back. */
+	/* The dead still hold theirs, and a region takes them back. */
 	usleep(100000);
-	assert_ok(bctr_region_new("task-clock", &region));
+	assert_ok(bctr_region_new("task-clock,faults,faults,faults,faults",
+				  &region));
 	ck_assert_int_eq(bctr_region_event(region, 0)->status, BCTR_EVENT_OK);
 	bctr_region_free(region);
 }
@@ -360,8 +296,9 @@ START_TEST(a_thread_that_went_without_is_tried_again)
 	limit_descriptors(16);
 	assert_ok(bctr_region_new("faults,faults,faults,faults", &region));
 	assert_fails(bctr_events_add("faults"), EMFILE, "a quarter");
-	bctr_region_free(region);
 	assert_status("faults", BCTR_EVENT_UNAVAILABLE, "a quarter");
+	bctr_region_free(region);
+	assert_status("faults", BCTR_EVENT_PARTIAL, "a quarter");
 	touch_pages(PAGES);
 	assert_faults(read_event("faults").total, PAGES, 1);
 	assert_status("faults", BCTR_EVENT_PARTIAL, "a quarter");
@@ -381,32 +318,6 @@ START_TEST(no_descriptor_at_all)
 	close(last);
 	assert_status("task-clock", BCTR_EVENT_UNAVAILABLE,
 		      "ran out of descriptors");
-}
-END_TEST
-
-START_TEST(a_descriptor_that_the_host_took_over_is_left_alone)
-{
-	int ends[2], ours;
-	uint64_t before;
-	char byte;
-
-	if (perf_is_missing())
-		return;
-	ck_assert_int_eq(pipe2(ends, O_NONBLOCK), 0);
-	ours = dup(ends[0]);
-	close(ours);
-	assert_ok(bctr_events_add("task-clock"));
-	assert_status("task-clock", BCTR_EVENT_OK, "");
-	ck_assert_int_eq(write(ends[1], "x", 1), 1);
-	dup2(ends[0], ours);
-	assert_status("task-clock", BCTR_EVENT_PARTIAL, "the host closed");
-	ck_assert_int_eq(read(ours, &byte, 1), 1);
-
-	before = read_event("task-clock").total;
-	assert_ok(bctr_events_add("task-clock"));
-	spin(NULL);
-	ck_assert_uint_gt(read_event("task-clock").total - before,
-			  30 * NS_PER_MS);
 }
 END_TEST
 
@@ -646,8 +557,6 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, three_quarters_of_the_descriptors_stay_the_hosts);
 	tcase_add_test(tests, a_thread_that_went_without_is_tried_again);
 	tcase_add_test(tests, no_descriptor_at_all);
-	tcase_add_test(tests,
-		       a_descriptor_that_the_host_took_over_is_left_alone);
 	tcase_add_loop_test(tests, each_refusal_has_its_reason, 0,
 			    ARRAY_SIZE(refusals));
 #ifdef HAVE_LIBPFM

@@ -146,7 +146,6 @@ static void *run_loop(void *rounds)
 {
 	struct loop loop = make_loop(0);
 
-	assert_ok(bctr_thread_attach());
 	loop.run(*(uint64_t *)rounds);
 	return NULL;
 }

@@ -115,6 +115,25 @@ START_TEST(an_event_that_has_had_no_turn_is_not_zero)
 }
 END_TEST
 
+START_TEST(shares_do_not_crowd_the_totals_until_they_are_wanted)
+{
+	const struct bctr_snapshot *own;
+
+	assert_ok(bctr_events_add(
+		repeated("instructions:u", PMU_COUNTERS / 2 + _i)));
+	make_loop(0).run(20 * ROUNDS_PER_MS);
+	assert_status(event_now(0), BCTR_EVENT_OK, "");
+	own = bctr_snapshot_thread(snapshot_by_thread(), 0);
+	if (_i)
+		assert_contains(bctr_snapshot_event(own, 0)->why,
+				"second counter");
+	else
+		ck_assert_double_lt(error_of(bctr_snapshot_event(own, 0)->total,
+					     20 * ROUNDS_PER_MS),
+				    0.01);
+}
+END_TEST
+
 START_TEST(too_large_a_group_loses_only_its_excess)
 {
 	struct loop loop = make_loop(0);
@@ -321,6 +340,9 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, a_falling_estimate_does_not_dip);
 	tcase_add_loop_test(tests, a_region_that_takes_turns_is_scaled, 0, 2);
 	tcase_add_test(tests, an_event_that_has_had_no_turn_is_not_zero);
+	tcase_add_loop_test(
+		tests, shares_do_not_crowd_the_totals_until_they_are_wanted, 0,
+		2);
 	tcase_add_test(tests, too_large_a_group_loses_only_its_excess);
 	tcase_add_loop_test(tests, too_large_a_region_loses_only_its_excess, 0,
 			    2);
