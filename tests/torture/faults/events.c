@@ -31,15 +31,21 @@ static void check_events(void)
 {
 	const struct bctr_snapshot *share;
 	struct bctr_snapshot *snapshot;
+	uint64_t left;
 
 	TRY(bctr_snapshot_take(OPTIONS(bctr_snapshot_options,
 				       .flags = BCTR_SNAPSHOT_THREADS),
 			       &snapshot));
-	if (is_whole(bctr_snapshot_event(snapshot, 0)))
-		for (size_t i = 0; (share = bctr_snapshot_thread(snapshot, i));
-		     i++)
-			CHECK(is_whole(bctr_snapshot_event(share, 0)) &&
-			      bctr_snapshot_event(share, 0)->total);
+	left = bctr_snapshot_event(snapshot, 0)->total;
+	CHECK(!is_whole(bctr_snapshot_event(snapshot, 0)) || left);
+	for (size_t i = 0; (share = bctr_snapshot_thread(snapshot, i)); i++) {
+		const struct bctr_event *event = bctr_snapshot_event(share, 0);
+
+		CHECK(!is_whole(event) || event->total ||
+		      !bctr_snapshot_get_thread_info(share)->tid);
+		left -= event->total;
+	}
+	CHECK(!left);
 	bctr_snapshot_free(snapshot);
 }
 
@@ -48,8 +54,8 @@ void scenario_events(void)
 	/* Those that are unavailable stay in the set, with their reason. */
 	if (FAILED(add_events())) {
 		CHECK(!add_events());
-		/* So what did open of the first try is open on both threads. */
-		expect_descriptors(2);
+		/* What opened at the first try has a total and two shares. */
+		expect_descriptors(3);
 	}
 	on_thread(attach, NULL);
 	check_events();
