@@ -15,10 +15,10 @@ struct cover_part {
 	struct scaler scalers[]; /* and then the descriptors */
 };
 
-#define for_each_open_part(part, cover)                      \
-	for (struct cover_part *part = (cover)->parts; part; \
-	     part = part->next)                              \
-		if (part->scalers->n_open)
+#define for_each_open_part(part, cover)                           \
+	for (struct cover_part * (part) = (cover)->parts; (part); \
+	     (part) = (part)->next)                               \
+		if ((part)->scalers->n_open)
 
 static struct arena arena;
 
@@ -165,8 +165,7 @@ int bctr_cover_read(struct cover *cover, struct event_sum *sums)
 {
 	int err = 0;
 
-	/* Roots first, so that the time between the reads never adds a count.
-	 */
+	/* Roots first, so that the time between reads adds no count. */
 	for (int roots = 1; roots >= 0; roots--)
 		for_each_open_part(part, cover)
 			if (part->is_root == roots)

@@ -27,8 +27,7 @@ struct cover {
 int bctr_cover_open(struct cover *cover, bool is_only_thread);
 void bctr_cover_close(struct cover *cover);
 
-/* Sets `length` sums. Counts are signed, and only their growth means anything.
- */
+/* Sets `length` sums. Counts are signed, and only their growth matters. */
 int bctr_cover_read(struct cover *cover, struct event_sum *sums);
 
 /* `serial` is that of an excluded thread, or 0 for a new one of our own. */

@@ -117,13 +117,18 @@ END_TEST
 
 START_TEST(shares_do_not_crowd_the_totals_until_they_are_wanted)
 {
+	struct bctr_snapshot_options options = {
+		sizeof(options), .flags = BCTR_SNAPSHOT_THREADS
+	};
+	struct bctr_snapshot *snapshot;
 	const struct bctr_snapshot *own;
 
 	assert_ok(bctr_events_add(
 		repeated("instructions:u", PMU_COUNTERS / 2 + _i)));
 	make_loop(0).run(20 * ROUNDS_PER_MS);
 	assert_status(event_now(0), BCTR_EVENT_OK, "");
-	own = bctr_snapshot_thread(snapshot_by_thread(), 0);
+	assert_ok(bctr_snapshot_take(&options, &snapshot));
+	own = bctr_snapshot_thread(snapshot, 0);
 	if (_i)
 		assert_contains(bctr_snapshot_event(own, 0)->why,
 				"second counter");
