@@ -145,8 +145,8 @@ static int attach_new(bool excluded)
 	store_relaxed(&thread->exiting, false);
 	atomic_fetch_add(&n_attached, 1);
 	/*
-	 * Publishes the record and its cleared block. Pairs with view_counts()
-	 * and collect_unlisted().
+	 * Publishes the record and its cleared block. Pairs with view_counts(),
+	 * collect_unlisted() and bctr_cover_open().
 	 */
 	store_release(&thread->folded_in, NOT_FOLDED);
 	bctr_tls_base_ = thread->base;

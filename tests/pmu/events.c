@@ -92,13 +92,9 @@ static uint64_t thread_cpu_ns(void)
 
 static void *spin(void *unused)
 {
-	uint64_t start;
-
-	bctr_thread_attach();
-	start = thread_cpu_ns();
-	while (thread_cpu_ns() - start < 40 * NS_PER_MS)
+	while (thread_cpu_ns() < 40 * NS_PER_MS)
 		;
-	cpu_ns += thread_cpu_ns() - start;
+	cpu_ns += thread_cpu_ns();
 	return NULL;
 }
 

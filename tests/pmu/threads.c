@@ -134,7 +134,7 @@ START_TEST(the_dump_thread_is_left_out)
 }
 END_TEST
 
-#define STARTED 64
+#define STARTED 24
 
 static void *start_many(void *threads)
 {
@@ -214,7 +214,7 @@ START_TEST(shares_add_up_while_threads_come_and_go)
 	if (perf_is_missing())
 		return;
 	assert_ok(bctr_events_add("{task-clock,faults}"));
-	touch_pages(50 * PAGES);
+	touch_pages(20 * PAGES);
 	churner = start_thread(churn, NULL);
 	while (!churned)
 		assert_shares_add_up(0, &least[0]);

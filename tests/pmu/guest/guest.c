@@ -13,6 +13,9 @@
 
 struct loop make_loop(bctr_id id)
 {
+	/* So that each of its instructions runs. */
+	const struct bctr_site site = { sizeof(site),
+					.flags = BCTR_SITE_ATTACHED };
 	const struct bctr_incr incr = { .id = id, .value = 1 };
 	uint32_t *code = mmap(NULL, CODE_SIZE, PROT_READ | PROT_WRITE,
 			      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -20,7 +23,7 @@ struct loop make_loop(bctr_id id)
 
 	ck_assert_ptr_ne(code, MAP_FAILED);
 	if (id) {
-		stub = bctr_emit_add(code, CODE_SIZE / 2, NULL, &incr, 1,
+		stub = bctr_emit_add(code, CODE_SIZE / 2, &site, &incr, 1,
 				     NULL) /
 		       INSN_SIZE;
 		ck_assert_int_gt(stub, 0);

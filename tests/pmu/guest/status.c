@@ -93,8 +93,10 @@ START_TEST(a_region_that_takes_turns_is_scaled)
 
 	set_sysctl("perf_user_access", _i);
 	region = must_make_region("instructions:u");
+	assert_ok(bctr_region_begin(region));
 	assert_ok(bctr_events_add(repeated("instructions:u", TOO_MANY - 1)));
-	run_in_region(region, &loop, rounds);
+	loop.run(rounds);
+	assert_ok(bctr_region_end(region));
 	/* A direct read has no times, so only the next pass can be scaled. */
 	assert_status(bctr_region_event(region, 0),
 		      _i ? BCTR_EVENT_PARTIAL : BCTR_EVENT_SCALED,
