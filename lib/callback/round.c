@@ -157,6 +157,7 @@ void bctr_own_thread_begin(const char *name)
 				      SIGILL,  SIGTRAP, SIGSYS };
 	sigset_t ours;
 
+	bctr_pmu_leave_out_this_thread();
 	prctl(PR_SET_NAME, name);
 	sigemptyset(&ours);
 	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)

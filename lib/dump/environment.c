@@ -23,6 +23,7 @@ static struct {
 	struct output output; /* with no format if it was not settled */
 	uint64_t variables, output_name; /* hashes */
 	int signal;
+	bool has_events;
 } at_load;
 
 static uint64_t hash_variables(void)
@@ -71,6 +72,7 @@ static void prepare(void)
 	if (bctr_output_init(&at_load.output, options.output, options.format))
 		at_load.output.format = NULL;
 	at_load.output_name = hash_output(&options);
+	at_load.has_events = events;
 	if (events)
 		bctr_pmu_add(events, true);
 }
@@ -89,8 +91,12 @@ __attribute__((constructor(102))) static void on_load(void)
 /* A host that sets variables itself has chosen their stderr too. */
 static void configure(bool from_environment)
 {
-	if (at_load.variables != hash_variables())
+	bool have_changed = at_load.variables != hash_variables();
+
+	if (have_changed)
 		bctr_note_stderr();
+	if (at_load.has_events && (have_changed || !from_environment))
+		bctr_pmu_drop_all();
 }
 
 static int start_dumper(struct bctr_dump_options *options)

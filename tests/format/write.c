@@ -101,6 +101,9 @@ static const char *const expected[] = {
 		"# HELP benchctr_value A level, sampled at the time of the dump.\n"
 		"# TYPE benchctr_value gauge\n"
 		"benchctr_value" GC "\"heap\"} -5\n"
+		"# HELP benchctr_peak The highest benchctr_value so far.\n"
+		"# TYPE benchctr_peak gauge\n"
+		"benchctr_peak" GC "\"heap\"} -5\n"
 		"# HELP benchctr_thread_total One thread's share of benchctr_total.\n"
 		"# TYPE benchctr_thread_total counter\n"
 		"benchctr_thread_total{pid=\"42\",tid=\"43\",thread=\"w\",group=\"gc\",name=\"few\"} 30\n",

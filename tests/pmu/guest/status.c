@@ -93,8 +93,10 @@ START_TEST(a_region_that_takes_turns_is_scaled)
 
 	set_sysctl("perf_user_access", _i);
 	region = must_make_region("instructions:u");
+	assert_ok(bctr_region_begin(region));
 	assert_ok(bctr_events_add(repeated("instructions:u", TOO_MANY - 1)));
-	run_in_region(region, &loop, rounds);
+	loop.run(rounds);
+	assert_ok(bctr_region_end(region));
 	/* A direct read has no times, so only the next pass can be scaled. */
 	assert_status(bctr_region_event(region, 0),
 		      _i ? BCTR_EVENT_PARTIAL : BCTR_EVENT_SCALED,
@@ -112,6 +114,30 @@ START_TEST(an_event_that_has_had_no_turn_is_not_zero)
 		bctr_events_add(repeated("instructions:u", 3 * PMU_COUNTERS)));
 	assert_status(event_now(3 * PMU_COUNTERS - 1), BCTR_EVENT_UNAVAILABLE,
 		      "no counter free");
+}
+END_TEST
+
+START_TEST(shares_do_not_crowd_the_totals_until_they_are_wanted)
+{
+	struct bctr_snapshot_options options = {
+		sizeof(options), .flags = BCTR_SNAPSHOT_THREADS
+	};
+	struct bctr_snapshot *snapshot;
+	const struct bctr_snapshot *own;
+
+	assert_ok(bctr_events_add(
+		repeated("instructions:u", PMU_COUNTERS / 2 + _i)));
+	make_loop(0).run(20 * ROUNDS_PER_MS);
+	assert_status(event_now(0), BCTR_EVENT_OK, "");
+	assert_ok(bctr_snapshot_take(&options, &snapshot));
+	own = bctr_snapshot_thread(snapshot, 0);
+	if (_i)
+		assert_contains(bctr_snapshot_event(own, 0)->why,
+				"second counter");
+	else
+		ck_assert_double_lt(error_of(bctr_snapshot_event(own, 0)->total,
+					     20 * ROUNDS_PER_MS),
+				    0.01);
 }
 END_TEST
 
@@ -321,6 +347,9 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, a_falling_estimate_does_not_dip);
 	tcase_add_loop_test(tests, a_region_that_takes_turns_is_scaled, 0, 2);
 	tcase_add_test(tests, an_event_that_has_had_no_turn_is_not_zero);
+	tcase_add_loop_test(
+		tests, shares_do_not_crowd_the_totals_until_they_are_wanted, 0,
+		2);
 	tcase_add_test(tests, too_large_a_group_loses_only_its_excess);
 	tcase_add_loop_test(tests, too_large_a_region_loses_only_its_excess, 0,
 			    2);
