@@ -13,6 +13,7 @@
 #include <benchctr/frequency.h>
 #include <benchctr/gauge.h>
 #include <benchctr/init.h>
+#include <benchctr/outside.h>
 #include <benchctr/perf_map.h>
 #include <benchctr/probe.h>
 #include <benchctr/safepoint.h>

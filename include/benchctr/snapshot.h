@@ -77,6 +77,18 @@ struct bctr_gauge {
 	uint64_t age_ns; /* 0 unless its callback could not be asked */
 };
 
+/* What a snapshot says in words. Several may have one name. */
+struct bctr_note {
+	size_t size;
+	const char *name;
+	const char *text;
+};
+
+/* How a process ended, if that was not by exit(). */
+#define BCTR_NOTE_ENDING "ending"
+/* Why the snapshot lacks counts. No threshold passes one that does. */
+#define BCTR_NOTE_MISSING "missing"
+
 #define BCTR_THREAD_INFO_EXITED 0x1u
 
 /*
@@ -122,6 +134,12 @@ BCTR_API const struct bctr_gauge *
 bctr_snapshot_gauge(const struct bctr_snapshot *snapshot, size_t index);
 BCTR_API const struct bctr_event *
 bctr_snapshot_event(const struct bctr_snapshot *snapshot, size_t index);
+BCTR_API const struct bctr_note *
+bctr_snapshot_note(const struct bctr_snapshot *snapshot, size_t index);
+
+/* The text of the first note of this name, or NULL. */
+BCTR_API const char *
+bctr_snapshot_find_note(const struct bctr_snapshot *snapshot, const char *name);
 
 /* A thread's share is a snapshot too: its events, and counters that are not 0.
  */
@@ -173,6 +191,8 @@ BCTR_API int bctr_snapshot_add_gauge(struct bctr_snapshot *snapshot,
 				     const struct bctr_gauge *gauge);
 BCTR_API int bctr_snapshot_add_event(struct bctr_snapshot *snapshot,
 				     const struct bctr_event *event);
+BCTR_API int bctr_snapshot_add_note(struct bctr_snapshot *snapshot,
+				    const char *name, const char *text);
 BCTR_API int bctr_snapshot_add_thread(struct bctr_snapshot *snapshot,
 				      const struct bctr_thread_info *thread,
 				      struct bctr_snapshot **share);

@@ -202,6 +202,9 @@ static int copy_contents(struct bctr_snapshot *to,
 		err = bctr_snapshot_append_gauge(to, &from->gauges[i]);
 	for (size_t i = 0; !err && i < from->n_events; i++)
 		err = bctr_snapshot_append_event(to, &from->events[i]);
+	for (size_t i = 0; !err && i < from->n_notes; i++)
+		err = bctr_snapshot_add_note(to, from->notes[i].name,
+					     from->notes[i].text);
 	for (size_t i = 0; !err && i < from->n_shares; i++) {
 		struct bctr_snapshot *share =
 			bctr_snapshot_new_share(to, &from->shares[i]->thread);

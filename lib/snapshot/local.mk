@@ -6,6 +6,7 @@ libbenchctr_la_SOURCES += \
 	%D%/delta.c \
 	%D%/events.c \
 	%D%/filter.c \
+	%D%/notes.c \
 	%D%/snapshot.c %D%/snapshot.h \
 	%D%/table.c %D%/table.h \
 	%D%/take.c

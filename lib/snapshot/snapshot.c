@@ -126,6 +126,7 @@ void bctr_snapshot_free(struct bctr_snapshot *snapshot)
 	free(snapshot->shares);
 	free(snapshot->gauges);
 	free(snapshot->events);
+	free(snapshot->notes);
 	free(snapshot);
 }
 

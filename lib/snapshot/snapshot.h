@@ -15,6 +15,8 @@ struct bctr_snapshot {
 	struct table gauge_names; /* of the first few, to refuse a second */
 	struct bctr_event *events;
 	size_t n_events;
+	struct bctr_note *notes;
+	size_t n_notes;
 	struct bctr_snapshot **shares;
 	size_t n_shares;
 	struct owned_string *strings;
