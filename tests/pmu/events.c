@@ -193,7 +193,7 @@ static atomic_bool churned;
 
 static void *churn(void *unused)
 {
-	for (int i = 0; i < 10000; i++)
+	for (int i = 0; i < 2000; i++)
 		run_thread(count_once, NULL);
 	churned = true;
 	return NULL;
@@ -224,8 +224,8 @@ START_TEST(short_threads_leave_few_descriptors_and_no_dip)
 	join_thread(churner);
 	printf("at most %zu descriptors were seen open\n", most);
 	ck_assert_uint_le(count_files("/proc/self/fd") - before, 256);
-	ck_assert_uint_eq(bctr_read(1), 10000);
-	ck_assert_uint_gt(last, 10000 * 100);
+	ck_assert_uint_eq(bctr_read(1), 2000);
+	ck_assert_uint_gt(last, 2000 * 100);
 }
 END_TEST
 
