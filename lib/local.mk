@@ -14,6 +14,7 @@ EXTRA_DIST += %D%/benchctr.map
 libbenchctr_la_SOURCES += %D%/inline.c
 
 include %D%/base/local.mk
+include %D%/store/local.mk
 include %D%/core/local.mk
 include %D%/stub/local.mk
 include %D%/callback/local.mk
@@ -25,6 +26,7 @@ include %D%/flow/local.mk
 include %D%/symbols/local.mk
 include %D%/snapshot/local.mk
 include %D%/format/local.mk
+include %D%/outside/local.mk
 include %D%/dump/local.mk
 include %D%/profile/local.mk
 include %D%/jit/local.mk

@@ -4,8 +4,8 @@
 
 The comment above one says "pairs with f()". Some f() must then hold the other
 half: an acquire for a release or the reverse, on the same object or as a fence.
-"Itself" needs both halves below the comment. The kernel, and code that is emitted
-or inlined into hosts, are taken on trust.
+"Itself" needs both halves below the comment. The kernel, readers outside the
+process, and code that is emitted or inlined into hosts, are taken on trust.
 """
 
 import re
@@ -82,7 +82,7 @@ def faults_in(text: str, functions: dict[str, list[Operation]]) -> Iterator[str]
         partners = {name: functions[name] for name in re.findall(r"(\w+)\(\)", claim)}
         if "itself" in claim:
             partners["itself"] = ours
-        if not partners and not re.search("kernel|emitted|inlined", claim):
+        if not partners and not re.search("kernel|outside|emitted|inlined", claim):
             yield f"{line}: names no function as its partner"
         for name, theirs in partners.items():
             if not any(are_partners(a, b) for a in ours for b in theirs):

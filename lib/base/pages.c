@@ -83,3 +83,12 @@ void *bctr_shared_arena_alloc(struct shared_arena *arena, size_t size)
 			bctr_unmap(fresh, sizeof(*fresh));
 	}
 }
+
+bool bctr_put_in_place(void *pages, size_t size, void *place)
+{
+	if (mremap(pages, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, place) ==
+	    place)
+		return true;
+	munmap(pages, size);
+	return false;
+}

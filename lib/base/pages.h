@@ -13,6 +13,9 @@ void bctr_unmap(void *pages, size_t size);
 /* The same at a given place. Unless that `is_ours`, it must be vacant. */
 bool bctr_map_at(void *at, size_t size, bool is_ours);
 
+/* Moves pages over others in one step, or else unmaps them. */
+bool bctr_put_in_place(void *pages, size_t size, void *place);
+
 /* Small objects that are never freed. Its user locks it. */
 struct arena {
 	char *next;

@@ -118,6 +118,8 @@ int bctr_callback_add(const struct callback *model, bool only_one)
 	pthread_mutex_unlock(&bctr_callback_lock);
 	if (err)
 		free(added);
+	else
+		run_hooks(needs_sampling);
 	return err;
 }
 

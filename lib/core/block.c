@@ -2,7 +2,9 @@
 /* What all blocks have in common: their header, their size, and the keys. */
 #include "lib/core/block.h"
 #include "arch/header.h"
+#include "lib/core/counters.h"
 #include "lib/core/fallback.h"
+#include "lib/core/keep.h"
 #include "lib/core/thread.h"
 
 #include <benchctr/init.h>
@@ -31,6 +33,39 @@ static _Atomic uint64_t sink_ids;
 uint64_t *bctr_shared_keys(void)
 {
 	return (uint64_t *)keys.start;
+}
+
+void bctr_keys_show(void)
+{
+	sigset_t saved;
+
+	lock_masked(&bctr_room_lock, &saved);
+	bctr_room_assign(&keys, ROOM_KEYS);
+	unlock_masked(&bctr_room_lock, &saved);
+}
+
+/* Only readers outside need this copy, so it may fail. */
+static uint64_t *shown_statics(void)
+{
+	static struct room statics = { .about.role = ROOM_STATICS };
+	static atomic_bool is_open;
+	sigset_t saved;
+
+	if (!is_open) {
+		lock_masked(&bctr_room_lock, &saved);
+		is_open = bctr_room_open(&statics);
+		unlock_masked(&bctr_room_lock, &saved);
+	}
+	return is_open ? (uint64_t *)statics.start : NULL;
+}
+
+void bctr_add_static(bctr_id id, uint64_t amount)
+{
+	uint64_t *shown = shown_statics();
+
+	atomic_fetch_add(&bctr_counter(id)->static_count, amount);
+	if (shown)
+		__atomic_fetch_add(&shown[id], amount, __ATOMIC_RELAXED);
 }
 
 void bctr_block_begin(uint64_t *base, struct thread *owner)
@@ -77,7 +112,7 @@ void bctr_blocks_load(void)
 
 void bctr_blocks_after_fork(struct thread *self)
 {
-	bctr_rooms_after_fork(&keys);
+	bctr_rooms_after_fork(self ? &self->room : NULL);
 	bctr_fallback_after_fork();
 	if (self)
 		bctr_block_begin(self->base, self);

@@ -35,6 +35,10 @@ static inline uint64_t *base_of(const struct room *room)
 	return (uint64_t *)(room->start + sizeof(struct block_header));
 }
 
+/* A room that has a word for each id, where a block has its slots. */
+#define WORDS_ROOM(its_role) \
+	{ .grows = true, .about = { .role = (its_role), .start = sizeof(struct block_header) } }
+
 /* Fills in the header of a block that has been opened or wiped. */
 void bctr_block_begin(uint64_t *base, struct thread *owner);
 
@@ -47,6 +51,12 @@ bool bctr_is_in_sink(bctr_id id);
 
 /* A word per id that all threads share: the keys of type profiles. */
 uint64_t *bctr_shared_keys(void);
+
+/* Before the first key is claimed. Readers outside then see them. */
+void bctr_keys_show(void);
+
+/* Adds to a counter's static count. */
+void bctr_add_static(bctr_id id, uint64_t amount);
 
 /* Once, at load or at an earlier first use. It cannot fail. */
 void bctr_blocks_load(void);

@@ -14,6 +14,7 @@
  */
 #include "lib/core/change.h"
 #include "lib/core/index.h"
+#include "lib/core/names.h"
 
 static struct change nothing_yet = { .slots = 1, .is_done = true };
 static struct change *_Atomic latest = &nothing_yet;
@@ -25,16 +26,17 @@ static void add_label(const struct change *change)
 
 	/* Publishes the text. Pairs with bctr_label_of(). */
 	tsan_release(label);
-	atomic_compare_exchange_strong(label, &none, change->text);
+	atomic_compare_exchange_strong(label, &none, change->name->text);
 }
 
 static void carry_out(struct change *change)
 {
-	if (change->group)
-		bctr_counters_add(change->id, change->group, change->text,
-				  change->family);
-	else
+	bctr_names_publish(change->name, change->id);
+	if (change->name->kind == NAME_LABEL)
 		add_label(change);
+	else
+		bctr_counters_add(change->id, change->name->text,
+				  second_text(change->name), change->family);
 	bctr_index_add(change->index, change->id);
 	/* Publishes the effects. Pairs with bctr_change_latest(). */
 	store_release(&change->is_done, true);

@@ -9,10 +9,9 @@ struct change {
 	struct id_table *index; /* after it, as is the next */
 	uint32_t slots;
 	bctr_id id; /* the last new counter, or the cell */
-	const char *group; /* NULL if `text` is a label */
+	struct store_name *name; /* a group and a name, or a label */
 	struct family *family;
 	atomic_bool is_done;
-	char text[];
 };
 
 /* The latest one, with all its effects in place. */

@@ -9,7 +9,7 @@
 /* Only ever taken whole, so a push cannot be fooled by a reused record. */
 static struct thread *_Atomic newly_exiting;
 
-/* Taken from there, and not yet seen to be gone. fold_lock guards it. */
+/* Taken from there, and not yet seen to be gone. bctr_fold_lock guards it. */
 static struct thread *exiting;
 
 static _Atomic size_t census_at = FOLD_THRESHOLD;

@@ -13,7 +13,7 @@ void bctr_dead_expect(struct thread *thread);
 
 bool bctr_census_is_due(void);
 
-/* Expects fold_lock. Links up to a batch of threads that are gone. */
+/* Expects bctr_fold_lock. Links up to a batch of threads that are gone. */
 struct thread *bctr_dead_collect(bool census);
 
 /* Undoes that, after a fold has failed. */

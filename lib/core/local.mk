@@ -5,13 +5,17 @@ libbenchctr_la_SOURCES += \
 	%D%/counters.c %D%/counters.h \
 	%D%/dead.c %D%/dead.h \
 	%D%/fallback.c %D%/fallback.h \
+	%D%/fork.c \
 	%D%/hooks.h \
 	%D%/index.c %D%/index.h \
+	%D%/keep.c %D%/keep.h \
 	%D%/name.c %D%/name.h \
+	%D%/names.c %D%/names.h \
 	%D%/pool.c %D%/pool.h \
 	%D%/process.c %D%/process.h \
 	%D%/registry.c %D%/registry.h \
 	%D%/room.c %D%/room.h \
+	%D%/root.c %D%/root.h \
 	%D%/scan.c %D%/scan.h \
 	%D%/start.c \
 	%D%/sum.c \

@@ -5,38 +5,28 @@
  * added to the one that is about to be published, and later to the other.
  */
 #include "lib/core/pool.h"
-#include "lib/base/pages.h"
 #include "lib/core/counters.h"
+#include "lib/core/root.h"
 #include "lib/core/scan.h"
-
-#define POOL_STEP 8192
 
 /* Pages that earlier owners wrote stay in a block, and each scan reads them. */
 #define MAX_IDLE_PAGES 16
 
-void bctr_pool_drop(struct view *view)
+/* Even generations have the first, and odd ones the second. */
+static struct room pools[2];
+
+static bool open_pools(void)
 {
-	size_t slots = view->pool_slots;
+	bool are_open = true;
 
-	view->pool_slots = 0;
-	bctr_unmap(view->pool, slots * sizeof(uint64_t));
-	view->pool = NULL;
-}
-
-static bool grow(struct view *next, const struct view *old, size_t slots)
-{
-	size_t room = round_up(slots, POOL_STEP);
-	struct scan scan;
-
-	bctr_pool_drop(next);
-	next->pool = bctr_map(room * sizeof(uint64_t));
-	if (!next->pool)
-		return false;
-	next->pool_slots = room;
-	bctr_scan_start(&scan, -1, old->pool, 0, old->pool_slots);
-	for (uint64_t count; (count = bctr_scan_count(&scan));)
-		next->pool[scan.id] = count;
-	return true;
+	pthread_mutex_lock(&bctr_room_lock);
+	for (size_t i = 0; i < ARRAY_SIZE(pools); i++) {
+		pools[i].about.role = ROOM_POOL;
+		pools[i].about.serial = i;
+		are_open &= pools[i].grows || bctr_room_open(&pools[i]);
+	}
+	pthread_mutex_unlock(&bctr_room_lock);
+	return are_open;
 }
 
 static void add_thread(uint64_t *pool, struct thread *thread, int pagemap,
@@ -63,8 +53,11 @@ bool bctr_pool_fold(struct view *next, const struct view *old,
 	size_t slots = bctr_slots_in_use();
 	int pagemap;
 
-	if (next->pool_slots < slots && !grow(next, old, slots))
+	if (!old->generation && !open_pools())
 		return false;
+	next->generation = old->generation + 1;
+	next->pool = (uint64_t *)pools[next->generation % 2].start;
+	next->pool_slots = slots;
 	pagemap = bctr_pagemap_open(slots);
 	for (; dead; dead = dead->link)
 		add_thread(next->pool, dead, pagemap, slots);
@@ -72,14 +65,28 @@ bool bctr_pool_fold(struct view *next, const struct view *old,
 	return true;
 }
 
-void bctr_pool_settle(struct view *old, const struct view *next,
-		      struct thread *dead)
+void bctr_pool_show(const struct view *next, struct thread *dead)
 {
+	pthread_mutex_lock(&bctr_room_lock);
+	for (; dead; dead = dead->link) {
+		if (!dead->excluded)
+			dead->room.about.folded_in = next->generation;
+		bctr_room_show(&dead->room);
+	}
+	/*
+	 * After the pool and the marks, and before any block is cleared. Pairs
+	 * with readers outside.
+	 */
+	__atomic_store_n(&bctr_root->generation, next->generation, __ATOMIC_RELEASE);
+	atomic_thread_fence(memory_order_release);
+	pthread_mutex_unlock(&bctr_room_lock);
+}
+
+void bctr_pool_settle(const struct view *old, struct thread *dead)
+{
+	uint64_t *pool = (uint64_t *)pools[old->generation % 2].start;
 	int pagemap = -1;
 
-	/* The next fold makes it anew. */
-	if (old->pool_slots < next->pool_slots)
-		bctr_pool_drop(old);
 	for (; dead; dead = dead->link) {
 		struct scan scan;
 
@@ -89,8 +96,8 @@ void bctr_pool_settle(struct view *old, const struct view *next,
 		bctr_scan_start(&scan, pagemap, dead->base, dead->counts_from,
 				dead->counts_to);
 		for (uint64_t count; (count = bctr_scan_count(&scan));) {
-			if (old->pool && !dead->excluded)
-				old->pool[scan.id] += count;
+			if (!dead->excluded)
+				pool[scan.id] += count;
 			clear_slot(dead->base, scan.id);
 		}
 	}

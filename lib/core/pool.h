@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A view's pool: the counts of exited threads. All of this needs fold_lock. */
+/* A view's pool: the counts of exited threads. All of this needs bctr_fold_lock. */
 #ifndef LIB_CORE_POOL_H
 #define LIB_CORE_POOL_H
 
@@ -9,10 +9,10 @@
 bool bctr_pool_fold(struct view *next, const struct view *old,
 		    struct thread *dead);
 
-/* Once `old` has no reader: brings it level with `next`, and clears blocks. */
-void bctr_pool_settle(struct view *old, const struct view *next,
-		      struct thread *dead);
+/* Makes it current for readers outside. */
+void bctr_pool_show(const struct view *next, struct thread *dead);
 
-void bctr_pool_drop(struct view *view);
+/* Once `old` has no reader: brings its pool level, and clears the blocks. */
+void bctr_pool_settle(const struct view *old, struct thread *dead);
 
 #endif

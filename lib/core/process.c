@@ -4,7 +4,7 @@
 #include "lib/base/error.h"
 #include "lib/base/pages.h"
 #include "lib/base/parse.h"
-#include "lib/base/util.h"
+#include "lib/core/root.h"
 
 #include <benchctr/common.h>
 #include <errno.h>
@@ -24,8 +24,13 @@ static struct off_group *off_groups;
 
 int bctr_note_refusal(int err)
 {
-	if (err)
-		atomic_fetch_add(&bctr_refused_names, 1);
+	sigset_t saved;
+
+	if (!err)
+		return 0;
+	lock_masked(&bctr_room_lock, &saved);
+	bctr_root->refused = ++bctr_refused_names;
+	unlock_masked(&bctr_room_lock, &saved);
 	return err;
 }
 

@@ -10,6 +10,7 @@
 #include "lib/core/change.h"
 #include "lib/core/index.h"
 #include "lib/core/name.h"
+#include "lib/core/names.h"
 #include "lib/core/process.h"
 
 #include <benchctr/counter.h>
@@ -17,26 +18,15 @@
 
 static struct shared_arena arena;
 
-static struct change *new_change(const char *text)
+static struct change *new_change(unsigned int kind, uint32_t n,
+				 const char *first, const char *second)
 {
-	size_t size = strlen(text) + 1;
-	struct change *change = bctr_shared_arena_alloc(
-		&arena, offsetof(struct change, text) + size);
+	struct change *change =
+		bctr_shared_arena_alloc(&arena, sizeof(*change));
 
 	if (change)
-		memcpy(change->text, text, size);
-	return change;
-}
-
-static const char *keep_group(const char *group, bctr_id previous)
-{
-	size_t size = strlen(group) + 1;
-	char *copy;
-
-	if (previous && !strcmp(bctr_counter(previous)->group, group))
-		return bctr_counter(previous)->group;
-	copy = bctr_shared_arena_alloc(&arena, size);
-	return copy ? memcpy(copy, group, size) : NULL;
+		change->name = bctr_names_add(kind, n, first, second);
+	return change && change->name ? change : NULL;
 }
 
 /* What is asked for. `change` lasts from one try to the next. */
@@ -47,14 +37,11 @@ struct wanted {
 	struct change *change;
 };
 
-static struct change *describe(const struct wanted *wanted, bctr_id previous)
+static struct change *describe(const struct wanted *wanted)
 {
-	struct change *change = new_change(wanted->name);
+	struct change *change = new_change(wanted->kind, wanted->n, wanted->group, wanted->name);
 
-	if (!change)
-		return NULL;
-	change->group = keep_group(wanted->group, previous);
-	if (wanted->kind) {
+	if (change && wanted->kind) {
 		change->family =
 			bctr_shared_arena_alloc(&arena, sizeof(struct family));
 		if (!change->family)
@@ -62,7 +49,7 @@ static struct change *describe(const struct wanted *wanted, bctr_id previous)
 		change->family->kind = wanted->kind;
 		change->family->n = wanted->n;
 	}
-	return change->group ? change : NULL;
+	return change;
 }
 
 static int fail_full(const struct wanted *wanted, size_t slots)
@@ -87,7 +74,7 @@ static int try_append(struct wanted *wanted, struct change *latest, bctr_id *id)
 
 	if (last >= bctr_process.capacity)
 		return fail_full(wanted, latest->slots);
-	change = wanted->change ?: describe(wanted, latest->slots - 1);
+	change = wanted->change ?: describe(wanted);
 	if (!change || !bctr_counters_reserve(latest->slots, last) ||
 	    !bctr_blocks_reach(last + 1))
 		return bctr_fail_memory("another counter");
@@ -197,7 +184,7 @@ int bctr_set_label(bctr_id id, const char *label)
 			return 0;
 		if (is_taken)
 			return -EEXIST;
-		change = change ?: new_change(label);
+		change = change ?: new_change(NAME_LABEL, 0, label, "");
 		if (!change)
 			return bctr_fail_memory("a label");
 		change->id = id;

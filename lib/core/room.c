@@ -10,7 +10,7 @@
  */
 #include "lib/core/room.h"
 #include "lib/base/pages.h"
-#include "lib/base/util.h"
+#include "lib/core/root.h"
 
 #include <errno.h>
 #include <string.h>
@@ -22,10 +22,10 @@
 /* Each other copy of this library in the process has a row at the same place.
  */
 #define MAX_PLACES_TO_TRY 65536
+#define MAX_IDLE_KEPT 65536
 
-/* Guards all rooms. Taken with signals blocked. Nothing nests inside it. */
-static pthread_mutex_t room_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct room *_Atomic rooms;
+pthread_mutex_t bctr_room_lock = PTHREAD_MUTEX_INITIALIZER;
+struct room *_Atomic bctr_rooms;
 static _Atomic size_t wanted[N_PARTS];
 static char *next_place; /* in the row; none above it is vacant */
 
@@ -43,17 +43,28 @@ static bool extend(struct room *room, enum part part, size_t bytes)
 	/* First, so that a child forked now knows what to map anew. */
 	room->mapped[part] = bytes;
 	if (bctr_map_at(part_start(room, part) + had, bytes - had,
-			room->is_reserved))
+			room->is_reserved)) {
+		if (part == PART_SLOTS && room->about.kept == had)
+			bctr_room_keep(room, KEEP_ZEROS);
+		if (part == PART_SLOTS)
+			bctr_room_show(room);
 		return true;
+	}
 	room->mapped[part] = had;
 	return false;
 }
 
-bool bctr_rooms_are_dear(void)
+static bool addresses_are_limited(void)
 {
 	struct rlimit limit;
 
 	return !getrlimit(RLIMIT_AS, &limit) && limit.rlim_cur != RLIM_INFINITY;
+}
+
+bool bctr_rooms_are_dear(void)
+{
+	/* A store has all of a block's pages, used or not. */
+	return (bctr_store && wanted[PART_SLOTS] > MAX_IDLE_KEPT) || addresses_are_limited();
 }
 
 static bool reserve(struct room *room)
@@ -88,39 +99,51 @@ static bool take_place_in_row(struct room *room)
 	room->mapped[PART_SLOTS] = getpagesize();
 	room->start = next_place;
 	next_place -= ROOM_SPAN;
+	bctr_room_keep(room, KEEP_ZEROS);
+	bctr_room_show(room);
 	return true;
 }
 
 void bctr_room_enlist(struct room *room)
 {
-	pthread_mutex_lock(&room_lock);
-	room->next = rooms;
-	rooms = room;
-	pthread_mutex_unlock(&room_lock);
+	if (room->is_listed)
+		return;
+	room->next = bctr_rooms;
+	room->is_listed = true;
+	bctr_rooms = room;
 }
 
 static bool place(struct room *room)
 {
-	return room->start || (!bctr_rooms_are_dear() && reserve(room)) ||
+	return room->start || (!addresses_are_limited() && reserve(room)) ||
 	       take_place_in_row(room);
+}
+
+bool bctr_room_extend(struct room *room, size_t bytes)
+{
+	bctr_room_enlist(room);
+	return bytes <= PART_SPAN && place(room) &&
+	       extend(room, PART_SLOTS, round_up(bytes, getpagesize()));
 }
 
 bool bctr_room_open(struct room *room)
 {
-	bool is_open;
-
-	pthread_mutex_lock(&room_lock);
-	is_open = place(room) && extend(room, PART_SLOTS, wanted[PART_SLOTS]) &&
-		  extend(room, PART_SINK, wanted[PART_SINK]);
-	room->grows = is_open;
-	pthread_mutex_unlock(&room_lock);
-	return is_open;
+	/* What it has already is zeros. */
+	bctr_room_keep(room, KEEP_ZEROS);
+	room->grows = bctr_room_extend(room, wanted[PART_SLOTS]) &&
+		      extend(room, PART_SINK, wanted[PART_SINK]);
+	bctr_room_show(room);
+	return room->grows;
 }
 
 static void release(struct room *room)
 {
 	const struct room old = *room;
 
+	if (room->about.kept)
+		madvise(room->start, room->about.kept, MADV_REMOVE);
+	bctr_store_forget(&room->span);
+	room->about.kept = 0;
 	/* First, or a child forked now could map over the host's memory. */
 	room->start = NULL;
 	memset(room->mapped, 0, sizeof(room->mapped));
@@ -133,11 +156,10 @@ static void release(struct room *room)
 
 void bctr_room_close(struct room *room, bool keep_memory)
 {
-	pthread_mutex_lock(&room_lock);
 	room->grows = false;
 	if (room->start && !keep_memory)
 		release(room);
-	pthread_mutex_unlock(&room_lock);
+	bctr_room_show(room);
 }
 
 static bool grow_all(enum part part, size_t needed)
@@ -146,7 +168,7 @@ static bool grow_all(enum part part, size_t needed)
 
 	while (bytes < needed)
 		bytes = min_size(2 * bytes, PART_SPAN);
-	for (struct room *room = rooms; room; room = room->next)
+	for_each_room(room)
 		if (room->grows && !(place(room) && extend(room, part, bytes)))
 			return false;
 	/* Publishes the pages. Pairs with bctr_rooms_grow(). */
@@ -163,27 +185,18 @@ bool bctr_rooms_grow(enum part part, size_t bytes)
 	/* Before anyone gets an id on those pages. Pairs with grow_all(). */
 	if (bytes <= load_acquire(&wanted[part]))
 		return true;
-	lock_masked(&room_lock, &saved);
+	lock_masked(&bctr_room_lock, &saved);
 	has_grown = grow_all(part, bytes);
-	unlock_masked(&room_lock, &saved);
+	unlock_masked(&bctr_room_lock, &saved);
 	errno = saved_errno;
 	return has_grown;
 }
 
-static void wipe(const struct room *room, enum part part, size_t from)
+void bctr_room_wipe(struct room *room, enum part part, bool is_shared)
 {
-	size_t to = room->mapped[part];
+	size_t size = room->start ? room->mapped[part] : 0;
 
-	if (room->start && from < to &&
-	    !bctr_map_at(part_start(room, part) + from, to - from, true))
-		memset(part_start(room, part) + from, 0, to - from);
-}
-
-/* None is unmapped: this may be a signal handler that has interrupted a sum. */
-void bctr_rooms_after_fork(const struct room *kept)
-{
-	room_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-	for (struct room *room = rooms; room; room = room->next)
-		for (enum part part = 0; part < N_PARTS; part++)
-			wipe(room, part, room == kept ? wanted[part] : 0);
+	if (size && !bctr_map_at(part_start(room, part), size, true) &&
+	    !is_shared)
+		memset(part_start(room, part), 0, size);
 }

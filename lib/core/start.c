@@ -9,6 +9,7 @@
 #include "lib/base/sized.h"
 #include "lib/core/block.h"
 #include "lib/core/hooks.h"
+#include "lib/core/keep.h"
 #include "lib/core/process.h"
 #include "lib/core/view.h"
 
@@ -67,7 +68,9 @@ static void load(void)
 		return;
 	loaded = true;
 	bctr_note_stderr();
+	pthread_mutex_lock(&bctr_room_lock);
 	bctr_blocks_load();
+	pthread_mutex_unlock(&bctr_room_lock);
 	bctr_threads_load();
 }
 
@@ -83,6 +86,10 @@ static int start_core(const struct bctr_options *options)
 	if (!bctr_process.pid)
 		bctr_process_begin();
 	from_environment = !(options->flags & BCTR_INIT_NO_ENV);
+	pthread_mutex_lock(&bctr_room_lock);
+	bctr_root_begin(NULL);
+	bctr_root_finish();
+	pthread_mutex_unlock(&bctr_room_lock);
 	run_hooks(configure, from_environment);
 	if (from_environment)
 		read_environment();
@@ -171,6 +178,7 @@ int bctr_init(const struct bctr_options *given)
 static void before_fork(void)
 {
 	run_hooks(before_fork);
+	bctr_rooms_before_fork();
 }
 
 static void in_parent(void)
@@ -189,6 +197,7 @@ static void after_fork_in_child(void)
 
 	block_signals(&saved);
 	start_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	bctr_room_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	bctr_error_after_fork();
 	if (bctr_process.pid) {
 		bctr_process.forks++;

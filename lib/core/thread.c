@@ -8,6 +8,7 @@
 #include "lib/core/dead.h"
 #include "lib/core/hooks.h"
 #include "lib/core/process.h"
+#include "lib/core/root.h"
 #include "lib/core/view.h"
 
 #include <fcntl.h>
@@ -24,7 +25,7 @@ static _Atomic uint64_t last_serial;
 
 /*
  * Guards the next four, and additions to bctr_threads. Taken with signals
- * blocked. It nests inside fold_lock, and room_lock nests inside it.
+ * blocked. It nests inside bctr_fold_lock, and bctr_room_lock nests inside it.
  */
 static pthread_mutex_t spare_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct thread *spare_with_block, *spare_without_block;
@@ -55,7 +56,6 @@ static struct thread *new_record(void)
 	struct thread *thread = bctr_arena_alloc(&arena, sizeof(*thread));
 
 	if (thread) {
-		bctr_room_enlist(&thread->room);
 		thread->next = load_relaxed(&bctr_threads);
 		/* Publishes the link. Pairs with newest_thread(). */
 		atomic_store(&bctr_threads, thread);
@@ -90,20 +90,43 @@ static void put_spare(struct thread *thread, bool keep_block)
 	pthread_mutex_lock(&spare_lock);
 	keep_block = keep_block && n_spare_blocks < FOLD_BATCH;
 	list = keep_block ? &spare_with_block : &spare_without_block;
+	pthread_mutex_lock(&bctr_room_lock);
 	bctr_room_close(&thread->room, keep_block);
+	pthread_mutex_unlock(&bctr_room_lock);
 	n_spare_blocks += keep_block;
 	thread->link = *list;
 	*list = thread;
 	pthread_mutex_unlock(&spare_lock);
 }
 
-static struct thread *take_record_with_block(void)
+static bool open_block(struct thread *thread, bool excluded)
+{
+	struct store_room *about = &thread->room.about;
+	bool is_open;
+
+	thread->excluded = excluded;
+	store_relaxed(&thread->tid, gettid());
+	thread->serial = atomic_fetch_add(&last_serial, 1) + 1;
+	pthread_mutex_lock(&bctr_room_lock);
+	about->role = ROOM_BLOCK;
+	about->start = sizeof(struct block_header);
+	about->tid = thread->tid;
+	about->serial = thread->serial;
+	prctl(PR_GET_NAME, about->name);
+	is_open = bctr_room_open(&thread->room);
+	about->folded_in = is_open && !excluded ? NOT_FOLDED : 0;
+	bctr_room_show(&thread->room);
+	pthread_mutex_unlock(&bctr_room_lock);
+	return is_open;
+}
+
+static struct thread *take_record_with_block(bool excluded)
 {
 	struct thread *thread = bctr_blocks_reach(1) ? take_spare() : NULL;
 
 	if (!thread)
 		return NULL;
-	if (!bctr_room_open(&thread->room)) {
+	if (!open_block(thread, excluded)) {
 		put_spare(thread, false);
 		return NULL;
 	}
@@ -132,16 +155,13 @@ static int attach_new(bool excluded)
 	bctr_fold(bctr_threads_exiting() && bctr_rooms_are_dear() ?
 			  FOLD_NOW :
 			  FOLD_IF_DUE);
-	thread = take_record_with_block();
+	thread = take_record_with_block(excluded);
 	if (!thread) {
 		bctr_fold(FOLD_NOW);
-		thread = take_record_with_block();
+		thread = take_record_with_block(excluded);
 	}
 	if (!thread)
 		return bctr_fail_memory("another thread's block");
-	thread->excluded = excluded;
-	store_relaxed(&thread->tid, gettid());
-	thread->serial = atomic_fetch_add(&last_serial, 1) + 1;
 	store_relaxed(&thread->exiting, false);
 	atomic_fetch_add(&n_attached, 1);
 	/*
@@ -279,16 +299,15 @@ void bctr_threads_after_fork(void)
 		if (thread == self)
 			continue;
 		store_relaxed(&thread->folded_in, 0);
-		thread->room.grows = false;
 		thread->link = spare_with_block;
 		spare_with_block = thread;
 		n_spare_blocks++;
 	}
 	store_relaxed(&n_attached, self != NULL);
 	store_relaxed(&n_exiting, self && load_relaxed(&self->exiting));
+	if (self)
+		self->tid = self->room.about.tid = gettid();
 	bctr_blocks_after_fork(self);
-	if (self) {
-		self->tid = gettid();
+	if (self)
 		header_of(self->base)->poll_word = poll_word;
-	}
 }

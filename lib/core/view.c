@@ -28,8 +28,7 @@
 static struct view views[4];
 static struct view *_Atomic current = &views[0];
 
-/* Guards `folded` and writes to the views. Taken with signals blocked. */
-static pthread_mutex_t fold_lock = PTHREAD_MUTEX_INITIALIZER;
+pthread_mutex_t bctr_fold_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct thread *folded; /* in the pool, but the old view may be in use */
 
 static struct view *current_view(void)
@@ -76,7 +75,7 @@ static struct view *other_view(const struct view *view)
 	return &views[(view - views) ^ 1];
 }
 
-/* Expects fold_lock, and no reader in the view that is not current. */
+/* Expects bctr_fold_lock, and no reader in the view that is not current. */
 static bool publish(struct thread *dead)
 {
 	const struct view *old = load_relaxed(&current);
@@ -86,7 +85,7 @@ static bool publish(struct thread *dead)
 		bctr_dead_put_back(dead);
 		return false;
 	}
-	next->generation = old->generation + 1;
+	bctr_pool_show(next, dead);
 	for (struct thread *thread = dead; thread; thread = thread->link)
 		store_relaxed(&thread->folded_in, next->generation);
 	run_hooks(fold, dead, next->generation);
@@ -97,7 +96,7 @@ static bool publish(struct thread *dead)
 	return true;
 }
 
-/* Expects fold_lock. Returns whether the old view is now out of use. */
+/* Expects bctr_fold_lock. Returns whether the old view is now out of use. */
 static bool reclaim(void)
 {
 	const struct view *view = load_relaxed(&current);
@@ -112,7 +111,7 @@ static bool reclaim(void)
 	if (atomic_load(&old->readers))
 		return false;
 	tsan_acquire(&old->readers);
-	bctr_pool_settle(old, view, folded);
+	bctr_pool_settle(old, folded);
 	bctr_threads_recycle(folded);
 	folded = NULL;
 	return true;
@@ -129,10 +128,10 @@ static bool take_fold_lock(enum fold_mode mode)
 	struct timespec limit;
 
 	if (mode != FOLD_NOW)
-		return pthread_mutex_trylock(&fold_lock) == 0;
+		return pthread_mutex_trylock(&bctr_fold_lock) == 0;
 	/* The fold under way may be about to free the block that we lack. */
 	limit = to_timespec(clock_ns(CLOCK_REALTIME) + FOLD_WAIT_NS);
-	return pthread_mutex_timedlock(&fold_lock, &limit) == 0;
+	return pthread_mutex_timedlock(&bctr_fold_lock, &limit) == 0;
 }
 
 static void fold(enum fold_mode mode)
@@ -161,7 +160,7 @@ void bctr_fold(enum fold_mode mode)
 	block_signals(&saved);
 	if (take_fold_lock(mode)) {
 		fold(mode);
-		pthread_mutex_unlock(&fold_lock);
+		pthread_mutex_unlock(&bctr_fold_lock);
 	}
 	restore_signals(&saved);
 	errno = saved_errno;
@@ -172,12 +171,9 @@ void bctr_view_after_fork(void)
 	struct view *old = load_relaxed(&current);
 	struct view *pair = &views[((old - views) & 2) ^ 2];
 
-	fold_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	bctr_fold_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	folded = NULL;
 	bctr_dead_after_fork();
-	/* Its partner may be half built: that pool is abandoned. */
-	if (!load_relaxed(&old->readers))
-		bctr_pool_drop(old);
 	memset(pair, 0, 2 * sizeof(*pair));
 	store_relaxed(&current, pair);
 }

@@ -32,6 +32,9 @@ static inline bool view_counts(const struct view *view, struct thread *thread)
 /* Sets totals[0, n) to the view's sums, without the fallback block. */
 void bctr_view_sum(const struct view *view, uint64_t *totals, size_t n);
 
+/* Guards folds and writes to the views. Taken with signals blocked. */
+extern pthread_mutex_t bctr_fold_lock;
+
 enum fold_mode {
 	FOLD_IF_DUE, /* one batch, if enough threads have ended; never waits */
 	FOLD_NOW, /* one batch, however small, for an attach that failed */

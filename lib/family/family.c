@@ -156,8 +156,10 @@ static int register_type_profile(const char *group, const char *name,
 	err = register_cells(group, name, BCTR_CELL_TYPE_PROFILE,
 			     1 + (options.rows ?: BCTR_DEFAULT_TYPE_ROWS),
 			     &labels, &profile->cells);
-	if (profile->cells.n)
+	if (profile->cells.n) {
+		bctr_keys_show();
 		profile->keys_ = bctr_shared_keys() + profile->cells.first;
+	}
 	return err;
 }
 

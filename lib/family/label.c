@@ -12,9 +12,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* Room for the longest number, or the suffix that makes a label unique. */
-#define NUMBER_SIZE 48
-
 _Atomic unsigned int bctr_labels_lost;
 
 bool bctr_is_overflow(bctr_id id)
@@ -64,12 +61,10 @@ uint64_t bctr_cell_key(bctr_id id)
 	return claimed_key(id);
 }
 
-static void write_number(bctr_id id, char text[NUMBER_SIZE])
+void bctr_number_label(enum bctr_cell kind, uint64_t key, bool is_overflow,
+		       char text[NUMBER_SIZE])
 {
-	enum bctr_cell kind = bctr_counter(id)->family->kind;
-	uint64_t key = bctr_cell_key(id);
-
-	if (bctr_is_overflow(id))
+	if (is_overflow)
 		snprintf(text, NUMBER_SIZE, "%s", BCTR_OVERFLOW_LABEL);
 	else if (kind == BCTR_CELL_TYPE_PROFILE)
 		snprintf(text, NUMBER_SIZE, "0x%" PRIx64, key);
@@ -88,7 +83,7 @@ static void find_free_label(bctr_id id, const char *wanted,
 	const int kept = BCTR_MAX_NAME - NUMBER_SIZE;
 	char number[NUMBER_SIZE];
 
-	write_number(id, number);
+	bctr_number_label(bctr_counter(id)->family->kind, bctr_cell_key(id), bctr_is_overflow(id), number);
 	wanted = wanted ?: number;
 	snprintf(label, LABEL_SIZE, "%s", wanted);
 	make_printable(label);

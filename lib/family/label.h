@@ -8,6 +8,13 @@
 
 #define LABEL_SIZE (BCTR_MAX_NAME + 1)
 
+/* Room for the longest number, or the suffix that makes a label unique. */
+#define NUMBER_SIZE 48
+
+/* What a cell is called that has no other label. */
+void bctr_number_label(enum bctr_cell kind, uint64_t key, bool is_overflow,
+		       char text[NUMBER_SIZE]);
+
 /* These take the id of a cell. */
 bool bctr_is_overflow(bctr_id id);
 uint64_t bctr_cell_key(bctr_id id);
@@ -24,6 +31,9 @@ int bctr_resolve_label(bctr_id id, bool all_were_asked,
 
 /* How often there was no memory for a callback's answer. */
 extern _Atomic unsigned int bctr_labels_lost;
+
+/* As a snapshot does, so that the next round of callbacks labels them. */
+void bctr_mark_counted_cells(void);
 
 /* `label` may be NULL. A pair that the family has already is not added. */
 int bctr_add_labeller(struct family *family, bctr_label_fn label, void *arg);

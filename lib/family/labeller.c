@@ -5,7 +5,10 @@
 #include "lib/callback/callback.h"
 #include "lib/family/label.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+static atomic_bool has_labellers;
 
 static void label_cell(struct callback *callback, bctr_id id)
 {
@@ -43,13 +46,30 @@ static void label_cells(struct callback *callback, bool is_last)
 	}
 }
 
+void bctr_mark_counted_cells(void)
+{
+	size_t n = has_labellers ? bctr_slots_in_use() : 0;
+	uint64_t *totals = n ? malloc(n * sizeof(*totals)) : NULL;
+
+	if (totals)
+		bctr_read_all(totals, n);
+	for (bctr_id id = 1; totals && id < n; id++)
+		if (totals[id] && bctr_counter(id)->family)
+			store_relaxed(&bctr_counter(id)->has_counted, true);
+	free(totals);
+}
+
 int bctr_add_labeller(struct family *family, bctr_label_fn label, void *arg)
 {
 	const struct callback model = { label_cells, (any_function)label, arg,
 					family,
 					.siblings = &family->labellers };
-	int err = label ? bctr_callback_add(&model, false) : 0;
+	int err;
 
+	if (!label)
+		return 0;
+	has_labellers = true;
+	err = bctr_callback_add(&model, false);
 	return err == -EALREADY ? 0 : err;
 }
 

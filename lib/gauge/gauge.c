@@ -4,7 +4,9 @@
 #include "lib/base/error.h"
 #include "lib/core/hooks.h"
 #include "lib/core/name.h"
+#include "lib/core/names.h"
 #include "lib/core/process.h"
+#include "lib/core/root.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +19,40 @@ static pthread_mutex_t gauge_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct gauge **chunks[(BCTR_MAX_GAUGES + 1) / GAUGES_PER_CHUNK];
 static struct gauge **buckets;
 static _Atomic bctr_gauge_id last_id;
+
+/* A copy for readers outside. A child could not rely on it: it is shared. */
+static struct room shown = { .about.role = ROOM_GAUGES };
+
+static bool make_room(bctr_gauge_id id)
+{
+	size_t size = (id + 1) * sizeof(struct store_gauge);
+	sigset_t saved;
+	bool has_room;
+
+	if (size <= shown.mapped[PART_SLOTS])
+		return true;
+	lock_masked(&bctr_room_lock, &saved);
+	has_room = bctr_room_extend(&shown, min_size(2 * size, PART_SPAN));
+	unlock_masked(&bctr_room_lock, &saved);
+	return has_room;
+}
+
+/* Again if it has changed meanwhile, or an older value could be the last. */
+static void show(struct gauge *gauge)
+{
+	struct store_gauge *to = (struct store_gauge *)shown.start + gauge->id;
+	int64_t value, peak;
+
+	store_relaxed(&to->sampled_ns, load_relaxed(&gauge->sampled_ns));
+	do {
+		value = gauge->value;
+		peak = gauge->peak;
+		store_relaxed(&to->peak, peak);
+		to->value = value;
+	} while (value != gauge->value || peak != gauge->peak);
+	/* After the value. Pairs with readers outside. */
+	store_release(&to->has_value, true);
+}
 
 bctr_gauge_id bctr_last_gauge(void)
 {
@@ -45,19 +81,22 @@ static int append(const char *group, const char *name)
 {
 	bctr_gauge_id id = load_relaxed(&last_id) + 1;
 	struct gauge ***chunk, *gauge;
+	struct store_name *names;
 
 	if (id > BCTR_MAX_GAUGES)
 		return bctr_fail(ENOSPC, "there are %u gauges already",
 				 BCTR_MAX_GAUGES);
 	chunk = &chunks[id / GAUGES_PER_CHUNK];
 	*chunk = *chunk ?: calloc(GAUGES_PER_CHUNK, sizeof(struct gauge *));
-	gauge = calloc(1, sizeof(*gauge) + strlen(group) + strlen(name) + 2);
-	if (!*chunk || !gauge) {
+	gauge = *chunk && make_room(id) ? calloc(1, sizeof(*gauge)) : NULL;
+	names = gauge ? bctr_names_add(NAME_GAUGE, 0, group, name) : NULL;
+	if (!names) {
 		free(gauge);
 		return bctr_fail_memory("a gauge");
 	}
-	gauge->name =
-		memcpy(stpcpy(gauge->group, group) + 1, name, strlen(name));
+	bctr_names_publish(names, id);
+	gauge->group = names->text;
+	gauge->name = second_text(names);
 	gauge->id = id;
 	gauge->peak = INT64_MIN;
 	(*chunk)[id % GAUGES_PER_CHUNK] = gauge;
@@ -99,6 +138,7 @@ static void note_level(struct gauge *gauge, int64_t level, uint64_t sampled_ns)
 	store_relaxed(&gauge->sampled_ns, sampled_ns);
 	/* Publishes the first value. Pairs with add_gauges(). */
 	store_release(&gauge->has_value, true);
+	show(gauge);
 }
 
 static struct gauge *known(bctr_gauge_id id)
@@ -205,6 +245,8 @@ static void after_fork(void)
 
 		if (gauge->peak > gauge->value)
 			gauge->peak = gauge->value;
+		if (gauge->has_value)
+			show(gauge);
 		/* The fork may have come inside append(). */
 		if (id == last_id)
 			*find_place(gauge->group, gauge->name) = gauge;

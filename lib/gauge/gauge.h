@@ -14,9 +14,8 @@ struct gauge {
 	atomic_bool has_value;
 	struct callback *_Atomic callback;
 	struct gauge *next_in_bucket;
-	const char *name;
+	const char *group, *name;
 	bctr_gauge_id id;
-	char group[];
 };
 
 /* They have the ids from 1 to this. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Adding to the process's events. */
 #include "lib/base/error.h"
+#include "lib/core/hooks.h"
 #include "lib/core/process.h"
 #include "lib/pmu/group.h"
 #include "lib/pmu/pmu.h"
@@ -116,7 +117,11 @@ int bctr_pmu_add(const char *list, bool only_bad_names)
 
 int bctr_events_add(const char *list)
 {
+	int err;
+
 	/* If this fails, the caller only goes without a share. */
 	bctr_thread_attach();
-	return bctr_pmu_add(list, false);
+	err = bctr_pmu_add(list, false);
+	run_hooks(needs_sampling);
+	return err;
 }

@@ -2,6 +2,7 @@
 /* Emitting stubs. Each is measured first, so an error writes no byte. */
 #include "lib/base/error.h"
 #include "lib/base/sized.h"
+#include "lib/core/block.h"
 #include "lib/core/registry.h"
 #include "lib/stub/check.h"
 
@@ -11,7 +12,7 @@ void bctr_count_static(const struct plan *plan, const struct bctr_incr *incr,
 		       int sign)
 {
 	if (is_counter(incr->id) && !(plan->site_flags & BCTR_SITE_NO_STATIC))
-		atomic_fetch_add(&bctr_counter(incr->id)->static_count,
+		bctr_add_static(incr->id,
 				 (uint64_t)incr->value * sign);
 }
 

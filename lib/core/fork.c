@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: MIT
+/*
+ * A child's rooms. Those in a store are still the parent's pages, so each gets
+ * new ones before anything writes to it. None is unmapped: this may be a signal
+ * handler that has interrupted a sum.
+ */
+#include "lib/base/pages.h"
+#include "lib/core/keep.h"
+#include "lib/core/names.h"
+
+#include <string.h>
+
+/* The parent may change its root, or even be gone, before the child runs. */
+static struct store_root root_at_fork;
+
+void bctr_rooms_before_fork(void)
+{
+	sigset_t saved;
+
+	__atomic_store_n(&bctr_root->has_children, true, __ATOMIC_RELAXED);
+	if (!bctr_store)
+		return;
+	lock_masked(&bctr_room_lock, &saved);
+	root_at_fork = *bctr_root;
+	if (has_pending_output(bctr_root))
+		bctr_store_before_fork();
+	unlock_masked(&bctr_room_lock, &saved);
+}
+
+static void make_private_copy(struct room *room)
+{
+	size_t size = room->mapped[PART_SLOTS];
+	void *pages = bctr_map(size);
+
+	if (pages)
+		bctr_put_in_place(memcpy(pages, room->start, size), size,
+				  room->start);
+	else
+		bctr_root->is_short = true;
+}
+
+static void renew(struct room *room, const struct room *own)
+{
+	bool was_shared = room->about.kept;
+	bool is_idle = room->about.role == ROOM_POOL ||
+		       (room->about.role == ROOM_BLOCK && room != own);
+
+	if (is_idle) {
+		room->about.role = ROOM_UNUSED;
+		room->about.folded_in = 0;
+		room->grows = false;
+	}
+	room->about.kept = 0;
+	bctr_room_wipe(room, PART_SINK, false);
+	if (bctr_room_keep(room, is_passed_on(room->about.role) ? KEEP_CONTENTS : KEEP_ZEROS))
+		return;
+	if (is_passed_on(room->about.role) && was_shared)
+		make_private_copy(room);
+	else if (!is_passed_on(room->about.role))
+		bctr_room_wipe(room, PART_SLOTS, was_shared);
+}
+
+static void renew_root(struct room *room, const struct store_root *parent)
+{
+	if (room->about.kept)
+		bctr_room_wipe(room, PART_SLOTS, true);
+	room->about.kept = 0;
+	bctr_root_begin(parent);
+	if (bctr_store && !has_pending_output(parent))
+		bctr_store = NULL;
+	if (bctr_store && !bctr_root_keep()) {
+		bctr_store->lost++;
+		bctr_store->members--;
+	}
+}
+
+void bctr_rooms_after_fork(struct room *own)
+{
+	const struct store_root parent =
+		bctr_store && root_at_fork.pid ? root_at_fork : *bctr_root;
+
+	if (bctr_store)
+		bctr_names_inherit();
+	for_each_room(room) {
+		room->place = 0;
+		bctr_store_forget(&room->span);
+	}
+	for_each_room(room)
+		if (room->about.role == ROOM_ROOT)
+			renew_root(room, &parent);
+	for_each_room(room)
+		if (room->about.role != ROOM_ROOT &&
+		    room->about.role != ROOM_NAMES)
+			renew(room, own);
+	root_at_fork.pid = 0;
+	if (parent.pid)
+		bctr_root_finish();
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/* Finding each copy of the library in a process's memory, live or in a core. */
+#ifndef LIB_OUTSIDE_SEARCH_H
+#define LIB_OUTSIDE_SEARCH_H
+
+#include "lib/outside/image.h"
+
+struct search {
+	struct source source;
+	struct circumstances known;
+	struct bctr_outside_options options;
+	uint64_t end_time_ns; /* of a core, since 1970 */
+	size_t n_copies, n_read;
+};
+
+/* Visits the copies that have their anchor in these addresses. */
+int bctr_search(struct search *search, uint64_t start, uint64_t size);
+
+/* The error if none was read, or 0. */
+int bctr_search_result(const struct search *search);
+
+#endif

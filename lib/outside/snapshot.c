@@ -1,0 +1,260 @@
+// SPDX-License-Identifier: MIT
+/* From an image to a snapshot. */
+#include "lib/base/utf8.h"
+#include "lib/core/names.h"
+#include "lib/family/label.h"
+#include "lib/outside/image.h"
+#include "lib/snapshot/snapshot.h"
+
+#include <stdlib.h>
+
+/* All that is known of one id, but its names. */
+struct figures {
+	uint64_t total, static_count, key;
+	bool has_counted, is_inexact;
+};
+
+struct builder {
+	const struct image *image;
+	const struct circumstances *known;
+	struct figures *figures;
+	uint64_t now_ns;
+	bool has_deltas; /* we do not know what an earlier dump has told */
+};
+
+/* Text that may have been torn, or never ended. */
+#define copy_text(to, from) \
+	(snprintf(to, sizeof(to), "%.*s", (int)sizeof(from), from), make_printable(to))
+
+static bool holds_counts(const struct image *image, size_t index)
+{
+	const struct store_room *room = &image->rooms[index];
+
+	return room->role >= ROOM_BLOCK && room->role <= ROOM_FALLBACK &&
+	       is_needed(room, image->root.generation);
+}
+
+/* Returns whether anything has counted. */
+static bool add_up(const struct image *image, struct figures *figures)
+{
+	bool has_counted = false;
+
+	for (size_t i = 0; i < image->root.n_rooms; i++) {
+		enum room_role role = image->rooms[i].role;
+
+		for (size_t j = 0; j < image->words[i].n; j++) {
+			const struct count *word = &image->words[i].counts[j];
+			struct figures *of = &figures[word->id];
+
+			if (role == ROOM_KEYS)
+				of->key = word->count;
+			if (role == ROOM_STATICS)
+				of->static_count = word->count;
+			if (!holds_counts(image, i))
+				continue;
+			of->total += word->count;
+			of->is_inexact |= role == ROOM_FALLBACK;
+			of->has_counted = has_counted = true;
+		}
+	}
+	return has_counted;
+}
+
+static void describe_cell(const struct builder *builder, bctr_id id,
+			  struct bctr_counter *row)
+{
+	const struct store_name *name = builder->image->counters[id].name;
+	uint32_t index = id - (name->id - name->n);
+
+	row->cell = name->kind;
+	if (row->cell != BCTR_CELL_HISTOGRAM && index == name->n)
+		row->flags |= BCTR_COUNTER_OVERFLOW;
+	else if (row->cell == BCTR_CELL_TYPE_PROFILE)
+		row->key = builder->figures[id].key;
+	else if (row->cell == BCTR_CELL_FAMILY || !index)
+		row->key = index;
+	else
+		row->key = UINT64_C(1) << (index - 1);
+}
+
+static int add_counter(const struct builder *builder, struct bctr_snapshot *to,
+		       bctr_id id, uint64_t total)
+{
+	const struct named *named = &builder->image->counters[id];
+	const struct figures *figures = &builder->figures[id];
+	char number[NUMBER_SIZE], label[2 * NUMBER_SIZE];
+	BCTR_SIZED(bctr_counter, row, .total = total);
+	int err;
+
+	/* Its name was not kept, which a note says. */
+	if (!named->name)
+		return 0;
+	row.group = named->name->text;
+	row.name = second_text(named->name);
+	row.delta = builder->has_deltas ? total : 0;
+	row.static_count = to->thread.name ? 0 : figures->static_count;
+	row.flags = figures->is_inexact && !to->thread.tid ? BCTR_COUNTER_INEXACT : 0;
+	if (named->name->kind) {
+		if (!figures->has_counted && !figures->static_count)
+			return 0;
+		describe_cell(builder, id, &row);
+		bctr_number_label(row.cell, row.key,
+				  row.flags & BCTR_COUNTER_OVERFLOW, number);
+		row.label = named->label ?: number;
+	}
+	err = bctr_snapshot_add_counter(to, &row);
+	if (err != -EEXIST)
+		return err;
+	/* A name that a parent finished after the fork has counted nothing. */
+	if (!row.label)
+		return total ? err : 0;
+	snprintf(label, sizeof(label), "%s #%u", number, id);
+	row.label = label;
+	return bctr_snapshot_add_counter(to, &row);
+}
+
+static int add_share(const struct builder *builder, struct bctr_snapshot *to,
+		     size_t index)
+{
+	const struct store_room *room = &builder->image->rooms[index];
+	const struct words *words = &builder->image->words[index];
+	BCTR_SIZED(bctr_thread_info, thread, .name = POOL_SHARE_NAME);
+	char name[sizeof(room->name) + 1];
+	struct bctr_snapshot *share;
+	int err;
+
+	if (room->role == ROOM_BLOCK) {
+		copy_text(name, room->name);
+		thread.name = name;
+		thread.tid = room->tid & INT32_MAX;
+	} else if (room->role != ROOM_POOL) {
+		thread.name = room->role == ROOM_ATOMIC ? FALLBACK_SHARE_NAME :
+							  "(inexact)";
+	}
+	if (!words->n && !thread.tid)
+		return 0;
+	err = bctr_snapshot_add_thread(to, &thread, &share);
+	for (size_t i = 0; !err && i < words->n; i++)
+		err = add_counter(builder, share, words->counts[i].id,
+				  words->counts[i].count);
+	return err;
+}
+
+static uint64_t age_of(const struct builder *builder, uint64_t sampled_ns)
+{
+	return builder->now_ns > sampled_ns ? builder->now_ns - sampled_ns : 1;
+}
+
+static int add_gauges(const struct builder *builder, struct bctr_snapshot *to)
+{
+	const struct image *image = builder->image;
+	const struct store_gauge *levels = image->levels;
+	size_t n = min_size(image->n_gauges, image->levels_size / sizeof(*levels));
+	int err = 0;
+
+	for (size_t id = 1; !err && id < n; id++) {
+		const struct store_name *name = image->gauges[id].name;
+		BCTR_SIZED(bctr_gauge, row, .value = levels[id].value);
+
+		if (!name || !levels[id].has_value)
+			continue;
+		row.group = name->text;
+		row.name = second_text(name);
+		if (levels[id].peak > row.value)
+			row.below_peak = (uint64_t)levels[id].peak - row.value;
+		if (levels[id].sampled_ns)
+			row.age_ns = age_of(builder, levels[id].sampled_ns);
+		err = bctr_snapshot_add_gauge(to, &row);
+	}
+	return err;
+}
+
+static int add_events(const struct builder *builder, struct bctr_snapshot *to)
+{
+	const struct image *image = builder->image;
+	const struct store_event *events = image->events;
+	size_t n = min_size(BCTR_MAX_EVENTS, image->events_size / sizeof(*events));
+	int err = 0;
+
+	for (size_t i = 0; !err && i < n && events[i].sampled_ns; i++) {
+		char name[sizeof(events->name) + 1], why[sizeof(events->why) + 1];
+		BCTR_SIZED(bctr_event, row, .name = name, .total = events[i].total);
+
+		copy_text(name, events[i].name);
+		copy_text(why, events[i].why);
+		row.status = min_size(events[i].status, BCTR_EVENT_UNAVAILABLE);
+		row.delta = builder->has_deltas ? row.total : 0;
+		if (builder->known->has_ended && !image->root.has_exited &&
+		    row.status < BCTR_EVENT_PARTIAL) {
+			row.status = BCTR_EVENT_PARTIAL;
+			snprintf(why, sizeof(why),
+				 "a process ended without exit(); this was last read %.3f s after its start",
+				 (double)(events[i].sampled_ns - image->root.start_ns) / NS_PER_S);
+		}
+		row.why = why[0] ? why : NULL;
+		err = bctr_snapshot_add_event(to, &row);
+	}
+	return err;
+}
+
+static int add_rows(const struct builder *builder, struct bctr_snapshot *to)
+{
+	const struct image *image = builder->image;
+	size_t output = builder->known->output;
+	int err = 0;
+
+	for (bctr_id id = 1; !err && id < image->n_counters; id++)
+		err = add_counter(builder, to, id, builder->figures[id].total);
+	for (size_t i = 0; !err && i < image->root.n_rooms; i++)
+		if (builder->known->flags & BCTR_OUTSIDE_THREADS &&
+		    holds_counts(image, i))
+			err = add_share(builder, to, i);
+	err = err ?: add_gauges(builder, to) ?: add_events(builder, to);
+	if (err || output == STORE_OUTPUTS || !image->outputs[output])
+		return err;
+	return bctr_snapshot_filter(to, second_text(image->outputs[output]));
+}
+
+static int build(struct builder *builder, struct bctr_snapshot **snapshot)
+{
+	const struct store_root *root = &builder->image->root;
+	const struct circumstances *known = builder->known;
+	char process[sizeof(root->process) + 1];
+	BCTR_SIZED(bctr_snapshot_info, info, .process = process,
+		   .pid = root->pid & INT32_MAX, .refused = root->refused);
+	int err;
+
+	copy_text(process, root->process);
+	builder->now_ns = max_u64(root->alive_ns,
+				  known->has_ended && root->has_exited ? 0 : known->now_ns);
+	info.seq = known->output < STORE_OUTPUTS ? root->outputs[known->output].seq + 1 : 1;
+	info.reason = known->has_ended ? BCTR_REASON_EXIT : BCTR_REASON_REQUEST;
+	info.elapsed_ns = builder->now_ns - root->start_ns;
+	info.time_ms = (root->start_time_ns + info.elapsed_ns) / NS_PER_MS;
+	builder->has_deltas = info.seq == 1;
+	info.interval_ns = builder->has_deltas ? info.elapsed_ns : 0;
+	err = bctr_snapshot_new(&info, snapshot);
+	if (!err && !(known->flags & BCTR_OUTSIDE_LIST))
+		err = add_rows(builder, *snapshot);
+	return err ?: bctr_image_add_notes(builder->image, known, *snapshot);
+}
+
+int bctr_image_snapshot(const struct image *image,
+			const struct circumstances *known,
+			struct bctr_snapshot **snapshot)
+{
+	struct builder builder = { image, known, .figures = calloc(image->n_counters + 1, sizeof(struct figures)) };
+	int err = 0;
+
+	*snapshot = NULL;
+	if (!builder.figures)
+		return bctr_fail_memory("another process's counters");
+	if (add_up(image, builder.figures) || !image->root.is_child ||
+	    !image->source->is_store || bctr_image_lacks(image) ||
+	    (image->root.has_exited && image->events))
+		err = build(&builder, snapshot);
+	free(builder.figures);
+	if (err && err != -ENOMEM)
+		err = bctr_fail_damaged(image->source, bctr_last_error());
+	return bctr_snapshot_finish(*snapshot, err, snapshot);
+}

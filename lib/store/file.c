@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: MIT
+/*
+ * A server closes its descriptors, changes its user and its root, and only then
+ * starts threads and forks. So we keep no descriptor, and reach new parts of
+ * the file by growing a mapping that we have. Offsets are never used twice, so
+ * that is always forwards.
+ */
+#include "lib/store/file.h"
+#include "lib/base/descriptor.h"
+#include "lib/base/parse.h"
+#include "lib/base/util.h"
+
+#include <limits.h>
+#include <linux/magic.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/statfs.h>
+#include <sys/syscall.h>
+
+/* Only what is written takes memory. This lasts for 10^11 forks. */
+#define FILE_SIZE (UINT64_C(1) << 62)
+#define MAX_STEP (UINT64_C(1) << 30)
+
+struct store_header *_Atomic bctr_store;
+static char path[PATH_MAX];
+static struct known_file file;
+static struct store_span cursor; /* its `end` is at its offset */
+
+const char *bctr_store_folder(void)
+{
+	return bctr_get_variable("BENCHCTR_STORES") ?: "/dev/shm";
+}
+
+const char *bctr_store_path(void)
+{
+	return path;
+}
+
+uint64_t bctr_pid_namespace(void)
+{
+	struct stat namespace;
+
+	return stat("/proc/self/ns/pid", &namespace) ? 0 : namespace.st_ino;
+}
+
+/* Where a store would raise SIGBUS, as tmpfs is full, the kernel's own fails. */
+static bool claim(char *pages, size_t size)
+{
+	for (char *page = pages; page < pages + size; page += getpagesize()) {
+		if (syscall(SYS_clock_getres, CLOCK_MONOTONIC, page)) {
+			madvise(pages, page - pages, MADV_REMOVE);
+			return false;
+		}
+		memset(page, 0, sizeof(struct timespec));
+	}
+	return true;
+}
+
+/* Returns the `size` bytes that lie `skip` past span->end, and moves that on. */
+static char *take(struct store_span *span, size_t skip, size_t size)
+{
+	size_t page = getpagesize(), length = skip + size + page;
+	char *all = mremap(span->end, page, length, MREMAP_MAYMOVE);
+
+	/* After mlockall() it counts against RLIMIT_MEMLOCK. */
+	if (all == MAP_FAILED && !munlock(span->end, page))
+		all = mremap(span->end, page, length, MREMAP_MAYMOVE);
+	if (all == MAP_FAILED)
+		return NULL;
+	if (skip)
+		munmap(all, skip);
+	span->end = all + skip + size;
+	return all + skip;
+}
+
+/* In shorter steps where address space is limited. */
+static bool approach(uint64_t offset, uint64_t near)
+{
+	for (uint64_t step = MAX_STEP; offset - cursor.offset > near;) {
+		step = min_size(step, offset - cursor.offset);
+		if (take(&cursor, step, 0))
+			cursor.offset += step;
+		else if (step > STORE_SPAN)
+			step = round_up(step / 2, getpagesize());
+		else
+			return false;
+	}
+	return true;
+}
+
+static char *begin_span(struct store_span *span, size_t size)
+{
+	uint64_t offset = atomic_fetch_add(&bctr_store->used, STORE_SPAN);
+	size_t length = size + getpagesize();
+	char *pages;
+
+	errno = EFBIG;
+	if (offset + STORE_SPAN > bctr_store->size ||
+	    !approach(offset, STORE_SPAN))
+		return NULL;
+	pages = take(&cursor, offset - cursor.offset, length);
+	if (!pages)
+		return NULL;
+	cursor.offset = offset + length;
+	*span = (struct store_span){ offset, pages + size };
+	return pages;
+}
+
+void *bctr_store_map(struct store_span *span, size_t size)
+{
+	char *pages = !span->offset ? begin_span(span, size) :
+		      span->end	    ? take(span, 0, size) :
+				      NULL;
+
+	if (!pages)
+		return NULL;
+	if (!mprotect(pages, size, PROT_READ | PROT_WRITE) &&
+	    claim(pages, size))
+		return pages;
+	munmap(pages, size + getpagesize());
+	span->end = NULL;
+	errno = ENOSPC;
+	return NULL;
+}
+
+void bctr_store_forget(struct store_span *span)
+{
+	if (span->end)
+		munmap(span->end, getpagesize());
+	*span = (struct store_span){ 0 };
+}
+
+/* So that no child has far to go. */
+void bctr_store_before_fork(void)
+{
+	atomic_fetch_add(&bctr_store->members, 1);
+	if (bctr_store->used < bctr_store->size)
+		approach(bctr_store->used, MAX_STEP / 8);
+}
+
+/* A lock lasts as long as any mapping that was made through its descriptor. */
+static void *lock_and_map(int fd, uint64_t byte)
+{
+	struct flock lock = { .l_type = F_RDLCK, .l_start = byte, .l_len = 1 };
+
+	if (fcntl(fd, F_OFD_SETLK, &lock))
+		return MAP_FAILED;
+	return mmap(NULL, getpagesize(), PROT_NONE, MAP_SHARED, fd, 0);
+}
+
+bool bctr_store_hold(uint64_t offset)
+{
+	int cancel = forbid_cancel();
+	void *page = MAP_FAILED;
+
+	file.fd = open_high(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, 0);
+	if (is_still_open(&file))
+		page = lock_and_map(file.fd, offset);
+	if (page != MAP_FAILED)
+		madvise(page, getpagesize(), MADV_DONTFORK);
+	if (file.fd >= 0)
+		close(file.fd);
+	restore_cancel(cancel);
+	return page != MAP_FAILED;
+}
+
+static int set_up(int fd)
+{
+	const size_t page = getpagesize();
+	struct store_header *header;
+	struct rlimit limit = { 0 };
+	struct statfs system;
+	int err = -ENOSPC;
+
+	if (fstatfs(fd, &system))
+		return -errno;
+	/* A disk would stall the host's counts while it writes them back. */
+	if (system.f_type != TMPFS_MAGIC)
+		return -EMEDIUMTYPE;
+	getrlimit(RLIMIT_FSIZE, &limit);
+	limit.rlim_cur = min_size(limit.rlim_cur, FILE_SIZE);
+	if (limit.rlim_cur < 2 * STORE_SPAN)
+		return -EFBIG;
+	header = ftruncate(fd, limit.rlim_cur) ? MAP_FAILED :
+						 lock_and_map(fd, FAMILY_LOCK);
+	if (header == MAP_FAILED)
+		return -errno;
+	cursor.offset = STORE_SPAN;
+	cursor.end = mmap(NULL, page, PROT_NONE, MAP_SHARED, fd, cursor.offset);
+	if (cursor.end == MAP_FAILED ||
+	    mprotect(header, page, PROT_READ | PROT_WRITE))
+		err = -errno;
+	else if (claim((char *)header, page))
+		err = 0;
+	if (err) {
+		if (cursor.end != MAP_FAILED)
+			munmap(cursor.end, page);
+		munmap(header, page);
+		return err;
+	}
+	*header = (struct store_header){ HEADER_MAGIC, STORE_VERSION,
+					 limit.rlim_cur, bctr_pid_namespace(),
+					 STORE_SPAN, .members = 1 };
+	bctr_store = header;
+	return 0;
+}
+
+int bctr_store_create(const char *name)
+{
+	const char *folder = bctr_store_folder();
+	int cancel, fd, err;
+
+	if (strlen(folder) + strlen(name) + sizeof("/" STORE_PREFIX) > PATH_MAX)
+		return -ENAMETOOLONG;
+	stpcpy(stpcpy(stpcpy(path, folder), "/" STORE_PREFIX), name);
+	cancel = forbid_cancel();
+	fd = open_high(path, O_RDWR | O_CREAT | O_EXCL, 0600);
+	err = fd < 0 ? -errno : set_up(fd);
+	if (fd >= 0) {
+		file = know_file(fd);
+		/* Whatever the umask. */
+		fchmod(fd, 0600);
+		close(fd);
+		if (err)
+			unlink(path);
+	}
+	restore_cancel(cancel);
+	return err;
+}
+
+void bctr_store_remove(void)
+{
+	struct store_header *header = atomic_exchange(&bctr_store, NULL);
+
+	unlink(path);
+	bctr_store_forget(&cursor);
+	munmap(header, getpagesize());
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * This family's store. Nothing here calls malloc, or is a cancellation point.
+ * The caller has blocked signals, and lets one thread in at a time.
+ */
+#ifndef LIB_STORE_FILE_H
+#define LIB_STORE_FILE_H
+
+#include "lib/store/layout.h"
+
+/* NULL if there is none. */
+extern struct store_header *_Atomic bctr_store;
+
+const char *bctr_store_folder(void);
+const char *bctr_store_path(void);
+uint64_t bctr_pid_namespace(void);
+
+/* Fails with a bare errno. */
+int bctr_store_create(const char *name);
+void bctr_store_remove(void);
+
+/* A part of the store that can grow. */
+struct store_span {
+	uint64_t offset;
+	char *end; /* an inaccessible page, just past what has been mapped */
+};
+
+/* Maps its next bytes, zeroed and claimed, anywhere. A zeroed span is new. */
+void *bctr_store_map(struct store_span *span, size_t size);
+void bctr_store_forget(struct store_span *span);
+
+/* Locks a root for as long as this process lives, if the file can be opened. */
+bool bctr_store_hold(uint64_t offset);
+
+void bctr_store_before_fork(void);
+
+/* What tells a file from its successor, and its path from others; or 0. */
+void bctr_identify(const char *path, uint64_t *file, uint64_t *place);
+
+#endif

@@ -1,0 +1,4 @@
+libbenchctr_la_SOURCES += \
+	%D%/file.c %D%/file.h \
+	%D%/identity.c \
+	%D%/layout.h
