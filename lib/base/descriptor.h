@@ -58,4 +58,17 @@ static inline int open_high(const char *path, int flags, mode_t mode)
 	return high;
 }
 
+/* Non-blocking, or a FIFO would hang it. Returns 0 or a negative errno. */
+static inline int open_known(struct known_file *file, const char *path,
+			     int flags, mode_t mode)
+{
+	int fd = open_high(path, flags | O_NOCTTY | O_NONBLOCK, mode), err;
+
+	*file = know_file(fd);
+	err = file->fd < 0 ? -errno : 0;
+	if (err && fd >= 0)
+		close(fd);
+	return err;
+}
+
 #endif

@@ -40,6 +40,7 @@ static void after_fork(void)
 		close_known(&dumper->output.file);
 		dumper->output.writing_since_ns = 0;
 		dumper->output.torn = false;
+		dumper->output.renewed_s = 0;
 		dumper->resumes = dumper->state == DUMPER_RUNNING &&
 				  (dumper->output.per_process ||
 				   dumper->options.flags & BCTR_DUMP_CHILDREN);

@@ -4,6 +4,9 @@ libbenchctr_la_SOURCES += \
 	%D%/fork.c \
 	%D%/orphan.c \
 	%D%/output.c %D%/output.h \
+	%D%/replace.c %D%/replace.h \
+	%D%/replace_draft.c \
+	%D%/replace_sweep.c \
 	%D%/settings.c %D%/settings.h \
 	%D%/trigger.c \
 	%D%/wait.c \

@@ -3,7 +3,6 @@
 #include "lib/dump/output.h"
 #include "lib/base/error.h"
 #include "lib/base/parse.h"
-#include "lib/core/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,14 +31,15 @@ static int named_fd(const char *name)
 		       -1;
 }
 
-bool bctr_expand(const char *pattern, char path[static EXPANDED_SIZE])
+bool bctr_expand(const char *pattern, pid_t pid,
+		 char path[static EXPANDED_SIZE])
 {
 	bool has_pid = false;
 	char *end = path;
 
 	for (; *pattern && end - path < PATH_MAX; pattern++) {
 		if (pattern[0] == '%' && pattern[1] == 'p') {
-			end += snprintf(end, 12, "%d", bctr_process.pid);
+			end += snprintf(end, 12, "%d", pid);
 			has_pid = true;
 			pattern++;
 		} else {
@@ -95,7 +95,7 @@ int bctr_output_init(struct output *output, const char *given,
 	output->hosts = know_file(fd);
 	if (output->standard_fd >= 0)
 		return 0;
-	output->per_process = bctr_expand(name, path);
+	output->per_process = bctr_expand(name, 0, path);
 	output->pattern = make_absolute(name);
 	return output->pattern ? 0 : bctr_fail_memory("the output's path");
 }

@@ -24,6 +24,7 @@ struct output {
 	bool has_header; /* a stream cannot be asked whether it is empty */
 	bool torn; /* a stream's last line was cut short */
 	bool awaits_reader; /* this is the last dump, and a FIFO has had none */
+	uint64_t renewed_s, swept_s; /* of a file that is replaced; or 0 */
 
 	/* For those who wait: the time of its latest progress, or else 0. */
 	_Atomic uint64_t writing_since_ns;
@@ -35,9 +36,16 @@ const char *bctr_output_name(const struct output *output);
 void bctr_output_free(struct output *output);
 
 /* Returns whether the pattern has %p. Too long a result is left for open(). */
-bool bctr_expand(const char *pattern, char path[static EXPANDED_SIZE]);
+bool bctr_expand(const char *pattern, pid_t pid,
+		 char path[static EXPANDED_SIZE]);
 
-/* Writes a dump that was formatted without the header. It may block. */
-int bctr_output_write(struct output *output, const char *text, size_t length);
+/* Writes a dump, formatted without the header and terminated. It may block. */
+int bctr_output_write(struct output *output,
+		      const struct bctr_snapshot_info *info, const char *text,
+		      size_t length);
+
+/* Returns a bare negative errno. */
+int bctr_write_all(struct output *output, const struct known_file *to,
+		   const char *text, size_t length);
 
 #endif

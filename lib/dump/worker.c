@@ -2,6 +2,7 @@
 /* A dumper's thread. Each has its own, so a stalled output stalls no other. */
 #include "lib/base/text_stream.h"
 #include "lib/dump/dumper.h"
+#include "lib/dump/replace.h"
 #include "lib/pmu/pmu.h"
 
 #include <stdlib.h>
@@ -25,8 +26,8 @@ static int write_snapshot(struct bctr_dumper *dumper,
 	if (fclose(memory) || failed)
 		err = bctr_fail_memory("a dump");
 	else
-		err = bctr_output_write(&dumper->output, text.bytes,
-					text.length);
+		err = bctr_output_write(&dumper->output, &snapshot->info,
+					text.bytes, text.length);
 	free(text.bytes);
 	dumper->seq += !err;
 	return err;
@@ -117,6 +118,8 @@ static void dump_if_due(struct bctr_dumper *dumper, uint64_t *due_ns)
 {
 	uint64_t interval = dumper->options.interval_ns;
 
+	if (bctr_begin_renewal(&dumper->output))
+		dump_now(dumper, BCTR_REASON_INTERVAL);
 	if (!interval || clock_ns(CLOCK_MONOTONIC) < *due_ns)
 		return;
 	dump_now(dumper, BCTR_REASON_INTERVAL);

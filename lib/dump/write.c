@@ -5,33 +5,24 @@
  * SIGPIPE and SIGXFSZ blocked, on a thread that never unblocks them.
  */
 #include "lib/base/error.h"
-#include "lib/dump/output.h"
+#include "lib/dump/replace.h"
 
 #include <fcntl.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* Non-blocking, or a FIFO without a reader would hang the open. */
-#define OPEN_FLAGS (O_CREAT | O_NOCTTY | O_NONBLOCK)
 
 #define READER_WAIT_MS 5000
 
 /* Static functions return a bare negative errno. */
 static int open_output(struct output *output, const char *path, int flags)
 {
-	int fd = open_high(path, OPEN_FLAGS | flags, 0666);
-
-	output->file = know_file(fd);
-	if (fd >= 0 && output->file.fd < 0)
-		close(fd);
-	return output->file.fd < 0 ? -errno : 0;
+	return open_known(&output->file, path, O_CREAT | flags, 0666);
 }
 
-static int write_all(struct output *output, const struct known_file *to,
-		     const char *text, size_t length)
+int bctr_write_all(struct output *output, const struct known_file *to,
+		   const char *text, size_t length)
 {
 	struct pollfd writable = { .fd = to->fd, .events = POLLOUT };
 
@@ -59,12 +50,12 @@ static int write_stream(struct output *output, const struct known_file *to,
 			const char *text, size_t length)
 {
 	const char *header = output->format->header;
-	int err = output->torn ? write_all(output, to, "\n", 1) : 0;
+	int err = output->torn ? bctr_write_all(output, to, "\n", 1) : 0;
 
 	if (!err && header && !output->has_header)
-		err = write_all(output, to, header, strlen(header));
+		err = bctr_write_all(output, to, header, strlen(header));
 	output->has_header |= !err;
-	return err ?: write_all(output, to, text, length);
+	return err ?: bctr_write_all(output, to, text, length);
 }
 
 /* A pipe stays open, or its reader would see the end after the first dump. */
@@ -131,32 +122,8 @@ static int append_file(struct output *output, const char *path,
 	return err;
 }
 
-static int replace_file(struct output *output, const char *path,
-			const char *text, size_t length)
-{
-	char target[PATH_MAX], temporary[PATH_MAX + 64];
-	int err;
-
-	/* Replace what a link points to, and keep the link. */
-	if (realpath(path, target))
-		path = target;
-	else if (errno != ENOENT)
-		return -errno;
-	snprintf(temporary, sizeof(temporary), "%s.%d.tmp", path, gettid());
-	unlink(temporary);
-	err = open_output(output, temporary, O_WRONLY | O_EXCL);
-	if (err)
-		return err;
-	err = write_all(output, &output->file, text, length);
-	close_known(&output->file);
-	if (!err && rename(temporary, path))
-		err = -errno;
-	if (err)
-		unlink(temporary);
-	return err;
-}
-
-static int write_path(struct output *output, const char *path, const char *text,
+static int write_path(struct output *output, const char *path,
+		      const struct bctr_snapshot_info *info, const char *text,
 		      size_t length)
 {
 	bool is_descriptor = !strncmp(path, "/dev/fd/", 8) ||
@@ -171,7 +138,7 @@ static int write_path(struct output *output, const char *path, const char *text,
 	if (!S_ISREG(status.st_mode))
 		return write_special(output, path, text, length);
 	if (output->format->replaces_file && !is_descriptor)
-		return replace_file(output, path, text, length);
+		return bctr_replace(output, path, info, text);
 	return append_file(output, path, text, length);
 }
 
@@ -182,7 +149,9 @@ static const char *reason_for(int err)
 	return err == -ENXIO ? "it has no reader" : strerror(-err);
 }
 
-int bctr_output_write(struct output *output, const char *text, size_t length)
+int bctr_output_write(struct output *output,
+		      const struct bctr_snapshot_info *info, const char *text,
+		      size_t length)
 {
 	const char *name = bctr_output_name(output);
 	char path[EXPANDED_SIZE];
@@ -195,9 +164,9 @@ int bctr_output_write(struct output *output, const char *text, size_t length)
 		   !is_still_open(&output->file)) {
 		err = -EBADF;
 	} else {
-		bctr_expand(output->pattern, path);
+		bctr_expand(output->pattern, info->pid, path);
 		name = path + strlen(path) - min_size(strlen(path), 160);
-		err = write_path(output, path, text, length);
+		err = write_path(output, path, info, text, length);
 	}
 	output->writing_since_ns = 0;
 	if (err)

@@ -3,13 +3,22 @@
  * Prometheus text exposition. Names go in labels and the HELP lines never
  * vary, so that a collector can merge the files of many processes.
  */
-#include "lib/format/format.h"
+#include "lib/format/prometheus.h"
 
 struct metric {
 	const char *name, *type, *help;
-	const struct bctr_snapshot *latest; /* that had a sample; else NULL */
-	char start[96]; /* of its samples */
+	bool has_samples;
 };
+
+void bctr_prometheus_put_owner(FILE *out, const struct bctr_snapshot_info *info)
+{
+	put_number(out, PID_LABEL, (uint32_t)info->pid);
+	putc_unlocked('"', out);
+	if (!info->process)
+		return;
+	fputs_unlocked(PROCESS_LABEL, out);
+	put_backslashed(out, info->process);
+}
 
 /* Up to the last label that all metrics have. */
 static void begin_sample(FILE *out, struct metric *metric,
@@ -17,18 +26,17 @@ static void begin_sample(FILE *out, struct metric *metric,
 {
 	const struct bctr_thread_info *thread = &snapshot->thread;
 
-	if (!metric->latest)
+	if (!metric->has_samples)
 		fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", metric->name,
 			metric->help, metric->name, metric->type);
-	if (metric->latest != snapshot)
-		snprintf(metric->start, sizeof(metric->start),
-			 thread->name ? "%s{pid=\"%d\",tid=\"%d\",thread=" :
-					"%s{pid=\"%d\"",
-			 metric->name, snapshot->info.pid, thread->tid);
-	metric->latest = snapshot;
-	fputs_unlocked(metric->start, out);
-	if (thread->name)
-		put_backslashed(out, thread->name);
+	metric->has_samples = true;
+	fputs_unlocked(metric->name, out);
+	bctr_prometheus_put_owner(out, &snapshot->info);
+	if (!thread->name)
+		return;
+	put_number(out, ",tid=\"", (uint32_t)thread->tid);
+	fputs_unlocked("\",thread=", out);
+	put_backslashed(out, thread->name);
 }
 
 static void put_names(FILE *out, const char *group, const char *name)
@@ -96,18 +104,32 @@ static void put_levels(FILE *out, const struct bctr_snapshot *snapshot)
 		.type = "gauge",
 		.help = "The highest benchctr_value so far.",
 	};
+
+	put_gauges(out, snapshot, values, false);
+	put_gauges(out, snapshot, peaks, true);
+}
+
+static void put_losses(FILE *out, const struct bctr_snapshot *snapshot)
+{
 	struct metric refused = {
 		.name = "benchctr_refused_total",
 		.type = "counter",
 		.help = "Registrations that failed, whose counts are missing.",
 	};
+	struct metric missing = {
+		.name = "benchctr_missing",
+		.type = "gauge",
+		.help = "1 if some of the process's counts could not be kept.",
+	};
 
-	put_gauges(out, snapshot, values, false);
-	put_gauges(out, snapshot, peaks, true);
-	if (!snapshot->info.refused)
-		return;
-	begin_sample(out, &refused, snapshot);
-	fprintf(out, "} %" PRIu64 "\n", snapshot->info.refused);
+	if (snapshot->info.refused) {
+		begin_sample(out, &refused, snapshot);
+		fprintf(out, "} %" PRIu64 "\n", snapshot->info.refused);
+	}
+	if (bctr_snapshot_find_note(snapshot, BCTR_NOTE_MISSING)) {
+		begin_sample(out, &missing, snapshot);
+		fputs_unlocked("} 1\n", out);
+	}
 }
 
 static void put_events(FILE *out, struct metric *metric,
@@ -170,6 +192,7 @@ static int write_prometheus(FILE *out, const struct bctr_snapshot *snapshot,
 	for (enum column column = TOTAL; column <= INEXACT; column++)
 		put_column(out, &metrics[column], snapshot, column);
 	put_levels(out, snapshot);
+	put_losses(out, snapshot);
 	put_events(out, &events, snapshot);
 	put_threads(out, snapshot);
 	return 0;

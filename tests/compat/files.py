@@ -84,6 +84,8 @@ class Stored(pane.Case):
         elif stored.suffix == ".prom":
             metric = re.compile(r"benchctr_\w+")
             known = set(metric.findall(old))
+            if ",process=" not in old:
+                text = re.sub(r'(\{pid="\d+"),process="\w+"', r"\1", text)
             kept = [s for s in text.splitlines() if metric.findall(s)[0] in known]
             self.assertEqual(kept, old.splitlines(), stored)
         else:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""A real node-exporter and Prometheus scrape two running processes.
+"""A real node-exporter and Prometheus scrape running processes.
 
 $BENCHCTR_TEST_TOOLS is the folder in which Debian's packages prometheus and
 prometheus-node-exporter are unpacked. Both listen on loopback only.
@@ -8,7 +8,7 @@ prometheus-node-exporter are unpacked. Both listen on loopback only.
 import contextlib
 import json
 import os
-import re
+import shutil
 import socket
 import subprocess
 import tempfile
@@ -22,17 +22,13 @@ from outside import ENVIRONMENT, skip
 
 TOOLS = Path(os.environ.get("BENCHCTR_TEST_TOOLS", "/nonexistent"), "usr/bin")
 EXPORTER, PROMETHEUS = TOOLS / "prometheus-node-exporter", TOOLS / "prometheus"
-DOCS = Path(__file__).parents[2] / "docs/fleet.md"
+FIRST_RELEASE = Path(__file__).parents[1] / "compat/releases/0.1.0/merged.prom"
+HOST = "tests/dump/fleet_host"
+CONTAINER = "unshare --user --map-root-user --pid --kill-child".split()
 NAMES = ["plain", 'say "hi"', "C:\\new\\", "größe 🙂", 'x"} 1 # {a="', "<script>", " a "]
 THREADS = 2
 TIMEOUT_S = 90
 NO_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-
-def remove_stale_files(folder: Path) -> None:
-    """With the manual's own command, so that it is tested too."""
-    (tests,) = re.findall(r"^find \S+ (-name .* -delete)$", DOCS.read_text(), re.M)
-    subprocess.run(["sh", "-c", f'find "$0" {tests}', folder], check=True)
 
 
 class Fleet(unittest.TestCase):
@@ -118,9 +114,7 @@ class Fleet(unittest.TestCase):
             "BENCHCTR_INTERVAL": "100ms",
             "BENCHCTR_THREADS": "1",
         }
-        first, second = (
-            self.start("tests/dump/fleet_host", *NAMES, **settings) for _ in range(2)
-        )
+        first, second = (self.start(HOST, *NAMES, **settings) for _ in range(2))
         print(1_000_003, file=first.stdin, flush=True)
         print(70_001, file=second.stdin, flush=True)
         self.expect_totals(1_070_004)
@@ -136,8 +130,43 @@ class Fleet(unittest.TestCase):
         first.kill()
         first.wait()
         os.utime(self.files / f"benchctr-{first.pid}.prom", (0, time.time() - 3600))
-        remove_stale_files(self.files)
-        self.expect_totals(70_006)
+        # It sweeps at its first dump; the other would within a minute.
+        print(1, file=self.start(HOST, *NAMES, **settings).stdin, flush=True)
+        self.expect_totals(70_007)
+
+    def share(self, name: str, *prefix: str) -> None:
+        """Two processes in one file, and a third in another."""
+        hosts = [
+            self.start(
+                *prefix,
+                HOST,
+                *NAMES,
+                BENCHCTR_OUTPUT=f"{self.files}/{stem}{name}",
+                BENCHCTR_INTERVAL="20ms",
+                BENCHCTR_THREADS="1",
+            )
+            for stem in "aab"
+        ]
+        for host, rounds in zip(hosts, (1, 20, 300)):
+            print(rounds, file=host.stdin, flush=True)
+        self.expect_totals(321)
+        hosts[0].communicate("4000\n")
+        self.expect_totals(4321)
+        fresh = "and on (process) (time() - benchctr_written_timestamp_seconds < 300)"
+        self.expect(f'count(benchctr_total{{name="plain"}} {fresh})', {"": 3})
+
+    def test_one_name_beside_a_file_of_the_first_release(self) -> None:
+        self.share(".prom")
+        shutil.copy(FIRST_RELEASE, self.files / "old.prom")
+        self.expect('count(benchctr_total{name="never",process=""})', {"": 1})
+        self.expect('count(benchctr_total{name="plain"})', {"": 3})
+        self.expect("node_textfile_scrape_error", {"": 0})
+
+    def test_one_pid_in_three_containers(self) -> None:
+        if subprocess.run([*CONTAINER, "true"]).returncode:
+            self.skipTest("no pid namespaces here")
+        self.share("-%p.prom", *CONTAINER)
+        self.expect('count by (pid) (benchctr_total{name="plain"})', {"1": 3}, "pid")
 
 
 if __name__ == "__main__":

@@ -221,11 +221,12 @@ class Formats(unittest.TestCase):
 
     def test_prometheus_values(self):
         label = r'"((?:[^"\\]|\\[\\"])*)"'
-        owner = rf'pid="{self.pid}"(?:,tid="{self.pid}",thread="[\w-]+")?'
+        thread = rf',tid="{self.pid}",thread="[\w-]+"'
+        owner = rf'pid="{self.pid}",process="p\w+"(?:{thread})?'
         sample = rf"(\w+)\{{{owner},group={label},name={label}\}} (-?\d+)"
         metrics = {}
         for line in lines(self.output["prometheus"]):
-            if line.startswith(("# HELP ", "# TYPE ")):
+            if line.startswith(("# HELP ", "# TYPE ", "benchctr_written_")):
                 continue
             match = re.fullmatch(sample, line)
             self.assertTrue(match, line)
@@ -324,7 +325,7 @@ class Cells(unittest.TestCase):
     def test_prometheus(self):
         text = r'"((?:[^"\\]|\\[\\"])*)"'
         names = f"group={text},name={text},label={text},cell={text}"
-        sample = rf'^benchctr_total\{{pid="{self.pid}",{names}\}} (\d+)$'
+        sample = rf'^benchctr_total\{{pid="{self.pid}",process="p\w+",{names}\}} (\d+)$'
         samples = re.findall(sample, self.output["prometheus"], re.M)
         self.assertEqual(
             [(*map(unescape, names), int(total)) for *names, total in samples],

@@ -47,8 +47,8 @@ static struct bctr_snapshot *sample(void)
 }
 
 #define ROW "3,signal,,42,1790000000000,3000000000,2000000000,"
-#define GC "{pid=\"42\",group=\"gc\",name="
-#define ODD "{pid=\"42\",group=\"-x\",name=\"a;\\\"\\\\\"} "
+#define GC "{pid=\"42\",process=\"p1f\",group=\"gc\",name="
+#define ODD "{pid=\"42\",process=\"p1f\",group=\"-x\",name=\"a;\\\"\\\\\"} "
 
 /* Stored dumps must stay readable: only ever add to these. */
 static const char *const expected[] = {
@@ -106,7 +106,7 @@ static const char *const expected[] = {
 		"benchctr_peak" GC "\"heap\"} -5\n"
 		"# HELP benchctr_thread_total One thread's share of benchctr_total.\n"
 		"# TYPE benchctr_thread_total counter\n"
-		"benchctr_thread_total{pid=\"42\",tid=\"43\",thread=\"w\",group=\"gc\",name=\"few\"} 30\n",
+		"benchctr_thread_total{pid=\"42\",process=\"p1f\",tid=\"43\",thread=\"w\",group=\"gc\",name=\"few\"} 30\n",
 	[BCTR_FORMAT_GRAAL] = "static counters;gc;few;3\n"
 			      "static counters;-x;\"a;\\\"\\\\\";0\n"
 			      "static counters;gc;many;0\n"
@@ -124,6 +124,27 @@ START_TEST(each_format_byte_for_byte)
 
 	assert_ok(bctr_snapshot_write(snapshot, file, &options));
 	ck_assert_str_eq(read_file("out"), expected[_i]);
+	fclose(file);
+	bctr_snapshot_free(snapshot);
+}
+END_TEST
+
+START_TEST(prometheus_says_that_counts_are_missing)
+{
+	const struct bctr_write_options options = {
+		sizeof(options), .format = BCTR_FORMAT_PROMETHEUS
+	};
+	struct bctr_snapshot *snapshot = sample();
+	FILE *file = fopen("out", "we");
+
+	assert_ok(bctr_snapshot_add_note(snapshot, BCTR_NOTE_MISSING, "one"));
+	assert_ok(bctr_snapshot_add_note(snapshot, BCTR_NOTE_MISSING, "two"));
+	assert_ok(bctr_snapshot_write(snapshot, file, &options));
+	ck_assert_uint_eq(
+		count_matches(
+			read_file("out"),
+			"\nbenchctr_missing{pid=\"42\",process=\"p1f\"} 1\n"),
+		1);
 	fclose(file);
 	bctr_snapshot_free(snapshot);
 }
@@ -246,6 +267,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+	tcase_add_test(tests, prometheus_says_that_counts_are_missing);
 	tcase_add_loop_test(tests, each_format_byte_for_byte, BCTR_FORMAT_TEXT,
 			    ARRAY_SIZE(expected));
 	tcase_add_loop_test(tests,

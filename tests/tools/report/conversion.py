@@ -111,11 +111,12 @@ class Formats(FileCase):
 
     def test_prometheus_has_each_sample_once(self) -> None:
         one = process(4, 1, x(5)) + process(4, 2, x(7))
-        for data, pid, total in (one, 4, 7), (one + process(5, 1, x(1)), 0, 8):
+        two = one + process(5, 1, x(1))
+        for data, owner, total in (one, '"4",process="p4at0"', 7), (two, '"0"', 8):
             lines = self.convert(data, "prometheus").splitlines()
             self.assertEqual(
                 [line for line in lines if line.startswith("benchctr_total")],
-                [f'benchctr_total{{pid="{pid}",group="a",name="x"}} {total}'],
+                [f'benchctr_total{{pid={owner},group="a",name="x"}} {total}'],
             )
 
     def test_filter_and_rows(self) -> None:
