@@ -90,11 +90,11 @@ static void splice(assembler &a, const bctr_site &site,
 	a.db(stub, length);
 }
 
-/* Loads the base once, and returns a site that tells later stubs about it. */
+/* Attaches the thread and loads its base. Returns a site that says so. */
 static bctr_site splice_load_base(assembler &a)
 {
 	bctr_site site = unknown_site();
-	uint8_t stub[32];
+	uint8_t stub[128];
 	int length = check(bctr_emit_load_base(stub, sizeof(stub), &site,
 					       base.getIdx(), nullptr));
 
@@ -111,7 +111,7 @@ program compile_line_counter()
 	bctr_site site = unknown_site();
 	Label next_byte, done;
 
-	/* Site 1 gives no facts, so the stub saves whatever it needs. */
+	/* Site 1 gives no facts: the stub saves what it needs, and attaches. */
 	a.mov(scratch, limit);
 	a.sub(scratch, cursor);
 	splice(a, site, { add_register(counter("scan", "bytes"), scratch) });
@@ -123,9 +123,12 @@ program compile_line_counter()
 	a.cmp(byte[cursor - 1], '\n');
 	a.jne(next_byte);
 
-	/* Site 2 gives away a register and the flags: a load and an add. */
+	/*
+	 * Site 2 gives away a register and the flags: a load and an add. Site 1
+	 * has attached the thread, or else their group is off and has no code.
+	 */
 	site.free_regs = 1u << scratch.getIdx();
-	site.flags = BCTR_SITE_FLAGS_DEAD;
+	site.flags = BCTR_SITE_FLAGS_DEAD | BCTR_SITE_ATTACHED;
 	splice(a, site, { add_constant(counter("scan", "lines"), 1) });
 	a.jmp(next_byte);
 
@@ -195,7 +198,7 @@ program compile_matcher(const pattern &pat)
 	for (size_t offset = 0; offset < length; offset++) {
 		/*
 		 * Site 3 lies between a compare and its branch. Flags are live
-		 * unless a site says otherwise, so the stub leaves them alone.
+		 * unless a site says otherwise, so the stub keeps them.
 		 */
 		compare_byte(a, offset, pat.bytes[offset], tables);
 		splice(a, site, { add_constant(compares, 1) });

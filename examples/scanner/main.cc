@@ -191,9 +191,6 @@ static void scan_all(const options &opts, const std::vector<std::string> &files,
 	const size_t jobs = files.size() * opts.repeat;
 	std::atomic<size_t> next_job(0);
 	auto work = [&] {
-		/* Stubs cannot attach a thread, so do it before they run. */
-		if (bctr_thread_attach() < 0)
-			throw std::runtime_error(bctr_last_error());
 		for (size_t job = next_job++; job < jobs; job = next_job++)
 			scan_file(files[job % files.size()], programs);
 	};

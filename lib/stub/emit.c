@@ -83,6 +83,11 @@ int bctr_emit_load_base(void *buf, size_t cap, const struct bctr_site *site,
 	int err = bctr_check_site(&stub, site);
 
 	err = err ?: bctr_check_writable_reg(stub.target, reg, "reg");
+	if (!err && may_lack_block(&stub) &&
+	    stub.site.flags & BCTR_SITE_KEEP_SP)
+		return bctr_fail(
+			EINVAL,
+			"attaching a thread takes a call, which BCTR_SITE_KEEP_SP forbids; set BCTR_SITE_ATTACHED, or load the base at another site");
 	err = err ?: bctr_plan(&stub, &plan);
 	return err ?: bctr_emit_planned(buf, cap, &stub, &plan, info);
 }

@@ -151,8 +151,7 @@ static size_t try_plans(struct stub *stub, struct plan *plan, bool on_stack)
 	if (!try_plan(stub, plan, on_stack, has_slow_arm(stub)))
 		return 0;
 	*slow = *plan;
-	/* A patch has room for one plan. Otherwise the fast arm may save less.
-	 */
+	/* The fast arm may save less, but a patch has room for one plan. */
 	if (!slow->is_atomic || has_patchable(stub) ||
 	    !try_plan(stub, plan, on_stack, false) ||
 	    plan->n_saved >= slow->n_saved)

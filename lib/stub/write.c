@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * The order of a stub's parts. One that finds the base in TLS has a slow arm
- *for a thread without a block, unless its site says that there is none:
+ * for a thread without a block, unless its site says that there is none:
  *
  *		enter: save registers, load the base, hold the flags
  *		if the base is the thread's own, go to fast
@@ -12,9 +12,9 @@
  *	leave:	release the flags, restore registers
  *
  * Where atomic adds need one more register saved, the slow arm has a plan of
- *its own. It then leaves the other plan, and enters and leaves that one. No
- *length depends on a distance but through `near`, so earlier passes find the
- *labels.
+ * its own. It then leaves the other plan, and enters and leaves that one. No
+ * length depends on a distance but through `near`, so earlier passes find the
+ * labels.
  */
 #include "lib/stub/check.h"
 
@@ -50,8 +50,7 @@ static void leave(struct code *code, const struct stub *stub,
 		stub->target->restore(code, plan);
 }
 
-/* A patch reaches from its increment in the slow arm to that in the fast one.
- */
+/* A patch spans its increment in the slow arm and that in the fast one. */
 static void write_adds(struct code *code, const struct stub *stub,
 		       const struct plan *plan, struct bctr_patch *patches)
 {
@@ -171,8 +170,7 @@ void bctr_write_stub(struct code *code, const struct stub *stub,
 			write_both_arms(&(struct code){ 0 }, stub, plan, NULL,
 					&labels, false);
 		write_both_arms(code, stub, plan, patches, &labels, near);
-	} else if (stub->only_base && may_lack_block(stub) &&
-		   !(stub->site.flags & BCTR_SITE_KEEP_SP)) {
+	} else if (stub->only_base && may_lack_block(stub)) {
 		write_attaching_load(&(struct code){ 0 }, stub, plan, &labels);
 		write_attaching_load(code, stub, plan, &labels);
 	} else {

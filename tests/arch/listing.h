@@ -18,6 +18,8 @@ extern struct code *const out;
 /* Says what the instruction just written is meant to be. */
 void intend(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+#define ATTACHED .flags = BCTR_SITE_ATTACHED
+
 struct form {
 	const char *title;
 	struct bctr_site site;

@@ -86,6 +86,7 @@ static void list_encoders(void)
 			1, .value = 1 \
 		}                     \
 	}
+#define DEAD_ATTACHED .flags = (BCTR_SITE_FLAGS_DEAD | BCTR_SITE_ATTACHED)
 
 static const struct form forms[] = {
 	{ "Base in r15, flags dead", { IN_R15, DEAD }, ONE },
@@ -102,12 +103,19 @@ static const struct form forms[] = {
 	    .free_regs = 1,
 	    DEAD },
 	  ONE },
-	{ "TLS, flags dead, rax free", { .free_regs = 1, DEAD }, ONE },
-	{ "TLS, flags dead, a save slot",
-	  { DEAD, .save_slots = 1, .save_reg = X86_RSP, .save_offset = 8 },
+	{ "TLS, attached, flags dead, rax free",
+	  { .free_regs = 1, DEAD_ATTACHED },
 	  ONE },
-	{ "TLS, flags dead", { DEAD }, ONE },
-	{ "TLS, red zone dead", { .flags = BCTR_SITE_RED_ZONE_DEAD }, ONE },
+	{ "TLS, attached, flags dead, a save slot",
+	  { DEAD_ATTACHED, .save_slots = 1, .save_reg = X86_RSP,
+	    .save_offset = 8 },
+	  ONE },
+	{ "TLS, attached, flags dead", { DEAD_ATTACHED }, ONE },
+	{ "TLS, attached, red zone dead",
+	  { .flags = BCTR_SITE_ATTACHED | BCTR_SITE_RED_ZONE_DEAD },
+	  ONE },
+	{ "TLS, attached", { ATTACHED }, ONE },
+	{ "TLS, flags dead, rax free", { .free_regs = 1, DEAD }, ONE },
 	{ "No facts at all", { 0 }, ONE },
 	{ "A constant beyond 32 bits, rax free",
 	  { IN_R15, DEAD, .free_regs = 1 },

@@ -24,6 +24,7 @@ struct result {
 	unsigned int n_samples;
 	double ns[REPEATS];
 	double ratio[REPEATS];
+	double step[REPEATS];
 	double scaling[REPEATS];
 };
 
@@ -147,6 +148,18 @@ static void print_lead(const struct bench_table *table, struct result *results)
 		       peer);
 }
 
+static void print_step(const struct bench_step *step, struct result *result)
+{
+	double ratio;
+
+	while (result->what != step->what)
+		result++;
+	ratio = quartile(result->step, 2);
+	printf("\"%s\" over the row above: %.2f, target %g %s\n",
+	       step->what->name, ratio, step->target,
+	       ratio <= step->target ? "met" : "MISSED");
+}
+
 static void print_table(const struct bench_table *table, struct result *results)
 {
 	/* Some cases sleep on locks, so only the reference can tell. */
@@ -159,6 +172,8 @@ static void print_table(const struct bench_table *table, struct result *results)
 	putchar('\n');
 	for (size_t i = 0; i < table->n_rows; i++)
 		print_row(table, &table->rows[i], &results[i]);
+	for (size_t i = 0; i < table->n_steps; i++)
+		print_step(&table->steps[i], results);
 	if (table->first_peer)
 		print_lead(table, results);
 	if (cpu_share < MIN_CPU_SHARE)
@@ -188,6 +203,9 @@ void bench_run_table(const struct bench_table *table)
 
 			result->ns[repeat] = ns;
 			result->ratio[repeat] = ns / reference;
+			if (i)
+				result->step[repeat] =
+					ns / results[i - 1].ns[repeat];
 			if (table->on_all_cores)
 				result->scaling[repeat] =
 					measure(result, count_cores(), 0) / ns;

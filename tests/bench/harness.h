@@ -32,6 +32,12 @@ struct bench_row {
 	double scaling_target;
 };
 
+/* A promise about a row's cost over that of the row above it. */
+struct bench_step {
+	const struct bench_case *what;
+	double target;
+};
+
 struct bench_table {
 	const char *title;
 	/* rows[0] is the reference that all ratios are taken to. */
@@ -39,6 +45,8 @@ struct bench_table {
 	size_t n_rows;
 	/* The rows from here on are peers, to be beaten. 0 if there is none. */
 	size_t first_peer;
+	const struct bench_step *steps;
+	size_t n_steps;
 	/* Times are printed in this unit, per operation. */
 	const char *unit;
 	double ns_per_unit;

@@ -10,9 +10,11 @@ static const struct bench_row rows[] = {
 	{ &loaded_add, 0, 0 },
 	{ &called_add, 0, 0 },
 	{ &stub_base, 1.1, SCALING_TARGET },
-	{ &stub_tls, 1.5, SCALING_TARGET },
+	{ &stub_attached, 1.5, SCALING_TARGET },
+	{ &stub_tls, 0, SCALING_TARGET },
 	{ &stub_tls_live_flags, 0, SCALING_TARGET },
-	{ &stub_preserving, 5.5, SCALING_TARGET },
+	{ &untested_preserving, 0, 0 },
+	{ &stub_preserving, 0, SCALING_TARGET },
 	{ &stub_preserving_joined, 0, SCALING_TARGET },
 	{ &c_base, 1.1, SCALING_TARGET },
 	{ &c_inline, 2.4, SCALING_TARGET },
@@ -28,6 +30,11 @@ static const struct bench_row rows[] = {
 #ifdef HAVE_PAPI_SDE
 	{ &peer_papi, 0, 0 },
 #endif
+};
+
+static const struct bench_step steps[] = {
+	{ &stub_tls, 1.7 },
+	{ &stub_preserving, 1.15 },
 };
 
 void register_counters(void *state)
@@ -60,6 +67,8 @@ void bench_increments(void)
 			"One increment, 8 counters a round. Last figure: CPU time on all cores over that on one.",
 		.rows = rows,
 		.n_rows = ARRAY_SIZE(rows),
+		.steps = steps,
+		.n_steps = ARRAY_SIZE(steps),
 		.unit = "ns",
 		.ns_per_unit = 1,
 		.ops_per_round = COUNTERS,

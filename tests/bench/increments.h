@@ -53,7 +53,8 @@ extern const struct bench_case bare_add, loaded_add, called_add, atomic_add;
 extern const struct bench_case c_base, c_inline, c_count_macro, c_exported;
 
 /* stubs.c */
-extern const struct bench_case stub_base, stub_tls, stub_tls_live_flags;
+extern const struct bench_case stub_base, stub_attached, stub_tls;
+extern const struct bench_case stub_tls_live_flags, untested_preserving;
 extern const struct bench_case stub_preserving, stub_preserving_joined;
 
 /* One file each. */

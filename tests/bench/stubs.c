@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Counting from generated code: a loop whose body is the library's stubs. */
+#include "arch/x86_64/encode.h"
 #include "tests/bench/increments.h"
 
 #include <errno.h>
@@ -7,24 +8,48 @@
 #include <sys/mman.h>
 
 #define CODE_SIZE 4096
-#define LOOP_ALIGN 64
+#define LOOP_ALIGN 128
 
-/* The loop counts down in rdi, its argument. */
-enum {
-	RAX = 0,
-	RSI = 6
-};
-
+#define RED_ZONE 128
 #define NOP 0x90
 #define RET 0xc3
 
 struct stub_loop {
 	struct counters counters;
 	struct bctr_site site;
-	bool joined; /* one stub for the whole round, not one for each counter
-		      */
+	bool joined; /* one stub for the whole round */
+	bool untested; /* not the library's stubs, but emit_untested() */
 	void (*code)(uint64_t rounds);
 };
+
+/*
+ * What 0.1.0 emitted to preserve everything. It loses counts on a thread
+ * without a block, and to signal handlers.
+ */
+static size_t emit_untested(uint8_t *bytes, bctr_id id)
+{
+	static const uint8_t pairs[][2] = { { X86_RAX, X86_RCX },
+					    { X86_RDX, X86_RBX },
+					    { X86_RSI, X86_RDI },
+					    { X86_R8, X86_R9 } };
+	const uint8_t *pair = pairs[(id - 1) % ARRAY_SIZE(pairs)];
+	const struct x86_mem slot = x86_at(pair[0], BCTR_SLOT_OFFSET(id));
+	struct code code = { .bytes = bytes };
+	int32_t tls_offset;
+
+	bench_check(bctr_tls_offset(&tls_offset));
+	x86_lea(&code, X86_RSP, x86_at(X86_RSP, -RED_ZONE));
+	x86_push(&code, pair[1]);
+	x86_push(&code, pair[0]);
+	x86_load_tls(&code, pair[0], tls_offset);
+	x86_load(&code, pair[1], slot);
+	x86_lea(&code, pair[1], x86_at(pair[1], 1));
+	x86_store(&code, slot, pair[1]);
+	x86_pop(&code, pair[0]);
+	x86_pop(&code, pair[1]);
+	x86_lea(&code, X86_RSP, x86_at(X86_RSP, RED_ZONE));
+	return code.length;
+}
 
 static size_t emit_round(uint8_t *code, size_t room,
 			 const struct stub_loop *loop)
@@ -37,12 +62,16 @@ static size_t emit_round(uint8_t *code, size_t room,
 		incrs[i] = (struct bctr_incr){ .id = loop->counters.ids[i],
 					       .value = 1 };
 	for (size_t i = 0; i < COUNTERS; i += per_stub)
-		length += bench_check(bctr_emit_add(code + length,
-						    room - length, &loop->site,
-						    &incrs[i], per_stub, NULL));
+		length += loop->untested ?
+				  emit_untested(code + length, incrs[i].id) :
+				  (size_t)bench_check(bctr_emit_add(
+					  code + length, room - length,
+					  &loop->site, &incrs[i], per_stub,
+					  NULL));
 	return length;
 }
 
+/* It counts down in rdi, its argument, on a thread that it has attached. */
 static void emit_loop(uint8_t *code, const struct stub_loop *loop)
 {
 	static const uint8_t repeat[] = {
@@ -53,9 +82,7 @@ static void emit_loop(uint8_t *code, const struct stub_loop *loop)
 	int32_t back;
 
 	memset(code, NOP, LOOP_ALIGN);
-	if (loop->site.base == BCTR_BASE_REG)
-		bench_check(bctr_emit_load_base(code, LOOP_ALIGN, NULL,
-						loop->site.base_reg, NULL));
+	bench_check(bctr_emit_load_base(code, LOOP_ALIGN, NULL, X86_RSI, NULL));
 
 	end = top + emit_round(top, CODE_SIZE / 2, loop);
 	end = mempcpy(end, repeat, sizeof(repeat));
@@ -90,7 +117,7 @@ static void run_loop(void *state, uint64_t rounds)
 static struct stub_loop base_loop = {
 	.counters.group = "stub_base",
 	.site.base = BCTR_BASE_REG,
-	.site.base_reg = RSI,
+	.site.base_reg = X86_RSI,
 	.site.flags = BCTR_SITE_FLAGS_DEAD,
 };
 
@@ -102,9 +129,23 @@ const struct bench_case stub_base = {
 	.state = &base_loop,
 };
 
+static struct stub_loop attached_loop = {
+	.counters.group = "stub_attached",
+	.site.free_regs = 1u << X86_RAX,
+	.site.flags = BCTR_SITE_FLAGS_DEAD | BCTR_SITE_ATTACHED,
+};
+
+const struct bench_case stub_attached = {
+	.name = "stub, TLS, attached",
+	.setup = setup_loop,
+	.run = run_loop,
+	.verify = verify_counters,
+	.state = &attached_loop,
+};
+
 static struct stub_loop tls_loop = {
 	.counters.group = "stub_tls",
-	.site.free_regs = 1u << RAX,
+	.site.free_regs = 1u << X86_RAX,
 	.site.flags = BCTR_SITE_FLAGS_DEAD,
 };
 
@@ -118,7 +159,7 @@ const struct bench_case stub_tls = {
 
 static struct stub_loop tls_live_flags_loop = {
 	.counters.group = "stub_tls_live_flags",
-	.site.free_regs = 1u << RAX,
+	.site.free_regs = 1u << X86_RAX,
 };
 
 const struct bench_case stub_tls_live_flags = {
@@ -127,6 +168,19 @@ const struct bench_case stub_tls_live_flags = {
 	.run = run_loop,
 	.verify = verify_counters,
 	.state = &tls_live_flags_loop,
+};
+
+static struct stub_loop untested_loop = {
+	.counters.group = "untested_preserving",
+	.untested = true,
+};
+
+const struct bench_case untested_preserving = {
+	.name = "0.1.0's stub, preserves everything",
+	.setup = setup_loop,
+	.run = run_loop,
+	.verify = verify_counters,
+	.state = &untested_loop,
 };
 
 static struct stub_loop preserving_loop = {

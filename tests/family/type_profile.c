@@ -181,7 +181,7 @@ static const uint32_t leave[] = { 0x81c3e008, 0x01000000 };
 #define SITES 4000
 #define SITES_A_LAP 200
 #define KEYS 11
-#define STUB_ROOM 256
+#define STUB_ROOM 512
 
 static struct bctr_type_profile sites[SITES];
 static uint8_t *stubs;

@@ -135,6 +135,9 @@ START_TEST(other_bad_requests)
 		     E2BIG, "65536");
 	assert_fails(bctr_emit_load_base(NULL, 0, &site, RSP, NULL), EINVAL,
 		     "rsp");
+	site.flags |= BCTR_SITE_KEEP_SP;
+	assert_fails(bctr_emit_load_base(NULL, 0, &site, RAX, NULL), EINVAL,
+		     "set BCTR_SITE_ATTACHED");
 	site.arch = 77;
 	assert_fails(bctr_emit_add(NULL, 0, &site, &incr, 1, NULL), EINVAL,
 		     "77 is not a target");
@@ -169,27 +172,29 @@ END_TEST
 START_TEST(info_gives_boundaries)
 {
 	struct bctr_incr incr = { must_register("g", "a"), .value = 1 };
-	/* push rcx; mov rax, fs:[]; mov rcx, []; lea; mov [], rcx; pop rcx */
-	const uint32_t expected[] = { 0, 1, 10, 14, 18, 22 };
+	/* push; mov fs:[]; xchg; lahf; seto; xchg; add []; xchg; add; sahf; ...
+	 */
+	const uint32_t expected[] = { 0,  1,  10, 12, 13, 16,
+				      18, 23, 25, 27, 28, 30 };
 	struct bctr_site site = x86_site();
 	struct bctr_patch patch;
-	uint32_t offsets[6];
+	uint32_t offsets[12];
 	struct bctr_stub_info info = { sizeof(info), &patch, offsets,
-				       .max_insns = 5 };
+				       .max_insns = 11 };
 
 	site.free_regs = 1u << RAX;
-	site.flags |= BCTR_SITE_RED_ZONE_DEAD;
+	site.flags |= BCTR_SITE_RED_ZONE_DEAD | BCTR_SITE_ATTACHED;
 	assert_fails(bctr_emit_add(code, sizeof(code), &site, &incr, 1, &info),
-		     ENOSPC, "6 instructions");
+		     ENOSPC, "12 instructions");
 	assert_untouched();
 	info.max_insns = info.n_insns;
 	ck_assert_int_eq(
-		bctr_emit_add(code, sizeof(code), &site, &incr, 1, &info), 23);
+		bctr_emit_add(code, sizeof(code), &site, &incr, 1, &info), 31);
 	ck_assert_mem_eq(offsets, expected, sizeof(expected));
 	ck_assert_uint_eq(info.clobbered_regs, 1u << RAX);
 	ck_assert_uint_eq(info.stack_bytes, 8);
-	ck_assert_uint_eq(patch.offset, 10);
-	ck_assert_uint_eq(patch.length, 12);
+	ck_assert_uint_eq(patch.offset, 18);
+	ck_assert_uint_eq(patch.length, 5);
 }
 END_TEST
 

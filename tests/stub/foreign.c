@@ -145,7 +145,9 @@ START_TEST(registers_of_the_abi_are_never_borrowed)
 				    3u << 30;
 	const uint32_t arm_kept = 1 << 18 | 3 << 29;
 	const uint32_t kept = _i == SPARC ? sparc_kept : arm_kept;
-	struct bctr_site site = { .arch = _i, .flags = BCTR_SITE_TLS_OFFSET };
+	struct bctr_site site = {
+		.arch = _i, .flags = BCTR_SITE_TLS_OFFSET | BCTR_SITE_ATTACHED
+	};
 	struct bctr_incr incr[32];
 	size_t n = 0;
 	int length;

@@ -1,4 +1,4 @@
-SUITES += %D%/api %D%/foreign
+SUITES += %D%/api %D%/foreign %D%/hosts
 
 %C%_run_SOURCES = %D%/run.c %D%/trial.c
 if HOST_X86_64

@@ -4,7 +4,8 @@
 
 #include <stdio.h>
 
-#define RANDOM_TRIALS 20000
+/* Threads are dear, and without a block there is only one kind of base. */
+#define RANDOM_TRIALS (runner == ATTACHED_THREAD ? 20000u : 4000u)
 
 static const bctr_id edge_slots[] = {
 	1,
@@ -98,7 +99,10 @@ static void random_site(struct trial *trial)
 		site->free_regs |= 1u << random_reg(random, abi.sp);
 	site->flags = next_random(random) &
 		      (BCTR_SITE_FLAGS_DEAD | BCTR_SITE_RED_ZONE_DEAD);
-	site->base = below(random, 3);
+	if (runner == ATTACHED_THREAD) {
+		site->base = below(random, 3);
+		site->flags |= next_random(random) & BCTR_SITE_ATTACHED;
+	}
 	if (site->base != BCTR_BASE_TLS)
 		site->base_reg = random_reg(random, abi.sp);
 	if (site->base == BCTR_BASE_FIELD)
@@ -109,11 +113,11 @@ static void random_site(struct trial *trial)
 	}
 	if (below(random, 2))
 		return;
-	site->save_slots = 1 + below(random, 4);
+	site->save_slots = below(random, 2) ? 4 : 1 + below(random, 3);
 	if (below(random, 2)) {
 		site->save_reg = abi.sp;
 		site->save_offset = frame + 32 + 8 * below(random, 80);
-		if (site->save_slots == 4)
+		if (site->save_slots == 4 && below(random, 4))
 			site->flags |= BCTR_SITE_KEEP_SP;
 	} else if (site->base == BCTR_BASE_FIELD && site->base_reg != abi.sp &&
 		   below(random, 2)) {
@@ -193,6 +197,7 @@ START_TEST(random_stubs_on_random_states)
 {
 	struct trial trial;
 
+	trials_run_on(_i);
 	trials_begin(BCTR_MAX_CAPACITY);
 	for (uint64_t seed = 0; seed < RANDOM_TRIALS; seed++) {
 		random_trial(&trial, seed);
@@ -209,10 +214,15 @@ START_TEST(random_base_loads)
 {
 	struct trial trial;
 
+	trials_run_on(_i);
 	trials_begin(2);
 	for (uint64_t seed = 0; seed < RANDOM_TRIALS / 10; seed++) {
 		trial = (struct trial){ .random = seed };
 		random_site(&trial);
+		/* Without the promise it would have to call, and is refused. */
+		if (!(trial.site.flags & BCTR_SITE_ATTACHED) &&
+		    trial.site.base == BCTR_BASE_TLS)
+			trial.site.flags &= ~BCTR_SITE_KEEP_SP;
 		trial_load_base(&trial,
 				seed % 4 || trial.site.base_reg == abi.sp ||
 						!trial.site.base_reg ?
@@ -227,6 +237,7 @@ START_TEST(random_polls_keep_all_state_from_a_scrambling_callback)
 {
 	struct trial trial;
 
+	trials_run_on(_i);
 	trials_begin(2);
 	for (uint64_t seed = 0; seed < RANDOM_TRIALS / 4; seed++) {
 		struct bctr_poll_options poll = { sizeof(poll),
@@ -238,8 +249,10 @@ START_TEST(random_polls_keep_all_state_from_a_scrambling_callback)
 			     (poll.part == BCTR_POLL_TEST ?
 				      BCTR_POLL_INVERTED | BCTR_POLL_FAR :
 				      BCTR_POLL_CANCELLABLE);
-		trial_poll(&trial, poll, seed & 1,
-			   below(&trial.random, 3) == 0);
+		/* Only a managed thread gets requests, and it has a block. */
+		trial_poll(&trial, poll, runner == ATTACHED_THREAD && seed & 1,
+			   runner == ATTACHED_THREAD &&
+				   below(&trial.random, 3) == 0);
 	}
 	trials_end();
 }
@@ -293,6 +306,7 @@ START_TEST(random_family_stubs)
 	static const uint32_t sizes[] = { 1, 18, 4095, 4096, 65537, 900000 };
 	struct cells all[ARRAY_SIZE(sizes)];
 
+	trials_run_on(_i);
 	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
 		char name[] = { '0' + i, '\0' };
 
@@ -328,6 +342,7 @@ START_TEST(random_histogram_stubs)
 {
 	struct cells all[GAPS];
 
+	trials_run_on(_i);
 	for (size_t i = 0; i < GAPS; i++) {
 		char name[] = { '0' + i, '\0' };
 
@@ -386,6 +401,7 @@ START_TEST(random_type_profile_stubs)
 	static const uint32_t rows[] = { 1, 2, 0, 127, BCTR_MAX_TYPE_ROWS };
 	static struct cells all[GAPS * 40];
 
+	trials_run_on(_i);
 	for (size_t i = 0; i < ARRAY_SIZE(all); i++) {
 		struct bctr_type_profile_options options = {
 			.size = sizeof(options),
@@ -530,13 +546,14 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-	tcase_add_test(tests, random_stubs_on_random_states);
-	tcase_add_test(tests, random_base_loads);
-	tcase_add_test(tests,
-		       random_polls_keep_all_state_from_a_scrambling_callback);
-	tcase_add_test(tests, random_family_stubs);
-	tcase_add_test(tests, random_histogram_stubs);
-	tcase_add_test(tests, random_type_profile_stubs);
+	tcase_add_loop_test(tests, random_stubs_on_random_states, 0, N_RUNNERS);
+	tcase_add_loop_test(tests, random_base_loads, 0, N_RUNNERS);
+	tcase_add_loop_test(
+		tests, random_polls_keep_all_state_from_a_scrambling_callback,
+		0, N_RUNNERS);
+	tcase_add_loop_test(tests, random_family_stubs, 0, N_RUNNERS);
+	tcase_add_loop_test(tests, random_histogram_stubs, 0, N_RUNNERS);
+	tcase_add_loop_test(tests, random_type_profile_stubs, 0, N_RUNNERS);
 	tcase_add_test(tests, carry_past_32_bits);
 	tcase_add_test(tests, increment_in_the_would_be_scratch_register);
 	tcase_add_test(tests, increments_in_all_registers);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "tests/stub/trial.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +9,8 @@
 #include <unistd.h>
 
 #define STACK_MIDDLE 1024
+/* What the manual asks hosts to leave for a slow path. */
+#define PROMISED_STACK 8192
 
 /* All the memory, apart from slots, that a stub is pointed at. */
 static struct memory_image {
@@ -16,8 +19,7 @@ static struct memory_image {
 	uint64_t save_area[16];
 } expected;
 
-/* A poll's slow path runs C code below the part of the stack that is checked.
- */
+/* A slow path runs C code below the part of the stack that is checked. */
 static struct {
 	uint8_t deep_stack[256 * 1024];
 	struct memory_image checked;
@@ -26,7 +28,9 @@ static struct {
 #define memory (arena.checked)
 
 struct machine machine_before, machine_after;
-static uint64_t *base, *model;
+enum runner runner;
+static uint64_t *base, *fallback_base, *model; /* of totals */
+static uint64_t *base_after; /* of the thread that ran the stub */
 static size_t n_slots;
 
 /* Unlike Check's assertions, it costs nothing when it holds. */
@@ -53,6 +57,22 @@ unsigned int usable_reg(unsigned int n)
 			return reg;
 }
 
+void trials_run_on(enum runner chosen)
+{
+	pid_t child;
+
+	runner = chosen;
+	if (runner != REFUSED_THREAD)
+		return;
+	/* The library refuses a process that skipped the hooks of its fork. */
+	assert_ok(bctr_init(NULL));
+	child = _Fork();
+	ck_assert_int_ge(child, 0);
+	if (child)
+		_exit(wait_for_exit(child));
+	assert_fails(bctr_thread_attach(), ECHILD, "cannot attach");
+}
+
 void trials_begin(size_t slots)
 {
 	for (size_t i = 1; i < slots; i++) {
@@ -70,6 +90,7 @@ void trials_begin_as_registered(void)
 {
 	n_slots = bctr_read_all(NULL, 0);
 	model = calloc(n_slots, sizeof(*model));
+	fallback_base = bctr_load_base_();
 	base = bctr_base();
 }
 
@@ -79,8 +100,17 @@ void trials_end(void)
 
 	ck_assert_uint_eq(bctr_read_all(totals, n_slots), n_slots);
 	for (size_t id = 1; id < n_slots; id++)
-		if (totals[id] != model[id])
+		if (totals[id] != model[id] || fallback_base[id])
 			ck_abort_msg("a stray write to slot %zu", id);
+	for (size_t at = 0;
+	     !getenv("BENCHCTR_TEST_INSTRUMENTED") &&
+	     runner != ATTACHED_THREAD &&
+	     at < sizeof(arena.deep_stack) + STACK_MIDDLE - PROMISED_STACK;
+	     at++)
+		if (arena.deep_stack[at])
+			ck_abort_msg("a slow path took %zu bytes of stack",
+				     sizeof(arena.deep_stack) + STACK_MIDDLE -
+					     at);
 	free(totals);
 	free(model);
 }
@@ -148,6 +178,18 @@ static uint8_t *set_up_state(struct trial *trial)
 	return top;
 }
 
+static void give_away(const uint8_t *from, size_t size)
+{
+	memcpy((uint8_t *)&expected + (from - (uint8_t *)&memory), from, size);
+}
+
+static void *run_machine(void *unused)
+{
+	machine_run(&machine_before, &machine_after);
+	base_after = bctr_load_base_();
+	return NULL;
+}
+
 static void execute(const struct trial *trial)
 {
 	expect(trial,
@@ -159,7 +201,46 @@ static void execute(const struct trial *trial)
 	       !mprotect(machine_gap, MACHINE_GAP_SIZE, PROT_READ | PROT_EXEC),
 	       "mprotect");
 	bctr_flush_icache(machine_gap, trial->length + 8);
-	machine_run(&machine_before, &machine_after);
+	if (runner == FRESH_THREAD)
+		run_thread(run_machine, NULL);
+	else
+		run_machine(NULL);
+}
+
+/* A stub that calls the library has the stack below the red zone. */
+static void check_attach(const struct trial *trial, const uint8_t *top,
+			 bool calls)
+{
+	size_t kept =
+		trial->site.flags & BCTR_SITE_RED_ZONE_DEAD ? 0 : abi.red_zone;
+
+	if (runner == ATTACHED_THREAD)
+		return;
+	expect(trial,
+	       (base_after != fallback_base) ==
+		       (calls && runner == FRESH_THREAD),
+	       "the thread %s",
+	       base_after == fallback_base ? "has no block" : "attached");
+	if (calls)
+		give_away(memory.stack, top - kept - memory.stack);
+}
+
+static bool may_call(const struct trial *trial)
+{
+	return trial->length && !(trial->site.flags & BCTR_SITE_KEEP_SP);
+}
+
+static void start_slot(bctr_id id, uint64_t value)
+{
+	if (runner != ATTACHED_THREAD)
+		return;
+	model[id] += value - base[id];
+	base[id] = value;
+}
+
+static uint64_t total(bctr_id id)
+{
+	return runner == ATTACHED_THREAD ? base[id] : bctr_read(id);
 }
 
 static void check_registers(const struct trial *trial, uint32_t given_away)
@@ -180,11 +261,6 @@ static void check_registers(const struct trial *trial, uint32_t given_away)
 	       !memcmp(machine_before.vectors, machine_after.vectors,
 		       abi.vector_bytes),
 	       "a vector register changed");
-}
-
-static void give_away(const uint8_t *from, size_t size)
-{
-	memcpy((uint8_t *)&expected + (from - (uint8_t *)&memory), from, size);
 }
 
 static void check_memory(const struct trial *trial, const uint8_t *top)
@@ -221,17 +297,18 @@ void trial_run(struct trial *trial)
 	const struct bctr_incr *incr, *end = trial->incr + trial->n;
 
 	for (incr = trial->incr; incr < end; incr++)
-		base[incr->id] = model[incr->id] =
-			trial->slots_start_at ?: next_random(&trial->random);
+		start_slot(incr->id, trial->slots_start_at ?:
+					     next_random(&trial->random));
 	execute(trial);
 	for (incr = trial->incr; incr < end; incr++)
 		model[incr->id] += incr->from_reg ?
 					   machine_before.regs[incr->reg] :
 					   (uint64_t)incr->value;
 	for (incr = trial->incr; incr < end; incr++)
-		expect(trial, !incr->id || base[incr->id] == model[incr->id],
+		expect(trial, !incr->id || total(incr->id) == model[incr->id],
 		       "slot %u is %#" PRIx64 ", not %#" PRIx64, incr->id,
-		       base[incr->id], model[incr->id]);
+		       total(incr->id), model[incr->id]);
+	check_attach(trial, top, may_call(trial));
 	check_registers(trial, trial->site.free_regs);
 	check_memory(trial, top);
 }
@@ -246,8 +323,9 @@ void trial_load_base(struct trial *trial, unsigned int reg)
 	expect(trial, trial->length >= 0, "%s", bctr_last_error());
 	top = set_up_state(trial);
 	execute(trial);
-	expect(trial, machine_after.regs[reg] == (uintptr_t)base,
+	expect(trial, machine_after.regs[reg] == (uintptr_t)base_after,
 	       "register %u is not the base", reg);
+	check_attach(trial, top, true);
 	check_registers(trial, trial->site.free_regs | 1u << reg);
 	check_memory(trial, top);
 }
@@ -290,12 +368,13 @@ void trial_cell(struct trial *trial, const struct cells *cells,
 	}
 	top = set_up_state(trial);
 	machine_before.regs[reg] = value;
-	base[id] = model[id] = next_random(&trial->random);
+	start_slot(id, next_random(&trial->random));
 	execute(trial);
 	model[id] += amount->from_reg ? machine_before.regs[amount->reg] :
 					(uint64_t)amount->value;
-	expect(trial, base[id] == model[id], "%#" PRIx64 " missed slot %u",
+	expect(trial, total(id) == model[id], "%#" PRIx64 " missed slot %u",
 	       value, id);
+	check_attach(trial, top, may_call(trial));
 	check_registers(trial, trial->site.free_regs & ~(1u << reg));
 	check_memory(trial, top);
 }
@@ -326,10 +405,14 @@ static void emit_poll(struct trial *trial, struct bctr_poll_options *poll)
 {
 	const struct bctr_incr marker = { .id = 1, .value = 1 };
 	int length = bctr_emit_poll(NULL, 0, &trial->site, poll, NULL);
+	int marker_length;
 
 	expect(trial, length > 0, "%s", bctr_last_error());
-	trial->length = length + bctr_emit_add(trial->code + length, 64, NULL,
-					       &marker, 1, NULL);
+	marker_length = bctr_emit_add(trial->code + length,
+				      sizeof(trial->code) - length, NULL,
+				      &marker, 1, NULL);
+	expect(trial, marker_length > 0, "%s", bctr_last_error());
+	trial->length = length + marker_length;
 	if (poll->part == BCTR_POLL_TEST)
 		poll->branch_to = trial->length;
 	if (poll->flags & BCTR_POLL_CANCELLABLE)
@@ -348,8 +431,9 @@ void trial_poll(struct trial *trial, struct bctr_poll_options poll,
 				(requested || cancelled) !=
 					!!(poll.flags & BCTR_POLL_INVERTED) :
 				cancelled && poll.flags & BCTR_POLL_CANCELLABLE;
-	bool served = poll.part == BCTR_POLL_SLOW ||
-		      (!is_test && (requested || cancelled));
+	bool is_managed = runner == ATTACHED_THREAD;
+	bool served = is_managed && (poll.part == BCTR_POLL_SLOW ||
+				     (!is_test && (requested || cancelled)));
 	const uint8_t *top;
 
 	prepare(trial);
@@ -361,15 +445,18 @@ void trial_poll(struct trial *trial, struct bctr_poll_options poll,
 			usable_reg(next_random(&trial->random) % abi.n_regs);
 	while (moved_reg == trial->site.save_reg);
 	polls_served = 0;
-	bctr_managed_enter();
-	base[BCTR_POLL_OFFSET / 8] = requested ? UINT64_MAX : 0;
+	if (is_managed) {
+		bctr_managed_enter();
+		base[BCTR_POLL_OFFSET / 8] = requested ? UINT64_MAX : 0;
+	}
 	if (cancelled)
 		bctr_thread_cancel(gettid());
 	execute(trial);
-	bctr_managed_leave();
+	if (is_managed)
+		bctr_managed_leave();
 
 	model[1] += !branches;
-	expect(trial, base[1] == model[1], "it went the wrong way");
+	expect(trial, total(1) == model[1], "it went the wrong way");
 	expect(trial, polls_served == served, "served %u times", polls_served);
 	check_registers(trial, trial->site.free_regs);
 	/* The slow path and the marker use the stack whatever the site says. */

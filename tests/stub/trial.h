@@ -8,6 +8,19 @@
 
 #define TRIAL_INCRS 40
 
+/* Which thread runs the stubs. Only the first has a block beforehand. */
+enum runner {
+	ATTACHED_THREAD,
+	FRESH_THREAD, /* a new one for each trial */
+	REFUSED_THREAD, /* its every attach fails */
+	N_RUNNERS
+};
+
+extern enum runner runner;
+
+/* Call it first. For REFUSED_THREAD it returns in a child process. */
+void trials_run_on(enum runner chosen);
+
 struct trial {
 	uint64_t random;
 	struct bctr_site site; /* the trial points its registers at memory */
@@ -17,7 +30,7 @@ struct trial {
 
 	struct bctr_stub_info info;
 	struct bctr_patch patches[TRIAL_INCRS];
-	uint8_t code[TRIAL_INCRS * 64];
+	uint8_t code[TRIAL_INCRS * 160];
 	int length;
 };
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * x86-64 stubs. Each increment is one add to memory, which no signal handler
- *can split. Live flags wait in ROLE_SUM, by way of lahf: popf is far slower.
+ * can split. Live flags wait in ROLE_SUM, by way of lahf: popf is far slower.
  *
  * A stub that has to save registers steps over the red zone:
  *

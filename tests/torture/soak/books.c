@@ -115,6 +115,7 @@ struct bctr_snapshot *take_snapshot(uint32_t flags)
 	for (size_t i = 0; (row = bctr_snapshot_counter(snapshot, i)); i++) {
 		check_total(row->id, row->id < n ? floors[row->id] : 0,
 			    row->total);
+		check(!(row->flags & BCTR_COUNTER_INEXACT));
 		if (row->id < n)
 			floors[row->id] = 0;
 	}

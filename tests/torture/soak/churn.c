@@ -8,11 +8,13 @@
 
 #define BATCH 8
 #define CROWD 300 /* more than the blocks that are kept spare */
+#define STUB_AMOUNT 3
+#define STUB_CALLS UINT64_C(5000)
 #define NAMES 64
 #define KEYS 12 /* more than a profile's rows */
 
 static bctr_id plain, by_macro, by_stub, unattached, late;
-static stub_fn stub, unattached_stub;
+static stub_fn stub, atomic_stub;
 static struct bctr_type_profile types;
 static _Atomic uint64_t counts_by_key[KEYS];
 static pthread_key_t late_key;
@@ -65,8 +67,7 @@ static void count_somehow(void)
 		booked(plain, n, bctr_add_at(bctr_base(), plain, n));
 		break;
 	case 3:
-		must(bctr_thread_attach());
-		booked(by_stub, 3, stub());
+		booked(by_stub, STUB_AMOUNT, stub());
 		break;
 	default:
 		count(bctr_type_profile_id(&types, key), n);
@@ -89,10 +90,31 @@ void check_type_profile(void)
 	check(n >= 0 && rest.count == others);
 }
 
-/* The fallback block is exact for one writer. */
+static void run_stubs_unannounced(void *barrier)
+{
+	stub_fn chosen = below(2) ? stub : atomic_stub;
+	bctr_id id = chosen == stub ? by_stub : unattached;
+
+	book_before(id, STUB_AMOUNT * STUB_CALLS);
+	pthread_barrier_wait(barrier);
+	for (uint64_t i = 0; i < STUB_CALLS; i++)
+		chosen();
+	book_after(id, STUB_AMOUNT * STUB_CALLS);
+}
+
+/* All at once, with no block. Some stubs attach them, and the others may not.
+ */
 void count_unattached(void)
 {
-	booked(unattached, 1, unattached_stub());
+	pthread_t threads[BATCH];
+	pthread_barrier_t barrier;
+
+	pthread_barrier_init(&barrier, NULL, BATCH);
+	for (int i = 0; i < BATCH; i++)
+		threads[i] = spawn(run_stubs_unannounced, &barrier);
+	for (int i = 0; i < BATCH; i++)
+		must(pthread_join(threads[i], NULL));
+	pthread_barrier_destroy(&barrier);
 }
 
 static void count_late(void *first)
@@ -201,8 +223,8 @@ void churn_set_up(void)
 	by_stub = counter("by_stub");
 	unattached = counter("unattached");
 	late = counter("late");
-	stub = make_stub(by_stub, 3);
-	unattached_stub = make_stub(unattached, 1);
+	stub = make_stub(by_stub, STUB_AMOUNT, true);
+	atomic_stub = make_stub(unattached, STUB_AMOUNT, false);
 	must(bctr_type_profile_register("soak", "types", NULL, &types));
 	must(pthread_key_create(&late_key, count_late));
 }

@@ -10,6 +10,9 @@
 #define HELPER 100
 #define LOOP_BLOCK 1
 
+/* 8 to 11, which a callee may change on every target. */
+#define FREE_REGS 0xf00
+
 #if defined(__x86_64__)
 static const uint8_t return_code[] = { 0xc3 };
 #elif defined(__aarch64__)
@@ -34,8 +37,10 @@ static pthread_mutex_t newest_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct loaded newest;
 static _Atomic uint64_t runs[VARIANTS], trips[VARIANTS];
 
-stub_fn make_stub(bctr_id id, int64_t n)
+stub_fn make_stub(bctr_id id, int64_t n, bool may_attach)
 {
+	BCTR_SIZED(bctr_site, keep_sp, .free_regs = FREE_REGS,
+		   .flags = BCTR_SITE_KEEP_SP);
 	const struct bctr_incr incr = { .id = id, .value = n };
 	size_t size = getpagesize();
 	char *code = mmap(NULL, size, PROT_READ | PROT_WRITE,
@@ -43,7 +48,8 @@ stub_fn make_stub(bctr_id id, int64_t n)
 	int length;
 
 	check(code != MAP_FAILED);
-	length = bctr_emit_add(code, size, NULL, &incr, 1, NULL);
+	length = bctr_emit_add(code, size, may_attach ? NULL : &keep_sp, &incr,
+			       1, NULL);
 	check(length > 0);
 	memcpy(code + length, return_code, sizeof(return_code));
 	must(mprotect(code, size, PROT_READ | PROT_EXEC));

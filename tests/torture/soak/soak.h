@@ -85,7 +85,7 @@ void pester_mutators(void);
 
 /* code.c */
 typedef void (*stub_fn)(void);
-stub_fn make_stub(bctr_id id, int64_t n);
+stub_fn make_stub(bctr_id id, int64_t n, bool may_attach);
 void load_code(void);
 void run_code(void);
 void run_own_code(void);
