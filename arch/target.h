@@ -15,7 +15,7 @@
 /* What a stub may need a scratch register for. */
 enum role {
 	ROLE_BASE, /* unless the site has the base in a register */
-	ROLE_SUM, /* the slot's value until it is stored, or x86's flags */
+	ROLE_SUM, /* the slot's value until it is stored, or see hold_flags */
 	ROLE_VALUE, /* an increment that is neither immediate nor at hand */
 	ROLE_ADDRESS, /* a slot that is too far from the base */
 	ROLE_CELL, /* which cell of a family: see arch/select.h */
@@ -120,7 +120,11 @@ struct target {
 	void (*save)(struct code *code, const struct plan *plan);
 	void (*load_base)(struct code *code, const struct plan *plan,
 			  const struct bctr_site *site);
-	/* Around adds that set the flags, where those are live. May be NULL. */
+	/*
+	 * Around adds that set the flags, where those are live. May be NULL.
+	 * The flags wait in flags_reg, and its value in ROLE_SUM's register.
+	 */
+	unsigned int flags_reg;
 	void (*hold_flags)(struct code *code, const struct plan *plan);
 	void (*release_flags)(struct code *code, const struct plan *plan);
 	/*

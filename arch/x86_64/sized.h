@@ -246,11 +246,11 @@ static inline void x86_swap_with_rax(struct code *code, unsigned int reg)
 		x86_op_short(code, X86_REX_W, 0x90, reg);
 }
 
-/* lahf; seto al */
+/* seto al; lahf */
 static inline void x86_flags_to_ax(struct code *code)
 {
-	x86_put_opcode(code, 4, 0, 0x9f);
 	x86_sized_reg(code, 4, 0x0f90, 0, X86_RAX);
+	x86_put_opcode(code, 4, 0, 0x9f);
 }
 
 /* add al, 0x7f, which overflows if al is 1; sahf */

@@ -30,15 +30,36 @@ static bool holds_flags(const struct stub *stub)
 	       !(stub->site.flags & BCTR_SITE_FLAGS_DEAD);
 }
 
-static void enter(struct code *code, const struct stub *stub,
-		  const struct plan *plan)
+/* Where the value of `reg` is between enter() and leave(). */
+static uint8_t held_in(const struct stub *stub, const struct plan *plan,
+		       uint8_t reg)
 {
+	uint8_t ours = plan->regs[ROLE_SUM], theirs = stub->target->flags_reg;
+
+	if (!holds_flags(stub) || (reg != ours && reg != theirs))
+		return reg;
+	return reg == ours ? theirs : ours;
+}
+
+/* Returns the plan for the code up to leave(). */
+static struct plan enter(struct code *code, const struct stub *stub,
+			 const struct plan *plan)
+{
+	struct plan held = *plan;
+
 	if (plan->n_saved)
 		stub->target->save(code, plan);
 	if (plan->roles & BIT(ROLE_BASE))
 		stub->target->load_base(code, plan, &stub->site);
 	if (holds_flags(stub))
 		stub->target->hold_flags(code, plan);
+	for (enum role role = 0; role < N_ROLES; role++) {
+		if (role != ROLE_SUM)
+			held.regs[role] = held_in(stub, plan, plan->regs[role]);
+		held.saved[role] = held_in(stub, plan, plan->saved[role]);
+	}
+	held.save_reg = held_in(stub, plan, plan->save_reg);
+	return held;
 }
 
 static void leave(struct code *code, const struct stub *stub,
@@ -54,12 +75,17 @@ static void leave(struct code *code, const struct stub *stub,
 static void write_adds(struct code *code, const struct stub *stub,
 		       const struct plan *plan, struct bctr_patch *patches)
 {
-	if (has_cell(plan))
-		stub->target->select->write(code, plan, stub->selector);
+	if (has_cell(plan)) {
+		struct selector selector = *stub->selector;
+
+		selector.reg = held_in(stub, plan, selector.reg);
+		stub->target->select->write(code, plan, &selector);
+	}
 	for (size_t i = 0; i < stub->n; i++) {
 		struct bctr_incr incr = stub->incr[i];
 
 		incr.id = is_counter(incr.id) ? incr.id : 0;
+		incr.reg = held_in(stub, plan, incr.reg);
 		if (patches && (plan->is_atomic || !has_slow_arm(stub)))
 			patches[i].offset = code->length;
 		if (takes_code(&incr))
@@ -106,20 +132,22 @@ static void write_both_arms(struct code *code, const struct stub *stub,
 {
 	const struct plan *slow = &stub->slow_plan;
 	bool is_apart = slow->n_saved != plan->n_saved;
+	const struct plan held = enter(code, stub, plan);
+	struct plan held_slow = held;
 
-	enter(code, stub, plan);
-	stub->target->skip_if_attached(code, plan, labels->fast, near);
+	stub->target->skip_if_attached(code, &held, labels->fast, near);
 	labels->slow = code->length;
+	held_slow.is_atomic = true;
 	if (is_apart) {
 		leave(code, stub, plan);
-		enter(code, stub, slow);
+		held_slow = enter(code, stub, slow);
 	}
-	write_slow_arm(code, stub, slow, patches);
+	write_slow_arm(code, stub, &held_slow, patches);
 	if (is_apart)
 		leave(code, stub, slow);
 	stub->target->poll->jump(code, labels->joined, near);
 	labels->fast = code->length;
-	write_adds(code, stub, plan, patches);
+	write_adds(code, stub, &held, patches);
 	labels->joined = code->length;
 	leave(code, stub, plan);
 	if (is_apart)
@@ -174,8 +202,9 @@ void bctr_write_stub(struct code *code, const struct stub *stub,
 		write_attaching_load(&(struct code){ 0 }, stub, plan, &labels);
 		write_attaching_load(code, stub, plan, &labels);
 	} else {
-		enter(code, stub, plan);
-		write_adds(code, stub, plan, patches);
+		const struct plan held = enter(code, stub, plan);
+
+		write_adds(code, stub, &held, patches);
 		leave(code, stub, plan);
 	}
 }

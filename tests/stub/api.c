@@ -172,28 +172,28 @@ END_TEST
 START_TEST(info_gives_boundaries)
 {
 	struct bctr_incr incr = { must_register("g", "a"), .value = 1 };
-	/* push; mov fs:[]; xchg; lahf; seto; xchg; add []; xchg; add; sahf; ...
-	 */
-	const uint32_t expected[] = { 0,  1,  10, 12, 13, 16,
-				      18, 23, 25, 27, 28, 30 };
+	/* push; mov; xchg; mov; seto; lahf; add []; add; sahf; xchg; pop */
+	const uint32_t expected[] = {
+		0, 1, 10, 12, 17, 20, 21, 26, 28, 29, 31
+	};
 	struct bctr_site site = x86_site();
 	struct bctr_patch patch;
-	uint32_t offsets[12];
+	uint32_t offsets[11];
 	struct bctr_stub_info info = { sizeof(info), &patch, offsets,
-				       .max_insns = 11 };
+				       .max_insns = 10 };
 
 	site.free_regs = 1u << RAX;
 	site.flags |= BCTR_SITE_RED_ZONE_DEAD | BCTR_SITE_ATTACHED;
 	assert_fails(bctr_emit_add(code, sizeof(code), &site, &incr, 1, &info),
-		     ENOSPC, "12 instructions");
+		     ENOSPC, "11 instructions");
 	assert_untouched();
 	info.max_insns = info.n_insns;
 	ck_assert_int_eq(
-		bctr_emit_add(code, sizeof(code), &site, &incr, 1, &info), 31);
+		bctr_emit_add(code, sizeof(code), &site, &incr, 1, &info), 32);
 	ck_assert_mem_eq(offsets, expected, sizeof(expected));
 	ck_assert_uint_eq(info.clobbered_regs, 1u << RAX);
 	ck_assert_uint_eq(info.stack_bytes, 8);
-	ck_assert_uint_eq(patch.offset, 18);
+	ck_assert_uint_eq(patch.offset, 21);
 	ck_assert_uint_eq(patch.length, 5);
 }
 END_TEST

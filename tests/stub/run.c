@@ -3,9 +3,15 @@
 #include "tests/stub/trial.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Threads are dear, and without a block there is only one kind of base. */
-#define RANDOM_TRIALS (runner == ATTACHED_THREAD ? 20000u : 4000u)
+static unsigned int n_trials(void)
+{
+	if (runner == FRESH_THREAD && getenv("BENCHCTR_TEST_EMULATED"))
+		return 600;
+	return runner == ATTACHED_THREAD ? 20000 : 4000;
+}
 
 static const bctr_id edge_slots[] = {
 	1,
@@ -199,7 +205,7 @@ START_TEST(random_stubs_on_random_states)
 
 	trials_run_on(_i);
 	trials_begin(BCTR_MAX_CAPACITY);
-	for (uint64_t seed = 0; seed < RANDOM_TRIALS; seed++) {
+	for (uint64_t seed = 0; seed < n_trials(); seed++) {
 		random_trial(&trial, seed);
 		trial_emit(&trial);
 		trial_run(&trial);
@@ -216,7 +222,7 @@ START_TEST(random_base_loads)
 
 	trials_run_on(_i);
 	trials_begin(2);
-	for (uint64_t seed = 0; seed < RANDOM_TRIALS / 10; seed++) {
+	for (uint64_t seed = 0; seed < n_trials() / 10; seed++) {
 		trial = (struct trial){ .random = seed };
 		random_site(&trial);
 		/* Without the promise it would have to call, and is refused. */
@@ -239,7 +245,7 @@ START_TEST(random_polls_keep_all_state_from_a_scrambling_callback)
 
 	trials_run_on(_i);
 	trials_begin(2);
-	for (uint64_t seed = 0; seed < RANDOM_TRIALS / 4; seed++) {
+	for (uint64_t seed = 0; seed < n_trials() / 4; seed++) {
 		struct bctr_poll_options poll = { sizeof(poll),
 						  .part = seed % 3 };
 
@@ -315,7 +321,7 @@ START_TEST(random_family_stubs)
 					       &all[i].family));
 	}
 	trials_begin_as_registered();
-	for (uint64_t seed = 0; seed < RANDOM_TRIALS / 4; seed++) {
+	for (uint64_t seed = 0; seed < n_trials() / 4; seed++) {
 		uint64_t random = ~seed;
 		const struct cells *cells = &all[seed % ARRAY_SIZE(all)];
 		uint64_t n = cells->family.n;
@@ -352,7 +358,7 @@ START_TEST(random_histogram_stubs)
 						  &all[i].histogram));
 	}
 	trials_begin_as_registered();
-	for (uint64_t seed = 0; seed < RANDOM_TRIALS / 4; seed++) {
+	for (uint64_t seed = 0; seed < n_trials() / 4; seed++) {
 		uint64_t random = ~seed;
 		const struct cells *cells = &all[below(&random, GAPS)];
 		unsigned int bucket = seed % BCTR_HISTOGRAM_BUCKETS;

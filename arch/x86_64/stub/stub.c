@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * x86-64 stubs. Each increment is one add to memory, which no signal handler
- * can split. Live flags wait in ROLE_SUM, by way of lahf: popf is far slower.
+ * can split. Live flags wait in rax, by way of lahf: popf is far slower.
  *
  * A stub that has to save registers steps over the red zone:
  *
@@ -136,22 +136,18 @@ static void load_value(struct code *code, const struct plan *plan,
 		x86_movabs(code, value, incr->value);
 }
 
-static void move_flags(struct code *code, const struct plan *plan,
-		       void (*move)(struct code *code))
-{
-	x86_swap_with_rax(code, plan->regs[ROLE_SUM]);
-	move(code);
-	x86_swap_with_rax(code, plan->regs[ROLE_SUM]);
-}
-
 static void hold_flags(struct code *code, const struct plan *plan)
 {
-	move_flags(code, plan, x86_flags_to_ax);
+	x86_swap_with_rax(code, plan->regs[ROLE_SUM]);
+	/* Or the two partial writes would wait for what was there. */
+	x86_mov_u32(code, X86_RAX, 0);
+	x86_flags_to_ax(code);
 }
 
 static void release_flags(struct code *code, const struct plan *plan)
 {
-	move_flags(code, plan, x86_flags_from_ax);
+	x86_flags_from_ax(code);
+	x86_swap_with_rax(code, plan->regs[ROLE_SUM]);
 }
 
 static void skip_if_attached(struct code *code, const struct plan *plan,
@@ -252,6 +248,7 @@ const struct target bctr_x86_64_target = {
 	.place_saves = place_saves,
 	.save = save,
 	.load_base = load_base,
+	.flags_reg = X86_RAX,
 	.hold_flags = hold_flags,
 	.release_flags = release_flags,
 	.skip_if_attached = skip_if_attached,
