@@ -95,7 +95,7 @@ struct bctr_stub_info {
 	uint32_t max_insns; /* room in insn_offsets; too little is -ENOSPC */
 	uint32_t n_insns; /* out */
 	uint32_t clobbered_regs; /* out: the registers that it changes */
-	uint32_t stack_bytes; /* out: how far down it moves the stack pointer */
+	uint32_t stack_bytes; /* out: how far it moves sp, once attached */
 };
 
 /*
@@ -112,8 +112,8 @@ BCTR_API int bctr_emit_add(void *buf, size_t cap, const struct bctr_site *site,
 
 /*
  * Likewise, a stub that loads the base into `reg` and keeps the flags. From
- * TLS, it attaches the thread, unless the site has BCTR_SITE_KEEP_SP. Later
- * sites can then say BCTR_BASE_REG.
+ * TLS it attaches the thread, so later sites can say BCTR_BASE_REG or
+ * BCTR_SITE_ATTACHED. That takes a call, which BCTR_SITE_KEEP_SP refuses.
  */
 BCTR_API int bctr_emit_load_base(void *buf, size_t cap,
 				 const struct bctr_site *site, unsigned int reg,

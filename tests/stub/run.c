@@ -3,14 +3,17 @@
 #include "tests/stub/trial.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 /* Threads are dear, and without a block there is only one kind of base. */
 static unsigned int n_trials(void)
 {
-	if (runner == FRESH_THREAD && getenv("BENCHCTR_TEST_EMULATED"))
-		return 600;
 	return runner == ATTACHED_THREAD ? 20000 : 4000;
+}
+
+/* Each thread's block is scanned once it has ended. */
+static uint32_t at_most_slots(uint32_t wanted)
+{
+	return runner == FRESH_THREAD && wanted > 9000 ? 9000 : wanted;
 }
 
 static const bctr_id edge_slots[] = {
@@ -75,9 +78,12 @@ static int64_t random_value(uint64_t *random)
 
 static bctr_id random_id(uint64_t *random)
 {
+	uint32_t slots = at_most_slots(BCTR_MAX_CAPACITY);
+
 	if (below(random, 3) == 0)
-		return edge_slots[below(random, ARRAY_SIZE(edge_slots))];
-	return below(random, BCTR_MAX_CAPACITY) >> below(random, 20);
+		return edge_slots[below(random, ARRAY_SIZE(edge_slots))] %
+		       slots;
+	return below(random, slots) >> below(random, 20);
 }
 
 static unsigned int random_reg(uint64_t *random, unsigned int other_than)
@@ -204,7 +210,7 @@ START_TEST(random_stubs_on_random_states)
 	struct trial trial;
 
 	trials_run_on(_i);
-	trials_begin(BCTR_MAX_CAPACITY);
+	trials_begin(at_most_slots(BCTR_MAX_CAPACITY));
 	for (uint64_t seed = 0; seed < n_trials(); seed++) {
 		random_trial(&trial, seed);
 		trial_emit(&trial);
@@ -302,8 +308,8 @@ static void skip_slots(size_t round)
 	char name[] = { '0' + round, '\0' };
 
 	if (gaps[round])
-		assert_ok(bctr_family_register("gap", name, gaps[round], NULL,
-					       &gap));
+		assert_ok(bctr_family_register(
+			"gap", name, at_most_slots(gaps[round]), NULL, &gap));
 }
 #define GAPS 5
 
@@ -317,7 +323,8 @@ START_TEST(random_family_stubs)
 		char name[] = { '0' + i, '\0' };
 
 		all[i].kind = BCTR_CELL_FAMILY;
-		assert_ok(bctr_family_register("family", name, sizes[i], NULL,
+		assert_ok(bctr_family_register("family", name,
+					       at_most_slots(sizes[i]), NULL,
 					       &all[i].family));
 	}
 	trials_begin_as_registered();
