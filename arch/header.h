@@ -16,7 +16,11 @@
  * The host's trampoline.S. It saves all state, and calls
  * bctr_from_trampoline(). NULL on a processor without stubs.
  */
-extern const char bctr_trampoline[] __attribute__((weak, visibility("hidden")));
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__sparc__)
+extern const char bctr_trampoline[] __attribute__((visibility("hidden")));
+#else
+#define bctr_trampoline NULL
+#endif
 
 /* For it: the kernel's AT_HWCAP. */
 extern unsigned long bctr_hwcap;

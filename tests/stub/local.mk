@@ -1,4 +1,6 @@
 SUITES += %D%/api %D%/foreign %D%/hosts
+# An archive gives up the trampoline only if something refers to it.
+%C%_hosts_LDFLAGS = $(AM_LDFLAGS) -static
 
 %C%_run_SOURCES = %D%/run.c %D%/trial.c
 if HOST_X86_64

@@ -27,7 +27,7 @@ need_packages "${BUILD_PACKAGES[@]}" check clang libclang-rt-dev
 build_native
 libraries=$root/build/native/.libs
 mkdir -p "$root/build/tsan_host/${SOAK%/*}"
-clang "${flags[@]}" -D_GNU_SOURCE -I"$root/include" "$root/${SOAK%/*}"/*.c \
+clang "${flags[@]}" -D_GNU_SOURCE -I"$root" -I"$root/include" "$root/${SOAK%/*}"/*.c \
 	-L"$libraries" -Wl,-rpath,"$libraries" -lbenchctr-jit -lbenchctr \
 	-o "$root/build/tsan_host/$SOAK"
 soak tsan_host -i -t "$seconds"

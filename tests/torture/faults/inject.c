@@ -191,7 +191,8 @@ void *__wrap_mmap(void *a, size_t length, int c, int d, int e, off_t f)
 	if (must_fail("mmap", SITE, FAILS, ENOMEM))
 		return MAP_FAILED;
 	a = __real_mmap(a, length, c, d, e, f);
-	mapped_bytes += a == MAP_FAILED ? 0 : (long)length;
+	/* A fixed one lies inside addresses that are counted already. */
+	mapped_bytes += a == MAP_FAILED || d & MAP_FIXED ? 0 : (long)length;
 	return a;
 }
 
