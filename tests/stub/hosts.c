@@ -12,7 +12,7 @@
 #include <sys/time.h>
 
 #define THREADS 4
-#define CALLS_EACH 500000
+#define CALLS_EACH 8000000
 #define TICKS 2000
 /* 8 to 11, which a callee may change on every target. */
 #define FREE_REGS 0xf00
