@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Stubs as functions, in hosts that take no care of their threads or signals.
- */
+/* Stubs as functions, in hosts that take no care of threads or signals. */
 #include "tests/support/process.h"
 
 #include <errno.h>

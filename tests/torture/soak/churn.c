@@ -102,8 +102,7 @@ static void run_stubs_unannounced(void *barrier)
 	book_after(id, STUB_AMOUNT * STUB_CALLS);
 }
 
-/* All at once, with no block. Some stubs attach them, and the others may not.
- */
+/* All at once, with no block. One stub attaches, and the other may not. */
 void count_unattached(void)
 {
 	pthread_t threads[BATCH];
