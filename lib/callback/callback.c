@@ -15,6 +15,11 @@ static struct callback *_Atomic *last_link = &bctr_callbacks;
 static uint64_t last_serial;
 static THREAD_LOCAL bool in_callback;
 
+bool bctr_has_callbacks(void)
+{
+	return bctr_callbacks;
+}
+
 bool bctr_in_callback(void)
 {
 	return in_callback;

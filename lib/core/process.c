@@ -66,6 +66,7 @@ static void choose_id(char *id, pid_t pid)
 
 void bctr_process_begin(void)
 {
+	bctr_process.parent = bctr_process.pid;
 	bctr_process.pid = getpid();
 	choose_id(bctr_process.id, bctr_process.pid);
 	bctr_process.start_ns = clock_ns(CLOCK_MONOTONIC);

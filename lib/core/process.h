@@ -14,7 +14,7 @@ struct process {
 	size_t capacity;
 	uint64_t start_ns;
 	unsigned int forks; /* totals compare only between equal values */
-	pid_t pid;
+	pid_t pid, parent; /* the second if it has forks */
 	char id[1 + PROCESS_ID_DIGITS + 1];
 };
 

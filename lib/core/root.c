@@ -86,8 +86,9 @@ void bctr_root_begin(const struct store_root *parent)
 				 (now_ns - bctr_process.start_ns),
 		.pid = bctr_process.pid,
 		.n_rooms = root != &without_memory,
-		.is_child = parent,
-		.is_short = root == &without_memory || (parent && parent->is_short),
+		.is_child = parent != NULL,
+		.is_short = root == &without_memory ||
+			    (parent && parent->is_short),
 	};
 	memcpy(root->process, bctr_process.id, sizeof(root->process));
 	if (parent)
@@ -100,15 +101,13 @@ void bctr_root_begin(const struct store_root *parent)
 		root->outputs[i].seq = 0;
 	}
 	if (parent && parent->offset)
-		root->has_foreign_pid =
-			parent->has_foreign_pid || !getppid();
+		root->has_foreign_pid = parent->has_foreign_pid || !getppid();
 	bctr_root = root;
 }
 
 void bctr_root_finish(void)
 {
-	for_each_room(room)
-		bctr_room_show(room);
+	for_each_room(room) bctr_room_show(room);
 	for (size_t i = 0; i < sizeof(bctr_process.id); i++)
 		anchor.process[i] = bctr_process.id[i];
 	/* All else comes before the magic. Pairs with readers outside. */

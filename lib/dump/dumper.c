@@ -2,7 +2,11 @@
 /* Starting dumpers, and releasing them. */
 #include "lib/dump/dumper.h"
 #include "lib/base/sized.h"
+#include "lib/core/hooks.h"
 #include "lib/core/process.h"
+#include "lib/core/root.h"
+#include "lib/dump/keep.h"
+#include "lib/pmu/pmu.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +50,7 @@ void bctr_dumper_forget_history(struct bctr_dumper *dumper)
 void bctr_dumper_release(struct bctr_dumper *dumper)
 {
 	atomic_store(&dumper->listening, false);
+	bctr_callback_listeners--;
 	bctr_signal_release(dumper);
 	bctr_dumper_forget_history(dumper);
 	bctr_output_free(&dumper->output);
@@ -54,10 +59,43 @@ void bctr_dumper_release(struct bctr_dumper *dumper)
 	dumper->state = DUMPER_FREE;
 }
 
+static bool needs_thread(const struct bctr_dumper *dumper)
+{
+	const struct output *output = &dumper->output;
+
+	if (output->is_watched && is_kept())
+		return dumper->options.signal || events_in_use() ||
+		       bctr_has_callbacks();
+	/* A store cannot stand in for a file that is scraped. */
+	return dumper->forks == bctr_process.forks || output->per_process ||
+	       dumper->options.flags & BCTR_DUMP_CHILDREN ||
+	       (output->format->replaces_file && dumper->options.interval_ns);
+}
+
+int bctr_dumper_spawn_if_needed(struct bctr_dumper *dumper)
+{
+	return dumper->state == DUMPER_IDLE && needs_thread(dumper) ?
+		       bctr_dumper_spawn(dumper) :
+		       0;
+}
+
+static void needs_sampling(void)
+{
+	pthread_mutex_lock(&bctr_dump_lock);
+	for_each_dumper(dumper)
+		if (dumper->output.is_watched)
+			bctr_dumper_spawn_if_needed(dumper);
+	pthread_mutex_unlock(&bctr_dump_lock);
+}
+
+HOOK_INTO_CORE(.needs_sampling = needs_sampling)
+
 /* Expects bctr_dump_lock. */
 static int set_up(struct bctr_dumper *dumper,
 		  const struct bctr_dump_options *options)
 {
+	int err;
+
 	dumper->options = *options;
 	dumper->options.output = dumper->options.filter = NULL;
 	dumper->filter = options->filter ? strdup(options->filter) : NULL;
@@ -71,7 +109,17 @@ static int set_up(struct bctr_dumper *dumper,
 	atomic_store(&dumper->pending, 0);
 	/* Publishes `wake`. Pairs with trigger(). */
 	store_release(&dumper->listening, true);
-	return bctr_signal_claim(dumper) ?: bctr_dumper_spawn(dumper);
+	err = bctr_signal_claim(dumper);
+	if (err)
+		return err;
+	if (!(options->flags & BCTR_DUMP_NO_LAST))
+		bctr_output_keep(&dumper->output, options->filter);
+	dumper->forks = bctr_process.forks;
+	dumper->state = DUMPER_IDLE;
+	/* So that an abrupt ending leaves word of what is missing. */
+	if (dumper->output.keep_error && !dumper->output.format->replaces_file)
+		dumper->pending |= 1u << BCTR_REASON_REQUEST;
+	return bctr_dumper_spawn_if_needed(dumper);
 }
 
 /* Expects bctr_dump_lock. */
@@ -84,13 +132,17 @@ static int start_in_free_place(struct output *output,
 
 		if (dumper->state != DUMPER_FREE)
 			continue;
+		bctr_callback_listeners++;
 		dumper->output = *output;
 		output->pattern = NULL;
 		err = set_up(dumper, options);
-		if (err)
+		output->keep_error = dumper->output.keep_error;
+		if (err) {
+			bctr_keep_finished(&dumper->output);
 			bctr_dumper_release(dumper);
-		else if (result)
+		} else if (result) {
 			*result = dumper;
+		}
 		return err;
 	}
 	return bctr_fail(ENOSPC, "all %d dumpers are in use", BCTR_MAX_DUMPERS);
@@ -100,12 +152,15 @@ int bctr_dumper_start_on(struct output *output,
 			 const struct bctr_dump_options *options,
 			 struct bctr_dumper **result)
 {
-	int err = bctr_dumpers_hook_fork();
+	int err = bctr_dumpers_hook_fork(), cancel = forbid_cancel();
 
 	pthread_mutex_lock(&bctr_dump_lock);
 	err = err ?: start_in_free_place(output, options, result);
 	pthread_mutex_unlock(&bctr_dump_lock);
+	if (!err && output->keep_error)
+		bctr_dump_flush();
 	bctr_output_free(output);
+	restore_cancel(cancel);
 	return err;
 }
 

@@ -9,7 +9,7 @@
 #include "lib/core/hooks.h"
 #include "lib/core/name.h"
 #include "lib/core/process.h"
-#include "lib/dump/dumper.h"
+#include "lib/dump/keep.h"
 #include "lib/dump/settings.h"
 #include "lib/pmu/pmu.h"
 
@@ -42,6 +42,12 @@ static uint64_t hash_output(const struct bctr_dump_options *options)
 	       options->format;
 }
 
+static bool is_as_at_load(const struct bctr_dump_options *options)
+{
+	return at_load.output.format &&
+	       at_load.output_name == hash_output(options);
+}
+
 /* Returns whether any is set. It calls no malloc. */
 static bool read_variables(struct bctr_dump_options *options, bool may_warn)
 {
@@ -71,6 +77,11 @@ static void prepare(void)
 		at_load.signal = options.signal;
 	if (bctr_output_init(&at_load.output, options.output, options.format))
 		at_load.output.format = NULL;
+	/* A program that this one executes may start in another folder. */
+	else if (at_load.output.pattern &&
+		 bctr_trimmed(options.output).start[0] != '/' &&
+		 !setenv("BENCHCTR_OUTPUT", at_load.output.pattern, true))
+		options.output = at_load.output.pattern;
 	at_load.output_name = hash_output(&options);
 	at_load.has_events = events;
 	if (events)
@@ -92,11 +103,16 @@ __attribute__((constructor(102))) static void on_load(void)
 static void configure(bool from_environment)
 {
 	bool have_changed = at_load.variables != hash_variables();
+	BCTR_SIZED(bctr_dump_options, options);
 
 	if (have_changed)
 		bctr_note_stderr();
 	if (at_load.has_events && (have_changed || !from_environment))
 		bctr_pmu_drop_all();
+	/* Now, before any other thread can have counted. */
+	if (from_environment && read_variables(&options, false) &&
+	    is_as_at_load(&options))
+		bctr_output_keep(&at_load.output, options.filter);
 }
 
 static int start_dumper(struct bctr_dump_options *options)
@@ -111,8 +127,7 @@ static int start_dumper(struct bctr_dump_options *options)
 		bctr_ignore_variable("BENCHCTR_SIGNAL");
 		options->signal = 0;
 	}
-	if (at_load.output.format &&
-	    at_load.output_name == hash_output(options))
+	if (is_as_at_load(options))
 		return bctr_dumper_start_on(&at_load.output, options, NULL);
 	return bctr_output_init(&output, options->output, options->format) ?:
 		       bctr_dumper_start_on(&output, options, NULL);

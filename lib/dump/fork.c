@@ -7,14 +7,17 @@
 #include "lib/core/process.h"
 #include "lib/dump/dumper.h"
 
+#define CHILDREN_WITHOUT_THREAD 64
+
+static _Atomic unsigned int n_children;
+
 /* What a vanished thread may have been changing is dropped, never freed. */
 static void drop_unsettled(struct bctr_dumper *dumper)
 {
 	dumper->windows = NULL;
 	dumper->window_bytes = 0;
 	dumper->last = NULL;
-	if (dumper->state == DUMPER_RUNNING ||
-	    dumper->state == DUMPER_INHERITED)
+	if (dumper->state == DUMPER_RUNNING || dumper->state == DUMPER_IDLE)
 		return;
 	dumper->filter = NULL;
 	dumper->output = (struct output){ .file = NO_FILE };
@@ -28,7 +31,7 @@ static void after_fork(void)
 
 	bctr_dump_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	bctr_dump_answered = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-	bctr_callback_listeners = 0;
+	bctr_callback_listeners = n_children = 0;
 	for_each_dumper(dumper) {
 		if (unsettled)
 			drop_unsettled(dumper);
@@ -41,10 +44,16 @@ static void after_fork(void)
 		dumper->output.writing_since_ns = 0;
 		dumper->output.torn = false;
 		dumper->output.renewed_s = 0;
-		dumper->resumes = dumper->state == DUMPER_RUNNING &&
-				  (dumper->output.per_process ||
-				   dumper->options.flags & BCTR_DUMP_CHILDREN);
-		dumper->state = DUMPER_INHERITED;
+		/* One that was being stopped stays so. */
+		if (dumper->state != DUMPER_RUNNING &&
+		    dumper->state != DUMPER_IDLE) {
+			dumper->options = (struct bctr_dump_options){
+				.flags = BCTR_DUMP_NO_LAST
+			};
+			dumper->output.per_process = false;
+		}
+		bctr_callback_listeners++;
+		dumper->state = DUMPER_IDLE;
 	}
 }
 
@@ -54,12 +63,28 @@ static void resume(void)
 
 	pthread_mutex_lock(&bctr_dump_lock);
 	for_each_dumper(dumper) {
-		if (dumper->state != DUMPER_INHERITED)
+		if (dumper->state != DUMPER_IDLE)
 			continue;
 		bctr_dumper_forget_history(dumper);
-		if (dumper->resumes && bctr_dumper_spawn(dumper))
+		if (bctr_dumper_spawn_if_needed(dumper))
 			bctr_warn("no dumps from this child");
 	}
+	pthread_mutex_unlock(&bctr_dump_lock);
+	errno = saved_errno;
+}
+
+/* Dead children take up tmpfs until a thread has written their dumps. */
+static void count_child(void)
+{
+	int saved_errno = errno;
+
+	if (++n_children % CHILDREN_WITHOUT_THREAD ||
+	    pthread_mutex_trylock(&bctr_dump_lock))
+		return;
+	for_each_dumper(dumper)
+		if (dumper->state == DUMPER_IDLE && dumper->output.kept &&
+		    !dumper->output.is_watched)
+			bctr_dumper_spawn(dumper);
 	pthread_mutex_unlock(&bctr_dump_lock);
 	errno = saved_errno;
 }
@@ -71,7 +96,7 @@ int bctr_dumpers_hook_fork(void)
 
 	bctr_hook_fork();
 	if (atomic_exchange(&hooked, true) ||
-	    !pthread_atfork(NULL, NULL, resume))
+	    !pthread_atfork(NULL, count_child, resume))
 		return 0;
 	atomic_store(&hooked, false);
 	return bctr_fail_memory("the fork hooks");

@@ -2,6 +2,8 @@ libbenchctr_la_SOURCES += \
 	%D%/dumper.c %D%/dumper.h \
 	%D%/environment.c \
 	%D%/fork.c \
+	%D%/heirs.c \
+	%D%/keep.c %D%/keep.h \
 	%D%/orphan.c \
 	%D%/output.c %D%/output.h \
 	%D%/replace.c %D%/replace.h \

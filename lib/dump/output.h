@@ -4,6 +4,7 @@
 
 #include "lib/base/descriptor.h"
 #include "lib/format/format.h"
+#include "lib/store/layout.h"
 
 #include <limits.h>
 
@@ -19,6 +20,11 @@ struct output {
 	/* If the output names a descriptor: what that was when we were told. */
 	bool is_hosts;
 	struct known_file hosts;
+
+	/* Its place in the root, if a store keeps what it has yet to get. */
+	struct store_output *kept;
+	int keep_error; /* why none does, though it is a file */
+	bool is_watched; /* a reader looks at the store instead */
 
 	struct known_file file; /* open between dumps only if it is no file */
 	bool has_header; /* a stream cannot be asked whether it is empty */

@@ -5,7 +5,8 @@
  * malloc. But a last dump waits for its reader, as the host's output would.
  */
 #include "lib/core/process.h"
-#include "lib/dump/dumper.h"
+#include "lib/core/root.h"
+#include "lib/dump/keep.h"
 
 #include <unistd.h>
 
@@ -132,13 +133,30 @@ static void end_thread(struct bctr_dumper *dumper)
 	pthread_mutex_lock(&bctr_dump_lock);
 }
 
+/* It takes a thread, which we can stop waiting for. */
+static int wake_for_last_dump(struct bctr_dumper *dumper)
+{
+	const struct output *output = &dumper->output;
+	bool has_heirs = output->kept && !output->is_watched &&
+			 (bctr_root->has_children || !bctr_parent_will_tidy());
+
+	if (has_heirs || bctr_owes_last_dump(dumper))
+		return bctr_dumper_spawn(dumper);
+	bctr_skip_last_dump(dumper);
+	return 0;
+}
+
 /* Stops one dumper, or all, and leaves them for the caller to release. */
 static int stop(struct waiter *waiter, const struct bctr_dumper *only)
 {
-	int err;
+	int err, failure = 0;
 
 	for_each_dumper(dumper) {
-		if ((only && dumper != only) || dumper->state != DUMPER_RUNNING)
+		if (only && dumper != only)
+			continue;
+		if (dumper->state == DUMPER_IDLE)
+			failure = wake_for_last_dump(dumper) ?: failure;
+		if (dumper->state != DUMPER_RUNNING)
 			continue;
 		dumper->state = DUMPER_STOPPING;
 		ask(waiter, dumper);
@@ -146,7 +164,7 @@ static int stop(struct waiter *waiter, const struct bctr_dumper *only)
 	err = wait_for_answers(waiter);
 	for (size_t i = 0; i < waiter->n; i++)
 		end_thread(waiter->watches[i].dumper);
-	return err;
+	return err ?: failure;
 }
 
 static int stop_and_release(struct bctr_dumper *only)
@@ -154,8 +172,7 @@ static int stop_and_release(struct bctr_dumper *only)
 	struct waiter waiter = { .n = 0 };
 	int err;
 
-	if (only && only->state != DUMPER_RUNNING &&
-	    only->state != DUMPER_INHERITED)
+	if (only && only->state != DUMPER_RUNNING && only->state != DUMPER_IDLE)
 		return bctr_fail(EINVAL,
 				 "that dumper has been stopped already");
 	err = stop(&waiter, only);
@@ -168,8 +185,7 @@ static int stop_and_release(struct bctr_dumper *only)
 			bctr_signal_release(dumper);
 	}
 	for_each_dumper(dumper)
-		if ((!only || dumper == only) &&
-		    dumper->state == DUMPER_INHERITED)
+		if ((!only || dumper == only) && dumper->state == DUMPER_IDLE)
 			bctr_dumper_release(dumper);
 	return err;
 }
@@ -200,7 +216,8 @@ int bctr_dumper_stop_all(void)
 static void flush_shared_stdout(void)
 {
 	for_each_dumper(dumper) {
-		if (dumper->state == DUMPER_RUNNING &&
+		if ((dumper->state == DUMPER_RUNNING ||
+		     dumper->state == DUMPER_IDLE) &&
 		    dumper->output.standard_fd == STDOUT_FILENO &&
 		    ftrylockfile(stdout) == 0) {
 			fflush(stdout);
@@ -221,8 +238,11 @@ void bctr_dumpers_at_exit(void)
 	 * A child of vfork() or clone() has run no hooks, and has no dump
 	 * threads. And exit() may come from a handler that interrupted us.
 	 */
-	if (getpid() != bctr_process.pid ||
-	    pthread_mutex_timedlock(&bctr_dump_lock, &limit))
+	if (getpid() != bctr_process.pid)
+		return;
+	bctr_root->alive_ns = clock_ns(CLOCK_MONOTONIC);
+	bctr_root->has_exited = true;
+	if (pthread_mutex_timedlock(&bctr_dump_lock, &limit))
 		return;
 	forbid_cancel();
 	flush_shared_stdout();
@@ -230,4 +250,5 @@ void bctr_dumpers_at_exit(void)
 	pthread_mutex_unlock(&bctr_dump_lock);
 	if (err == -ETIMEDOUT)
 		bctr_warn("no last dump");
+	bctr_remove_store_if_last();
 }

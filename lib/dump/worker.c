@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: MIT
 /* A dumper's thread. Each has its own, so a stalled output stalls no other. */
 #include "lib/base/text_stream.h"
-#include "lib/dump/dumper.h"
+#include "lib/core/process.h"
+#include "lib/core/root.h"
+#include "lib/dump/keep.h"
 #include "lib/dump/replace.h"
 #include "lib/pmu/pmu.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static int write_snapshot(struct bctr_dumper *dumper,
-			  struct bctr_snapshot *snapshot)
+int bctr_dumper_write(struct bctr_dumper *dumper,
+		      const struct bctr_snapshot *snapshot)
 {
 	const struct bctr_write_options options = {
 		.max_rows = dumper->options.max_rows,
@@ -21,7 +23,6 @@ static int write_snapshot(struct bctr_dumper *dumper,
 
 	if (!memory)
 		return bctr_fail_memory("a dump");
-	snapshot->info.seq = dumper->seq + 1;
 	failed = dumper->output.format->write(memory, snapshot, &options);
 	if (fclose(memory) || failed)
 		err = bctr_fail_memory("a dump");
@@ -29,8 +30,21 @@ static int write_snapshot(struct bctr_dumper *dumper,
 		err = bctr_output_write(&dumper->output, &snapshot->info,
 					text.bytes, text.length);
 	free(text.bytes);
-	dumper->seq += !err;
 	return err;
+}
+
+static int write_snapshot(struct bctr_dumper *dumper,
+			  struct bctr_snapshot *snapshot)
+{
+	int err;
+
+	snapshot->info.seq = dumper->seq + 1;
+	err = bctr_dumper_write(dumper, snapshot);
+	if (err)
+		return err;
+	dumper->seq++;
+	bctr_keep_dumped(&dumper->output, snapshot);
+	return 0;
 }
 
 /* Records the outcome, and warns once until the output has worked again. */
@@ -62,7 +76,9 @@ static int dump_now(struct bctr_dumper *dumper, enum bctr_reason reason)
 		err = bctr_snapshot_subtract(snapshot, dumper->last);
 	if (!err) {
 		snapshot->info.reason = reason;
-		err = write_snapshot(dumper, snapshot);
+		err = bctr_note_unkept(&dumper->output, snapshot) ?:
+			      write_snapshot(dumper, snapshot);
+		dumper->sampled_ns = clock_ns(CLOCK_MONOTONIC);
 	}
 	if (!err) {
 		struct bctr_snapshot *old = dumper->last;
@@ -112,6 +128,12 @@ static void dump_windows(struct bctr_dumper *dumper)
 	pthread_mutex_unlock(&bctr_dump_lock);
 }
 
+static void sample(struct bctr_dumper *dumper)
+{
+	bctr_keep_sample(true);
+	dumper->sampled_ns = clock_ns(CLOCK_MONOTONIC);
+}
+
 /* Ticks keep to their schedule, and those that a slow dump missed are dropped.
  */
 static void dump_if_due(struct bctr_dumper *dumper, uint64_t *due_ns)
@@ -122,9 +144,54 @@ static void dump_if_due(struct bctr_dumper *dumper, uint64_t *due_ns)
 		dump_now(dumper, BCTR_REASON_INTERVAL);
 	if (!interval || clock_ns(CLOCK_MONOTONIC) < *due_ns)
 		return;
-	dump_now(dumper, BCTR_REASON_INTERVAL);
+	if (bctr_store_will_do(&dumper->output))
+		sample(dumper);
+	else if (bctr_has_news(dumper))
+		dump_now(dumper, BCTR_REASON_INTERVAL);
 	*due_ns += (clock_ns(CLOCK_MONOTONIC) - *due_ns) / interval * interval +
 		   interval;
+}
+
+/* A child's events are news even if it has not counted. */
+bool bctr_owes_last_dump(const struct bctr_dumper *dumper)
+{
+	uint32_t flags = dumper->options.flags;
+
+	if (flags & BCTR_DUMP_NO_LAST || (!(flags & BCTR_DUMP_THREADS) &&
+					  bctr_store_will_do(&dumper->output)))
+		return false;
+	return events_in_use() || bctr_has_news(dumper);
+}
+
+void bctr_skip_last_dump(struct bctr_dumper *dumper)
+{
+	if (bctr_store_will_do(&dumper->output))
+		sample(dumper);
+	else
+		bctr_keep_finished(&dumper->output);
+}
+
+/* The dead come first, so that a file ends with the dump of its last writer. */
+static void dump_last(struct bctr_dumper *dumper)
+{
+	if (!bctr_parent_will_tidy() || bctr_root->has_children) {
+		bctr_dump_dead_children(dumper, true);
+		bctr_dump_dead_strangers(dumper);
+	}
+	if (!bctr_owes_last_dump(dumper))
+		bctr_skip_last_dump(dumper);
+	else if (!dump_now(dumper, BCTR_REASON_EXIT))
+		bctr_keep_finished(&dumper->output);
+}
+
+static void each_second(struct bctr_dumper *dumper)
+{
+	bctr_dumper_stop_if_orphaned(dumper);
+	bctr_pmu_refresh();
+	bctr_dump_dead_children(dumper, false);
+	if (dumper->output.kept &&
+	    clock_ns(CLOCK_MONOTONIC) - dumper->sampled_ns >= NS_PER_S)
+		sample(dumper);
 }
 
 /* Does all that has been asked so far. Returns false when it has stopped. */
@@ -149,11 +216,10 @@ static bool serve(struct bctr_dumper *dumper, uint64_t *due_ns)
 		dump_now(dumper, BCTR_REASON_REQUEST);
 	if (!stopping)
 		dump_if_due(dumper, due_ns);
-	else if (!(dumper->options.flags & BCTR_DUMP_NO_LAST))
-		dump_now(dumper, BCTR_REASON_EXIT);
+	else
+		dump_last(dumper);
 
 	pthread_mutex_lock(&bctr_dump_lock);
-	bctr_callback_listeners -= stopping;
 	dumper->answered = stopping ? dumper->asked : ticket;
 	if (stopping && dumper->state == DUMPER_ABANDONED)
 		bctr_dumper_release(dumper);
@@ -186,17 +252,22 @@ static void *run(void *arg)
 	if (dumper->options.flags & BCTR_DUMP_THREADS)
 		bctr_pmu_want_shares();
 	unblock_own_signal(dumper);
-	do {
-		struct timespec until = to_timespec(
-			interval && due_ns < look_ns ? due_ns : look_ns);
+	if (dumper->output.kept)
+		bctr_keep_sample(false);
+	if (dumper->forks == bctr_process.forks)
+		bctr_dump_dead_strangers(dumper);
+	while (serve(dumper, &due_ns)) {
+		struct timespec until;
 
-		sem_clockwait(&dumper->wake, CLOCK_MONOTONIC, &until);
 		if (clock_ns(CLOCK_MONOTONIC) >= look_ns) {
-			bctr_dumper_stop_if_orphaned(dumper);
-			bctr_pmu_refresh();
+			each_second(dumper);
 			look_ns = clock_ns(CLOCK_MONOTONIC) + NS_PER_S;
+			continue;
 		}
-	} while (serve(dumper, &due_ns));
+		until = to_timespec(interval && due_ns < look_ns ? due_ns :
+								   look_ns);
+		sem_clockwait(&dumper->wake, CLOCK_MONOTONIC, &until);
+	}
 	return NULL;
 }
 
@@ -209,6 +280,5 @@ int bctr_dumper_spawn(struct bctr_dumper *dumper)
 				 strerror(err));
 	pthread_getcpuclockid(dumper->thread, &dumper->cpu_clock);
 	dumper->state = DUMPER_RUNNING;
-	bctr_callback_listeners++;
 	return 0;
 }

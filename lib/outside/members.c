@@ -4,13 +4,28 @@
 #include "lib/store/file.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 bool bctr_store_is_locked(const struct store *store, uint64_t byte)
 {
-	struct flock lock = { .l_type = F_WRLCK, .l_start = (off_t)byte, .l_len = 1 };
+	struct flock lock = { .l_type = F_WRLCK,
+			      .l_start = (off_t)byte,
+			      .l_len = 1 };
 
-	return fcntl(store->source.fd, F_OFD_GETLK, &lock) || lock.l_type != F_UNLCK;
+	return fcntl(store->source.fd, F_OFD_GETLK, &lock) ||
+	       lock.l_type != F_UNLCK;
+}
+
+/* Past RLIMIT_FSIZE it would raise a signal. No count depends on these. */
+void bctr_store_put(const struct store *store, uint64_t offset,
+		    const void *bytes, size_t size)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_FSIZE, &limit) && offset + size <= limit.rlim_cur)
+		TEMP_FAILURE_RETRY(
+			pwrite(store->source.fd, bytes, size, (off_t)offset));
 }
 
 /* In doubt it runs. A lock ends at exec too, whatever becomes of the pid. */
@@ -25,16 +40,18 @@ static bool has_ended(const struct store *store, const struct store_root *root)
 	       kill(root->pid, 0) && errno == ESRCH;
 }
 
-/* The index of the output, or STORE_OUTPUTS for none, or -1 if it is unwanted. */
+/* The index of the output, or STORE_OUTPUTS for none, or -1 if it is unwanted.
+ */
 static int wanted_output(struct store *store, const struct store_root *root)
 {
 	const struct store_query *query = store->query;
-	bool is_own = bctr_store && !strcmp(store->source.name, bctr_store_path());
+	bool is_own = bctr_store &&
+		      !strcmp(store->source.name, bctr_store_path());
 	int found = -1;
 
 	if ((query->pid && query->pid != root->pid) ||
-	    (query->process &&
-	     strncmp(query->process, root->process, sizeof(root->process)) != 0))
+	    (query->process && strncmp(query->process, root->process,
+				       sizeof(root->process)) != 0))
 		return -1;
 	if (!query->wants)
 		return has_pending_output(root) ? STORE_OUTPUTS : -1;
@@ -52,7 +69,8 @@ static int wanted_output(struct store *store, const struct store_root *root)
 static void punch(const struct store *store, uint64_t offset)
 {
 	if (offset && offset % STORE_SPAN == 0)
-		fallocate(store->source.fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+		fallocate(store->source.fd,
+			  FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
 			  (off_t)offset, STORE_SPAN);
 }
 
@@ -63,7 +81,8 @@ static void retire(struct store *store, const struct store_root *root)
 		struct store_room room;
 
 		if (bctr_source_read(&store->source,
-				     root->offset + sizeof(*root) + i * sizeof(room),
+				     root->offset + sizeof(*root) +
+					     i * sizeof(room),
 				     &room, sizeof(room)))
 			break;
 		if (!room.is_inherited &&
@@ -73,7 +92,7 @@ static void retire(struct store *store, const struct store_root *root)
 	punch(store, root->offset);
 	store->header.retired++;
 	bctr_store_put(store, offsetof(struct store_header, retired),
-		       store->header.retired);
+		       &store->header.retired, sizeof(store->header.retired));
 }
 
 static int visit(struct store *store, const struct store_root *root,
@@ -85,11 +104,13 @@ static int visit(struct store *store, const struct store_root *root,
 	int err = bctr_image_read(&image, &store->source, root->offset);
 
 	if (err == -EFAULT)
-		err = bctr_fail_damaged(&store->source, "a room lies past its end");
+		err = bctr_fail_damaged(&store->source,
+					"a room lies past its end");
 	err = err ?: bctr_image_snapshot(&image, known, &snapshot);
 	bctr_image_free(&image);
 	query->n_visited += snapshot != NULL;
-	return snapshot ? query->options.visit(snapshot, query->options.arg) : err;
+	return snapshot ? query->options.visit(snapshot, query->options.arg) :
+			  err;
 }
 
 static int visit_member(struct store *store, struct store_root *root)
@@ -97,23 +118,28 @@ static int visit_member(struct store *store, struct store_root *root)
 	const struct store_query *query = store->query;
 	int output = wanted_output(store, root), err = 0;
 	struct circumstances known = { .now_ns = clock_ns(CLOCK_MONOTONIC),
-				       .output = output, .flags = query->options.flags };
+				       .output = output,
+				       .flags = query->options.flags };
 
 	known.has_ended = has_ended(store, root);
 	/* Before it ended, it may have written its last dump itself. */
-	if (known.has_ended &&
-	    !bctr_source_read(&store->source, root->offset, root, sizeof(*root)))
+	if (known.has_ended && !bctr_source_read(&store->source, root->offset,
+						 root, sizeof(*root)))
 		known.output = output = wanted_output(store, root);
 	if (known.has_ended && !query->is_prompt)
 		known.now_ns = 0;
 	if (output >= 0 && store->is_trusted &&
-	    (known.has_ended ? !query->only_running : !(known.flags & BCTR_OUTSIDE_ENDED)))
+	    (known.has_ended ? !query->only_running :
+			       !(known.flags & BCTR_OUTSIDE_ENDED)))
 		err = visit(store, root, &known);
 	if (!err && store->is_taking && known.has_ended && output >= 0 &&
 	    output < STORE_OUTPUTS) {
 		root->outputs[output].state = OUTPUT_WRITTEN;
-		bctr_store_put(store, root->offset + offsetof(struct store_root, outputs) +
-				       output * sizeof(root->outputs[0]), root->outputs[output]);
+		bctr_store_put(
+			store,
+			root->offset + offsetof(struct store_root, outputs) +
+				output * sizeof(root->outputs[0]),
+			&root->outputs[output], sizeof(root->outputs[output]));
 	}
 	if (has_pending_output(root))
 		store->n_pending++;
@@ -137,7 +163,8 @@ int bctr_visit_members(struct store *store)
 		at -= at % (off_t)STORE_SPAN;
 		/* Each child may share all the names, and be read with them. */
 		store->source.budget = budget_for(store->file.st_blocks * 512);
-		if (!bctr_source_read(&store->source, at, &root, sizeof(root)) &&
+		if (!bctr_source_read(&store->source, at, &root,
+				      sizeof(root)) &&
 		    !memcmp(root.magic, ROOT_MAGIC, sizeof(ROOT_MAGIC)) &&
 		    root.offset == (uint64_t)at)
 			err = visit_member(store, &root);

@@ -14,7 +14,8 @@
 static bool lock(const struct store *store)
 {
 	struct flock lock = { .l_type = store->is_taking ? F_WRLCK : F_RDLCK,
-			      .l_start = READING_LOCK, .l_len = 1 };
+			      .l_start = READING_LOCK,
+			      .l_len = 1 };
 
 	for (int ms = 0; fcntl(store->source.fd, F_OFD_SETLK, &lock); ms++) {
 		if (errno != EAGAIN || ms == LOCK_WAIT_MS)
@@ -30,7 +31,8 @@ static int tell(struct store *store, const char *text)
 	struct store_query *query = store->query;
 	char process[sizeof(store->wanted.process) + sizeof("-rest")];
 	BCTR_SIZED(bctr_snapshot_info, info, .seq = 1, .process = process,
-		   .reason = BCTR_REASON_EXIT, .pid = store->wanted.pid & INT32_MAX);
+		   .reason = BCTR_REASON_EXIT,
+		   .pid = store->wanted.pid & INT32_MAX);
 	struct bctr_snapshot *snapshot;
 	int err;
 
@@ -52,16 +54,22 @@ static int tell_of_gaps(struct store *store)
 	if (!store->wanted.pid)
 		return 0;
 	if (!store->is_trusted && store->n_pending)
-		return tell(store, "a process kept its counts in another user's store, as after a change of user and an exec; benchctr ps lists it");
+		return tell(
+			store,
+			"a process kept its counts in another user's store, as after a change of user and an exec; benchctr ps lists it");
 	if (lost <= store->header.lost_and_told || !store->is_trusted ||
 	    (store->is_taking && !store->query->is_last && !store->has_ended))
 		return 0;
-	snprintf(text, sizeof(text),
-		 "%" PRIu64 " forked process(es) found no space in their store, as tmpfs was full or `ulimit -f` too low, and wrote no last dump",
-		 lost);
+	snprintf(
+		text, sizeof(text),
+		"%" PRIu64
+		" forked process(es) found no space in their store, as tmpfs was full or `ulimit -f` too low, and wrote no last dump",
+		lost);
 	err = tell(store, text);
 	if (!err && store->is_taking)
-		bctr_store_put(store, offsetof(struct store_header, lost_and_told), lost);
+		bctr_store_put(store,
+			       offsetof(struct store_header, lost_and_told),
+			       &lost, sizeof(lost));
 	return err;
 }
 
@@ -82,13 +90,17 @@ static bool has_expired(struct store *store)
 {
 	uint64_t now = clock_ns(CLOCK_REALTIME) / NS_PER_S;
 	uint64_t since = store->header.found_dead_s;
-	struct store_query listing = { .options = { .visit = find_output,
-						    .flags = BCTR_OUTSIDE_LIST } };
-	struct store look = { store->source, .file = store->file, .query = &listing,
-			      .is_trusted = true, .has_ended = true };
+	struct store_query listing = {
+		.options = { .visit = find_output, .flags = BCTR_OUTSIDE_LIST }
+	};
+	struct store look = { store->source, .file = store->file,
+			      .query = &listing, .is_trusted = true,
+			      .has_ended = true };
 
 	if (!since)
-		bctr_store_put(store, offsetof(struct store_header, found_dead_s), now);
+		bctr_store_put(store,
+			       offsetof(struct store_header, found_dead_s),
+			       &now, sizeof(now));
 	if (!since || now < since + HOUR_S)
 		return false;
 	return now >= since + WEEK_S || bctr_visit_members(&look) <= 0;
@@ -98,11 +110,13 @@ static bool is_finished(struct store *store)
 {
 	struct store_header *header = &store->header;
 
-	if (store->wanted.pid && store->query->options.flags & BCTR_OUTSIDE_REMOVE)
+	if (store->wanted.pid &&
+	    store->query->options.flags & BCTR_OUTSIDE_REMOVE)
 		return true;
 	if (store->has_ended)
 		return !store->n_pending || has_expired(store);
-	/* After the members: one that forks counts the child before it finishes. */
+	/* After the members: one that forks counts the child before it
+	 * finishes. */
 	return !store->n_pending &&
 	       !bctr_source_read(&store->source, 0, header, sizeof(*header)) &&
 	       header->members == header->retired + store->n_finishing &&
@@ -121,14 +135,18 @@ static int read_store(struct store *store)
 	if (bctr_source_read(&store->source, 0, header, sizeof(*header)) ||
 	    memcmp(header->magic, HEADER_MAGIC, sizeof(HEADER_MAGIC)) != 0) {
 		/* Its maker was killed before it could write a header. */
-		if (store->is_taking && store->has_ended && !store->file.st_blocks &&
+		if (store->is_taking && store->has_ended &&
+		    !store->file.st_blocks &&
 		    time(NULL) > store->file.st_ctime + HOUR_S)
 			unlink(store->source.name);
 		return 0;
 	}
-	/* It cannot say whose it is, so only one who asks for all hears of it. */
+	/* It cannot say whose it is, so only one who asks for all hears of it.
+	 */
 	if (header->version != STORE_VERSION)
-		return store->query->wants ? 0 : bctr_check_layout(&store->source, header->version);
+		return store->query->wants ? 0 :
+					     bctr_check_layout(&store->source,
+							       header->version);
 	err = bctr_visit_members(store) ?: tell_of_gaps(store);
 	if (!err && store->is_taking && is_finished(store))
 		unlink(store->source.name);
@@ -140,19 +158,27 @@ static int open_store(struct store_query *query, const char *path)
 	struct flock all = { .l_type = F_UNLCK };
 	struct store store = { .source = { .name = path, .is_store = true },
 			       .query = query,
-			       .is_taking = query->options.flags & BCTR_OUTSIDE_TAKE };
-	int fd = open_high(path, (store.is_taking ? O_RDWR : O_RDONLY) |
-				 O_NOFOLLOW | O_NONBLOCK | O_NOCTTY, 0);
+			       .is_taking = query->options.flags &
+					    BCTR_OUTSIDE_TAKE };
+	int fd = open_high(path,
+			   (store.is_taking ? O_RDWR : O_RDONLY) | O_NOFOLLOW |
+				   O_NONBLOCK | O_NOCTTY,
+			   0);
 	int err = 0;
 
 	if (fd < 0)
 		return errno == EMFILE || errno == ENFILE || errno == ENOMEM ?
-			bctr_fail(EMFILE, "no descriptor to read the stores with") : 0;
+			       bctr_fail(
+				       EMFILE,
+				       "no descriptor to read the stores with") :
+			       0;
 	store.source.fd = fd;
 	if (!fstat(fd, &store.file) && S_ISREG(store.file.st_mode) &&
 	    store.file.st_nlink == 1 && !(store.file.st_mode & 022)) {
-		store.is_trusted = store.file.st_uid == geteuid() || query->any_owner ||
-			(query->other_owner && store.file.st_uid == query->other_owner);
+		store.is_trusted = store.file.st_uid == geteuid() ||
+				   query->any_owner ||
+				   (query->other_owner &&
+				    store.file.st_uid == query->other_owner);
 		if (store.is_trusted || !store.is_taking)
 			err = read_store(&store);
 	}
@@ -173,10 +199,12 @@ int bctr_query_stores(struct store_query *query)
 	if (query->path)
 		return open_store(query, query->path);
 	folder = opendir(bctr_store_folder());
-	for (struct dirent *entry; folder && !err && (entry = readdir(folder));) {
+	for (struct dirent *entry;
+	     folder && !err && (entry = readdir(folder));) {
 		char path[PATH_MAX];
 
-		if (!strncmp(entry->d_name, STORE_PREFIX, strlen(STORE_PREFIX)) &&
+		if (!strncmp(entry->d_name, STORE_PREFIX,
+			     strlen(STORE_PREFIX)) &&
 		    snprintf(path, sizeof(path), "%s/%s", bctr_store_folder(),
 			     entry->d_name) < PATH_MAX)
 			err = open_store(query, path);
@@ -198,7 +226,8 @@ static bool is_of_file(const struct store_query *query,
 	return ours->place && output->place == ours->place;
 }
 
-int bctr_outside_stores(const char *output, const struct bctr_outside_options *given)
+int bctr_outside_stores(const char *output,
+			const struct bctr_outside_options *given)
 {
 	struct store_output ours = { 0 };
 	struct store_query query = { .context = &ours };

@@ -42,7 +42,8 @@ static inline uint64_t hash_pattern(const char *pattern)
 {
 	const char *slash = strrchr(pattern, '/');
 
-	return bctr_hash_names(is_watched(pattern) && slash ? slash + 1 : pattern, "", NULL);
+	return bctr_hash_names(
+		is_watched(pattern) && slash ? slash + 1 : pattern, "", NULL);
 }
 
 /* The rest is between stores.c and members.c. */
@@ -61,7 +62,7 @@ struct store {
 bool bctr_store_is_locked(const struct store *store, uint64_t byte);
 int bctr_visit_members(struct store *store);
 
-#define bctr_store_put(store, offset, value) \
-	((void)!pwrite((store)->source.fd, &(value), sizeof(value), (off_t)(offset)))
+void bctr_store_put(const struct store *store, uint64_t offset,
+		    const void *bytes, size_t size);
 
 #endif
