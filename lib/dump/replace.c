@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Replacing a Prometheus file, which other processes may share, at one stroke.
- */
+/* Replacing a Prometheus file, which other processes may share. */
 #include "lib/dump/replace.h"
 #include "lib/base/text_stream.h"
 #include "lib/core/process.h"

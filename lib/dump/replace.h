@@ -25,8 +25,7 @@ int bctr_draft_begin(struct known_file *draft, const char *name, mode_t mode);
 /* Waits until the other writer's draft is gone, or removes it. */
 int bctr_draft_outwait(struct known_file *draft, const char *name);
 
-/* Renames it to `path`, or with NULL removes it. -EBUSY if it was taken away.
- */
+/* Renames it to `path`, or with NULL removes it. -EBUSY if it is gone. */
 int bctr_draft_end(struct known_file *draft, const char *name,
 		   const char *path);
 

@@ -54,7 +54,8 @@ static struct span find_section(const char *text, struct span help)
 		strlen(HELP) + strcspn(help.start + strlen(HELP), " \n");
 	struct span found = line_at(text);
 
-	while (found.length && strncmp(found.start, help.start, length + 1))
+	while (found.length &&
+	       strncmp(found.start, help.start, length + 1) != 0)
 		found = next_section(found);
 	return found;
 }
@@ -158,8 +159,7 @@ static void put_sections(FILE *out, const struct owners *others,
 			put_others(out, others, help, true);
 }
 
-/* Of the present, not of the snapshot: late totals need time for a scrape too.
- */
+/* Not the snapshot's time: totals that come late must be scraped too. */
 static int make_stamp(struct text *stamp, const struct bctr_snapshot_info *info)
 {
 	FILE *out = text_open(stamp);

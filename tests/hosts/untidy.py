@@ -65,6 +65,10 @@ class StartUp(Scenes):
         self.assertEqual(self.succeeds(result).stderr, "")
         self.assertEqual([each["reason"] for each in dumps()].count("signal"), 2)
         self.assertEqual(self.total("n", "o.json"), 2)
+        settings = variables(output="%p.prom", signal="USR1")
+        self.succeeds(execute(BUILD / "tests/hosts/copies", "./a", "./b", **settings))
+        (file,) = Path().glob("*.prom")
+        self.assertEqual(file.read_text().count('name="n"} 1\n'), 2)
 
 
 class SlowReaders(Scenes):
