@@ -24,7 +24,8 @@ static inline struct known_file know_file(int fd)
 {
 	struct stat file;
 
-	if (fd < 0 || fstat(fd, &file))
+	/* Twice, as a file that we take for lost stays open, and locked. */
+	if (fd < 0 || (fstat(fd, &file) && fstat(fd, &file)))
 		return NO_FILE;
 	return (struct known_file){ fd, file.st_dev, file.st_ino };
 }

@@ -39,7 +39,7 @@ struct object {
 static pthread_mutex_t watch_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct object *objects;
 static THREAD_LOCAL bool is_moving_handler, holds_lock;
-static atomic_bool is_watching, is_exiting;
+static atomic_bool is_watching, is_exiting, any_has_destructors;
 
 static void close_and_wait(struct extent extent, bool with_last_call, int ms)
 {
@@ -106,6 +106,22 @@ static bool lists_destructors(uintptr_t dynamic)
 	return false;
 }
 
+/* A handler from before main() would run after the object's destructors. */
+static void hook_main_thread(void)
+{
+	static bool is_hooked;
+	void *volatile spare;
+
+	if (!__cxa_thread_atexit_impl || gettid() != getpid() || is_hooked)
+		return;
+	/* glibc would abort where it has no memory for this. */
+	spare = malloc(getpagesize());
+	is_hooked = spare;
+	free(spare);
+	if (is_hooked)
+		__cxa_thread_atexit_impl(on_process_exit, NULL, &objects);
+}
+
 static int watch_object(const struct dl_phdr_info *info, struct extent extent)
 {
 	struct object *object = NULL;
@@ -135,6 +151,7 @@ static int watch_object(const struct dl_phdr_info *info, struct extent extent)
 			err = hook_handles(object, start, part->p_filesz);
 	}
 	object->is_loaded = !err;
+	any_has_destructors |= object->has_destructors;
 	return err;
 }
 
@@ -160,14 +177,6 @@ static int visit_object(struct dl_phdr_info *info, size_t size, void *callback)
 
 static int move_handler_to_front(void)
 {
-	static bool has_hooked_main;
-
-	/* A handler from before main() would run after all destructors. */
-	if (!has_hooked_main && __cxa_thread_atexit_impl &&
-	    gettid() == getpid()) {
-		has_hooked_main = true;
-		__cxa_thread_atexit_impl(on_process_exit, NULL, &objects);
-	}
 	/* The only way to take a handler off the list is to run it. */
 	is_moving_handler = true;
 	__cxa_finalize(&objects);
@@ -184,6 +193,8 @@ int bctr_callback_watch(const struct callback *callback)
 	err = dl_iterate_phdr(visit_object, (void *)callback) ?:
 		      move_handler_to_front();
 	pthread_mutex_unlock(&watch_lock);
+	if (any_has_destructors)
+		hook_main_thread();
 	return err;
 }
 

@@ -64,7 +64,7 @@ static const char *const expected[] = {
 		"thread 43 \"w\"\n"
 		"                total                 delta       rate  share  static  gc\n"
 		"                   30                    10    5.0  /s 100.0%            few\n"
-		"inexact counts may be low: a thread counted without a block of its own; see bctr_thread_attach()\n"
+		"inexact counts may be low: code added to the base of a thread that had no block; see BCTR_SITE_ATTACHED\n"
 		"\n",
 	[BCTR_FORMAT_CSV] =
 		"seq,reason,window,pid,time_ms,elapsed_ns,interval_ns,kind,tid,thread,exited,"

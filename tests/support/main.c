@@ -11,11 +11,16 @@
 #define TIMEOUT_SECONDS 120
 
 static char *scratch;
+static char stores[] = "/dev/shm/tests.XXXXXX";
 
 static void enter_empty_folder(void)
 {
-	char folder[] = "XXXXXX";
+	char folder[] = "XXXXXX", own_stores[sizeof(stores) + sizeof(folder)];
 
+	/* Tests kill their processes, and would leave stores behind. */
+	snprintf(own_stores, sizeof(own_stores), "%s/XXXXXX", stores);
+	ck_assert_ptr_nonnull(mkdtemp(own_stores));
+	setenv("BENCHCTR_STORES", own_stores, 1);
 	ck_assert_int_eq(chdir(scratch), 0);
 	ck_assert_ptr_nonnull(mkdtemp(folder));
 	ck_assert_int_eq(chdir(folder), 0);
@@ -46,8 +51,8 @@ int main(void)
 	SRunner *runner = srunner_create(suite);
 	int failed;
 
-	if (!mkdtemp(folder)) {
-		perror(folder);
+	if (!mkdtemp(folder) || !mkdtemp(stores)) {
+		perror("a folder for the tests");
 		return EXIT_FAILURE;
 	}
 	scratch = realpath(folder, NULL);
@@ -63,6 +68,7 @@ int main(void)
 	srunner_free(runner);
 
 	nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+	nftw(stores, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 	free(scratch);
 	return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
