@@ -16,7 +16,8 @@ extern "C" {
 
 /* Add the view by thread. */
 #define BCTR_DUMP_THREADS 0x1u
-/* Forked children dump too, even if the output has no %p. */
+/* Forked children dump on every trigger, as with %p, and not only at the end.
+ */
 #define BCTR_DUMP_CHILDREN 0x2u
 /* No last dump, at exit or from bctr_dumper_stop(). */
 #define BCTR_DUMP_NO_LAST 0x4u

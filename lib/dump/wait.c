@@ -140,6 +140,8 @@ static int wake_for_last_dump(struct bctr_dumper *dumper)
 	bool has_heirs = output->kept && !output->is_watched &&
 			 (bctr_root->has_children || !bctr_parent_will_tidy());
 
+	/* Those are long past. */
+	dumper->pending = 0;
 	if (has_heirs || bctr_owes_last_dump(dumper))
 		return bctr_dumper_spawn(dumper);
 	bctr_skip_last_dump(dumper);

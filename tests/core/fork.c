@@ -257,7 +257,7 @@ static void try_every_trigger(void)
 	assert_ok(dump_now());
 }
 
-START_TEST(a_child_does_not_dump_by_default)
+START_TEST(a_child_writes_only_a_last_dump_by_default)
 {
 	count_in_parent();
 	start_dumper(.output = OUT, .signal = SIGUSR1);
@@ -266,7 +266,9 @@ START_TEST(a_child_does_not_dump_by_default)
 
 	/* Nor did its triggers reach the parent's dumper. */
 	assert_ok(bctr_dumper_stop_all());
-	ck_assert_uint_eq(count_dumps(OUT), 1);
+	ck_assert_uint_eq(count_dumps(OUT), 2);
+	assert_reason(nth_dump(OUT, 1), "exit");
+	assert_dumped(nth_dump(OUT, 1), "words", 5, 5);
 	assert_dumped(last_dump(OUT), "words", 1000, 1000);
 }
 END_TEST
@@ -347,6 +349,7 @@ END_TEST
 
 static void wait_for_own_timer(void)
 {
+	BCTR_COUNT("gc", "words", 1);
 	wait_for_text(path_with_pid("run-", getpid()), "\"interval\"", 2);
 	assert_ok(bctr_dumper_stop_all());
 }
@@ -379,7 +382,7 @@ START_TEST(fork_in_the_middle_of_a_dump)
 	release_the_dump();
 
 	assert_ok(bctr_dump_flush());
-	ck_assert_uint_eq(count_dumps(OUT), 1);
+	ck_assert_uint_eq(count_dumps(OUT), 2);
 	assert_dumped(last_dump(OUT), "words", 1000, 1000);
 }
 END_TEST
@@ -489,7 +492,7 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, a_thread_that_never_counted_may_fork);
 	tcase_add_test(tests, a_child_runs_its_parents_stubs);
 	tcase_add_test(tests, baselines_and_windows_start_over_in_a_child);
-	tcase_add_test(tests, a_child_does_not_dump_by_default);
+	tcase_add_test(tests, a_child_writes_only_a_last_dump_by_default);
 	tcase_add_test(tests, a_child_dumps_to_a_path_with_its_pid);
 	tcase_add_test(tests, children_share_an_output_when_told_to);
 	tcase_add_test(tests, a_childs_timer_runs);
