@@ -15,6 +15,7 @@ pkginclude_HEADERS = \
 	%D%/benchctr/perf_map.h \
 	%D%/benchctr/probe.h \
 	%D%/benchctr/safepoint.h \
+	%D%/benchctr/scope.h \
 	%D%/benchctr/snapshot.h \
 	%D%/benchctr/stub.h \
 	%D%/benchctr/type_profile.h

@@ -17,6 +17,7 @@
 #include <benchctr/perf_map.h>
 #include <benchctr/probe.h>
 #include <benchctr/safepoint.h>
+#include <benchctr/scope.h>
 #include <benchctr/snapshot.h>
 #include <benchctr/stub.h>
 #include <benchctr/type_profile.h>

@@ -72,6 +72,17 @@ struct bctr_thread_options {
 BCTR_API int bctr_thread_attach_with(const struct bctr_thread_options *options);
 
 /*
+ * A block that the host owns, for a VM that moves between threads. One thread
+ * at a time counts at its base, with bctr_add_at() or a stub, and it is summed
+ * like any other. Polls need the thread's own base. `name` is for the view by
+ * thread.
+ */
+BCTR_API int bctr_block_new(const char *name, uint64_t **base);
+
+/* Its counts stay in the totals. NULL does nothing. */
+BCTR_API int bctr_block_free(uint64_t *base);
+
+/*
  * Adds n to a counter that is registered on first use. Names that are string
  * literals are looked up once, and any others on every pass. Under
  * -DBCTR_DISABLE it makes no code, and evaluates no argument.

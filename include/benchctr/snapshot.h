@@ -66,6 +66,11 @@ struct bctr_counter {
 	uint64_t key; /* a cell's index, lowest value or key; 0 if overflow */
 	enum bctr_cell cell; /* in data, a label alone means a family */
 	uint32_t reserved;
+	/* Only in a scope, and NULL or 0 where it is not known: */
+	const char *file;
+	uint32_t line;
+	uint32_t code_size;
+	uint64_t code;
 };
 
 struct bctr_gauge {
@@ -102,12 +107,32 @@ struct bctr_thread_info {
 	uint32_t flags; /* BCTR_THREAD_INFO_* */
 };
 
+#define BCTR_SCOPE_INFO_RELEASED 0x1u
+
+/*
+ * In each group, the entry "(others)", with id 0, holds what the released
+ * scopes counted that have no rows of their own.
+ */
+struct bctr_scope_info {
+	size_t size;
+	const char *group;
+	const char *name;
+	const char *file; /* or NULL */
+	uint64_t id; /* unique in its process */
+	uint64_t parent; /* the id of an earlier entry, or 0 */
+	uint64_t code, code_size;
+	uint32_t line;
+	uint32_t flags; /* BCTR_SCOPE_INFO_* */
+};
+
 /* Keep each thread's share as well. */
 #define BCTR_SNAPSHOT_THREADS 0x1u
 /* Call no gauge or label callback, as when holding a lock that they take. */
 #define BCTR_SNAPSHOT_NO_GAUGES 0x2u
 /* Stop the world while summing, so that managed threads are all at polls. */
 #define BCTR_SNAPSHOT_CONSISTENT 0x4u
+/* Leave out the rows of single scopes, as baselines and windows do. */
+#define BCTR_SNAPSHOT_NO_SCOPES 0x8u
 
 struct bctr_snapshot_options {
 	size_t size;
@@ -149,6 +174,17 @@ bctr_snapshot_thread(const struct bctr_snapshot *snapshot, size_t index);
 /* NULL unless `share` is a thread's share. */
 BCTR_API const struct bctr_thread_info *
 bctr_snapshot_get_thread_info(const struct bctr_snapshot *share);
+
+/*
+ * A scope's share is a snapshot too, of its counters that are not 0. Scopes
+ * that have none are left out, unless they are the parent of one that has.
+ */
+BCTR_API const struct bctr_snapshot *
+bctr_snapshot_scope(const struct bctr_snapshot *snapshot, size_t index);
+
+/* NULL unless `share` is a scope's share. */
+BCTR_API const struct bctr_scope_info *
+bctr_snapshot_get_scope_info(const struct bctr_snapshot *share);
 
 /* NULL if there is no such event, or counter. */
 BCTR_API const struct bctr_event *
@@ -196,6 +232,9 @@ BCTR_API int bctr_snapshot_add_note(struct bctr_snapshot *snapshot,
 BCTR_API int bctr_snapshot_add_thread(struct bctr_snapshot *snapshot,
 				      const struct bctr_thread_info *thread,
 				      struct bctr_snapshot **share);
+BCTR_API int bctr_snapshot_add_scope(struct bctr_snapshot *snapshot,
+				     const struct bctr_scope_info *scope,
+				     struct bctr_snapshot **share);
 
 enum bctr_format {
 	BCTR_FORMAT_DEFAULT, /* by the output's extension, else text */
