@@ -59,7 +59,7 @@ bool bctr_callbacks_ask_safely(void);
 
 /* The start of every thread of ours, which is born with all signals blocked. */
 #define OWN_THREAD_PREFIX "benchctr-"
-void bctr_own_thread_begin(const char *name);
+void bctr_own_thread_begin(const char *name, pid_t maker);
 int bctr_own_thread_create(pthread_t *thread, void *(*start)(void *),
 			   void *arg);
 

@@ -9,6 +9,7 @@
 #include "lib/pmu/pmu.h"
 
 #include <sys/prctl.h>
+#include <unistd.h>
 
 #define PATIENCE_NS NS_PER_S
 /* Once one is stuck, others that want the same lock are too. */
@@ -19,6 +20,7 @@ static const struct extent everywhere = { 0, UINTPTR_MAX };
 struct round {
 	struct extent extent;
 	bool is_last;
+	pid_t asker;
 	uint64_t serial; /* of the latest callback to be asked */
 	struct callback *asking;
 	bool *is_left_behind; /* on the stack of the thread that asks */
@@ -52,7 +54,8 @@ static void go_round(struct round *round)
 
 static void *run(void *round)
 {
-	bctr_own_thread_begin(OWN_THREAD_PREFIX "ask");
+	bctr_own_thread_begin(OWN_THREAD_PREFIX "ask",
+			      ((struct round *)round)->asker);
 	pthread_mutex_lock(&bctr_callback_lock);
 	go_round(round);
 	pthread_mutex_unlock(&bctr_callback_lock);
@@ -88,6 +91,7 @@ static bool follow(struct round *round, uint64_t patience_ns)
 /* Expects the lock. */
 static void go_round_safely(struct round *round)
 {
+	round->asker = gettid();
 	for (uint64_t patience_ns = PATIENCE_NS; bctr_callbacks;
 	     patience_ns = LATER_PATIENCE_NS) {
 		pthread_t thread;
@@ -150,14 +154,14 @@ bool bctr_callbacks_close(struct extent extent, bool with_last_call)
 	return !any_used;
 }
 
-void bctr_own_thread_begin(const char *name)
+void bctr_own_thread_begin(const char *name, pid_t maker)
 {
 	/* A callback may fault on purpose, as at a collector's read barrier. */
 	static const int faults[] = { SIGSEGV, SIGBUS,	SIGFPE,
 				      SIGILL,  SIGTRAP, SIGSYS };
 	sigset_t ours;
 
-	bctr_pmu_leave_out_this_thread();
+	bctr_pmu_leave_out_this_thread(maker);
 	prctl(PR_SET_NAME, name);
 	sigemptyset(&ours);
 	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)

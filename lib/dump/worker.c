@@ -248,7 +248,7 @@ static void *run(void *arg)
 	uint64_t due_ns = clock_ns(CLOCK_MONOTONIC) + interval;
 	uint64_t look_ns = clock_ns(CLOCK_MONOTONIC) + NS_PER_S;
 
-	bctr_own_thread_begin(OWN_THREAD_PREFIX "dump");
+	bctr_own_thread_begin(OWN_THREAD_PREFIX "dump", 0);
 	if (dumper->options.flags & BCTR_DUMP_THREADS)
 		bctr_pmu_want_shares();
 	unblock_own_signal(dumper);

@@ -91,10 +91,13 @@ void bctr_cover_close(struct cover *cover)
 	cover->opened_ns = 0;
 }
 
-void bctr_cover_leave_out(struct cover *cover, pid_t tid, uint64_t serial)
+void bctr_cover_leave_out(struct cover *cover, pid_t tid, uint64_t serial,
+			  pid_t maker)
 {
 	/* No tid comes round again that soon. */
 	bool is_young = clock_ns(CLOCK_MONOTONIC) - cover->opened_ns < NS_PER_S;
+	/* It has inherited no root from one of ours that has none. */
+	bool is_covered = !maker;
 
 	if (!cover->opened_ns)
 		return;
@@ -106,10 +109,11 @@ void bctr_cover_leave_out(struct cover *cover, pid_t tid, uint64_t serial)
 			retire(cover, part);
 			return;
 		}
+		is_covered |= part->tid == maker;
 		if (!part->is_root && bctr_thread_is_gone(part->tid))
 			retire(cover, part);
 	}
-	if (open_part(cover, tid, serial, false))
+	if (is_covered && open_part(cover, tid, serial, false))
 		note_failure(cover, -ENOT_LEFT_OUT);
 }
 
@@ -156,8 +160,8 @@ int bctr_cover_open(struct cover *cover, bool is_only_thread)
 		if (load_acquire(&thread->folded_in) == NOT_FOLDED &&
 		    thread->excluded && !load_relaxed(&thread->exiting) &&
 		    !bctr_is_own_thread(thread->tid))
-			bctr_cover_leave_out(cover, thread->tid,
-					     thread->serial);
+			bctr_cover_leave_out(cover, thread->tid, thread->serial,
+					     0);
 	return err;
 }
 

@@ -30,8 +30,12 @@ void bctr_cover_close(struct cover *cover);
 /* Sets `length` sums. Counts are signed, and only their growth matters. */
 int bctr_cover_read(struct cover *cover, struct event_sum *sums);
 
-/* `serial` is that of an excluded thread, or 0 for a new one of our own. */
-void bctr_cover_leave_out(struct cover *cover, pid_t tid, uint64_t serial);
+/*
+ * `serial` is that of an excluded thread, or 0 for a new one of our own.
+ * `maker` is the thread of ours that started that one, or 0.
+ */
+void bctr_cover_leave_out(struct cover *cover, pid_t tid, uint64_t serial,
+			  pid_t maker);
 
 void bctr_covers_after_fork(void);
 

@@ -41,9 +41,10 @@ void bctr_pmu_drop_all(void);
 
 /*
  * Each thread that the library starts calls this first. It names the thread
- * "benchctr", and any later name must begin so. It calls no malloc.
+ * "benchctr", and any later name must begin so. It calls no malloc. `maker` has
+ * started it, or is 0 if that is surely a thread of the host.
  */
-void bctr_pmu_leave_out_this_thread(void);
+void bctr_pmu_leave_out_this_thread(pid_t maker);
 
 /* Sets the first n sums. Fails, with a bare errno, if it opens some in vain. */
 int bctr_pmu_read_totals(struct event_sum *sums, size_t n);

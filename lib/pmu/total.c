@@ -108,14 +108,15 @@ void bctr_pmu_reconcile(struct event_sum *totals,
 }
 
 /* Expects totals_lock. A cover that is not open yet will find the thread. */
-static void leave_out(uint64_t serial)
+static void leave_out(uint64_t serial, pid_t maker)
 {
 	for (size_t at = 0; at < events_in_use(); at++)
 		if (covers[at].opened_ns)
-			bctr_cover_leave_out(&covers[at], gettid(), serial);
+			bctr_cover_leave_out(&covers[at], gettid(), serial,
+					     maker);
 }
 
-void bctr_pmu_leave_out_this_thread(void)
+void bctr_pmu_leave_out_this_thread(pid_t maker)
 {
 	sigset_t saved;
 
@@ -123,7 +124,9 @@ void bctr_pmu_leave_out_this_thread(void)
 	if (!bctr_own_threads_join())
 		for (size_t i = 0; i < BCTR_MAX_EVENTS; i++)
 			past[i].error = past[i].error ?: -ENOT_LEFT_OUT;
-	leave_out(0);
+	leave_out(0, events_in_use() && maker && bctr_is_own_thread(maker) ?
+			     maker :
+			     0);
 	unlock_masked(&totals_lock, &saved);
 }
 
@@ -166,7 +169,7 @@ static void on_attach(struct thread *thread)
 		return;
 	}
 	pthread_mutex_lock(&totals_lock);
-	leave_out(thread->serial);
+	leave_out(thread->serial, 0);
 	pthread_mutex_unlock(&totals_lock);
 }
 

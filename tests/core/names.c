@@ -125,7 +125,7 @@ static int add_gauge(int number)
 				   NULL);
 }
 
-/* With only the even ones left, adds the odd ones again, which come last. */
+/* With only the even ones left, adds the odd ones again, in their places. */
 static void refill_gauges(void)
 {
 	struct bctr_snapshot *snapshot;
@@ -137,7 +137,7 @@ static void refill_gauges(void)
 	assert_ok(bctr_snapshot_take(NULL, &snapshot));
 	for (int i = 0; i < GAUGES; i++)
 		if (strcmp(bctr_snapshot_gauge(snapshot, i)->name,
-			   name_of(2 * i % GAUGES + 2 * i / GAUGES, name)) != 0)
+			   name_of(i, name)) != 0)
 			ck_abort_msg("gauge %s is out of order", name);
 	ck_assert_ptr_null(bctr_snapshot_gauge(snapshot, GAUGES));
 	bctr_snapshot_free(snapshot);

@@ -29,8 +29,10 @@ static enum status add_to_row(struct sum *all, const struct metric *metric)
 		sum->flags = metric->flags;
 		row->peak = INT64_MIN;
 	}
-	row->peak =
-		MAX(row->peak, (int64_t)(metric->total + metric->below_peak));
+	/* Only a true peak, or a sum of debts would seem to have had one. */
+	if (metric->below_peak)
+		row->peak = MAX(row->peak,
+				(int64_t)(metric->total + metric->below_peak));
 	sum->age_ns = MAX(sum->age_ns, metric->age_ns);
 	row->parts += metric->status != BCTR_EVENT_UNAVAILABLE;
 	sum->total += metric->total;
