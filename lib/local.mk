@@ -20,6 +20,7 @@ include %D%/stub/local.mk
 include %D%/callback/local.mk
 include %D%/gauge/local.mk
 include %D%/family/local.mk
+include %D%/scope/local.mk
 include %D%/safepoint/local.mk
 include %D%/pmu/local.mk
 include %D%/flow/local.mk

@@ -23,7 +23,7 @@ LIBRARY = """
     lib/flow/* lib/pmu/* lib/stub/* lib/symbols/*
     lib/callback/*
     lib/family/* lib/gauge/*
-    lib/safepoint/*
+    lib/safepoint/* lib/scope/*
     lib/inline.c
     lib/snapshot/*
     lib/format/* lib/outside/*

@@ -63,6 +63,7 @@ void bctr_add_static(bctr_id id, uint64_t amount)
 {
 	uint64_t *shown = shown_statics();
 
+	id = loan_of(id) ? loan_of(id)->sum : id;
 	atomic_fetch_add(&bctr_counter(id)->static_count, amount);
 	if (shown)
 		__atomic_fetch_add(&shown[id], amount, __ATOMIC_RELAXED);
@@ -110,10 +111,11 @@ void bctr_blocks_load(void)
 	bctr_fallback_load();
 }
 
-void bctr_blocks_after_fork(struct thread *self)
+void bctr_blocks_after_fork(void)
 {
-	bctr_rooms_after_fork(self ? &self->room : NULL);
+	bctr_rooms_after_fork();
 	bctr_fallback_after_fork();
-	if (self)
-		bctr_block_begin(self->base, self);
+	for_each_thread(thread)
+		if (thread->folded_in == NOT_FOLDED)
+			bctr_block_begin(thread->base, thread);
 }

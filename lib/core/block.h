@@ -36,8 +36,13 @@ static inline uint64_t *base_of(const struct room *room)
 }
 
 /* A room that has a word for each id, where a block has its slots. */
-#define WORDS_ROOM(its_role) \
-	{ .grows = true, .about = { .role = (its_role), .start = sizeof(struct block_header) } }
+#define WORDS_ROOM(its_role)                                 \
+	{                                                    \
+		.grows = true, .about = {                    \
+			.role = (its_role),                  \
+			.start = sizeof(struct block_header) \
+		}                                            \
+	}
 
 /* Fills in the header of a block that has been opened or wiped. */
 void bctr_block_begin(uint64_t *base, struct thread *owner);
@@ -61,8 +66,8 @@ void bctr_add_static(bctr_id id, uint64_t amount);
 /* Once, at load or at an earlier first use. It cannot fail. */
 void bctr_blocks_load(void);
 
-/* In a child. All slots are then 0, and only `self` has a header. */
-void bctr_blocks_after_fork(struct thread *self);
+/* In a child. All slots are then 0, and only live blocks have headers. */
+void bctr_blocks_after_fork(void);
 
 /*
  * Adds slots [0, n) of each block to `totals`, while their owners may be

@@ -20,6 +20,7 @@ static bool fill(void *place, const void *value)
 }
 
 static struct counter *chunks[BCTR_MAX_CAPACITY / COUNTERS_PER_CHUNK];
+atomic_bool bctr_has_ranges;
 static _Atomic uint64_t slots_in_use = 1;
 
 size_t bctr_slots_in_use(void)

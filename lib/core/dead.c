@@ -53,7 +53,7 @@ static void collect_exited(struct batch *batch)
 	}
 	for (struct thread **link = &exiting; *link && batch->n < FOLD_BATCH;) {
 		thread = *link;
-		if (bctr_thread_is_gone(thread->tid)) {
+		if (thread->is_hosts || bctr_thread_is_gone(thread->tid)) {
 			*link = thread->link;
 			add(batch, thread);
 		} else {
@@ -67,13 +67,13 @@ static void collect_unlisted(struct batch *batch)
 	for_each_thread(thread) {
 		if (batch->n == FOLD_BATCH)
 			return;
-		/* Before its tid is read. Pairs with attach_new(). */
+		/* Before its tid is read. Pairs with bctr_record_open(). */
 		if (load_acquire(&thread->folded_in) != NOT_FOLDED ||
-		    load_relaxed(&thread->exiting))
+		    load_relaxed(&thread->exiting) || thread->is_hosts)
 			continue;
 		/*
 		 * It may have put itself on the list since that look. Pairs
-		 * with on_thread_exit().
+		 * with bctr_record_end().
 		 */
 		if (bctr_thread_is_gone(thread->tid) &&
 		    !load_acquire(&thread->exiting))

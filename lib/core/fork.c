@@ -39,11 +39,12 @@ static void make_private_copy(struct room *room)
 		bctr_root->is_short = true;
 }
 
-static void renew(struct room *room, const struct room *own)
+static void renew(struct room *room)
 {
 	bool was_shared = room->about.kept;
-	bool is_idle = room->about.role == ROOM_POOL ||
-		       (room->about.role == ROOM_BLOCK && room != own);
+	bool is_idle =
+		room->about.role == ROOM_POOL ||
+		(room->about.role == ROOM_BLOCK && !room->about.folded_in);
 
 	if (is_idle) {
 		room->about.role = ROOM_UNUSED;
@@ -52,7 +53,9 @@ static void renew(struct room *room, const struct room *own)
 	}
 	room->about.kept = 0;
 	bctr_room_wipe(room, PART_SINK, false);
-	if (bctr_room_keep(room, is_passed_on(room->about.role) ? KEEP_CONTENTS : KEEP_ZEROS))
+	if (bctr_room_keep(room, is_passed_on(room->about.role) ?
+					 KEEP_CONTENTS :
+					 KEEP_ZEROS))
 		return;
 	if (is_passed_on(room->about.role) && was_shared)
 		make_private_copy(room);
@@ -74,24 +77,22 @@ static void renew_root(struct room *room, const struct store_root *parent)
 	}
 }
 
-void bctr_rooms_after_fork(struct room *own)
+void bctr_rooms_after_fork(void)
 {
 	const struct store_root parent =
 		bctr_store && root_at_fork.pid ? root_at_fork : *bctr_root;
 
 	if (bctr_store)
 		bctr_names_inherit();
-	for_each_room(room) {
+	for_each_room(room)
+	{
 		room->place = 0;
 		bctr_store_forget(&room->span);
 	}
-	for_each_room(room)
-		if (room->about.role == ROOM_ROOT)
-			renew_root(room, &parent);
-	for_each_room(room)
-		if (room->about.role != ROOM_ROOT &&
-		    room->about.role != ROOM_NAMES)
-			renew(room, own);
+	for_each_room(room) if (room->about.role == ROOM_ROOT)
+		renew_root(room, &parent);
+	for_each_room(room) if (room->about.role != ROOM_ROOT &&
+				room->about.role != ROOM_NAMES) renew(room);
 	root_at_fork.pid = 0;
 	if (parent.pid)
 		bctr_root_finish();

@@ -93,6 +93,8 @@ void bctr_index_add(struct id_table *table, bctr_id id)
 	const struct family *family = bctr_counter(id)->family;
 	const char *label = bctr_label_of(id);
 
+	if (loan_of(id))
+		return;
 	if (!family || id == family->first + family->n)
 		enter(table, id, NULL);
 	if (label)

@@ -8,6 +8,7 @@
 #include "lib/base/pages.h"
 #include "lib/core/names.h"
 #include "lib/core/process.h"
+#include "lib/core/registry.h"
 #include "lib/core/view.h"
 
 #include <errno.h>
@@ -53,14 +54,15 @@ static void keep_rooms(void)
 			bctr_threads_attached() == 1;
 
 	bctr_names_seal();
-	for_each_room(room) {
+	for_each_room(room)
+	{
 		if (room->about.role == ROOM_NAMES) {
 			/* It may be in the store of an ancestor. */
 			room->about.kept = 0;
 			bctr_room_keep(room, KEEP_COPY);
 			room->about.offset = room->span.offset;
 		} else if (room->about.role != ROOM_BLOCK ||
-			 (self && room == &self->room && is_alone)) {
+			   (self && room == &self->room && is_alone)) {
 			bctr_room_keep(room, KEEP_CONTENTS);
 		}
 	}
@@ -94,11 +96,13 @@ int bctr_keep_process(void)
 	int saved_errno = errno, err;
 	sigset_t saved;
 
-	lock_masked(&bctr_fold_lock, &saved);
+	lock_masked(&bctr_scope_lock, &saved);
+	pthread_mutex_lock(&bctr_fold_lock);
 	pthread_mutex_lock(&bctr_room_lock);
 	err = keep_process();
 	pthread_mutex_unlock(&bctr_room_lock);
-	unlock_masked(&bctr_fold_lock, &saved);
+	pthread_mutex_unlock(&bctr_fold_lock);
+	unlock_masked(&bctr_scope_lock, &saved);
 	errno = saved_errno;
 	return err;
 }
@@ -110,9 +114,8 @@ bool bctr_is_kept_whole(void)
 
 	lock_masked(&bctr_room_lock, &saved);
 	is_whole = is_kept() && !bctr_root->is_short;
-	for_each_room(room)
-		if (is_needed(&room->about, bctr_root->generation))
-			is_whole &= room->about.kept >= room->about.size;
+	for_each_room(room) if (is_needed(&room->about, bctr_root->generation))
+		is_whole &= room->about.kept >= room->about.size;
 	unlock_masked(&bctr_room_lock, &saved);
 	return is_whole;
 }

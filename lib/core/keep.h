@@ -5,14 +5,15 @@
 
 #include "lib/core/root.h"
 
-/* Does nothing if it is kept already. Calls no malloc; fails with a bare errno. */
+/* Does nothing if it is kept already. Calls no malloc; fails with a bare errno.
+ */
 int bctr_keep_process(void);
 
 /* Whether all that it counts is in the store. */
 bool bctr_is_kept_whole(void);
 
-/* fork.c. In the child, all counts are then 0. `own` is the thread's block. */
+/* fork.c. In the child, all counts are then 0. */
 void bctr_rooms_before_fork(void);
-void bctr_rooms_after_fork(struct room *own);
+void bctr_rooms_after_fork(void);
 
 #endif

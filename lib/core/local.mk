@@ -11,6 +11,7 @@ libbenchctr_la_SOURCES += \
 	%D%/keep.c %D%/keep.h \
 	%D%/name.c %D%/name.h \
 	%D%/names.c %D%/names.h \
+	%D%/owned.c \
 	%D%/pool.c %D%/pool.h \
 	%D%/process.c %D%/process.h \
 	%D%/registry.c %D%/registry.h \

@@ -69,15 +69,15 @@ void bctr_pool_show(const struct view *next, struct thread *dead)
 {
 	pthread_mutex_lock(&bctr_room_lock);
 	for (; dead; dead = dead->link) {
-		if (!dead->excluded)
-			dead->room.about.folded_in = next->generation;
+		dead->room.about.folded_in = next->generation;
 		bctr_room_show(&dead->room);
 	}
 	/*
 	 * After the pool and the marks, and before any block is cleared. Pairs
 	 * with readers outside.
 	 */
-	__atomic_store_n(&bctr_root->generation, next->generation, __ATOMIC_RELEASE);
+	__atomic_store_n(&bctr_root->generation, next->generation,
+			 __ATOMIC_RELEASE);
 	atomic_thread_fence(memory_order_release);
 	pthread_mutex_unlock(&bctr_room_lock);
 }

@@ -16,6 +16,7 @@
 #include <benchctr/counter.h>
 #include <string.h>
 
+pthread_mutex_t bctr_scope_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct shared_arena arena;
 
 static struct change *new_change(unsigned int kind, uint32_t n,
@@ -35,19 +36,23 @@ struct wanted {
 	enum bctr_cell kind;
 	uint32_t n;
 	struct change *change;
+	struct store_loan *loan;
 };
 
 static struct change *describe(const struct wanted *wanted)
 {
-	struct change *change = new_change(wanted->kind, wanted->n, wanted->group, wanted->name);
+	struct change *change =
+		new_change(wanted->loan ? NAME_RANGE : wanted->kind, wanted->n,
+			   wanted->group, wanted->name);
 
-	if (change && wanted->kind) {
+	if (change && (wanted->kind || wanted->loan)) {
 		change->family =
 			bctr_shared_arena_alloc(&arena, sizeof(struct family));
 		if (!change->family)
 			return NULL;
 		change->family->kind = wanted->kind;
 		change->family->n = wanted->n;
+		change->family->loan = wanted->loan;
 	}
 	return change;
 }
@@ -117,7 +122,7 @@ static int check_same_shape(bctr_id id, enum bctr_cell kind, uint32_t n)
 static int find_or_append(const char *group, const char *name,
 			  enum bctr_cell kind, uint32_t n, bctr_id *last)
 {
-	struct wanted wanted = { group, name, kind, n, NULL };
+	struct wanted wanted = { group, name, kind, .n = n };
 	bctr_id id = 0;
 	int err;
 
@@ -156,6 +161,26 @@ int bctr_register_cells(const char *group, const char *name,
 
 	*family = last ? bctr_counter(last)->family : NULL;
 	return err;
+}
+
+int bctr_register_range(struct store_loan *loan)
+{
+	struct counter *sum = bctr_counter(loan->sum);
+	struct wanted wanted = { sum->group, sum->name, .n = loan->capacity - 1,
+				 .loan = loan };
+	bctr_id last = 0;
+	int err = 0;
+
+	bctr_has_ranges = true;
+	while (!last && !err)
+		err = try_append(&wanted, bctr_change_latest(), &last);
+	if (err)
+		return err;
+	loan->first = last - wanted.n;
+	bctr_counter(last)->family->older_range = sum->newest_range;
+	/* Publishes the range. Pairs with read_ranges(). */
+	store_release(&sum->newest_range, loan->first);
+	return 0;
 }
 
 static bctr_id find_label(const struct change *latest, bctr_id id,
@@ -205,8 +230,10 @@ uint64_t bctr_fingerprint(void)
 		hash = bctr_hash_pair(hash, counter->group, counter->name);
 		/* No name is empty. Labels are left out: they come late. */
 		if (counter->family)
-			hash = bctr_hash_pair(hash + counter->family->kind, "",
-					      "");
+			hash = bctr_hash_pair(
+				hash + (loan_of(id) ? NAME_RANGE :
+						      counter->family->kind),
+				"", "");
 	}
 	return hash;
 }

@@ -9,6 +9,13 @@ int bctr_register_cells(const char *group, const char *name,
 			enum bctr_cell kind, uint32_t n,
 			struct family **family);
 
+/* Guards the records of scopes. bctr_fold_lock nests inside it. */
+extern pthread_mutex_t bctr_scope_lock;
+
+/* Expects that. Gives the loan its `capacity` ids, which count for its `sum`.
+ */
+int bctr_register_range(struct store_loan *loan);
+
 /* Whether a cell of this cell's family has the label. */
 bool bctr_label_is_taken(bctr_id id, const char *label);
 

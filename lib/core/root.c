@@ -48,6 +48,7 @@ void bctr_room_show(struct room *room)
 	       sizeof(*about) - offsetof(struct store_room, address));
 	shown->is_inherited = about->is_inherited;
 	shown->start = about->start;
+	shown->is_excluded = about->is_excluded;
 	shown->tid = about->tid;
 	/* Each makes sense of those before. Pairs with readers outside. */
 	__atomic_store_n(&shown->kept, about->kept, __ATOMIC_RELEASE);
@@ -80,6 +81,8 @@ void bctr_root_begin(const struct store_root *parent)
 	*root = (struct store_root){
 		.version = STORE_VERSION,
 		.refused = bctr_refused_names,
+		.scope_serial = parent ? parent->scope_serial : 0,
+		.forks = bctr_process.forks,
 		.start_ns = bctr_process.start_ns,
 		.alive_ns = now_ns,
 		.start_time_ns = clock_ns(CLOCK_REALTIME) -

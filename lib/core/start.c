@@ -11,6 +11,7 @@
 #include "lib/core/hooks.h"
 #include "lib/core/keep.h"
 #include "lib/core/process.h"
+#include "lib/core/registry.h"
 #include "lib/core/view.h"
 
 #include <benchctr/init.h>
@@ -198,6 +199,7 @@ static void after_fork_in_child(void)
 	block_signals(&saved);
 	start_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	bctr_room_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	bctr_scope_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	bctr_error_after_fork();
 	if (bctr_process.pid) {
 		bctr_process.forks++;

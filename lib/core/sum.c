@@ -61,6 +61,39 @@ void bctr_view_sum(const struct view *view, uint64_t *totals, size_t n)
 	bctr_pagemap_close(pagemap);
 }
 
+static uint64_t read_total(const struct view *view, bctr_id id)
+{
+	uint64_t total = id < view->pool_slots ? view->pool[id] : 0;
+
+	for_each_thread(thread)
+		if (view_counts(view, thread))
+			total += read_slot(thread->base, id);
+	return total + bctr_fallback_read(id);
+}
+
+static uint64_t read_ranges(const struct view *view, bctr_id sum)
+{
+	/* Before the ranges are read. Pairs with bctr_register_range(). */
+	bctr_id first = load_acquire(&bctr_counter(sum)->newest_range);
+	uint64_t total = 0;
+
+	for (; first; first = bctr_counter(first)->family->older_range)
+		for (uint32_t i = 0; i < loan_of(first)->capacity; i++)
+			total += read_total(view, first + i);
+	return total;
+}
+
+/* What earlier scopes have counted in the slot. */
+static uint64_t base_of_slot(bctr_id id)
+{
+	struct store_loan *loan = loan_of(id);
+
+	if (!loan || load_relaxed(&loan->forks) != bctr_process.forks)
+		return 0;
+	return load_relaxed(
+		&loan->cells[id - bctr_counter(id)->family->first].base);
+}
+
 uint64_t bctr_read(bctr_id id)
 {
 	struct view *view;
@@ -68,13 +101,26 @@ uint64_t bctr_read(bctr_id id)
 
 	if (id == 0 || id >= bctr_slots_in_use())
 		return 0;
+	/* The base first, as it never gets ahead of a later total. */
+	total = -base_of_slot(id);
 	view = bctr_view_enter();
-	total = id < view->pool_slots ? view->pool[id] : 0;
-	for_each_thread(thread)
-		if (view_counts(view, thread))
-			total += read_slot(thread->base, id);
+	total += read_total(view, id) + read_ranges(view, id);
 	bctr_view_leave(view);
-	return total + bctr_fallback_read(id);
+	return total;
+}
+
+static void settle_ranges(const struct view *view, uint64_t *totals, size_t n,
+			  size_t slots)
+{
+	for (bctr_id id = 1; id < slots; id++) {
+		const struct store_loan *loan = loan_of(id);
+
+		if (loan && loan->sum < n)
+			totals[loan->sum] += id < n ? totals[id] :
+						      read_total(view, id);
+		if (loan && id < n)
+			totals[id] -= base_of_slot(id);
+	}
 }
 
 size_t bctr_read_all(uint64_t *totals, size_t n)
@@ -89,10 +135,12 @@ size_t bctr_read_all(uint64_t *totals, size_t n)
 		return slots;
 	view = bctr_view_enter();
 	bctr_view_sum(view, totals, summed);
-	bctr_view_leave(view);
 	if (bctr_fallback_used(summed))
 		for (bctr_id id = 1; id < summed; id++)
 			totals[id] += bctr_fallback_read(id);
+	if (bctr_has_ranges)
+		settle_ranges(view, totals, summed, slots);
+	bctr_view_leave(view);
 	totals[0] = 0;
 	memset(totals + summed, 0, (n - summed) * sizeof(*totals));
 	return slots;

@@ -13,6 +13,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -99,34 +100,43 @@ static void put_spare(struct thread *thread, bool keep_block)
 	pthread_mutex_unlock(&spare_lock);
 }
 
-static bool open_block(struct thread *thread, bool excluded)
+static bool open_block(struct thread *thread, bool excluded,
+		       const char *hosts_name)
 {
 	struct store_room *about = &thread->room.about;
 	bool is_open;
 
 	thread->excluded = excluded;
-	store_relaxed(&thread->tid, gettid());
+	thread->is_hosts = hosts_name;
+	store_relaxed(&thread->tid, hosts_name ? 0 : gettid());
 	thread->serial = atomic_fetch_add(&last_serial, 1) + 1;
 	pthread_mutex_lock(&bctr_room_lock);
 	about->role = ROOM_BLOCK;
 	about->start = sizeof(struct block_header);
 	about->tid = thread->tid;
 	about->serial = thread->serial;
-	prctl(PR_GET_NAME, about->name);
+	if (hosts_name)
+		*stpncpy(about->name, hosts_name, sizeof(about->name) - 1) =
+			'\0';
+	else
+		prctl(PR_GET_NAME, about->name);
+	memcpy(thread->last_name, about->name, THREAD_NAME_SIZE);
 	is_open = bctr_room_open(&thread->room);
-	about->folded_in = is_open && !excluded ? NOT_FOLDED : 0;
+	about->is_excluded = excluded;
+	about->folded_in = is_open ? NOT_FOLDED : 0;
 	bctr_room_show(&thread->room);
 	pthread_mutex_unlock(&bctr_room_lock);
 	return is_open;
 }
 
-static struct thread *take_record_with_block(bool excluded)
+static struct thread *take_record_with_block(bool excluded,
+					     const char *hosts_name)
 {
 	struct thread *thread = bctr_blocks_reach(1) ? take_spare() : NULL;
 
 	if (!thread)
 		return NULL;
-	if (!open_block(thread, excluded)) {
+	if (!open_block(thread, excluded, hosts_name)) {
 		put_spare(thread, false);
 		return NULL;
 	}
@@ -141,27 +151,20 @@ static void watch_exit(void)
 		pthread_setspecific(exit_key, &exit_key);
 }
 
-/* Expects blocked signals: a handler that counts would attach a second time. */
-static int attach_new(bool excluded)
+struct thread *bctr_record_open(bool excluded, const char *hosts_name)
 {
 	struct thread *thread;
 
-	/* A child of vfork() or _Fork() would enter its tid in others' records.
-	 */
-	if (getpid() != bctr_process.pid)
-		return bctr_fail(
-			ECHILD,
-			"this process began without fork()'s hooks, so it cannot attach");
 	bctr_fold(bctr_threads_exiting() && bctr_rooms_are_dear() ?
 			  FOLD_NOW :
 			  FOLD_IF_DUE);
-	thread = take_record_with_block(excluded);
+	thread = take_record_with_block(excluded, hosts_name);
 	if (!thread) {
 		bctr_fold(FOLD_NOW);
-		thread = take_record_with_block(excluded);
+		thread = take_record_with_block(excluded, hosts_name);
 	}
 	if (!thread)
-		return bctr_fail_memory("another thread's block");
+		return NULL;
 	store_relaxed(&thread->exiting, false);
 	atomic_fetch_add(&n_attached, 1);
 	/*
@@ -169,6 +172,30 @@ static int attach_new(bool excluded)
 	 * collect_unlisted() and bctr_cover_open().
 	 */
 	store_release(&thread->folded_in, NOT_FOLDED);
+	return thread;
+}
+
+void bctr_record_end(struct thread *thread)
+{
+	atomic_fetch_add(&n_exiting, 1);
+	/* Publishes the name. Pairs with survey_view(), collect_unlisted(). */
+	store_release(&thread->exiting, true);
+}
+
+/* Expects blocked signals: a handler that counts would attach a second time. */
+static int attach_new(bool excluded)
+{
+	struct thread *thread;
+
+	/* A child of vfork() or _Fork() would put its tid in others' records.
+	 */
+	if (getpid() != bctr_process.pid)
+		return bctr_fail(
+			ECHILD,
+			"this process began without fork()'s hooks, so it cannot attach");
+	thread = bctr_record_open(excluded, NULL);
+	if (!thread)
+		return bctr_fail_memory("another thread's block");
 	bctr_tls_base_ = thread->base;
 	/* Without the key, a census finds the thread once it has ended. */
 	if (exit_key < KEYS_WITHOUT_MALLOC)
@@ -230,10 +257,8 @@ static void on_thread_exit(void *unused)
 	if (!thread || load_relaxed(&thread->exiting))
 		return;
 	prctl(PR_GET_NAME, thread->last_name);
-	atomic_fetch_add(&n_exiting, 1);
 	bctr_dead_expect(thread);
-	/* Publishes the name. Pairs with survey_view(), collect_unlisted(). */
-	store_release(&thread->exiting, true);
+	bctr_record_end(thread);
 }
 
 void bctr_threads_load(void)
@@ -290,24 +315,32 @@ void bctr_threads_after_fork(void)
 {
 	struct thread *self = bctr_this_thread();
 	uint64_t poll_word = header_of(bctr_tls_base_)->poll_word;
+	size_t n_hosts = 0;
 
 	spare_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	spare_with_block = spare_without_block = NULL;
 	n_spare_blocks = 0;
 	arena = (struct arena){ 0 };
 	for_each_thread(thread) {
+		if (thread->is_hosts && thread->folded_in == NOT_FOLDED &&
+		    !thread->exiting) {
+			n_hosts++;
+			continue;
+		}
 		if (thread == self)
 			continue;
+		thread->is_hosts = false;
+		thread->room.about.folded_in = 0;
 		store_relaxed(&thread->folded_in, 0);
 		thread->link = spare_with_block;
 		spare_with_block = thread;
 		n_spare_blocks++;
 	}
-	store_relaxed(&n_attached, self != NULL);
+	store_relaxed(&n_attached, n_hosts + (self != NULL));
 	store_relaxed(&n_exiting, self && load_relaxed(&self->exiting));
 	if (self)
 		self->tid = self->room.about.tid = gettid();
-	bctr_blocks_after_fork(self);
+	bctr_blocks_after_fork();
 	if (self)
 		header_of(self->base)->poll_word = poll_word;
 }

@@ -23,6 +23,7 @@ struct thread {
 	struct thread *next;
 	struct room room;
 	bool excluded;
+	bool is_hosts; /* a block with no thread; its tid is 0 */
 	atomic_bool exiting;
 	_Atomic pid_t tid; /* a requester may look at a record that is reused */
 	uint64_t serial; /* tids are reused; this is not */
@@ -65,6 +66,10 @@ long bctr_from_trampoline(uint64_t *regs, uintptr_t pc);
 /* Attaches, with errno kept. Safe in a signal handler, and inside malloc. */
 int bctr_attach(bool excluded);
 
+/* With signals blocked: a record in the totals, and the start of its end. */
+struct thread *bctr_record_open(bool excluded, const char *hosts_name);
+void bctr_record_end(struct thread *thread);
+
 /* If it is, all that it counted can be read. */
 bool bctr_thread_is_gone(pid_t tid);
 
@@ -75,7 +80,8 @@ void bctr_read_thread_name(pid_t tid, char name[THREAD_NAME_SIZE + 1]);
 size_t bctr_threads_attached(void);
 size_t bctr_threads_exiting(void);
 
-/* Expects bctr_fold_lock. Takes back records that no reader can see, now cleared. */
+/* Expects bctr_fold_lock. Takes back records that no reader can see, now
+ * cleared. */
 void bctr_threads_recycle(struct thread *folded);
 
 void bctr_threads_load(void);

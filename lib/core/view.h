@@ -24,7 +24,8 @@ void bctr_view_leave_quickly(struct view *view);
 
 static inline bool view_counts(const struct view *view, struct thread *thread)
 {
-	/* Before its fields and block are read. Pairs with attach_new(). */
+	/* Before its fields and block are read. Pairs with bctr_record_open().
+	 */
 	return load_acquire(&thread->folded_in) > view->generation &&
 	       !thread->excluded;
 }

@@ -5,6 +5,7 @@
 #include "lib/core/block.h"
 #include "lib/core/name.h"
 #include "lib/core/process.h"
+#include "lib/family/handle.h"
 #include "lib/family/label.h"
 
 #include <benchctr/init.h>
@@ -71,11 +72,17 @@ static int register_cells(const char *group, const char *name,
 
 /* Hosts index a handle whatever became of it, so one without slots gets a sink.
  */
+struct bctr_family bctr_sink_handle(size_t n_cells)
+{
+	bool has_sink = bctr_sink_reach(min_size(n_cells, BCTR_MAX_CAPACITY));
+
+	return (struct bctr_family){ .first = has_sink ? FIRST_SINK_ID : 0 };
+}
+
 static int finish(int err, struct bctr_family *handle, size_t n_cells)
 {
-	if (handle && !handle->n &&
-	    bctr_sink_reach(min_size(n_cells, BCTR_MAX_CAPACITY)))
-		handle->first = FIRST_SINK_ID;
+	if (handle && !handle->n)
+		*handle = bctr_sink_handle(n_cells);
 	return bctr_note_refusal(err);
 }
 
@@ -128,22 +135,15 @@ int bctr_histogram_register(const char *group, const char *name,
 	return finish(err, &histogram->cells, BCTR_HISTOGRAM_BUCKETS);
 }
 
-static int register_type_profile(const char *group, const char *name,
-				 const struct bctr_type_profile_options *given,
-				 struct bctr_type_profile *profile)
+int bctr_read_type_options(const struct bctr_type_profile_options *given,
+			   struct bctr_family_options *labels, uint32_t *n)
 {
 	struct bctr_type_profile_options options;
-	struct bctr_family_options labels = { 0 };
-	int err;
+	int err =
+		bctr_read_sized(&options, given, reserved, "type profile options") ?:
+			bctr_check_flags(0, 0, options.reserved,
+					 "type profile options");
 
-	if (!profile)
-		return bctr_fail_null("the place for the type profile");
-	*profile = (struct bctr_type_profile){ 0 };
-	err = bctr_read_sized(&options, given, reserved,
-			      "type profile options");
-	err = err   ?:
-		      bctr_check_flags(0, 0, options.reserved,
-				       "type profile options");
 	if (err)
 		return err;
 	if (options.rows > BCTR_MAX_TYPE_ROWS)
@@ -151,15 +151,37 @@ static int register_type_profile(const char *group, const char *name,
 			E2BIG,
 			"%u rows are more than a type profile's limit of %d",
 			options.rows, BCTR_MAX_TYPE_ROWS);
-	labels.label = options.label;
-	labels.label_arg = options.label_arg;
-	err = register_cells(group, name, BCTR_CELL_TYPE_PROFILE,
-			     1 + (options.rows ?: BCTR_DEFAULT_TYPE_ROWS),
-			     &labels, &profile->cells);
-	if (profile->cells.n) {
-		bctr_keys_show();
-		profile->keys_ = bctr_shared_keys() + profile->cells.first;
-	}
+	labels->label = options.label;
+	labels->label_arg = options.label_arg;
+	*n = 1 + (options.rows ?: BCTR_DEFAULT_TYPE_ROWS);
+	return 0;
+}
+
+void bctr_find_keys(struct bctr_type_profile *profile)
+{
+	profile->keys_ = NULL;
+	if (!profile->cells.n)
+		return;
+	bctr_keys_show();
+	profile->keys_ = bctr_shared_keys() + profile->cells.first;
+}
+
+static int register_type_profile(const char *group, const char *name,
+				 const struct bctr_type_profile_options *given,
+				 struct bctr_type_profile *profile)
+{
+	struct bctr_family_options labels = { 0 };
+	uint32_t n;
+	int err;
+
+	if (!profile)
+		return bctr_fail_null("the place for the type profile");
+	*profile = (struct bctr_type_profile){ 0 };
+	err = bctr_read_type_options(given, &labels, &n);
+	err = err   ?:
+		      register_cells(group, name, BCTR_CELL_TYPE_PROFILE, n,
+				     &labels, &profile->cells);
+	bctr_find_keys(profile);
 	return err;
 }
 

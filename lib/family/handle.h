@@ -6,7 +6,13 @@
 #include "lib/core/block.h"
 #include "lib/core/registry.h"
 
-#include <benchctr/family.h>
+#include <benchctr/type_profile.h>
+
+/* What plain families share with those of scopes. */
+struct bctr_family bctr_sink_handle(size_t n_cells);
+int bctr_read_type_options(const struct bctr_type_profile_options *given,
+			   struct bctr_family_options *labels, uint32_t *n);
+void bctr_find_keys(struct bctr_type_profile *profile);
 
 /* A handle is zeroed, or is what registering one of this kind gave. */
 static inline int check_handle(const struct bctr_family *cells,
@@ -23,7 +29,10 @@ static inline int check_handle(const struct bctr_family *cells,
 	if (family && family->kind == kind && family->first == cells->first &&
 	    family->n == cells->n)
 		return 0;
-	return bctr_fail(EINVAL, "%s was not registered as one", what);
+	return bctr_fail(
+		EINVAL,
+		"%s was not registered as one, or its scope has been released",
+		what);
 }
 
 #endif

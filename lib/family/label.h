@@ -35,6 +35,10 @@ extern _Atomic unsigned int bctr_labels_lost;
 /* As a snapshot does, so that the next round of callbacks labels them. */
 void bctr_mark_counted_cells(void);
 
+/* The answer is empty if there is none. */
+void bctr_ask_for_label(struct callback *callback, uint64_t key,
+			char answer[LABEL_SIZE]);
+
 /* `label` may be NULL. A pair that the family has already is not added. */
 int bctr_add_labeller(struct family *family, bctr_label_fn label, void *arg);
 

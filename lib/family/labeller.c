@@ -10,23 +10,28 @@
 
 static atomic_bool has_labellers;
 
-static void label_cell(struct callback *callback, bctr_id id)
+void bctr_ask_for_label(struct callback *callback, uint64_t key,
+			char answer[LABEL_SIZE])
 {
-	char answer[LABEL_SIZE];
 	const char *text;
 	size_t length;
 
 	answer[0] = '\0';
-	text = ((bctr_label_fn)callback->function)(bctr_cell_key(id), answer,
-						   LABEL_SIZE, callback->arg);
+	text = ((bctr_label_fn)callback->function)(key, answer, LABEL_SIZE,
+						   callback->arg);
 	callback->progress++;
 	answer[BCTR_MAX_NAME] = '\0';
 	length = text ? strnlen(text, BCTR_MAX_NAME) : 0;
-	if (!length)
-		return;
-	memmove(answer, text, length);
+	memmove(answer, text ?: "", length);
 	answer[length] = '\0';
-	if (bctr_label_cell(id, answer))
+}
+
+static void label_cell(struct callback *callback, bctr_id id)
+{
+	char answer[LABEL_SIZE];
+
+	bctr_ask_for_label(callback, bctr_cell_key(id), answer);
+	if (answer[0] && bctr_label_cell(id, answer))
 		bctr_labels_lost++;
 }
 

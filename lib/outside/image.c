@@ -39,13 +39,17 @@ int bctr_source_read(struct source *source, uint64_t at, void *to, size_t size)
 	uint64_t cost = size + source->n_segments;
 
 	if (cost > source->budget)
-		return bctr_fail_damaged(source, "it claims more than it holds");
+		return bctr_fail_damaged(source,
+					 "it claims more than it holds");
 	source->budget -= cost;
 	while (size) {
 		uint64_t offset = at;
 		size_t part = size;
-		ssize_t length = translate(source, &offset, &part) ?
-			TEMP_FAILURE_RETRY(pread(source->fd, to, part, (off_t)offset)) : 0;
+		ssize_t length =
+			translate(source, &offset, &part) ?
+				TEMP_FAILURE_RETRY(pread(source->fd, to, part,
+							 (off_t)offset)) :
+				0;
 
 		if (length <= 0)
 			return -EFAULT;
@@ -60,10 +64,11 @@ int bctr_check_layout(const struct source *source, uint64_t version)
 {
 	if (version == STORE_VERSION)
 		return 0;
-	return bctr_fail(EPROTO,
-			 "%.100s has layout %" PRIu64
-			 ", and this benchctr reads layout %d; use the benchctr that it links",
-			 source->name, version, STORE_VERSION);
+	return bctr_fail(
+		EPROTO,
+		"%.100s has layout %" PRIu64
+		", and this benchctr reads layout %d; use the benchctr that it links",
+		source->name, version, STORE_VERSION);
 }
 
 int bctr_image_fetch(struct image *image, const struct store_room *room,
@@ -103,7 +108,8 @@ static int read_table(struct image *image, uint64_t at)
 	if (err)
 		return err;
 	if (root->n_rooms > MAX_ROOMS || root->n_rooms < image->n_words)
-		return bctr_fail_damaged(image->source, "its table has a wrong size");
+		return bctr_fail_damaged(image->source,
+					 "its table has a wrong size");
 	free(image->rooms);
 	image->rooms = calloc(root->n_rooms + 1, sizeof(*image->rooms));
 	words = reallocarray(image->words, root->n_rooms + 1, sizeof(*words));
@@ -121,7 +127,8 @@ static int read_words(struct image *image, size_t index)
 	struct words *words = &image->words[index];
 	size_t size, most = image->n_counters * sizeof(uint64_t);
 	void *bytes;
-	int err = bctr_image_fetch(image, &image->rooms[index], most, &bytes, &size);
+	int err = bctr_image_fetch(image, &image->rooms[index], most, &bytes,
+				   &size);
 	const uint64_t *all = bytes;
 
 	words->n = 0;
@@ -143,6 +150,38 @@ static int read_words(struct image *image, size_t index)
 	return err;
 }
 
+/* Twice, and a chunk that has changed in between counts as unfinished. */
+static int read_scopes(struct image *image, const struct store_room *room)
+{
+	size_t index = room->serial, size;
+	void *again = NULL;
+	int err;
+
+	if (index >= MAX_SCOPE_ROOMS || image->scope_rooms[index])
+		return bctr_fail_damaged(image->source,
+					 "a room of scopes has a wrong place");
+	err = bctr_image_fetch(image, room, SCOPE_ROOM_SIZE, &image->scope_rooms[index], &size) ?:
+		      bctr_image_fetch(image, room, SCOPE_ROOM_SIZE, &again,
+				       &image->scope_sizes[index]);
+	for (size_t at = REF_UNIT;
+	     !err && at + sizeof(struct store_scope) <= size;) {
+		struct store_chunk *chunk =
+			(void *)((char *)image->scope_rooms[index] + at);
+
+		if (!chunk->size || chunk->size % REF_UNIT ||
+		    chunk->size > size - at)
+			break;
+		/* A loan's cells change whenever they are read, and it has a
+		 * serial. */
+		if (chunk->kind != CHUNK_LOAN &&
+		    memcmp(chunk, (char *)again + at, chunk->size) != 0)
+			chunk->kind = CHUNK_UNFINISHED;
+		at += chunk->size;
+	}
+	free(again);
+	return err;
+}
+
 static int read_role(struct image *image, enum room_role role)
 {
 	int err = 0;
@@ -152,14 +191,19 @@ static int read_role(struct image *image, enum room_role role)
 
 		if (room->role != role ||
 		    !is_needed(room, image->root.generation) ||
-		    (role == ROOM_BLOCK && room->serial == image->words[i].serial))
+		    (role == ROOM_BLOCK &&
+		     room->serial == image->words[i].serial))
 			continue;
 		if (role == ROOM_GAUGES && !image->levels)
-			err = bctr_image_fetch(image, room, SIZE_MAX, &image->levels,
+			err = bctr_image_fetch(image, room, SIZE_MAX,
+					       &image->levels,
 					       &image->levels_size);
 		else if (role == ROOM_EVENTS && !image->events)
-			err = bctr_image_fetch(image, room, SIZE_MAX, &image->events,
+			err = bctr_image_fetch(image, room, SIZE_MAX,
+					       &image->events,
 					       &image->events_size);
+		else if (role == ROOM_SCOPES)
+			err = read_scopes(image, room);
 		else if (role < ROOM_GAUGES)
 			err = read_words(image, i);
 	}
@@ -174,15 +218,19 @@ static int read_counts(struct image *image, uint64_t at)
 
 		if (err)
 			return err;
-		/* A block may be unmapped, but only after it has been folded. */
-		err = read_role(image, ROOM_BLOCK) ?: read_role(image, ROOM_POOL);
+		/* A block may be unmapped, but only after it has been folded.
+		 */
+		err = read_role(image, ROOM_BLOCK) ?:
+						     read_role(image, ROOM_POOL);
 		lost = bctr_source_read(image->source,
-			at + offsetof(struct store_root, generation),
-			&generation, sizeof(generation));
+					at + offsetof(struct store_root,
+						      generation),
+					&generation, sizeof(generation));
 		if (lost || generation == image->root.generation)
 			return lost ?: err;
 	}
-	return bctr_fail(EAGAIN, "the threads of %.100s end faster than we read",
+	return bctr_fail(EAGAIN,
+			 "the threads of %.100s end faster than we read",
 			 image->source->name);
 }
 
@@ -192,9 +240,10 @@ int bctr_image_read(struct image *image, struct source *source, uint64_t at)
 
 	*image = (struct image){ .source = source };
 	err = read_table(image, at) ?: bctr_image_read_names(image);
+	image->scope_serial = image->root.scope_serial;
 	err = err ?: read_counts(image, at);
 	/* Keys after counts, as a row is claimed before it counts. */
-	for (enum room_role role = ROOM_ATOMIC; role <= ROOM_EVENTS; role++)
+	for (enum room_role role = ROOM_ATOMIC; role <= ROOM_SCOPES; role++)
 		err = err ?: read_role(image, role);
 	return err;
 }
@@ -205,6 +254,8 @@ void bctr_image_free(struct image *image)
 		free(image->words[i].counts);
 	for (size_t i = 0; i < image->n_shelves; i++)
 		free(image->shelves[i]);
+	for (size_t i = 0; i < MAX_SCOPE_ROOMS; i++)
+		free(image->scope_rooms[i]);
 	free(image->words);
 	free(image->shelves);
 	free(image->rooms);

@@ -8,7 +8,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/util.h"
-#include "lib/store/layout.h"
+#include "lib/store/scopes.h"
 
 #include <benchctr/outside.h>
 #include <inttypes.h>
@@ -19,7 +19,8 @@ struct source {
 	bool is_store; /* rooms lie at their offsets, and not their addresses */
 	const struct segment *segments; /* of a core; else NULL */
 	size_t n_segments;
-	uint64_t budget; /* bytes to read or fill, before we take it for a hoax */
+	uint64_t budget; /* bytes to read or fill, before we take it for a hoax
+			  */
 };
 
 struct segment {
@@ -67,6 +68,10 @@ struct image {
 
 	void *levels, *events;
 	size_t levels_size, events_size;
+
+	void *scope_rooms[MAX_SCOPE_ROOMS];
+	size_t scope_sizes[MAX_SCOPE_ROOMS];
+	uint64_t scope_serial; /* from before the counts */
 };
 
 /* Reads the process whose root is at `at`. Free it after an error too. */

@@ -19,7 +19,8 @@ static int reach(struct named **table, size_t *n, size_t id)
 	while (room <= id)
 		room *= 2;
 	if (room / 2 >= *n) {
-		struct named *larger = reallocarray(*table, room, sizeof(**table));
+		struct named *larger =
+			reallocarray(*table, room, sizeof(**table));
 
 		if (!larger)
 			return bctr_fail_memory("another process's names");
@@ -46,8 +47,9 @@ static int take_name(struct image *image, const struct store_name *name)
 			image->gauges[id].name = name;
 		return err;
 	}
-	if (name->kind > NAME_LABEL || id >= BCTR_MAX_CAPACITY ||
-	    name->n >= id || name->n > source->budget ||
+	if ((name->kind > NAME_LABEL && name->kind != NAME_RANGE) ||
+	    id >= BCTR_MAX_CAPACITY || name->n >= id ||
+	    name->n > source->budget ||
 	    (name->kind == BCTR_CELL_NONE && name->n) ||
 	    (name->kind == BCTR_CELL_HISTOGRAM && name->n > 64))
 		return bctr_fail_damaged(source, "a name has a wrong id");
@@ -55,7 +57,8 @@ static int take_name(struct image *image, const struct store_name *name)
 	err = reach(&image->counters, &image->n_counters, id);
 	if (!err && name->kind == NAME_LABEL)
 		image->counters[id].label = name->text;
-	for (uint32_t i = 0; !err && name->kind != NAME_LABEL && i <= name->n; i++)
+	for (uint32_t i = 0; !err && name->kind != NAME_LABEL && i <= name->n;
+	     i++)
 		image->counters[id - i].name = name;
 	return err;
 }
@@ -80,7 +83,8 @@ static int take_shelf(struct image *image, const char *bytes, size_t size)
 			break;
 		if (name->size % 4 || name->size < HEAD_SIZE ||
 		    (name->id && !has_two_strings(name)))
-			return bctr_fail_damaged(image->source, "a name has a wrong size");
+			return bctr_fail_damaged(image->source,
+						 "a name has a wrong size");
 		err = name->id ? take_name(image, name) : 0;
 		at += name->size;
 	}
@@ -112,7 +116,8 @@ int bctr_image_read_names(struct image *image)
 		size_t size;
 
 		err = bctr_image_fetch(image, &rooms[i], SIZE_MAX,
-				       &image->shelves[image->n_shelves++], &size);
+				       &image->shelves[image->n_shelves++],
+				       &size);
 		err = err ?: take_shelf(image, image->shelves[i], size);
 	}
 	return err;

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* From an image to a snapshot. */
+#include "lib/snapshot/snapshot.h"
 #include "lib/base/utf8.h"
 #include "lib/core/names.h"
 #include "lib/family/label.h"
 #include "lib/outside/image.h"
-#include "lib/snapshot/snapshot.h"
 
 #include <stdlib.h>
 
@@ -23,8 +23,9 @@ struct builder {
 };
 
 /* Text that may have been torn, or never ended. */
-#define copy_text(to, from) \
-	(snprintf(to, sizeof(to), "%.*s", (int)sizeof(from), from), make_printable(to))
+#define copy_text(to, from)                                         \
+	(snprintf(to, sizeof(to), "%.*s", (int)sizeof(from), from), \
+	 make_printable(to))
 
 static bool holds_counts(const struct image *image, size_t index)
 {
@@ -77,6 +78,22 @@ static void describe_cell(const struct builder *builder, bctr_id id,
 		row->key = UINT64_C(1) << (index - 1);
 }
 
+/* A slot of a scope counts for the plain counter of the same name. */
+static int add_to_sum(struct bctr_snapshot *to, const struct bctr_counter *row)
+{
+	struct bctr_counter *sum;
+
+	if (!row->total)
+		return 0;
+	sum = bctr_table_find(&to->counters, row);
+	if (!sum)
+		return bctr_snapshot_add_counter(to, row);
+	sum->total += row->total;
+	sum->delta += row->delta;
+	sum->flags |= row->flags;
+	return 0;
+}
+
 static int add_counter(const struct builder *builder, struct bctr_snapshot *to,
 		       bctr_id id, uint64_t total)
 {
@@ -93,7 +110,11 @@ static int add_counter(const struct builder *builder, struct bctr_snapshot *to,
 	row.name = second_text(named->name);
 	row.delta = builder->has_deltas ? total : 0;
 	row.static_count = to->thread.name ? 0 : figures->static_count;
-	row.flags = figures->is_inexact && !to->thread.tid ? BCTR_COUNTER_INEXACT : 0;
+	row.flags = figures->is_inexact && !to->thread.tid ?
+			    BCTR_COUNTER_INEXACT :
+			    0;
+	if (named->name->kind == NAME_RANGE)
+		return add_to_sum(to, &row);
 	if (named->name->kind) {
 		if (!figures->has_counted && !figures->static_count)
 			return 0;
@@ -149,7 +170,8 @@ static int add_gauges(const struct builder *builder, struct bctr_snapshot *to)
 {
 	const struct image *image = builder->image;
 	const struct store_gauge *levels = image->levels;
-	size_t n = min_size(image->n_gauges, image->levels_size / sizeof(*levels));
+	size_t n =
+		min_size(image->n_gauges, image->levels_size / sizeof(*levels));
 	int err = 0;
 
 	for (size_t id = 1; !err && id < n; id++) {
@@ -173,12 +195,15 @@ static int add_events(const struct builder *builder, struct bctr_snapshot *to)
 {
 	const struct image *image = builder->image;
 	const struct store_event *events = image->events;
-	size_t n = min_size(BCTR_MAX_EVENTS, image->events_size / sizeof(*events));
+	size_t n =
+		min_size(BCTR_MAX_EVENTS, image->events_size / sizeof(*events));
 	int err = 0;
 
 	for (size_t i = 0; !err && i < n && events[i].sampled_ns; i++) {
-		char name[sizeof(events->name) + 1], why[sizeof(events->why) + 1];
-		BCTR_SIZED(bctr_event, row, .name = name, .total = events[i].total);
+		char name[sizeof(events->name) + 1],
+			why[sizeof(events->why) + 1];
+		BCTR_SIZED(bctr_event, row, .name = name,
+			   .total = events[i].total);
 
 		copy_text(name, events[i].name);
 		copy_text(why, events[i].why);
@@ -187,14 +212,45 @@ static int add_events(const struct builder *builder, struct bctr_snapshot *to)
 		if (builder->known->has_ended && !image->root.has_exited &&
 		    row.status < BCTR_EVENT_PARTIAL) {
 			row.status = BCTR_EVENT_PARTIAL;
-			snprintf(why, sizeof(why),
-				 "a process ended without exit(); this was last read %.3f s after its start",
-				 (double)(events[i].sampled_ns - image->root.start_ns) / NS_PER_S);
+			snprintf(
+				why, sizeof(why),
+				"a process ended without exit(); this was last read %.3f s after its start",
+				(double)(events[i].sampled_ns -
+					 image->root.start_ns) /
+					NS_PER_S);
 		}
 		row.why = why[0] ? why : NULL;
 		err = bctr_snapshot_add_event(to, &row);
 	}
 	return err;
+}
+
+static struct slot slot_of(const void *context, bctr_id id)
+{
+	const struct builder *builder = context;
+	const struct store_name *name = builder->image->counters[id].name;
+
+	return (struct slot){ name ? name->text : NULL,
+			      name ? second_text(name) : NULL,
+			      builder->figures[id].total,
+			      builder->figures[id].key };
+}
+
+static int add_scopes(const struct builder *builder, struct bctr_snapshot *to)
+{
+	const struct image *image = builder->image;
+	const struct scope_records records = { image->scope_rooms,
+					       image->scope_sizes,
+					       MAX_SCOPE_ROOMS,
+					       image->n_counters,
+					       image->root.forks,
+					       image->scope_serial,
+					       slot_of,
+					       builder,
+					       builder->has_deltas };
+
+	return image->scope_serial ? bctr_snapshot_add_records(to, &records) :
+				     0;
 }
 
 static int add_rows(const struct builder *builder, struct bctr_snapshot *to)
@@ -210,6 +266,7 @@ static int add_rows(const struct builder *builder, struct bctr_snapshot *to)
 		    holds_counts(image, i))
 			err = add_share(builder, to, i);
 	err = err ?: add_gauges(builder, to) ?: add_events(builder, to);
+	err = err ?: add_scopes(builder, to);
 	if (err || output == STORE_OUTPUTS || !image->outputs[output])
 		return err;
 	return bctr_snapshot_filter(to, second_text(image->outputs[output]));
@@ -225,9 +282,12 @@ static int build(struct builder *builder, struct bctr_snapshot **snapshot)
 	int err;
 
 	copy_text(process, root->process);
-	builder->now_ns = max_u64(root->alive_ns,
-				  known->has_ended && root->has_exited ? 0 : known->now_ns);
-	info.seq = known->output < STORE_OUTPUTS ? root->outputs[known->output].seq + 1 : 1;
+	builder->now_ns = max_u64(
+		root->alive_ns,
+		known->has_ended && root->has_exited ? 0 : known->now_ns);
+	info.seq = known->output < STORE_OUTPUTS ?
+			   root->outputs[known->output].seq + 1 :
+			   1;
 	info.reason = known->has_ended ? BCTR_REASON_EXIT : BCTR_REASON_REQUEST;
 	info.elapsed_ns = builder->now_ns - root->start_ns;
 	info.time_ms = (root->start_time_ns + info.elapsed_ns) / NS_PER_MS;
@@ -243,7 +303,9 @@ int bctr_image_snapshot(const struct image *image,
 			const struct circumstances *known,
 			struct bctr_snapshot **snapshot)
 {
-	struct builder builder = { image, known, .figures = calloc(image->n_counters + 1, sizeof(struct figures)) };
+	struct builder builder = { image, known,
+				   .figures = calloc(image->n_counters + 1,
+						     sizeof(struct figures)) };
 	int err = 0;
 
 	*snapshot = NULL;

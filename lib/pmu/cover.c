@@ -155,7 +155,7 @@ int bctr_cover_open(struct cover *cover, bool is_only_thread)
 	note_failure(cover, err);
 	for_each_open_part(part, cover)
 		cover->opened_ns = clock_ns(CLOCK_MONOTONIC);
-	/* Before its fields are read. Pairs with attach_new(). */
+	/* Before its fields are read. Pairs with bctr_record_open(). */
 	for_each_thread(thread)
 		if (load_acquire(&thread->folded_in) == NOT_FOLDED &&
 		    thread->excluded && !load_relaxed(&thread->exiting) &&

@@ -25,7 +25,7 @@ static int take(const struct bctr_baseline *baseline, uint32_t more_flags,
 {
 	struct bctr_snapshot_options options = baseline->options;
 
-	options.flags |= more_flags;
+	options.flags |= more_flags | BCTR_SNAPSHOT_NO_SCOPES;
 	return bctr_snapshot_take(&options, result);
 }
 

@@ -100,6 +100,8 @@ int bctr_snapshot_add_counter(struct bctr_snapshot *snapshot,
 			row.reserved, "counter");
 	if (!err)
 		err = bctr_check_pair(row.group, row.name) ?: check_cell(&row);
+	if (!err && row.file)
+		err = bctr_check_name(row.file, BCTR_MAX_NAME, "the file");
 	if (err)
 		return err;
 	if (bctr_table_find(&snapshot->counters, &row))
@@ -205,6 +207,12 @@ static int copy_contents(struct bctr_snapshot *to,
 	for (size_t i = 0; !err && i < from->n_notes; i++)
 		err = bctr_snapshot_add_note(to, from->notes[i].name,
 					     from->notes[i].text);
+	for (size_t i = 0; !err && i < from->n_scopes; i++) {
+		struct bctr_snapshot *share;
+
+		err = bctr_snapshot_add_scope(to, &from->scopes[i]->scope, &share) ?:
+			      copy_contents(share, from->scopes[i]);
+	}
 	for (size_t i = 0; !err && i < from->n_shares; i++) {
 		struct bctr_snapshot *share =
 			bctr_snapshot_new_share(to, &from->shares[i]->thread);

@@ -10,8 +10,11 @@
 #include "lib/pmu/pmu.h"
 #include "lib/snapshot/snapshot.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define SERIAL_SIZE 24
 
 struct cell {
 	bctr_id id;
@@ -22,7 +25,7 @@ struct seen_thread {
 	uint64_t serial; /* 0 for the pool */
 	pid_t tid;
 	bool exiting;
-	char name[THREAD_NAME_SIZE + 1];
+	char name[THREAD_NAME_SIZE + SERIAL_SIZE];
 	size_t first_cell, n_cells;
 	struct event_sum *sums; /* one for each event */
 };
@@ -76,9 +79,9 @@ static void survey_view(struct survey *survey, size_t slots)
 			continue;
 		seen.serial = thread->serial;
 		seen.tid = thread->tid;
-		/* Before the name. Pairs with on_thread_exit(). */
+		/* Before the name. Pairs with bctr_record_end(). */
 		seen.exiting = load_acquire(&thread->exiting);
-		if (seen.exiting)
+		if (seen.exiting || thread->is_hosts)
 			memcpy(seen.name, thread->last_name, THREAD_NAME_SIZE);
 		if (survey_slots(survey, &seen, thread->base, slots))
 			bctr_pmu_read_thread(thread, seen.sums,
@@ -130,6 +133,11 @@ static int add_share(struct bctr_snapshot *snapshot, struct seen_thread *seen,
 		info.flags = BCTR_THREAD_INFO_EXITED;
 	else if (seen->tid)
 		bctr_read_thread_name(seen->tid, seen->name);
+	/* A host's blocks have no tid, and readers of dumps must tell them
+	 * apart. */
+	if (seen->serial && !seen->tid)
+		snprintf(seen->name + strlen(seen->name), SERIAL_SIZE,
+			 " #%" PRIu64, seen->serial);
 	make_printable(seen->name);
 	share = bctr_snapshot_new_share(snapshot, &info);
 	if (!share || bctr_table_reserve(&share->counters, seen->n_cells))

@@ -77,6 +77,57 @@ static int by_identity(const void *left, const void *right)
 	return a->thread.tid ? 0 : strcmp(a->thread.name, b->thread.name);
 }
 
+static int by_scope(const void *left, const void *right)
+{
+	const struct bctr_scope_info *a =
+		&(*(struct bctr_snapshot *const *)left)->scope;
+	const struct bctr_scope_info *b =
+		&(*(struct bctr_snapshot *const *)right)->scope;
+
+	if (a->id != b->id)
+		return a->id < b->id ? -1 : 1;
+	return strcmp(a->group, b->group);
+}
+
+/* Rows can shrink here: by a type profile's reset, or as they are estimates. */
+static void subtract_scope(struct bctr_snapshot *share,
+			   const struct bctr_snapshot *earlier)
+{
+	for (size_t i = 0; i < earlier->counters.n; i++) {
+		struct bctr_counter old = earlier->counters.rows[i], *row;
+
+		old.label = share->scope.id ? old.label : NULL;
+		row = bctr_table_match(&share->counters, &old, i);
+		if (row)
+			row->delta -= min_size(old.total, row->delta);
+	}
+}
+
+static int subtract_scopes(struct bctr_snapshot *snapshot,
+			   const struct bctr_snapshot *earlier)
+{
+	const size_t size = sizeof(struct bctr_snapshot *),
+		     n = snapshot->n_scopes;
+	struct bctr_snapshot **sorted = n ? calloc(n, size) : NULL, **match;
+
+	if (!sorted)
+		return n ? bctr_fail_memory("matching scopes") : 0;
+	qsort(memcpy(sorted, snapshot->scopes, n * size), n, size, by_scope);
+	for (size_t i = 0; i < earlier->n_scopes; i++) {
+		const struct bctr_snapshot others = {
+			.scope.group = earlier->scopes[i]->scope.group
+		};
+		const struct bctr_snapshot *others_key = &others;
+
+		match = bsearch(&earlier->scopes[i], sorted, n, size, by_scope) ?:
+				bsearch(&others_key, sorted, n, size, by_scope);
+		if (match)
+			subtract_scope(*match, earlier->scopes[i]);
+	}
+	free(sorted);
+	return 0;
+}
+
 static int combine(struct bctr_snapshot *snapshot,
 		   const struct bctr_snapshot *earlier,
 		   enum operation operation)
@@ -112,6 +163,8 @@ static void set_interval(struct bctr_snapshot *snapshot, uint64_t interval_ns)
 	snapshot->info.interval_ns = interval_ns;
 	for (size_t i = 0; i < snapshot->n_shares; i++)
 		snapshot->shares[i]->info.interval_ns = interval_ns;
+	for (size_t i = 0; i < snapshot->n_scopes; i++)
+		snapshot->scopes[i]->info.interval_ns = interval_ns;
 }
 
 static void reset_deltas(struct bctr_snapshot *snapshot, bool to_totals)
@@ -126,6 +179,8 @@ static void reset_deltas(struct bctr_snapshot *snapshot, bool to_totals)
 			to_totals ? snapshot->events[i].total : 0;
 	for (size_t i = 0; i < snapshot->n_shares; i++)
 		reset_deltas(snapshot->shares[i], to_totals);
+	for (size_t i = 0; i < snapshot->n_scopes; i++)
+		reset_deltas(snapshot->scopes[i], to_totals);
 }
 
 void bctr_snapshot_zero_deltas(struct bctr_snapshot *snapshot)
@@ -162,5 +217,6 @@ int bctr_snapshot_subtract(struct bctr_snapshot *snapshot,
 	reset_deltas(snapshot, true);
 	set_interval(snapshot,
 		     snapshot->info.elapsed_ns - earlier->info.elapsed_ns);
-	return combine(snapshot, earlier, SUBTRACT_TOTALS);
+	return combine(snapshot, earlier, SUBTRACT_TOTALS) ?:
+		       subtract_scopes(snapshot, earlier);
 }

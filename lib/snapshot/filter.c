@@ -5,6 +5,7 @@
 #include "lib/base/parse.h"
 #include "lib/snapshot/snapshot.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,6 +71,43 @@ static bool selects(const struct filter *filter, const char *group,
 	return selected || errno == ENOMEM;
 }
 
+static int by_number(const void *left, const void *right)
+{
+	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+
+	return (a > b) - (a < b);
+}
+
+static void leave_alone(void *key)
+{
+}
+
+/* Parents stay, for the names of their children. Without memory, all do. */
+static void drop_empty_scopes(struct bctr_snapshot *snapshot)
+{
+	size_t n = snapshot->n_scopes, kept = n;
+	struct bctr_snapshot **scopes = snapshot->scopes;
+	void *parents = NULL;
+
+	for (size_t i = n; i--;) {
+		struct bctr_snapshot *share = scopes[i];
+
+		if (share->counters.n || errno == ENOMEM ||
+		    (share->scope.id &&
+		     tfind(&share->scope.id, &parents, by_number))) {
+			tsearch(&share->scope.parent, &parents, by_number);
+			scopes[--kept] = share;
+		} else {
+			bctr_snapshot_free(share);
+		}
+	}
+	tdestroy(parents, leave_alone);
+	snapshot->n_scopes = n - kept;
+	if (n)
+		memmove(scopes, scopes + kept,
+			(n - kept) * sizeof(struct bctr_snapshot *));
+}
+
 static void apply(const struct filter *filter, struct bctr_snapshot *snapshot)
 {
 	struct bctr_counter *rows = snapshot->counters.rows;
@@ -89,6 +127,9 @@ static void apply(const struct filter *filter, struct bctr_snapshot *snapshot)
 
 	for (size_t i = 0; i < snapshot->n_shares; i++)
 		apply(filter, snapshot->shares[i]);
+	for (size_t i = 0; i < snapshot->n_scopes; i++)
+		apply(filter, snapshot->scopes[i]);
+	drop_empty_scopes(snapshot);
 }
 
 int bctr_snapshot_filter(struct bctr_snapshot *snapshot, const char *text)

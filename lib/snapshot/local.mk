@@ -7,6 +7,8 @@ libbenchctr_la_SOURCES += \
 	%D%/events.c \
 	%D%/filter.c \
 	%D%/notes.c \
+	%D%/records.c \
+	%D%/scopes.c \
 	%D%/snapshot.c %D%/snapshot.h \
 	%D%/table.c %D%/table.h \
 	%D%/take.c

@@ -77,7 +77,10 @@ struct bctr_counter *bctr_snapshot_copy_row(struct bctr_snapshot *snapshot,
 		copy.name = bctr_snapshot_keep(snapshot, row->name);
 		if (row->label)
 			copy.label = bctr_snapshot_keep(snapshot, row->label);
-		if (!copy.group || !copy.name || (row->label && !copy.label))
+		if (row->file)
+			copy.file = bctr_snapshot_keep(snapshot, row->file);
+		if (!copy.group || !copy.name || (row->label && !copy.label) ||
+		    (row->file && !copy.file))
 			return NULL;
 	}
 	return bctr_table_append(&snapshot->counters, &copy);
@@ -121,6 +124,9 @@ void bctr_snapshot_free(struct bctr_snapshot *snapshot)
 		free(string);
 	}
 	bctr_snapshot_drop_shares(snapshot);
+	while (snapshot->n_scopes)
+		bctr_snapshot_free(snapshot->scopes[--snapshot->n_scopes]);
+	free(snapshot->scopes);
 	bctr_table_free(&snapshot->counters);
 	bctr_table_free(&snapshot->gauge_names);
 	free(snapshot->shares);

@@ -5,6 +5,7 @@
 #include "lib/snapshot/table.h"
 
 #define POOL_SHARE_NAME "(exited)"
+#define OTHER_SCOPES_NAME "(others)"
 #define FALLBACK_SHARE_NAME "(unattached)"
 
 struct bctr_snapshot {
@@ -19,6 +20,8 @@ struct bctr_snapshot {
 	size_t n_notes;
 	struct bctr_snapshot **shares;
 	size_t n_shares;
+	struct bctr_snapshot **scopes;
+	size_t n_scopes;
 	struct owned_string *strings;
 
 	bool by_thread;
@@ -29,6 +32,8 @@ struct bctr_snapshot {
 	/* Only in a thread's share: */
 	struct bctr_thread_info thread;
 	uint64_t serial; /* as in struct thread; 0 if built, or if tid is 0 */
+
+	struct bctr_scope_info scope; /* only in a scope's share */
 };
 
 /* These return NULL with the error explained. */
@@ -83,6 +88,30 @@ enum asking {
 /* Labels its cells, drops those that never counted, and adds the gauges. */
 int bctr_snapshot_add_answers(struct bctr_snapshot *snapshot,
 			      enum asking asking);
+
+/* What a slot holds, and is called. */
+struct slot {
+	const char *group, *name;
+	uint64_t total, key;
+};
+
+/* The records of scopes, copied after the slots were summed. They may be
+ * damaged. */
+struct scope_records {
+	void *const *rooms;
+	const size_t *sizes;
+	size_t n_rooms, n_slots;
+	uint64_t forks, last_serial; /* from before the sums */
+	struct slot (*slot)(const void *context, bctr_id id);
+	const void *context;
+	bool has_deltas;
+};
+
+int bctr_snapshot_add_records(struct bctr_snapshot *snapshot,
+			      const struct scope_records *records);
+
+/* Adds the rows of scopes' slots to those of their sums, and drops them. */
+void bctr_snapshot_fold_ranges(struct bctr_snapshot *snapshot);
 
 /* As bctr_snapshot_take(), with options that have been read. */
 int bctr_snapshot_take_asking(const struct bctr_snapshot_options *options,

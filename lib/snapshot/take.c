@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: MIT
 /* Taking a snapshot of this process. */
 #include "lib/base/error.h"
+#include "lib/base/pages.h"
 #include "lib/base/sized.h"
+#include "lib/core/block.h"
 #include "lib/core/fallback.h"
 #include "lib/core/process.h"
 #include "lib/core/registry.h"
 #include "lib/core/view.h"
+#include "lib/scope/heap.h"
 #include "lib/snapshot/snapshot.h"
 
 #include <benchctr/safepoint.h>
@@ -100,19 +103,80 @@ static int take_counts(struct bctr_snapshot *snapshot,
 	return err;
 }
 
+static struct slot own_slot(const void *totals, bctr_id id)
+{
+	const struct counter *counter = bctr_counter(id);
+
+	return (struct slot){ counter->group, counter->name,
+			      ((const uint64_t *)totals)[id],
+			      read_slot(bctr_shared_keys(), id) };
+}
+
+static int add_scopes(struct bctr_snapshot *snapshot,
+		      struct scope_records *records)
+{
+	void *rooms[MAX_SCOPE_ROOMS];
+	size_t sizes[MAX_SCOPE_ROOMS];
+	int n = bctr_heap_copy(rooms, sizes), err;
+
+	if (n < 0)
+		return n;
+	records->rooms = rooms;
+	records->sizes = sizes;
+	records->n_rooms = n;
+	err = bctr_snapshot_add_records(snapshot, records);
+	while (n--)
+		bctr_unmap(rooms[n], sizes[n]);
+	return err;
+}
+
+/* Scopes come after callbacks, which label their cells too. */
+static int finish(struct bctr_snapshot *snapshot, enum asking asking,
+		  uint64_t scope_serial)
+{
+	struct scope_records records = { .n_slots = snapshot->counters.n + 1,
+					 .forks = bctr_process.forks,
+					 .last_serial = scope_serial,
+					 .slot = own_slot,
+					 .has_deltas = true };
+	uint64_t *totals =
+		scope_serial ? calloc(records.n_slots, sizeof(*totals)) : NULL;
+	int err;
+
+	if (scope_serial && !totals)
+		return bctr_fail_memory("a snapshot's scopes");
+	for (bctr_id id = 1; totals && id < records.n_slots; id++)
+		totals[id] = snapshot->counters.rows[id - 1].total;
+	records.context = totals;
+	if (bctr_has_ranges)
+		bctr_snapshot_fold_ranges(snapshot);
+	err = bctr_snapshot_add_answers(snapshot, asking);
+	if (!err && totals)
+		err = add_scopes(snapshot, &records);
+	free(totals);
+	return err;
+}
+
 static int take(struct bctr_snapshot *snapshot,
 		const struct bctr_snapshot_options *options, enum asking asking)
 {
 	bool consistent = options->flags & BCTR_SNAPSHOT_CONSISTENT;
-	int err = consistent ? bctr_world_stop(options->timeout_ns) : 0;
+	uint64_t scope_serial = 0;
+	int err;
 
+	if (bctr_has_ranges && !(options->flags & BCTR_SNAPSHOT_NO_SCOPES)) {
+		pthread_mutex_lock(&bctr_scope_lock);
+		scope_serial = bctr_root->scope_serial;
+		pthread_mutex_unlock(&bctr_scope_lock);
+	}
+	err = consistent ? bctr_world_stop(options->timeout_ns) : 0;
 	if (err)
 		return err;
 	err = take_counts(snapshot, options);
 	/* Before callbacks, which may need a stopped thread's lock. */
 	if (consistent)
 		bctr_world_resume();
-	err = err ?: bctr_snapshot_add_answers(snapshot, asking);
+	err = err ?: finish(snapshot, asking, scope_serial);
 	return err ?: bctr_snapshot_filter(snapshot, options->filter);
 }
 
@@ -125,7 +189,8 @@ int bctr_read_snapshot_options(struct bctr_snapshot_options *options,
 			       const struct bctr_snapshot_options *given)
 {
 	const uint32_t known = BCTR_SNAPSHOT_THREADS | BCTR_SNAPSHOT_NO_GAUGES |
-			       BCTR_SNAPSHOT_CONSISTENT;
+			       BCTR_SNAPSHOT_CONSISTENT |
+			       BCTR_SNAPSHOT_NO_SCOPES;
 
 	return bctr_read_sized(options, given, timeout_ns, "snapshot options") ?:
 		       bctr_check_flags(options->flags, known,

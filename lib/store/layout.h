@@ -67,22 +67,25 @@ enum room_role {
 	/* Arrays: */
 	ROOM_GAUGES,
 	ROOM_EVENTS,
+	ROOM_SCOPES, /* see lib/store/scopes.h; its serial is its index */
 };
 
 /* A child shares its parent's names, and starts with copies of the others. */
 static inline bool is_passed_on(enum room_role role)
 {
-	return role == ROOM_NAMES || role == ROOM_KEYS || role == ROOM_STATICS ||
-	       role == ROOM_GAUGES;
+	return role == ROOM_NAMES || role == ROOM_KEYS ||
+	       role == ROOM_STATICS || role == ROOM_GAUGES ||
+	       role == ROOM_SCOPES;
 }
 
 /* The first field is written last, and is copied first by a reader. */
 struct store_room {
-	uint64_t folded_in; /* a block counts while this is past the generation */
+	uint64_t folded_in; /* a block counts while this is past the generation
+			     */
 	uint8_t role;
 	uint8_t is_inherited; /* names that an ancestor owns */
 	uint8_t start; /* the bytes before the word of id 0 */
-	uint8_t unused;
+	uint8_t is_excluded;
 	int32_t tid;
 	uint32_t size, kept; /* bytes in use, and how many are in the store */
 	uint64_t address, offset;
@@ -95,8 +98,9 @@ static inline bool is_needed(const struct store_room *room, uint64_t generation)
 {
 	if (room->role == ROOM_POOL)
 		return generation && room->serial == generation % 2;
-	return room->role == ROOM_BLOCK ? room->folded_in > generation :
-					  room->role != ROOM_UNUSED;
+	return room->role == ROOM_BLOCK ?
+		       room->folded_in > generation && !room->is_excluded :
+		       room->role != ROOM_UNUSED;
 }
 
 /* The first four are those of enum bctr_cell, and hold a group and a name. */
@@ -104,6 +108,7 @@ enum name_kind {
 	NAME_LABEL = BCTR_CELL_TYPE_PROFILE + 1,
 	NAME_GAUGE, /* a group and a name */
 	NAME_OUTPUT, /* a path and a filter; its id is its index plus one */
+	NAME_RANGE, /* ids for scopes, which count for a group and a name */
 };
 
 /* Of several with one kind and id, the last holds. */
@@ -149,6 +154,7 @@ struct store_root {
 	uint64_t offset;
 	uint64_t generation;
 	uint64_t refused;
+	uint64_t scope_serial, forks;
 	uint64_t start_ns, alive_ns; /* on the monotonic clock */
 	uint64_t start_time_ns; /* since 1970 */
 	int32_t pid;

@@ -1,0 +1,8 @@
+libbenchctr_la_SOURCES += \
+	%D%/counters.c \
+	%D%/heap.c %D%/heap.h \
+	%D%/kept.c \
+	%D%/labels.c %D%/labels.h \
+	%D%/loan.c \
+	%D%/scope.c %D%/scope.h \
+	%D%/shape.c %D%/shape.h

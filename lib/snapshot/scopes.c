@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: MIT
+/* A snapshot's scopes, and their part in its totals. */
+#include "lib/base/error.h"
+#include "lib/base/sized.h"
+#include "lib/core/counters.h"
+#include "lib/core/name.h"
+#include "lib/snapshot/snapshot.h"
+
+#include <benchctr/counter.h>
+#include <stdlib.h>
+
+const struct bctr_snapshot *
+bctr_snapshot_scope(const struct bctr_snapshot *snapshot, size_t index)
+{
+	return snapshot && index < snapshot->n_scopes ?
+		       snapshot->scopes[index] :
+		       NULL;
+}
+
+const struct bctr_scope_info *
+bctr_snapshot_get_scope_info(const struct bctr_snapshot *share)
+{
+	return share && share->scope.name ? &share->scope : NULL;
+}
+
+static int read_info(struct bctr_scope_info *info,
+		     const struct bctr_scope_info *given)
+{
+	int err = bctr_read_sized(info, given, flags, "scope info") ?:
+			  bctr_check_flags(info->flags,
+					   BCTR_SCOPE_INFO_RELEASED, 0,
+					   "scope info");
+
+	err = err ?: bctr_check_pair(info->group, info->name);
+	if (!err && info->file)
+		err = bctr_check_name(info->file, BCTR_MAX_NAME, "the file");
+	return err;
+}
+
+int bctr_snapshot_add_scope(struct bctr_snapshot *snapshot,
+			    const struct bctr_scope_info *given,
+			    struct bctr_snapshot **result)
+{
+	struct bctr_snapshot **scopes, *share;
+	struct bctr_scope_info info;
+	int err;
+
+	if (!snapshot || !result)
+		return bctr_fail_null(
+			"the snapshot, or the place for its share,");
+	*result = NULL;
+	if (snapshot->thread.name || snapshot->scope.name)
+		return bctr_fail(EINVAL, "a share holds no scopes");
+	err = read_info(&info, given);
+	if (err)
+		return err;
+	scopes = bctr_grow(snapshot->scopes, snapshot->n_scopes,
+			   sizeof(struct bctr_snapshot *));
+	snapshot->scopes = scopes ?: snapshot->scopes;
+	share = scopes ? bctr_snapshot_alloc() : NULL;
+	if (!share)
+		return bctr_fail_memory("a snapshot's scopes");
+	share->info = snapshot->info;
+	share->scope = info;
+	share->scope.group = bctr_snapshot_keep(share, info.group);
+	share->scope.name = bctr_snapshot_keep(share, info.name);
+	share->scope.file = info.file ? bctr_snapshot_keep(share, info.file) :
+					NULL;
+	if (!share->scope.group || !share->scope.name ||
+	    (info.file && !share->scope.file)) {
+		bctr_snapshot_free(share);
+		return -ENOMEM;
+	}
+	*result = scopes[snapshot->n_scopes++] = share;
+	return 0;
+}
+
+static int by_id(const void *left, const void *right)
+{
+	bctr_id a = ((const struct bctr_counter *)left)->id;
+	bctr_id b = ((const struct bctr_counter *)right)->id;
+
+	return (a > b) - (a < b);
+}
+
+static void absorb(struct bctr_counter *sum, const struct bctr_counter *part)
+{
+	sum->total = sum->delta += part->total;
+	sum->flags |= part->flags;
+}
+
+/* It has only the rows that are not 0, so a sum may have none yet. */
+static void fold_share(struct table *table)
+{
+	struct bctr_counter *rows = table->rows;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < table->n; i++)
+		if (loan_of(rows[i].id))
+			rows[i].id = loan_of(rows[i].id)->sum;
+	if (table->n)
+		qsort(rows, table->n, sizeof(*rows), by_id);
+	for (size_t i = 0; i < table->n; i++) {
+		if (kept && rows[kept - 1].id == rows[i].id)
+			absorb(&rows[kept - 1], &rows[i]);
+		else
+			rows[kept++] = rows[i];
+	}
+	bctr_table_truncate(table, kept);
+}
+
+/* Expects a row for every id, in order. */
+void bctr_snapshot_fold_ranges(struct bctr_snapshot *snapshot)
+{
+	struct bctr_counter *rows = snapshot->counters.rows;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < snapshot->n_shares; i++)
+		fold_share(&snapshot->shares[i]->counters);
+	for (size_t i = 0; i < snapshot->counters.n; i++)
+		if (loan_of(rows[i].id))
+			absorb(&rows[loan_of(rows[i].id)->sum - 1], &rows[i]);
+	for (size_t i = 0; i < snapshot->counters.n; i++)
+		if (!loan_of(rows[i].id))
+			rows[kept++] = rows[i];
+	bctr_table_truncate(&snapshot->counters, kept);
+}
