@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * Lines for perf: the start and the size in hex, and the rest of the line is
- * the name. See tools/perf/Documentation/jit-interface.txt in Linux.
+ * Tells perf of code, in the jitdump and in the map. A line of the map has the
+ * start and the size in hex, and the rest of it is the name. See
+ * tools/perf/Documentation/jit-interface.txt in Linux.
  */
 #include "lib/base/error.h"
 #include "lib/base/parse.h"
@@ -9,23 +10,25 @@
 #include "lib/base/util.h"
 #include "lib/core/hooks.h"
 #include "lib/core/process.h"
+#include "lib/symbols/jitdump.h"
 #include "lib/symbols/map_file.h"
 
 #include <benchctr/counter.h>
 #include <benchctr/perf_map.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* perf skips a line whose name is shorter, so such names gain blanks. */
 #define MIN_NAME 3
 #define LINE_SIZE (2 * sizeof("ffffffffffffffff") + BCTR_MAX_NAME + 2)
 
-/* Guards the file. No other lock of ours nests inside it. */
+/* Guards both files. No other lock of ours nests inside it. */
 static pthread_mutex_t file_lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool enabled, has_warned;
 
-/* The file waits for the first add, so most processes have none. */
+/* The files wait for the first add, so most processes have none. */
 static void configure(bool from_environment)
 {
 	const char *value = from_environment ?
@@ -35,6 +38,7 @@ static void configure(bool from_environment)
 
 	if (value && bctr_parse_switch(value, &on))
 		bctr_ignore_variable("BENCHCTR_PERF_MAP");
+	bctr_jitdump_prefer(from_environment ? secure_getenv("TMPDIR") : NULL);
 	atomic_store(&enabled, on);
 }
 
@@ -44,12 +48,13 @@ static void after_fork(void)
 	atomic_store(&has_warned, false);
 }
 
-static int append_locked(const char *line, size_t length)
+static int append_locked(const char *line, size_t length,
+			 const struct named_code *code)
 {
 	int cancel = forbid_cancel(), err;
 
 	pthread_mutex_lock(&file_lock);
-	err = bctr_perf_file_append(line, length);
+	err = bctr_perf_file_append(line, length) ?: bctr_jitdump_add(code);
 	pthread_mutex_unlock(&file_lock);
 	restore_cancel(cancel);
 	return err;
@@ -60,7 +65,7 @@ int bctr_perf_map_enable(void)
 	int err;
 
 	bctr_first_use();
-	err = append_locked("", 0);
+	err = append_locked("", 0, NULL);
 	if (!err)
 		atomic_store(&enabled, true);
 	return err;
@@ -72,25 +77,26 @@ int bctr_perf_map_is_enabled(void)
 	return atomic_load(&enabled);
 }
 
-static int add_line(uintptr_t start, size_t size, const char *name)
+static int add_code(struct named_code code)
 {
-	char line[LINE_SIZE];
-	int length = snprintf(line, sizeof(line), "%" PRIxPTR " %zx %-*s",
-			      start, size, MIN_NAME, name);
-	int err;
+	char line[LINE_SIZE], name[BCTR_MAX_NAME + 1];
+	int length, err;
 
-	make_printable(line);
-	line[length++] = '\n';
-	err = append_locked(line, length);
+	snprintf(name, sizeof(name), "%s", code.name);
+	make_printable(name);
+	code.name = name;
+	length = snprintf(line, sizeof(line), "%" PRIxPTR " %zx %-*s\n",
+			  (uintptr_t)code.start, code.size, MIN_NAME, name);
+	err = append_locked(line, length, &code);
 	if (err && !atomic_exchange(&has_warned, true))
 		bctr_warn("perf will lack names");
 	return err;
 }
 
-int bctr_perf_map_add(const void *code, size_t size, const char *name)
+static int check_name(const char *name)
 {
-	if (!code || !name)
-		return bctr_fail_null(code ? "the name" : "the code");
+	if (!name)
+		return bctr_fail_null("the name");
 	if (!name[0])
 		return bctr_fail(EINVAL, "the name is empty");
 	if (strnlen(name, BCTR_MAX_NAME + 1) > BCTR_MAX_NAME)
@@ -98,9 +104,46 @@ int bctr_perf_map_add(const void *code, size_t size, const char *name)
 			ENAMETOOLONG,
 			"the name \"%.40s...\" is longer than %d bytes", name,
 			BCTR_MAX_NAME);
-	if (!bctr_perf_map_is_enabled() || !size)
-		return 0;
-	return add_line((uintptr_t)code, size, name);
+	return 0;
+}
+
+static int check_lines(const struct bctr_perf_line *lines, size_t n,
+		       size_t size)
+{
+	if (n && !lines)
+		return bctr_fail_null("the array of lines");
+	for (size_t i = 0; i < n; i++) {
+		if (!lines[i].file || !lines[i].file[0])
+			return bctr_fail(EINVAL, "lines[%zu] has no file", i);
+		if (lines[i].offset >= size)
+			return bctr_fail(
+				EINVAL,
+				"lines[%zu] is past the %zu bytes of code", i,
+				size);
+		if (i && lines[i].offset < lines[i - 1].offset)
+			return bctr_fail(
+				EINVAL,
+				"lines[%zu] has a lower offset than the one before",
+				i);
+	}
+	return 0;
+}
+
+int bctr_perf_map_add_lines(const void *code, size_t size, const char *name,
+			    const struct bctr_perf_line *lines, size_t n)
+{
+	int err = code ? check_name(name) : bctr_fail_null("the code");
+
+	if (!err)
+		err = check_lines(lines, n, size);
+	if (err || !bctr_perf_map_is_enabled() || !size)
+		return err;
+	return add_code((struct named_code){ code, name, size, lines, n });
+}
+
+int bctr_perf_map_add(const void *code, size_t size, const char *name)
+{
+	return bctr_perf_map_add_lines(code, size, name, NULL, 0);
 }
 
 HOOK_INTO_CORE(.configure = configure, .after_fork = after_fork)

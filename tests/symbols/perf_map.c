@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -27,6 +28,15 @@ static const char *map_of(pid_t pid)
 static void remove_map(void)
 {
 	unlink(MAP);
+}
+
+/* Jitdumps go to the test's own folder. */
+static void set_up(void)
+{
+	char folder[PATH_MAX];
+
+	setenv("TMPDIR", getcwd(folder, sizeof(folder)), 1);
+	remove_map();
 }
 
 static void append_to(const char *path, const char *text)
@@ -248,7 +258,7 @@ START_TEST(a_child_has_the_lines_from_before_the_fork)
 
 void add_tests(TCase *tests)
 {
-	tcase_add_checked_fixture(tests, remove_map, remove_map);
+	tcase_add_checked_fixture(tests, set_up, remove_map);
 	tcase_add_test(tests, it_is_off_until_asked_for);
 	tcase_add_loop_test(tests, the_variable_starts_no_dumper, 0, 4);
 	tcase_add_test(tests, a_host_can_ignore_the_variable);
