@@ -24,6 +24,14 @@ void bctr_kept_replace(struct kept_pair *pair, const struct kept_file *next)
 		close(old->known.fd);
 }
 
+/* Other errors say nothing of the file, and may pass. */
+static bool is_out_of_reach(int error)
+{
+	return error == ENOENT || error == EACCES || error == EPERM ||
+	       error == ELOOP || error == ENOTDIR || error == EISDIR ||
+	       error == ENXIO;
+}
+
 int bctr_kept_regain(struct kept_file *file)
 {
 	struct known_file found;
@@ -37,14 +45,13 @@ int bctr_kept_regain(struct kept_file *file)
 							status.st_nlink > 0;
 	err = open_known(&found, file->path, KEPT_FLAGS, 0);
 	if (err)
-		return err == -EMFILE || err == -ENFILE || err == -ENOMEM ?
-			       err :
-			       0;
-	if (found.device != file->known.device ||
-	    found.inode != file->known.inode || fstat(found.fd, &status) ||
-	    !S_ISREG(status.st_mode) || status.st_uid != geteuid()) {
+		return is_out_of_reach(-err) ? 0 : err;
+	err = fstat(found.fd, &status) ? -errno : 0;
+	if (err || found.device != file->known.device ||
+	    found.inode != file->known.inode || !S_ISREG(status.st_mode) ||
+	    status.st_uid != geteuid()) {
 		close(found.fd);
-		return 0;
+		return err;
 	}
 	file->known.fd = found.fd;
 	return 1;

@@ -37,7 +37,7 @@ void bctr_kept_replace(struct kept_pair *pair, const struct kept_file *next);
 
 /*
  * Opens it again if need be. Returns 1 if known.fd is good, 0 if the file is
- * gone or out of reach, and a negative errno for a shortage that may pass.
+ * gone or out of reach, and a negative errno for a failure that may pass.
  */
 int bctr_kept_regain(struct kept_file *file);
 
