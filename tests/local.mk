@@ -46,6 +46,7 @@ include %D%/core/local.mk
 include %D%/stub/local.mk
 include %D%/arch/local.mk
 include %D%/family/local.mk
+include %D%/scope/local.mk
 include %D%/safepoint/local.mk
 include %D%/pmu/local.mk
 include %D%/flow/local.mk

@@ -22,6 +22,7 @@ EXTRA_PROGRAMS += %D%/bench
 	%D%/regions.c %D%/regions.h \
 	%D%/sample.c %D%/sample.h \
 	%D%/scaling.c \
+	%D%/scopes.c \
 	%D%/sections.h \
 	%D%/stops.c \
 	%D%/stubs.c \

@@ -14,6 +14,7 @@ static const struct section {
 	{ "disturbance", bench_disturbance },
 	{ "threads", bench_threads },
 	{ "million", bench_million },
+	{ "scopes", bench_scopes },
 	{ "scaling", bench_scaling },
 	{ "increments", bench_increments },
 	/* Before profiles add thousands of counters to what it sums. */

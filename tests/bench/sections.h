@@ -6,6 +6,7 @@
 void bench_disturbance(void);
 void bench_threads(void);
 void bench_million(void);
+void bench_scopes(void);
 void bench_scaling(void);
 void bench_increments(void);
 void bench_jit(void);

@@ -8,7 +8,7 @@ set -euo pipefail
 
 flags=(-O1 -g -fsanitize=thread)
 seconds=2
-suites=(safepoint/stop family/type_profile)
+suites=(safepoint/stop family/type_profile scope/scope)
 # The other suites with threads cannot run under it. They count in the last round
 # of destructors, spin until a signal comes, count page faults, start thousands
 # of threads, or replace calls that it needs itself. And tests/core/fork signals

@@ -30,6 +30,7 @@ static void live_as_child(void)
 	bctr_inc(id);
 	must(pthread_join(spawn(count_and_read, &id), NULL));
 	run_own_code();
+	scopes();
 	must(bctr_snapshot_take(&options, &snapshot));
 	check(bctr_snapshot_find(snapshot, "soak", "only_in_children")->total ==
 	      3);

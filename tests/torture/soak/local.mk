@@ -7,6 +7,7 @@ EXTRA_PROGRAMS += %D%/soak
 	%D%/forks.c \
 	%D%/main.c \
 	%D%/observe.c \
+	%D%/scopes.c \
 	%D%/soak.h \
 	%D%/stops.c \
 	%D%/usage.c

@@ -45,6 +45,8 @@ static struct activity {
 	ACTIVITY(load_code, 10000),
 	ACTIVITY(run_code, 4000),
 	ACTIVITY(cancel_code, 20000),
+	ACTIVITY(scopes, 200),
+	ACTIVITY(scopes, 2000),
 	ACTIVITY(forks, 40000),
 };
 

@@ -93,6 +93,9 @@ void cancel_code(void);
 void check_profiles(void);
 void unload_code(void);
 
+/* scopes.c */
+void scopes(void);
+
 /* forks.c */
 extern _Atomic pid_t child;
 void forks(void);

@@ -1,0 +1,1 @@
+SUITES += %D%/blocks %D%/cells %D%/endings %D%/scope
