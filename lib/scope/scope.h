@@ -21,12 +21,15 @@ int bctr_scope_add_shape(struct bctr_scope *scope, const char *name,
 int bctr_scope_patch_shape(struct bctr_scope *scope, bctr_id first,
 			   size_t offset, const void *bytes, size_t size);
 
+#define RECENT_SUMS 127
+
 /* Never freed. */
 struct scope_group {
 	struct scope_group *next;
 	chunk_ref name;
 	size_t n_kept;
 	chunk_ref kept[BCTR_KEPT_SCOPES]; /* a heap, with the coldest first */
+	bctr_id recent_sums[RECENT_SUMS]; /* by the address of the name */
 	char text[];
 };
 
