@@ -15,8 +15,10 @@ dist_bashcompletion_DATA = %D%/completion/benchctr
 include %D%/common/local.mk
 include %D%/read/local.mk
 include %D%/diff/local.mk
+include %D%/dump/local.mk
 include %D%/events/local.mk
 include %D%/model/local.mk
+include %D%/ps/local.mk
 include %D%/report/local.mk
 include %D%/run/local.mk
 include %D%/stat/local.mk

@@ -73,6 +73,13 @@ struct bctr_region;
 
 /* Succeeds even if events are unavailable: see bctr_region_event(). */
 BCTR_API int bctr_region_new(const char *list, struct bctr_region **region);
+/*
+ * Likewise, of thread `tid` of any process, and of the threads and processes
+ * that it starts from now on. It is always begun: each end starts the next
+ * pass.
+ */
+BCTR_API int bctr_region_follow(int32_t tid, const char *list,
+				struct bctr_region **region);
 BCTR_API void bctr_region_free(struct bctr_region *region);
 
 /* Each reads the events once. -EPERM on another thread, or in a forked child.

@@ -109,7 +109,7 @@ static void put_gauge(FILE *out, const struct bctr_gauge *gauge)
 }
 
 /* A row for what no counter's row would carry. A value of 0 is left out. */
-static void put_note(FILE *out, const struct dump *dump,
+static void put_fact(FILE *out, const struct dump *dump,
 		     const struct bctr_thread_info *thread, const char *kind,
 		     uint64_t value)
 {
@@ -118,6 +118,16 @@ static void put_note(FILE *out, const struct dump *dump,
 	if (value)
 		fprintf(out, "%" PRIu64, value);
 	fputs_unlocked(",ok,,,", out);
+	end_row(out, dump);
+}
+
+static void put_note(FILE *out, const struct dump *dump,
+		     const struct bctr_note *note)
+{
+	begin_row(out, dump, NULL, "note", "", note->name);
+	fputs_unlocked(",,,,,ok,", out);
+	put_text(out, note->text);
+	putc_unlocked(',', out);
 	end_row(out, dump);
 }
 
@@ -215,8 +225,11 @@ static int write_csv(FILE *out, const struct bctr_snapshot *snapshot,
 	uint64_t round = count_round(snapshot);
 	uint8_t tids_seen[TID_BITS / 8] = { 0 };
 
+	/* First, so that a dump that loses its last rows keeps its warnings. */
+	for (size_t i = 0; i < snapshot->n_notes; i++)
+		put_note(out, &dump, &snapshot->notes[i]);
 	if (!has_rows(snapshot))
-		put_note(out, &dump, NULL, "empty", 0);
+		put_fact(out, &dump, NULL, "empty", 0);
 	put_counts(out, &dump, snapshot);
 	for (size_t i = 0; i < snapshot->n_gauges; i++) {
 		const struct bctr_gauge *gauge = &snapshot->gauges[i];
@@ -229,14 +242,14 @@ static int write_csv(FILE *out, const struct bctr_snapshot *snapshot,
 		const struct bctr_snapshot *share = snapshot->shares[i];
 
 		if (reuses_tid(snapshot, i, tids_seen) || !has_rows(share))
-			put_note(out, &dump, &share->thread, "start", 0);
+			put_fact(out, &dump, &share->thread, "start", 0);
 		put_counts(out, &dump, share);
 		round += count_round(share);
 	}
 	if (snapshot->info.refused)
-		put_note(out, &dump, NULL, "refused", snapshot->info.refused);
+		put_fact(out, &dump, NULL, "refused", snapshot->info.refused);
 	if (round)
-		put_note(out, &dump, NULL, "round", round);
+		put_fact(out, &dump, NULL, "round", round);
 	return 0;
 }
 

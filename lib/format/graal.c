@@ -57,6 +57,8 @@ static int write_graal(FILE *out, const struct bctr_snapshot *snapshot,
 	if (snapshot->info.refused)
 		put_row(out, "dynamic counters", "benchctr", "refused",
 			snapshot->info.refused);
+	if (bctr_snapshot_find_note(snapshot, BCTR_NOTE_MISSING))
+		put_row(out, "dynamic counters", "benchctr", "missing", 1);
 	return 0;
 }
 

@@ -84,6 +84,19 @@ static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot)
 	putc_unlocked(']', out);
 }
 
+static void put_notes(FILE *out, const struct bctr_snapshot *snapshot)
+{
+	fputs_unlocked(",\"notes\":[", out);
+	for (size_t i = 0; i < snapshot->n_notes; i++) {
+		fputs_unlocked(i ? ",{\"name\":" : "{\"name\":", out);
+		put_backslashed(out, snapshot->notes[i].name);
+		fputs_unlocked(",\"text\":", out);
+		put_backslashed(out, snapshot->notes[i].text);
+		putc_unlocked('}', out);
+	}
+	putc_unlocked(']', out);
+}
+
 static void put_threads(FILE *out, const struct bctr_snapshot *snapshot)
 {
 	fputs_unlocked(",\"threads\":[", out);
@@ -124,6 +137,8 @@ static int write_json(FILE *out, const struct bctr_snapshot *snapshot,
 	put_counts(out, snapshot);
 	if (info->refused)
 		fprintf(out, ",\"refused\":%" PRIu64, info->refused);
+	if (snapshot->n_notes)
+		put_notes(out, snapshot);
 	if (snapshot->n_gauges)
 		put_gauges(out, snapshot);
 	if (snapshot->by_thread)

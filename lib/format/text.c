@@ -255,6 +255,10 @@ static int write_text(FILE *out, const struct bctr_snapshot *snapshot,
 		fputs_unlocked(INEXACT_CAVEAT "\n", out);
 	if (snapshot->info.refused)
 		fprintf(out, REFUSED_CAVEAT "\n", snapshot->info.refused);
+	for (size_t i = 0; i < snapshot->n_notes; i++) {
+		bctr_text_put(out, "", snapshot->notes[i].name, ": ");
+		bctr_text_put(out, "", snapshot->notes[i].text, "\n");
+	}
 	putc_unlocked('\n', out);
 	return err;
 }

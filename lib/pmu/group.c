@@ -13,6 +13,10 @@
 /* We take a quarter of RLIMIT_NOFILE at most, and a fifth for shares. */
 #define LIMIT_DIVISOR(mode) ((mode) == OPEN_FOR_SHARE ? 5 : 4)
 
+/* A tenth of a second in all. */
+#define READ_TRIES 1000
+#define READ_PAUSE_NS 100000
+
 static _Atomic size_t descriptors_held;
 
 /* A host that has closed a standard stream expects that number back. */
@@ -45,7 +49,7 @@ static int open_one(const struct event_code *code, pid_t tid, int leader,
 		.disabled = leader < 0,
 		/* Or Arm's driver omits the leader in checking that all fit. */
 		.enable_on_exec = leader < 0 && mode == OPEN_TO_PROBE,
-		.inherit = mode == OPEN_TO_INHERIT,
+		.inherit = mode == OPEN_TO_INHERIT || mode == OPEN_TO_FOLLOW,
 		.inherit_thread = mode == OPEN_TO_INHERIT,
 		.exclude_user = !(levels & LEVEL_USER),
 		.exclude_kernel = !(levels & LEVEL_KERNEL),
@@ -140,11 +144,15 @@ int bctr_group_read(const struct descriptor *leader, size_t n,
 {
 	size_t size =
 		offsetof(struct group_reading, counts) + n * sizeof(uint64_t);
+	int tries = READ_TRIES;
 	long length;
 
 	if (!is_ours(leader))
 		return -EBADF;
-	length = syscall(SYS_read, leader->fd, reading, size);
+	/* While a thread starts or ends, it has only a part of the group. */
+	while ((length = syscall(SYS_read, leader->fd, reading, size)) < 0 &&
+	       errno == ECHILD && --tries)
+		pause_for(READ_PAUSE_NS);
 	/* It is short if the host has closed a member. */
 	return length < 0				 ? -errno :
 	       (size_t)length == size && reading->n == n ? 0 :

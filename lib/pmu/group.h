@@ -27,6 +27,7 @@ struct group_reading {
 enum open_mode {
 	OPEN_TO_COUNT,
 	OPEN_TO_INHERIT, /* threads that it starts count in it too */
+	OPEN_TO_FOLLOW, /* and so do processes */
 	OPEN_FOR_SHARE, /* the first to go without when descriptors run short */
 	OPEN_TO_READ_DIRECTLY,
 	OPEN_TO_PROBE

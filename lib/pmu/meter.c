@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "lib/pmu/meter.h"
 
-/* A tenth of a second in all. */
-#define READ_TRIES 1000
-#define READ_PAUSE_NS 100000
-
 int bctr_meter_open(const struct meter *meter, pid_t tid, enum open_mode mode)
 {
 	int opened = bctr_group_open(meter->events, meter->length, tid, mode,
@@ -24,16 +20,12 @@ int bctr_meter_open(const struct meter *meter, pid_t tid, enum open_mode mode)
 int bctr_meter_read(const struct meter *meter)
 {
 	struct group_reading reading;
-	int err, tries = READ_TRIES;
+	int err;
 
 	if (!meter->scalers->n_open)
 		return 0;
-	/* While a thread starts or ends, it has only a part of the group. */
-	while ((err = bctr_group_read(meter->descriptors,
-				      meter->scalers->n_open, &reading)) ==
-		       -ECHILD &&
-	       --tries)
-		pause_for(READ_PAUSE_NS);
+	err = bctr_group_read(meter->descriptors, meter->scalers->n_open,
+			      &reading);
 	if (err) {
 		bctr_meter_close(meter);
 		return err;

@@ -10,7 +10,11 @@
 #define WHY_UNSCALED \
 	"it began to take turns with other events during a pass, which could not be scaled; ask for fewer"
 
+#define WHY_FOREIGN \
+	"the kernel refuses it for that process; run as the process's user, or grant CAP_PERFMON"
+
 struct bctr_region {
+	pid_t followed; /* or 0 for its owner alone */
 	uint32_t owner;
 	int failure; /* why the events are closed, until a pass begins */
 	unsigned int forks;
@@ -41,6 +45,10 @@ static int open_events(struct bctr_region *region)
 {
 	int opened = -1;
 
+	if (region->followed)
+		return bctr_group_open(region->events, region->n_events,
+				       region->followed, OPEN_TO_FOLLOW,
+				       region->descriptors);
 	/* After a move to another kind of core, a direct read could trap. */
 	if (is_all_hardware(region) && !region->hybrid)
 		opened = bctr_group_open(region->events, region->n_events, 0,
@@ -76,13 +84,19 @@ static int set_up(struct bctr_region *region, const char *list)
 	opened = open_events(region);
 	if (lacks_descriptors(opened) && bctr_pmu_close_dead())
 		opened = open_events(region);
+	if (opened == -ESRCH)
+		return bctr_fail(ESRCH, "there is no thread %d",
+				 region->followed);
 	region->n_open = opened < 0 ? 0 : opened;
 	for (size_t i = 0; i < region->n_events; i++) {
 		struct event *event = &region->events[i];
 
 		if (opened < 0 && !event->error)
 			bctr_event_refuse(event, -opened, "%s",
-					  bctr_thread_failure(opened));
+					  region->followed &&
+							  opened == -EACCES ?
+						  WHY_FOREIGN :
+						  bctr_thread_failure(opened));
 		bctr_event_make_unique(region->events, i);
 		region->rows[i].size = sizeof(region->rows[i]);
 		region->rows[i].name = event->name;
@@ -94,16 +108,17 @@ static int set_up(struct bctr_region *region, const char *list)
 	return 0;
 }
 
-int bctr_region_new(const char *list, struct bctr_region **result)
+static int make(pid_t followed, const char *list, struct bctr_region **result)
 {
 	int err, cancel;
 
 	if (!result)
 		return bctr_fail_null("the place for the region");
-	bctr_first_use();
 	*result = calloc(1, sizeof(**result));
 	if (!*result)
 		return bctr_fail_memory("a region");
+	(*result)->followed = followed;
+	(*result)->begun = followed;
 	cancel = forbid_cancel();
 	err = set_up(*result, list);
 	restore_cancel(cancel);
@@ -112,6 +127,22 @@ int bctr_region_new(const char *list, struct bctr_region **result)
 		*result = NULL;
 	}
 	return err;
+}
+
+int bctr_region_new(const char *list, struct bctr_region **result)
+{
+	bctr_first_use();
+	return make(0, list, result);
+}
+
+int bctr_region_follow(int32_t tid, const char *list,
+		       struct bctr_region **result)
+{
+	if (result)
+		*result = NULL;
+	if (tid <= 0)
+		return bctr_fail(EINVAL, "%d is not a thread's id", tid);
+	return make(tid, list, result);
 }
 
 static void close_events(struct bctr_region *region)
@@ -229,7 +260,7 @@ int bctr_region_end(struct bctr_region *region)
 	if (!region->begun)
 		return bctr_fail(EINVAL, "the region has not begun");
 	read_events(region, &region->end);
-	region->begun = false;
+	region->begun = region->followed;
 	if (region->failure)
 		record_loss(region);
 	start = &region->start;
@@ -242,6 +273,8 @@ int bctr_region_end(struct bctr_region *region)
 		       end->running_ns - start->running_ns);
 		member++;
 	}
+	if (region->followed)
+		region->start = region->end;
 	return 0;
 }
 

@@ -31,6 +31,11 @@ EXTRA_PROGRAMS += %D%/bench
 %C%_bench_CPPFLAGS = $(AM_CPPFLAGS)
 %C%_bench_LDADD = libbenchctr.la
 
+if STAT
+%C%_bench_SOURCES += %D%/watching.c
+%C%_bench_CPPFLAGS += -DCOMMAND='"$(abs_builddir)/tools/benchctr"'
+bench: tools/benchctr$(EXEEXT)
+endif
 if PAPI_SDE
 %C%_bench_SOURCES += %D%/peer_papi.c %D%/peer_papi_read.c
 %C%_bench_CPPFLAGS += -DHAVE_PAPI_SDE

@@ -14,6 +14,9 @@ static const struct section {
 	{ "disturbance", bench_disturbance },
 	{ "threads", bench_threads },
 	{ "million", bench_million },
+#ifdef COMMAND
+	{ "watching", bench_watching },
+#endif
 	{ "scaling", bench_scaling },
 	{ "increments", bench_increments },
 	/* Before profiles add thousands of counters to what it sums. */
@@ -62,6 +65,10 @@ int main(int argc, char **argv)
 		.flags = BCTR_INIT_NO_ENV,
 	};
 
+#ifdef COMMAND
+	if (argc == 2 && !strcmp(argv[1], IDLE_HOST_FLAG))
+		return be_idle_host();
+#endif
 	for (int i = 1; i < argc; i++) {
 		if (!strcmp(argv[i], "-h") || !strcmp(argv[i], "--help")) {
 			usage(stdout);

@@ -6,6 +6,7 @@
 void bench_disturbance(void);
 void bench_threads(void);
 void bench_million(void);
+void bench_watching(void);
 void bench_scaling(void);
 void bench_increments(void);
 void bench_jit(void);
@@ -15,5 +16,9 @@ void bench_sums(void);
 void bench_placement(void);
 void bench_stops(void);
 void bench_regions(void);
+
+/* The program that bench_watching() runs is this one, with this flag. */
+#define IDLE_HOST_FLAG "--idle-host"
+int be_idle_host(void);
 
 #endif

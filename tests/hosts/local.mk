@@ -1,6 +1,7 @@
 SCRIPT_TESTS += %D%/untidy.py
 SCRIPT_HOSTS += %D%/host %D%/copies
-%C%_host_SOURCES = %D%/host.c %D%/host.h %D%/callbacks.c %D%/outputs.c
+%C%_host_SOURCES = %D%/host.c %D%/host.h %D%/callbacks.c %D%/outputs.c \
+	%D%/watched.c
 %C%_host_LDADD = libbenchctr.la -ldl
 %C%_copies_LDADD = -ldl
 

@@ -1,5 +1,16 @@
 SCRIPT_TESTS += %D%/events/list_events.py
 
+if STAT
+if MODEL
+if TOP
+SCRIPT_TESTS += \
+	%D%/outside/endings.py \
+	%D%/outside/notes.py \
+	%D%/outside/running.py
+endif
+endif
+endif
+
 if RUN
 SCRIPT_TESTS += %D%/run/profiles.py %D%/run/run_command.py
 endif

@@ -23,8 +23,11 @@ enum status {
 	  "the JIT")                                                         \
 	X(stat, "run a program that links benchctr, and sum its counters",   \
 	  "yajl and libcsv")                                                 \
-	X(top, "watch the rates of a program, or of a growing file",         \
+	X(top, "watch the rates of a program, a process or a growing file",  \
 	  "yajl, libcsv and ncurses")                                        \
+	X(ps, "list the processes that count", "nothing")                    \
+	X(dump, "write the totals of a running process, or of a core file",  \
+	  "nothing")                                                         \
 	X(diff, "compare two files of dumps", "yajl and libcsv")             \
 	X(report, "convert and merge dumps, or make a web page of them",     \
 	  "yajl and libcsv")                                                 \

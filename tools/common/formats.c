@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "tools/common/formats.h"
 
+#include <benchctr/dump.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A format's name is an extension too. */
@@ -64,4 +66,28 @@ enum status settle_format(const char *path, enum bctr_format last,
 const char *format_name(enum bctr_format format)
 {
 	return formats[format].name;
+}
+
+static enum status set_rows(uint32_t *rows, const char *source,
+			    const char *value)
+{
+	struct bctr_dump_options options = { .size = sizeof(options) };
+
+	if (bctr_dump_options_set(&options, "rows", value))
+		return fail_usage("%s: %s", source, bctr_last_error());
+	*rows = options.max_rows;
+	return STATUS_OK;
+}
+
+enum status take_rows(const struct flag *flag, const char *value)
+{
+	return set_rows(flag->to, "--rows", value);
+}
+
+enum status default_rows(uint32_t *rows)
+{
+	const char *value = getenv("BENCHCTR_ROWS");
+
+	return value && !*rows ? set_rows(rows, "BENCHCTR_ROWS", value) :
+				 STATUS_OK;
 }

@@ -21,4 +21,10 @@ flag_taker take_format;
 enum status settle_format(const char *path, enum bctr_format last,
 			  enum bctr_format *format);
 
+/* To a uint32_t, as in struct bctr_write_options. */
+flag_taker take_rows;
+
+/* Unless --rows has set them. A table's last row tells people the variable. */
+enum status default_rows(uint32_t *rows);
+
 #endif

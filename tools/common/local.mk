@@ -8,6 +8,8 @@ tools_benchctr_SOURCES += \
 	%D%/identity.c %D%/identity.h \
 	%D%/merge.c %D%/merge.h \
 	%D%/message.c \
+	%D%/notes.c %D%/notes.h \
+	%D%/outside.c %D%/outside.h \
 	%D%/result.c %D%/result.h \
 	%D%/samples.c %D%/samples.h \
 	%D%/sum.c %D%/sum.h \

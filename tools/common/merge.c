@@ -4,6 +4,7 @@
 #include "tools/common/sum.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/queue.h>
 
 /*
@@ -31,13 +32,9 @@ struct merge {
 	struct sum folded;
 	struct merge_counts counts;
 	size_t ended_rows;
+	uint64_t start_ns, time_ms; /* of the latest sum */
 	bool warned;
 };
-
-static bool is_exit(const struct bctr_snapshot *dump)
-{
-	return bctr_snapshot_get_info(dump)->reason == BCTR_REASON_EXIT;
-}
 
 static size_t own_rows(const struct bctr_snapshot *part)
 {
@@ -85,10 +82,9 @@ static void release(struct merge *merge, struct process *process)
 	process->latest = NULL;
 }
 
-static enum status fold_oldest(struct merge *merge)
+static enum status fold(struct merge *merge, struct process *process)
 {
 	const struct merge_options *options = &merge->options;
-	struct process *process = TAILQ_FIRST(&merge->ended);
 	enum status status = sum_add(&merge->folded, process->latest);
 
 	if (!status && options->on_fold)
@@ -148,9 +144,10 @@ enum status merge_add(struct merge *merge, struct bctr_snapshot *dump)
 		merge->counts.runs += !info->pid;
 	}
 	hold(merge, process, dump);
-	while (!status && merge->ended_rows > MAX_ENDED_ROWS &&
+	while (!status && !merge->options.keeps_all &&
+	       merge->ended_rows > MAX_ENDED_ROWS &&
 	       TAILQ_NEXT(TAILQ_FIRST(&merge->ended), link))
-		status = fold_oldest(merge);
+		status = fold(merge, TAILQ_FIRST(&merge->ended));
 	return status;
 }
 
@@ -181,7 +178,10 @@ enum status merge_sum(struct merge *merge, uint64_t seq,
 {
 	struct bctr_snapshot *folded = NULL;
 	enum status status = STATUS_OK;
-	struct sum sum = { 0 };
+	/* Clocks are rounded, yet no sum may span less than an earlier one. */
+	struct sum sum = { .omits_endings = merge->options.omits_endings,
+			   .start_ns = merge->start_ns,
+			   .time_ms = merge->time_ms };
 
 	*result = NULL;
 	if (merge->folded.parts)
@@ -190,8 +190,30 @@ enum status merge_sum(struct merge *merge, uint64_t seq,
 	bctr_snapshot_free(folded);
 	status = status ?: merge_each(merge, add_to_sum, &sum);
 	status = status ?: sum_build(&sum, seq, reason, result);
+	merge->start_ns = sum.start_ns;
+	merge->time_ms = sum.time_ms;
 	sum_clear(&sum);
 	return status;
+}
+
+enum status merge_finish(struct merge *merge, uint64_t seq,
+			 enum bctr_reason reason, struct bctr_snapshot **result)
+{
+	struct sum *sum = &merge->folded;
+	struct merge_counts counts = merge->counts;
+	enum status status = STATUS_OK;
+	struct process *process;
+
+	*result = NULL;
+	while (!status && (process = TAILQ_FIRST(&merge->ended) ?:
+					     TAILQ_FIRST(&merge->running)))
+		status = fold(merge, process);
+	merge->counts = counts;
+	if (merge->start_ns)
+		sum->start_ns =
+			MIN(sum->start_ns ?: UINT64_MAX, merge->start_ns);
+	sum->time_ms = MAX(sum->time_ms, merge->time_ms);
+	return status ?: sum_build(sum, seq, reason, result);
 }
 
 struct merge_counts merge_counts(const struct merge *merge)
@@ -209,6 +231,7 @@ struct merge *merge_new(const struct merge_options *options)
 	}
 	if (options)
 		merge->options = *options;
+	merge->folded.omits_endings = merge->options.omits_endings;
 	TAILQ_INIT(&merge->running);
 	TAILQ_INIT(&merge->ended);
 	return merge;

@@ -25,6 +25,8 @@ typedef enum status merge_visitor(void *context,
 
 struct merge_options {
 	bool windows; /* a window's totals count, if they are the latest */
+	bool keeps_all; /* merge_each() lacks none, whatever that takes */
+	bool omits_endings; /* from sums, as the caller knows them better */
 	merge_visitor *on_fold; /* gets each dump that merge_each() will lack */
 	void *context;
 };
@@ -45,6 +47,13 @@ enum status merge_add(struct merge *merge, struct bctr_snapshot *dump);
  */
 enum status merge_sum(struct merge *merge, uint64_t seq,
 		      enum bctr_reason reason, struct bctr_snapshot **sum);
+
+/*
+ * The same in less memory, as each dump goes to `on_fold` and is freed. Only
+ * merge_counts() and merge_free() may follow.
+ */
+enum status merge_finish(struct merge *merge, uint64_t seq,
+			 enum bctr_reason reason, struct bctr_snapshot **sum);
 
 struct merge_counts {
 	uint64_t processes; /* so far */

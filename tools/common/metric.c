@@ -86,3 +86,26 @@ int add_metrics(struct bctr_snapshot *to, const struct bctr_snapshot *from)
 		err = err ?: add_metric(to, &metric);
 	return err;
 }
+
+int replace_info(struct bctr_snapshot **snapshot,
+		 const struct bctr_snapshot_info *info)
+{
+	struct bctr_snapshot *old = *snapshot, *new, *share;
+	const struct bctr_snapshot *from;
+	int err = bctr_snapshot_new(info, &new) ?: add_metrics(new, old);
+
+	for_each_note(note, old)
+		err = err   ?:
+			      bctr_snapshot_add_note(new, note->name,
+						     note->text);
+	for (size_t i = 0; !err && (from = bctr_snapshot_thread(old, i)); i++) {
+		const struct bctr_thread_info *thread =
+			bctr_snapshot_get_thread_info(from);
+
+		err = bctr_snapshot_add_thread(new, thread, &share);
+		err = err ?: add_metrics(share, from);
+	}
+	*snapshot = err ? old : new;
+	bctr_snapshot_free(err ? new : old);
+	return err;
+}

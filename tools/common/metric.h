@@ -41,6 +41,18 @@ bool next_metric(const struct bctr_snapshot *snapshot, struct metric *metric);
 #define for_each_metric(name, snapshot) \
 	for (struct metric name = { 0 }; next_metric(snapshot, &(name));)
 
+/* It is two loops, so `break` does not leave it. */
+#define for_each_note(note, snapshot)                                  \
+	for (size_t at_ = 0; bctr_snapshot_note(snapshot, at_); at_++) \
+		for (const struct bctr_note *(note) =                  \
+			     bctr_snapshot_note(snapshot, at_);        \
+		     (note); (note) = NULL)
+
+static inline bool is_exit(const struct bctr_snapshot *dump)
+{
+	return bctr_snapshot_get_info(dump)->reason == BCTR_REASON_EXIT;
+}
+
 static inline __int128 metric_value(const struct metric *metric)
 {
 	return metric->key.kind == METRIC_GAUGE ?
@@ -57,5 +69,9 @@ static inline void set_peak(struct bctr_gauge *gauge, int64_t peak)
 /* These return the library's errors. The second leaves out the threads. */
 int add_metric(struct bctr_snapshot *to, const struct metric *metric);
 int add_metrics(struct bctr_snapshot *to, const struct bctr_snapshot *from);
+
+/* A snapshot's info is fixed at its birth, so this puts a copy in its place. */
+int replace_info(struct bctr_snapshot **snapshot,
+		 const struct bctr_snapshot_info *info);
 
 #endif

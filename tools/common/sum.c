@@ -63,6 +63,12 @@ enum status sum_add(struct sum *sum, const struct bctr_snapshot *part)
 	for_each_metric(metric, part)
 		if (add_to_row(sum, &metric))
 			return STATUS_FAILED;
+	for_each_note(note, part) {
+		if (sum->omits_endings && !strcmp(note->name, BCTR_NOTE_ENDING))
+			continue;
+		if (notes_add(&sum->notes, note->name, note->text))
+			return STATUS_FAILED;
+	}
 	return STATUS_OK;
 }
 
@@ -121,11 +127,11 @@ enum status sum_build(struct sum *sum, uint64_t seq, enum bctr_reason reason,
 		qsort(sum->rows.entries, sum->rows.n, sizeof(void *), by_name);
 	for (size_t i = 0; !err && i < sum->rows.n; i++)
 		err = put_row(sum, sum->rows.entries[i], *snapshot);
-	if (!err)
+	if (!err && !notes_attach(&sum->notes, *snapshot))
 		return STATUS_OK;
 	bctr_snapshot_free(*snapshot);
 	*snapshot = NULL;
-	return fail("%s", bctr_last_error());
+	return err ? fail("%s", bctr_last_error()) : STATUS_FAILED;
 }
 
 void sum_clear(struct sum *sum)
@@ -133,5 +139,6 @@ void sum_clear(struct sum *sum)
 	for (size_t i = 0; i < sum->rows.n; i++)
 		free((char *)((struct metric *)sum->rows.entries[i])->why);
 	by_name_clear(&sum->rows);
+	notes_clear(&sum->notes);
 	*sum = (struct sum){ 0 };
 }

@@ -3,14 +3,15 @@
 #ifndef TOOLS_COMMON_SUM_H
 #define TOOLS_COMMON_SUM_H
 
-#include "tools/common/by_name.h"
-#include "tools/common/command.h"
+#include "tools/common/notes.h"
 
 #include <benchctr/snapshot.h>
 
 /* Start with zeros. */
 struct sum {
 	struct by_name rows;
+	struct notes notes;
+	bool omits_endings; /* set it to leave those notes out */
 	uint64_t parts;
 	uint64_t start_ns; /* of the first process, since 1970; 0 if unknown */
 	uint64_t time_ms; /* of the last snapshot */

@@ -127,8 +127,11 @@ static enum status check_threshold(const struct diff *diff)
 			return fail(
 				"%s: a run did not finish, so the threshold fails",
 				diff->inputs[side].name);
-	if (diff->inputs[OLD].refused || diff->inputs[NEW].refused)
-		return fail("the threshold fails, as counts are missing");
+	for (enum side side = 0; side < SIDES; side++)
+		if (diff->inputs[side].refused ||
+		    diff->inputs[side].lacks_counts)
+			return fail(
+				"the threshold fails, as counts are missing");
 	if (diff->idle_globs)
 		return fail(
 			"the threshold fails, as part of the filter checks nothing");

@@ -56,6 +56,7 @@ struct input {
 	uint64_t runs;
 	uint64_t processes; /* of the one run; 0 if there are whole runs */
 	uint64_t refused;
+	bool lacks_counts; /* a note says so */
 	bool unfinished; /* an exit dump is missing, or a dump is cut off */
 };
 

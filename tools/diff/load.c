@@ -4,6 +4,8 @@
 #include "tools/common/addresses.h"
 #include "tools/common/identity.h"
 #include "tools/common/merge.h"
+#include "tools/common/notes.h"
+#include "tools/common/terminal.h"
 #include "tools/diff/diff.h"
 #include "tools/read/reader.h"
 
@@ -16,6 +18,7 @@ struct loader {
 	struct identities repeated; /* those that have given a repeat */
 	struct merge
 		*merge; /* processes; or sums of a run that has not ended */
+	struct notes notes;
 	bool has_processes;
 	bool has_sums;
 };
@@ -93,8 +96,11 @@ static enum status add_run(void *context, const struct bctr_snapshot *run)
 {
 	struct loader *loader = context;
 	struct bctr_snapshot *copy;
-	enum status status = fold_addresses(run, &copy);
+	enum status status = notes_gather(&loader->notes, run);
 
+	if (bctr_snapshot_find_note(run, BCTR_NOTE_MISSING))
+		loader->diff->inputs[loader->side].lacks_counts = true;
+	status = status ?: fold_addresses(run, &copy);
 	if (status)
 		return status;
 	if ((!copy && bctr_snapshot_copy(run, &copy)) ||
@@ -184,6 +190,18 @@ static enum status finish(struct loader *loader)
 	return status;
 }
 
+static void report_notes(const struct notes *notes, const char *file)
+{
+	const struct bctr_note *note;
+	char name[64], text[512];
+
+	for (size_t i = 0; (note = notes_get(notes, i)); i++) {
+		copy_safe_text(name, sizeof(name), note->name, SIZE_MAX);
+		copy_safe_text(text, sizeof(text), note->text, SIZE_MAX);
+		report("%s: %s: %s", file, name, text);
+	}
+}
+
 enum status diff_load(struct diff *diff, enum side side, const char *path)
 {
 	struct loader loader = { .diff = diff, .side = side };
@@ -198,6 +216,8 @@ enum status diff_load(struct diff *diff, enum side side, const char *path)
 	if (!status && diff->inputs[side].refused)
 		report("%s: warning: " REFUSED_CAVEAT, diff->inputs[side].name,
 		       diff->inputs[side].refused);
+	report_notes(&loader.notes, diff->inputs[side].name);
+	notes_clear(&loader.notes);
 	identities_clear(&loader.repeated);
 	merge_free(loader.merge);
 	reader_close(&loader.reader);

@@ -90,11 +90,9 @@ static enum status explain_no_rows(const struct arguments *args,
 {
 	const char *file = rows->input->name;
 
-	if (!any_read && args->from_gclog)
+	if (!any_read)
 		return fail("%s: no whole record, from __gcbegin to __pwrd",
 			    file);
-	if (!any_read)
-		return fail("%s: no whole dump", file);
 	if (args->window)
 		return fail("%s: no window is named \"%s\"", file,
 			    args->window);
@@ -106,43 +104,62 @@ static enum status explain_no_rows(const struct arguments *args,
 		    file);
 }
 
+struct job {
+	struct reader *reader;
+	struct rows rows;
+	bool any_read;
+};
+
+static enum status take_dump(void *context, struct bctr_snapshot *dump)
+{
+	struct job *job = context;
+	enum status status;
+
+	job->any_read = true;
+	job->rows.line = job->reader->line;
+	status = rows_add(&job->rows, dump);
+	bctr_snapshot_free(dump);
+	return ferror(stdout) ? fail("cannot write to standard output") :
+				status;
+}
+
+static enum status read_log(struct job *job)
+{
+	struct reader *reader = job->reader;
+	struct bctr_snapshot *record;
+	struct gclog log = { 0 };
+	enum read_result result;
+
+	while ((result = read_gclog_record(&log, &reader->lines, &record)) ==
+	       READ_OK) {
+		reader->line = reader->lines.number;
+		if (take_dump(job, record))
+			return STATUS_FAILED;
+	}
+	return result == READ_END ? STATUS_OK : STATUS_FAILED;
+}
+
 static enum status stream(const struct arguments *args, struct model *model,
 			  struct reader *reader)
 {
-	struct lines *input = &reader->lines;
-	struct rows rows = {
-		.model = model,
-		.table = args->table,
-		.input = input,
-		.noun = args->from_gclog ? "record" : "row",
-		.window = args->window,
+	struct job job = {
+		.reader = reader,
+		.rows.model = model,
+		.rows.table = args->table,
+		.rows.input = &reader->lines,
+		.rows.noun = args->from_gclog ? "record" : "row",
+		.rows.window = args->window,
 	};
-	enum status status = STATUS_OK;
-	struct gclog log = { 0 };
-	bool any_read = false;
+	enum status status;
 
-	rows.table.model = model;
-	while (!status) {
-		struct bctr_snapshot *snapshot;
-		enum read_result result =
-			args->from_gclog ?
-				read_gclog_record(&log, input, &snapshot) :
-				reader_next(reader, &snapshot);
-
-		if (result == READ_END)
-			break;
-		any_read = true;
-		rows.line = args->from_gclog ? input->number : reader->line;
-		status = result == READ_OK ? rows_add(&rows, snapshot) :
-					     STATUS_FAILED;
-		bctr_snapshot_free(snapshot);
-		if (ferror(stdout))
-			status = fail("cannot write to standard output");
-	}
+	job.rows.table.model = model;
+	status = args->from_gclog ? read_log(&job) :
+				    reader_each(reader, take_dump, &job);
 	if (!status)
-		status = rows.n ? rows_finish(&rows) :
-				  explain_no_rows(args, &rows, any_read);
-	rows_free(&rows);
+		status = job.rows.n ?
+				 rows_finish(&job.rows) :
+				 explain_no_rows(args, &job.rows, job.any_read);
+	rows_free(&job.rows);
 	return status;
 }
 
@@ -160,8 +177,9 @@ enum status command_model(int argc, char **argv)
 	model = model_load(args.model);
 	if (!model)
 		return STATUS_FAILED;
-	status = lines_open(&reader.lines, args.path,
-			    args.from_gclog ? GCLOG_MAX_LINE : JSON_MAX_LINE);
+	status = args.from_gclog ?
+			 lines_open(&reader.lines, args.path, GCLOG_MAX_LINE) :
+			 reader_open(&reader, args.path);
 	status = status ?: stream(&args, model, &reader);
 	reader_close(&reader);
 	model_free(model);

@@ -109,6 +109,23 @@ static void refuse_unchecked(struct rows *rows)
 	}
 }
 
+/* No invariant passes on such counts. */
+static void note_missing(struct rows *rows, const struct bctr_snapshot *dump)
+{
+	const char *why = bctr_snapshot_find_note(dump, BCTR_NOTE_MISSING);
+
+	if (!why || rows->lacks_counts)
+		return;
+	rows->lacks_counts = true;
+	for (size_t i = 0; i < rows->model->n_formulas; i++)
+		rows->broken |= rows->model->formulas[i].is_invariant;
+	report_at(rows->input->name, rows->line,
+		  "%s, as counts are missing: %s",
+		  rows->broken ? "the invariants fail" :
+				 "warning: values may be low",
+		  why);
+}
+
 enum status rows_add(struct rows *rows, const struct bctr_snapshot *snapshot)
 {
 	const struct bctr_snapshot_info *info =
@@ -121,6 +138,7 @@ enum status rows_add(struct rows *rows, const struct bctr_snapshot *snapshot)
 	struct history *history;
 	struct row row = { .info = info };
 
+	note_missing(rows, snapshot);
 	if (!is_wanted(rows, info))
 		return STATUS_OK;
 	history = find_history(rows, info);

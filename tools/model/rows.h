@@ -33,6 +33,7 @@ struct rows {
 
 	uint64_t n;
 	bool broken;
+	bool lacks_counts; /* a note has said so */
 	uint64_t overlapping[2]; /* the first two rows of windows that do */
 	struct identities of_dumps, of_windows; /* each process's history */
 	/* Windows lie within dumps, so the two are pooled apart. */

@@ -108,6 +108,15 @@ static void add_gauge(struct csv_dump *dump, struct row *row)
 	check(row, bctr_snapshot_add_gauge(dump->snapshot, &gauge));
 }
 
+static void add_note(struct csv_dump *dump, struct row *row)
+{
+	const char *text = optional_text(row, COLUMN_WHY);
+
+	check(row,
+	      bctr_snapshot_add_note(dump->snapshot, row_text(row, COLUMN_NAME),
+				     text ?: "(its text is lost)"));
+}
+
 /* NULL after a failure. */
 static struct bctr_snapshot *get_share(struct csv_dump *dump, struct row *row,
 				       bool starts)
@@ -148,6 +157,8 @@ bool csv_dump_add(struct csv_dump *dump, struct row *row)
 		add_event(dump, row, get_share(dump, row, false));
 	else if (!strcasecmp(kind, "thread_start"))
 		get_share(dump, row, true);
+	else if (!strcasecmp(kind, "note"))
+		add_note(dump, row);
 	else if (!strcasecmp(kind, "refused"))
 		dump->refused = row_number(row, COLUMN_VALUE, UINT64_MAX);
 	else if (!strcasecmp(kind, "round"))
@@ -165,22 +176,13 @@ void csv_dump_begin(struct csv_dump *dump, struct row *row,
 	check(row, bctr_snapshot_new(info, &dump->snapshot));
 }
 
-/* A snapshot's info is fixed at its birth, before that row has been read. */
 static int set_refused(struct csv_dump *dump)
 {
-	struct bctr_snapshot *old = dump->snapshot, *share;
-	struct bctr_snapshot_info info = *bctr_snapshot_get_info(old);
-	const struct bctr_snapshot *from;
-	int err;
+	struct bctr_snapshot_info info =
+		*bctr_snapshot_get_info(dump->snapshot);
 
 	info.refused = dump->refused;
-	err = bctr_snapshot_new(&info, &dump->snapshot) ?:
-		      add_metrics(dump->snapshot, old);
-	for (size_t i = 0; !err && (from = bctr_snapshot_thread(old, i)); i++)
-		err = bctr_snapshot_add_thread(dump->snapshot, bctr_snapshot_get_thread_info(from), &share) ?:
-			      add_metrics(share, from);
-	bctr_snapshot_free(old);
-	return err;
+	return replace_info(&dump->snapshot, &info);
 }
 
 struct bctr_snapshot *csv_dump_finish(struct csv_dump *dump, struct row *row)

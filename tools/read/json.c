@@ -89,6 +89,14 @@ static void add_event(const struct members *from, struct bctr_snapshot *to)
 	check(from, bctr_snapshot_add_event(to, &event));
 }
 
+static void add_note(const struct members *from, struct bctr_snapshot *to)
+{
+	const char *name = get_text(from, KEY_name, REQUIRED);
+	const char *text = get_text(from, KEY_text, REQUIRED);
+
+	check(from, bctr_snapshot_add_note(to, name, text));
+}
+
 static void add_thread(const struct members *from, struct bctr_snapshot *to)
 {
 	struct bctr_thread_info thread = { .size = sizeof(thread) };
@@ -141,6 +149,7 @@ static struct bctr_snapshot *build(const struct members *from)
 	add_each(from, KEY_counters, REQUIRED, snapshot, add_counter);
 	add_each(from, KEY_gauges, OPTIONAL, snapshot, add_gauge);
 	add_each(from, KEY_events, OPTIONAL, snapshot, add_event);
+	add_each(from, KEY_notes, OPTIONAL, snapshot, add_note);
 	add_each(from, KEY_threads, OPTIONAL, snapshot, add_thread);
 	if (!from->document->status)
 		return snapshot;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 #include "tools/read/launch.h"
-#include "tools/read/json.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,33 +7,8 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static enum status make_file(struct launch *launch)
-{
-	const char *given = getenv("TMPDIR");
-	const char *parent = given && given[0] ? given : "/tmp";
-	/* Absolute, as the command may change its folder before it counts. */
-	char *absolute = realpath(parent, NULL), *text;
-
-	if (absolute && asprintf(&text, "%s/benchctr-XXXXXX", absolute) >= 0) {
-		launch->folder = mkdtemp(text);
-		if (!launch->folder)
-			free(text);
-	}
-	free(absolute);
-	if (launch->folder &&
-	    asprintf(&text, "%s/dumps", launch->folder) >= 0) {
-		launch->path = text;
-		launch->dumps = fopen(text, "w+e");
-	}
-	if (!launch->dumps)
-		return fail("cannot keep dumps in %s: %s; set TMPDIR", parent,
-			    strerror(errno));
-	return STATUS_OK;
-}
 
 static int export_settings(const char *path,
 			   const struct launch_options *options)
@@ -70,7 +44,7 @@ static void become_command(const char *path,
 {
 	sigset_t none;
 
-	if (export_settings(path, options) ||
+	if ((path && export_settings(path, options)) ||
 	    (options->own_group && setpgid(0, 0)))
 		return;
 	for (int fd = 0; options->streams && fd < 3; fd++)
@@ -92,7 +66,7 @@ static int spawn(struct launch *launch, const struct launch_options *options)
 		return fail("cannot make a pipe: %s", strerror(errno));
 	launch->pid = fork();
 	if (launch->pid == 0) {
-		become_command(launch->path, options);
+		become_command(launch->mailbox.path, options);
 		error = errno;
 		TEMP_FAILURE_RETRY(write(failure[1], &error, sizeof(error)));
 		_exit(STATUS_CANNOT_RUN);
@@ -116,64 +90,20 @@ static int spawn(struct launch *launch, const struct launch_options *options)
 
 int launch_start(struct launch *launch, const struct launch_options *options)
 {
-	int status;
+	int status = STATUS_OK;
 
-	*launch = (struct launch){ .name = options->argv[0],
-				   .skip_windows = options->skip_windows,
-				   .own_group = options->own_group };
-	status = make_file(launch);
+	*launch =
+		(struct launch){ .name = options->argv[0],
+				 .mailbox.threads = options->threads,
+				 .mailbox.skip_windows = options->skip_windows,
+				 .own_group = options->own_group };
+	if (!options->unwatched)
+		status = mailbox_open(&launch->mailbox);
 	if (!status)
 		status = spawn(launch, options);
 	if (status)
 		launch_close(launch);
 	return status;
-}
-
-/* A line without its end is still being written, or may yet be taken back. */
-static bool read_whole_line(struct launch *launch)
-{
-	ssize_t length = getline(&launch->line, &launch->room, launch->dumps);
-
-	if (length > 0 && launch->line[length - 1] == '\n') {
-		launch->offset += length;
-		return true;
-	}
-	fflush(launch->dumps);
-	fseeko(launch->dumps, launch->offset, SEEK_SET);
-	/* Give back the space. Writers look at the last byte, so that stays. */
-	if (launch->offset > 1)
-		fallocate(fileno(launch->dumps),
-			  FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,
-			  launch->offset - 1);
-	return false;
-}
-
-struct bctr_snapshot *launch_receive(struct launch *launch)
-{
-	struct bctr_snapshot *dump = NULL;
-
-	/* Line by line, so that a killed writer spoils only its own. */
-	while (!dump && read_whole_line(launch)) {
-		struct lines lines;
-
-		/* A name cannot hold this, as its quotes would be escaped. */
-		if (launch->skip_windows &&
-		    strstr(launch->line, "\"reason\":\"window\""))
-			continue;
-		if (!lines_open_text(&lines, "a dump", launch->line))
-			read_json(&lines, NULL, &dump);
-		lines_close(&lines);
-		launch->n_lost += !dump;
-	}
-	launch->n_dumps += dump != NULL;
-	return dump;
-}
-
-off_t launch_written(const struct launch *launch)
-{
-	struct stat file;
-
-	return fstat(fileno(launch->dumps), &file) ? 0 : file.st_size;
 }
 
 static void reap(struct launch *launch, int flags)
@@ -209,31 +139,25 @@ void launch_signal(const struct launch *launch, int signal)
 
 void launch_explain_silence(const struct launch *launch)
 {
-	if (launch->signal) {
-		report("%s wrote no dump before signal %d (%s) killed it",
-		       launch->name, launch->signal, strsignal(launch->signal));
-		return;
-	}
-	report("%s wrote no dump, and exited with status %d. A program writes none if it\n"
+	char how[128];
+
+	if (launch->signal)
+		snprintf(how, sizeof(how), "signal %d (%s) killed it",
+			 launch->signal, strsignal(launch->signal));
+	else
+		snprintf(how, sizeof(how), "exited with status %d",
+			 launch->status);
+	report("%s left no counts, and %s. A program leaves none if it\n"
 	       "  - does not link libbenchctr, or was built with -DBCTR_DISABLE\n"
 	       "  - never registers or counts anything\n"
-	       "  - ends by _exit(), exec or a crash, which skip the dump at exit\n"
 	       "  - does not get the BENCHCTR_* variables (env -i, sudo, a container),\n"
-	       "    or ignores them (set-uid, BCTR_INIT_NO_ENV)",
-	       launch->name, launch->status);
+	       "    or ignores them (set-uid, BCTR_INIT_NO_ENV)\n"
+	       "  - ends by _exit(), exec or a signal, and has no store: it links 0.1.0,\n"
+	       "    or cannot write to /dev/shm (set BENCHCTR_STORES to another tmpfs)",
+	       launch->name, how);
 }
 
 void launch_close(struct launch *launch)
 {
-	if (launch->dumps)
-		fclose(launch->dumps);
-	/* A process that lives on can make the file anew in between. */
-	while (launch->folder && rmdir(launch->folder) && launch->path &&
-	       !unlink(launch->path))
-		continue;
-	free(launch->folder);
-	free(launch->path);
-	free(launch->line);
-	launch->folder = launch->path = launch->line = NULL;
-	launch->dumps = NULL;
+	mailbox_close(&launch->mailbox);
 }

@@ -30,7 +30,7 @@ enum json_type {
 	X(pid, INTEGER) X(process, STRING) X(time_ms, INTEGER) \
 	X(elapsed_ns, INTEGER) X(interval_ns, INTEGER) X(refused, INTEGER) \
 	X(counters, ARRAY) X(gauges, ARRAY) X(events, ARRAY) X(threads, ARRAY) \
-	X(peak, INTEGER) X(age_ns, INTEGER) \
+	X(peak, INTEGER) X(age_ns, INTEGER) X(notes, ARRAY) X(text, STRING) \
 	\
 	X(program, STRING) X(mode, STRING) X(runs, INTEGER) \
 	X(estimate, BOOLEAN) X(functions, ARRAY) X(entries, INTEGER) \

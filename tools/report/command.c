@@ -2,7 +2,6 @@
 /* benchctr report: reads the flags. */
 #include "tools/report/convert.h"
 
-#include <benchctr/dump.h>
 #include <stdlib.h>
 
 static const char help[] =
@@ -25,22 +24,6 @@ static const char help[] =
 	"  benchctr report --merge counts-*.json\n"
 	"  benchctr report -o counts.html counts-*.json\n";
 
-static enum status set_rows(struct conversion *conversion, const char *source,
-			    const char *value)
-{
-	struct bctr_dump_options options = { .size = sizeof(options) };
-
-	if (bctr_dump_options_set(&options, "rows", value))
-		return fail_usage("%s: %s", source, bctr_last_error());
-	conversion->max_rows = options.max_rows;
-	return STATUS_OK;
-}
-
-static enum status take_rows(const struct flag *flag, const char *value)
-{
-	return set_rows(flag->to, "--rows", value);
-}
-
 static enum status parse_arguments(struct conversion *conversion, int argc,
 				   char **argv)
 {
@@ -51,11 +34,10 @@ static enum status parse_arguments(struct conversion *conversion, int argc,
 		  .max = FORMAT_HTML },
 		{ "filter", take_filter, .to = &conversion->filter },
 		{ "merge", .given = &conversion->merge },
-		{ "rows", take_rows, .to = conversion },
+		{ "rows", take_rows, .to = &conversion->max_rows },
 		{ 0 },
 	};
 	enum status status = parse_flags(&usage, flags, argc, argv);
-	const char *rows = getenv("BENCHCTR_ROWS");
 
 	if (status)
 		return status;
@@ -66,10 +48,7 @@ static enum status parse_arguments(struct conversion *conversion, int argc,
 		conversion->format = format_of_path(conversion->output);
 	conversion->files = argv + optind;
 	conversion->n_files = argc - optind;
-	/* The table's last row tells people to set it. */
-	if (!conversion->max_rows && rows)
-		return set_rows(conversion, "BENCHCTR_ROWS", rows);
-	return STATUS_OK;
+	return default_rows(&conversion->max_rows);
 }
 
 enum status command_report(int argc, char **argv)

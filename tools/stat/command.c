@@ -28,6 +28,9 @@ static void begin_heading(const struct repeats *repeats)
 	FILE *out = repeats->output.stream;
 
 	fprintf(out, "%sbenchctr stat:", colour(out, COLOUR_BOLD));
+	if (repeats->args->pid)
+		fprintf(out, " pid %" PRIu64 "%s", repeats->args->pid,
+			repeats->args->argv[0] ? ", during" : "");
 	for (char **word = repeats->args->argv; *word; word++) {
 		putc(' ', out);
 		put_safe_text(out, *word);
@@ -123,8 +126,8 @@ static bool is_interrupted(struct repeats *repeats)
 static int run_once(struct repeats *repeats)
 {
 	int progress = show_progress(repeats);
-	struct measurement run =
-		measure(repeats->args, &repeats->signals, &repeats->output);
+	struct measurement run = (repeats->args->pid ? attach : measure)(
+		repeats->args, &repeats->signals, &repeats->output);
 	bool interrupted = is_interrupted(repeats);
 	enum status status;
 

@@ -7,14 +7,17 @@
 
 #define MAX_REPEATS 1000000
 
-/* A process that is killed writes no last dump, but these are left of it. */
+/* Of callbacks and events, which a killed process leaves as last sampled. */
 #define DEFAULT_INTERVAL_NS 1000000000
 
 static const char help[] =
 	"Usage: benchctr stat [OPTION]... [--] COMMAND [ARGUMENT]...\n"
+	"       benchctr stat [OPTION]... -p PID [[--] COMMAND [ARGUMENT]...]\n"
 	"Runs a program that links benchctr, and prints its counters, summed over all of\n"
-	"its processes.\n"
+	"its processes, however they end.\n"
 	"\n"
+	"  -p, --pid PID        watch this process and its children instead, until Ctrl-C,\n"
+	"                       or until they or COMMAND end; deltas are their growth\n"
 	"  -e, --events LIST    count these too, such as instructions,cycles,task-clock\n"
 	"  -r, --repeat N       run it N times, and give each mean and its spread\n"
 	"  -I, --interval TIME  print as it goes, such as every 1s or 250ms\n"
@@ -32,6 +35,7 @@ static const char help[] =
 	"\n"
 	"Example:\n"
 	"  benchctr stat -e task-clock -- ./runtime bench.js\n"
+	"  benchctr stat -p 4242 sleep 10\n"
 	"  benchctr stat -r 5 -o old.json -- ./runtime bench.js\n"
 	"  benchctr stat -r 5 -o new.json -- ./runtime --inline bench.js\n"
 	"  benchctr diff old.json new.json\n";
@@ -51,6 +55,8 @@ static void read_environment(struct bctr_dump_options *dumps)
 	bctr_dump_options_set(dumps, "interval",
 			      getenv("BENCHCTR_INTERVAL") ?: "");
 	bctr_dump_options_set(dumps, "signal", getenv("BENCHCTR_SIGNAL") ?: "");
+	bctr_dump_options_set(dumps, "threads",
+			      getenv("BENCHCTR_THREADS") ?: "");
 	bctr_dump_options_set(dumps, "rows", getenv("BENCHCTR_ROWS") ?: "");
 }
 
@@ -78,6 +84,8 @@ enum status parse_arguments(struct arguments *args, int argc, char **argv)
 	bool by_thread = false;
 	const struct flag flags[] = {
 		{ "events", take_events, &args->events, .letter = 'e' },
+		{ "pid", take_count, &args->pid, .max = INT32_MAX,
+		  .letter = 'p' },
 		{ "repeat", take_count, &args->repeats, .max = MAX_REPEATS,
 		  .letter = 'r' },
 		{ "interval", take_time, &args->print_ns, .letter = 'I' },
@@ -106,9 +114,12 @@ enum status parse_arguments(struct arguments *args, int argc, char **argv)
 		return status;
 	if (by_thread)
 		args->dumps.flags |= BCTR_DUMP_THREADS;
-	if (optind == argc)
+	if (args->pid && args->repeats > 1)
 		return fail_usage(
-			"stat needs a command to run; see benchctr stat --help");
+			"-r repeats a command, so it does not go with -p");
+	if (optind == argc && !args->pid)
+		return fail_usage(
+			"stat needs a command to run, or -p PID; see benchctr stat --help");
 	args->argv = argv + optind;
 	return settle(args);
 }

@@ -1,185 +1,128 @@
 // SPDX-License-Identifier: MIT
-#include "lib/base/caveats.h"
-#include "tools/common/merge.h"
-#include "tools/common/terminal.h"
-#include "tools/stat/stat.h"
+#include "tools/stat/run.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <sys/param.h>
 
-/* Seldom, so as not to disturb the command. Its end wakes us at once. */
-#define LONGEST_SLEEP_NS (250 * NS_PER_MS)
 /* For processes that outlive the command, as a pipeline's do after Ctrl-C. */
 #define GRACE_NS NS_PER_S
 #define MAX_NAMED_PROCESSES 5
 
-struct run {
-	const struct arguments *args;
-	struct output *output;
+struct command {
+	struct run run;
 	struct launch launch;
-	struct merge *merge;
-	struct by_name threads;
-	uint64_t start_ns;
+	struct endings endings;
+	uint64_t next_poll_ns;
+	uint64_t n_unfinished;
 	bool failed; /* we did, rather than the command */
-
-	struct bctr_snapshot *printed; /* the latest interval */
-	uint64_t n_printed;
-	uint64_t due_ns; /* from the start */
 };
 
-static const struct bctr_snapshot_info *
-info_of(const struct bctr_snapshot *dump)
+static enum status take_dump(void *context, struct bctr_snapshot *dump)
 {
-	return bctr_snapshot_get_info(dump);
+	struct command *command = context;
+
+	endings_add_dump(&command->endings, dump);
+	return run_take(&command->run, dump);
 }
 
-static enum status subtract_printed(struct run *run, struct bctr_snapshot *sum)
+static enum status collect(struct command *command, enum collection which)
 {
-	if (run->printed && bctr_snapshot_subtract(sum, run->printed))
-		return fail("%s", bctr_last_error());
+	if (mailbox_collect(&command->launch.mailbox, which,
+			    (struct taker){ take_dump, command }))
+		return STATUS_FAILED;
+	endings_settle(&command->endings, which == COLLECT_LAST);
+	command->next_poll_ns = now_ns() + MAILBOX_POLL_NS;
+	return command->endings.failed ? STATUS_FAILED : STATUS_OK;
+}
+
+/* Processes that still run are read only for an interval. */
+static enum status poll_mailbox(struct command *command)
+{
+	if (!run_time_left(&command->run, 1))
+		return collect(command, COLLECT_ALL) ?:
+			       run_print_interval(&command->run);
+	if (now_ns() >= command->next_poll_ns)
+		return collect(command, COLLECT_ENDED);
 	return STATUS_OK;
 }
 
-static enum status print_interval(struct run *run, uint64_t at_ns)
-{
-	struct output *output = run->output;
-	FILE *out = output->stream;
-	struct bctr_snapshot *sum;
-	enum status status;
-
-	if (merge_sum(run->merge, ++run->n_printed, BCTR_REASON_INTERVAL, &sum))
-		return STATUS_FAILED;
-	status = subtract_printed(run, sum) ?: output_begin(output);
-	bctr_snapshot_free(run->printed);
-	run->printed = sum;
-	if (status)
-		return status;
-	if (output->options.format == BCTR_FORMAT_TEXT)
-		fprintf(out, "%sat %.3f s, deltas over %.3f s%s\n",
-			colour(out, COLOUR_BOLD), (double)at_ns / NS_PER_S,
-			(double)info_of(sum)->interval_ns / NS_PER_S,
-			colour(out, COLOUR_PLAIN));
-	return output_dump(output, sum) ?: output_end(output);
-}
-
-/*
- * Only what has been written by now, as the command may write faster than we
- * read. An interval is printed at the first dump after it is due: printing on
- * our own clock would just miss each dump, and lag by a whole interval.
- */
-static enum status take_dumps(struct run *run)
-{
-	uint64_t period = run->args->print_ns, at_ns;
-	off_t end = launch_written(&run->launch);
-	struct bctr_snapshot *dump;
-	bool progressed = false;
-
-	while (run->launch.offset < end &&
-	       (dump = launch_receive(&run->launch))) {
-		progressed |= info_of(dump)->reason != BCTR_REASON_WINDOW;
-		if (merge_add(run->merge, dump))
-			return STATUS_FAILED;
-	}
-	at_ns = now_ns() - run->start_ns;
-	if (!period || !progressed || at_ns < run->due_ns || run->launch.ended)
-		return STATUS_OK;
-	run->due_ns = (at_ns / period + 1) * period;
-	return print_interval(run, at_ns);
-}
-
 /* Returns how long the command itself took. */
-static uint64_t follow(struct run *run, struct signals *signals)
+static uint64_t follow(struct command *command, struct signals *signals)
 {
-	uint64_t sleep_ns =
-		MIN(run->args->print_ns / 10 ?: UINT64_MAX, LONGEST_SLEEP_NS);
+	struct launch *launch = &command->launch;
+	struct run *run = &command->run;
+	/* While an interval is due, and waits for something to be counted. */
+	uint64_t nap_ns = MIN(run->args->print_ns / 10, MAILBOX_POLL_NS);
+	struct stopwatch stopwatch;
 
+	stopwatch_start(&stopwatch, launch->pid);
 	for (;;) {
-		signals_wait(signals, &run->launch, sleep_ns);
-		reap_children(&run->launch);
-		if (run->launch.ended)
-			return now_ns() - run->start_ns;
-		if (!run->failed && take_dumps(run)) {
+		signals_wait(signals, launch,
+			     run_time_left(run, MAILBOX_POLL_NS) ?: nap_ns);
+		reap_children(launch, &command->endings);
+		if (launch->ended)
+			return stopwatch_stop(&stopwatch) - run->start_ns;
+		if (!command->failed && poll_mailbox(command)) {
 			/* Nobody would see its counts, as after "| head". */
-			run->failed = true;
-			launch_signal(&run->launch, SIGTERM);
+			command->failed = true;
+			launch_signal(launch, SIGTERM);
 		}
 	}
 }
 
-static void await_orphans(struct run *run, struct signals *signals)
+static void await_orphans(struct command *command, struct signals *signals)
 {
 	uint64_t deadline = now_ns() + GRACE_NS;
 
-	while (reap_children(NULL)) {
+	while (reap_children(NULL, &command->endings)) {
 		uint64_t now = now_ns();
 
 		if (now >= deadline) {
 			report("warning: %s left processes running; what they count from now on is missing",
-			       run->launch.name);
+			       command->launch.name);
 			return;
 		}
 		signals_wait(signals, NULL, deadline - now);
 	}
 }
 
-static enum status warn_if_unfinished(void *count,
+static enum status note_if_unfinished(void *context,
 				      const struct bctr_snapshot *dump)
 {
-	const struct bctr_snapshot_info *info = info_of(dump);
-	uint64_t *n = count;
+	const struct bctr_snapshot_info *info = bctr_snapshot_get_info(dump);
+	struct command *command = context;
 
-	if (info->reason != BCTR_REASON_EXIT && ++*n <= MAX_NAMED_PROCESSES)
-		report("warning: process %d wrote no dump at exit, so its counts stop at %.3f s",
+	if (is_exit(dump))
+		return STATUS_OK;
+	if (++command->n_unfinished <= MAX_NAMED_PROCESSES)
+		report("warning: process %d still runs, or left neither a store nor a dump at exit, so its counts stop at %.3f s",
 		       info->pid, (double)info->elapsed_ns / NS_PER_S);
-	return STATUS_OK;
+	return notes_add_about(&command->endings.notes, BCTR_NOTE_MISSING,
+			       info->pid, "went on past the last reading");
 }
 
-static void warn_of_gaps(const struct run *run)
+static enum status add_up(struct command *command, struct bctr_snapshot **sum)
 {
-	const struct launch *launch = &run->launch;
-	uint64_t n = 0;
+	const struct launch *launch = &command->launch;
+	struct run *run = &command->run;
 
-	merge_each(run->merge, warn_if_unfinished, &n);
-	if (n > MAX_NAMED_PROCESSES)
-		report("warning: nor did %" PRIu64 " more",
-		       n - MAX_NAMED_PROCESSES);
-	if (launch->offset < launch_written(launch))
-		report("warning: the last dump is cut off, and is left out");
+	if (collect(command, COLLECT_LAST))
+		return STATUS_FAILED;
+	if (!merge_counts(run->merge).processes) {
+		launch_explain_silence(launch);
+		return STATUS_FAILED;
+	}
+	if (merge_each(run->merge, note_if_unfinished, command))
+		return STATUS_FAILED;
+	if (command->n_unfinished > MAX_NAMED_PROCESSES)
+		report("warning: so do those of %" PRIu64 " more",
+		       command->n_unfinished - MAX_NAMED_PROCESSES);
 	if (launch->signal)
 		report("%s was killed by signal %d (%s)", launch->name,
 		       launch->signal, strsignal(launch->signal));
-}
-
-static enum status add_threads(void *threads, const struct bctr_snapshot *dump)
-{
-	return threads_add(threads, dump);
-}
-
-static enum status add_up(struct run *run, struct bctr_snapshot **sum)
-{
-	const struct launch *launch = &run->launch;
-	bool cut_short;
-
-	if (take_dumps(run))
-		return STATUS_FAILED;
-	if (!merge_counts(run->merge).processes) {
-		launch_explain_silence(&run->launch);
-		return STATUS_FAILED;
-	}
-	warn_of_gaps(run);
-	cut_short = launch->signal || merge_counts(run->merge).running ||
-		    launch->n_lost || launch->offset < launch_written(launch);
-	if (merge_sum(run->merge, run->n_printed + 1, sum_reason(cut_short),
-		      sum))
-		return STATUS_FAILED;
-	if (info_of(*sum)->refused)
-		report("warning: " REFUSED_CAVEAT, info_of(*sum)->refused);
-	if (run->output->options.format != BCTR_FORMAT_TEXT &&
-	    subtract_printed(run, *sum))
-		return STATUS_FAILED;
-	return merge_each(run->merge, add_threads, &run->threads) ?:
-		       threads_attach(&run->threads, *sum);
+	return run_finish(run, launch->mailbox.n_lost, sum) ?:
+		       notes_attach(&command->endings.notes, *sum);
 }
 
 struct measurement measure(const struct arguments *args,
@@ -193,37 +136,30 @@ struct measurement measure(const struct arguments *args,
 		.threads = args->dumps.flags & BCTR_DUMP_THREADS,
 		.blocked = &signals->original,
 	};
-	struct run run = { .args = args,
-			   .output = output,
-			   .due_ns = args->print_ns };
-	const struct merge_options merging = { .windows = true,
-					       .on_fold = add_threads,
-					       .context = &run.threads };
 	/* Those from a shell or an earlier run would pass for its orphans. */
-	bool has_other_children = reap_children(NULL);
+	bool has_other_children = reap_children(NULL, NULL);
 	struct measurement result = { 0 };
+	struct command command = { 0 };
 
-	run.merge = merge_new(&merging);
-	run.start_ns = now_ns();
-	result.status = run.merge ? launch_start(&run.launch, &options) :
-				    STATUS_FAILED;
+	result.status = run_open(&command.run, args, output);
+	result.status = result.status ?:
+					launch_start(&command.launch, &options);
 	if (result.status) {
-		merge_free(run.merge);
+		run_close(&command.run);
 		return result;
 	}
-	result.wall_ns = follow(&run, signals);
+	result.wall_ns = follow(&command, signals);
 	if (!has_other_children)
-		await_orphans(&run, signals);
-	result.status = run.failed ? STATUS_FAILED : run.launch.status;
-	if (run.failed || add_up(&run, &result.sum)) {
+		await_orphans(&command, signals);
+	result.status = command.failed ? STATUS_FAILED : command.launch.status;
+	if (command.failed || add_up(&command, &result.sum)) {
 		bctr_snapshot_free(result.sum);
 		result.sum = NULL;
 		result.status = result.status ?: STATUS_FAILED;
 	}
-	result.processes = merge_counts(run.merge).processes;
-	launch_close(&run.launch);
-	bctr_snapshot_free(run.printed);
-	merge_free(run.merge);
-	threads_clear(&run.threads);
+	result.processes = merge_counts(command.run.merge).processes;
+	launch_close(&command.launch);
+	endings_clear(&command.endings);
+	run_close(&command.run);
 	return result;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "tools/stat/stat.h"
 
+#include <errno.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
@@ -55,18 +56,49 @@ bool signals_wait(struct signals *signals, const struct launch *launch,
 	return true;
 }
 
-bool reap_children(struct launch *launch)
+bool reap_children(struct launch *launch, struct endings *endings)
 {
 	for (;;) {
 		siginfo_t child = { 0 };
+		bool is_command;
 
 		if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT))
 			return false;
 		if (!child.si_pid)
 			return true;
-		if (launch && !launch->ended && child.si_pid == launch->pid)
+		is_command = launch && !launch->ended &&
+			     child.si_pid == launch->pid;
+		if (is_command)
 			launch_wait(launch);
 		else
 			waitpid(child.si_pid, NULL, 0);
+		if (endings)
+			endings_add_status(endings, &child, is_command);
 	}
+}
+
+static void *await_end(void *context)
+{
+	struct stopwatch *stopwatch = context;
+	siginfo_t child;
+
+	TEMP_FAILURE_RETRY(
+		waitid(P_PID, stopwatch->pid, &child, WEXITED | WNOWAIT));
+	stopwatch->end_ns = now_ns();
+	return NULL;
+}
+
+void stopwatch_start(struct stopwatch *stopwatch, pid_t pid)
+{
+	stopwatch->pid = pid;
+	stopwatch->has_thread =
+		!pthread_create(&stopwatch->thread, NULL, await_end, stopwatch);
+}
+
+uint64_t stopwatch_stop(struct stopwatch *stopwatch)
+{
+	if (!stopwatch->has_thread)
+		return now_ns();
+	pthread_join(stopwatch->thread, NULL);
+	return stopwatch->end_ns;
 }

@@ -45,6 +45,7 @@ enum status spread_add(struct spread *spread, const struct bctr_snapshot *run,
 	struct bctr_snapshot *folded;
 	enum status status = fold_addresses(run, &folded);
 
+	status = status ?: notes_gather(&spread->notes, run);
 	run = folded ?: run;
 	samples_add(&spread->wall_ns, wall_ns, 1);
 	spread->refused += bctr_snapshot_get_info(run)->refused;
@@ -72,4 +73,5 @@ void spread_clear(struct spread *spread)
 	for (size_t i = 0; i < spread->rows.n; i++)
 		free(((struct spread_row *)spread->rows.entries[i])->why);
 	by_name_clear(&spread->rows);
+	notes_clear(&spread->notes);
 }

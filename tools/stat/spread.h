@@ -3,8 +3,7 @@
 #ifndef TOOLS_STAT_SPREAD_H
 #define TOOLS_STAT_SPREAD_H
 
-#include "tools/common/by_name.h"
-#include "tools/common/command.h"
+#include "tools/common/notes.h"
 #include "tools/common/samples.h"
 
 struct spread_row {
@@ -23,6 +22,7 @@ struct spread {
 	struct by_name rows;
 	struct samples wall_ns; /* its n is the number of runs */
 	uint64_t refused;
+	struct notes notes;
 };
 
 enum status spread_add(struct spread *spread, const struct bctr_snapshot *run,

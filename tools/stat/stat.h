@@ -8,9 +8,11 @@
 #include "tools/read/launch.h"
 
 #include <benchctr/dump.h>
+#include <pthread.h>
 
 struct arguments {
-	char **argv; /* the command */
+	char **argv; /* the command; with a pid it may be empty */
+	uint64_t pid; /* to watch in place of the command, or 0 */
 	char *events, *filter; /* the caller frees them, after a failure too */
 	uint64_t repeats;
 	uint64_t print_ns; /* how often we print; 0 for only at the end */
@@ -47,6 +49,29 @@ enum status output_dump(struct output *output, const struct bctr_snapshot *sum);
 enum status output_close(struct output *output);
 
 /*
+ * endings.c. How each process ended. Only its parent learns its status, so we
+ * have that of the command and of orphans.
+ */
+
+struct endings {
+	struct notes notes;
+	struct child
+		*children; /* ours, of which we lack the dump or the status */
+	size_t n_children;
+	bool failed; /* and reported */
+};
+
+/* These two come in either order. */
+void endings_add_dump(struct endings *endings,
+		      const struct bctr_snapshot *dump);
+void endings_add_status(struct endings *endings, const siginfo_t *status,
+			bool is_command);
+
+/* Call it when the dumps of all that have been waited for are in. */
+void endings_settle(struct endings *endings, bool is_last);
+void endings_clear(struct endings *endings);
+
+/*
  * signals.c. Signals and orphans. We outlive whatever ends the command, to
  * print what it counted and to remove its dumps.
  */
@@ -69,15 +94,28 @@ bool signals_wait(struct signals *signals, const struct launch *launch,
 		  uint64_t timeout_ns);
 
 /* Waits for those that have ended, and tells whether any child is left. */
-bool reap_children(struct launch *launch);
+bool reap_children(struct launch *launch, struct endings *endings);
+
+/* Times a child exactly, however busy we are when it ends. */
+struct stopwatch {
+	pid_t pid;
+	pthread_t thread;
+	bool has_thread;
+	uint64_t end_ns;
+};
+
+void stopwatch_start(struct stopwatch *stopwatch, pid_t pid);
+
+/* Once the child has ended: when that was. */
+uint64_t stopwatch_stop(struct stopwatch *stopwatch);
 
 /* measure.c. One run, from its start to the sum over its processes. */
 
 struct measurement {
 	/*
 	 * For the caller to free. NULL if there is none, which has been
-	 * explained. In text its deltas are totals; else they follow those of
-	 * the intervals.
+	 * explained. In text its deltas cover the whole run; else they follow
+	 * those of the intervals.
 	 */
 	struct bctr_snapshot *sum;
 	uint64_t wall_ns;
@@ -88,6 +126,10 @@ struct measurement {
 /* Prints intervals if asked to, and warns of counts that may be low. */
 struct measurement measure(const struct arguments *args,
 			   struct signals *signals, struct output *output);
+
+/* attach.c. Likewise with a pid, until its family or the command ends. */
+struct measurement attach(const struct arguments *args, struct signals *signals,
+			  struct output *output);
 
 /* threads.c. The view by thread, from the last dumps of all processes. */
 

@@ -221,4 +221,5 @@ void spread_print(struct spread *spread, FILE *out, uint32_t max_rows)
 		fputs(INEXACT_CAVEAT "\n", out);
 	if (spread->refused)
 		fprintf(out, REFUSED_CAVEAT "\n", spread->refused);
+	notes_print(&spread->notes, out);
 }

@@ -37,7 +37,7 @@ enum status threads_add(struct by_name *threads,
 	return status;
 }
 
-static enum status attach(struct thread *thread, struct bctr_snapshot *sum)
+static enum status attach_one(struct thread *thread, struct bctr_snapshot *sum)
 {
 	struct bctr_snapshot *rows, *share;
 	int err;
@@ -55,7 +55,7 @@ enum status threads_attach(struct by_name *threads, struct bctr_snapshot *sum)
 	enum status status = STATUS_OK;
 
 	for (size_t i = 0; !status && i < threads->n; i++)
-		status = attach(threads->entries[i], sum);
+		status = attach_one(threads->entries[i], sum);
 	return status;
 }
 

@@ -29,26 +29,29 @@ static int start(struct launch *launch, struct launch_options *options)
 	return status;
 }
 
-static void receive(struct top *top, struct launch *launch)
+static void collect(struct top *top, struct launch *launch,
+		    enum collection which)
 {
-	struct bctr_snapshot *dump;
-
-	do {
-		output_collect();
-		dump = launch_receive(launch);
-		if (dump)
-			processes_add(&top->processes, dump);
-	} while (top_turn(top) && dump && !launch_poll(launch));
+	if (mailbox_collect(&launch->mailbox, which,
+			    (struct taker){ top_take, top }))
+		top->processes.ended.out_of_memory = true;
 }
 
-/* Only what is there now, as processes that live on may write without end. */
-static void receive_rest(struct top *top, struct launch *launch)
+static void follow(struct top *top, struct launch *launch)
 {
-	off_t end = launch_written(launch);
-	struct bctr_snapshot *dump;
+	uint64_t next_poll_ns = 0;
 
-	while (launch->offset < end && (dump = launch_receive(launch)))
-		processes_add(&top->processes, dump);
+	while (!launch_poll(launch) && top_turn(top)) {
+		top_wait(top, output_fd());
+		output_collect();
+		if (top_wants_reading(top))
+			collect(top, launch, COLLECT_ALL);
+		else if (now_ns() >= next_poll_ns)
+			collect(top, launch, COLLECT_ENDED);
+		else
+			continue;
+		next_poll_ns = now_ns() + MAILBOX_POLL_NS;
+	}
 }
 
 /* A group's id is not reused while it has members, even without its leader. */
@@ -78,7 +81,8 @@ static void end_command(struct top *top, struct launch *launch)
 	/* It is stopped if it has tried to read the terminal. */
 	signal_group(launch, SIGCONT);
 	top->view.state = "ending";
-	view_draw(&top->view);
+	if (!top->is_plain)
+		view_draw(&top->view);
 	while (!group_has_ended(launch)) {
 		if (clock_ms(CLOCK_MONOTONIC) > deadline) {
 			signal_group(launch, SIGKILL);
@@ -100,7 +104,7 @@ int watch_command(struct top *top, struct launch_options *options)
 {
 	static char title[512];
 	struct launch launch;
-	int status = top_begin();
+	int status = top_begin(top);
 
 	if (status)
 		return status;
@@ -112,17 +116,14 @@ int watch_command(struct top *top, struct launch_options *options)
 	join_words(title, sizeof(title), options->argv);
 	top->view.source = title;
 	top->view.waiting =
-		"Waiting for the first dump.\n"
-		"A program writes none unless it links libbenchctr and counts something.";
-	while (!launch_poll(&launch) && top_turn(top)) {
-		receive(top, &launch);
-		top_wait(output_fd());
-	}
+		"Waiting for the first counts.\n"
+		"A program has none unless it links libbenchctr and counts something.";
+	follow(top, &launch);
 	if (!launch.ended)
 		end_command(top, &launch);
-	receive_rest(top, &launch);
+	collect(top, &launch, COLLECT_LAST);
 	top_end(top);
-	if (!launch.n_dumps)
+	if (!top->processes.n_dumps)
 		launch_explain_silence(&launch);
 	launch_close(&launch);
 	return launch.status		      ?:

@@ -3,6 +3,7 @@
 #include "tools/common/flags.h"
 #include "tools/top/top.h"
 
+#include <benchctr/dump.h>
 #include <elf.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,19 +11,22 @@
 
 static const char help[] =
 	"Usage: benchctr top [OPTION]... -- COMMAND [ARGUMENT]...\n"
+	"       benchctr top [OPTION]... -p PID\n"
 	"       benchctr top [OPTION]... FILE\n"
-	"Shows live rates, summed over processes: of a command that links libbenchctr, or\n"
-	"from a growing file of JSON or CSV dumps. - is standard input. At the end it\n"
-	"prints the command's output and the totals.\n"
+	"Shows live rates, summed over processes: of a command that links libbenchctr, of\n"
+	"a running one and its children, or from a growing file of JSON or CSV dumps.\n"
+	"- is standard input. At the end it prints the command's output and the totals.\n"
+	"Redirected, it prints a plain table in each interval.\n"
 	"\n"
+	"  -p, --pid PID        watch this process, which quitting leaves running\n"
 	"  -s, --sort KEY       rate (the default), total or name\n"
 	"  -f, --filter GLOBS   start with this filter: gc/*,-gc/debug*. Part of a name\n"
 	"                       will do too. Each one adds to the list.\n"
 	"  -t, --by-thread      start in the view by thread\n"
-	"With a command:\n"
+	"With a command or a pid:\n"
 	"  -e, --events LIST    events to count too: instructions,task-clock\n"
-	"  -I, --interval TIME  between dumps (default 1s)\n"
-	"      --no-threads     leave threads out of dumps, if there are thousands\n"
+	"  -I, --interval TIME  between readings (default 1s)\n"
+	"      --no-threads     leave threads out, if there are thousands\n"
 	"\n"
 	"Keys: q quits and ends the command, s sorts, r reverses, / filters, t shows\n"
 	"threads, p pauses, o shows the output, the arrows scroll, and ? explains.\n"
@@ -36,6 +40,7 @@ struct arguments {
 	struct launch_options launch;
 	char *events;
 	const char *path;
+	uint64_t pid;
 };
 
 static enum status take_order(const struct flag *flag, const char *value)
@@ -95,6 +100,8 @@ static enum status parse_arguments(struct arguments *args, struct view *view,
 	const struct usage usage = { "top", help, false };
 	bool no_threads = false;
 	const struct flag flags[] = {
+		{ "pid", take_count, &args->pid, .max = INT32_MAX,
+		  .letter = 'p' },
 		{ "sort", take_order, &view->order, .letter = 's' },
 		{ "filter", take_globs, view->filter, .letter = 'f' },
 		{ "by-thread", .given = &view->by_thread, .letter = 't' },
@@ -115,6 +122,11 @@ static enum status parse_arguments(struct arguments *args, struct view *view,
 		return status;
 	launch->threads = !no_threads;
 	launch->events = args->events;
+	if (args->pid)
+		return optind == argc ?
+			       STATUS_OK :
+			       fail_usage(
+				       "top -p takes no file and no command");
 	if (optind == n && n + 1 < argc) {
 		launch->argv = argv + n + 1;
 		return STATUS_OK;
@@ -125,10 +137,10 @@ static enum status parse_arguments(struct arguments *args, struct view *view,
 			argv[optind], argv[optind]);
 	if (optind != n - 1 || n != argc)
 		return fail_usage(
-			"top takes one file, or -- and a command; see benchctr top --help");
+			"top takes one file, or -- and a command, or -p PID; see benchctr top --help");
 	if (launch->events || launch->interval_ns || !launch->threads)
 		return fail_usage(
-			"--events, --interval and --no-threads are for a command, which comes after --");
+			"--events, --interval and --no-threads are for a command, which comes after --, or for -p");
 	args->path = argv[optind];
 	return STATUS_OK;
 }
@@ -138,11 +150,17 @@ enum status command_top(int argc, char **argv)
 	struct arguments args = { 0 };
 	struct top top = { 0 };
 	int status = parse_arguments(&args, &top.view, argc, argv);
-	const char *interval = getenv("BENCHCTR_INTERVAL");
+	struct bctr_dump_options usual = { .size = sizeof(usual),
+					   .interval_ns = NS_PER_S };
 
-	if (!args.launch.interval_ns && (!interval || !interval[0]))
-		args.launch.interval_ns = NS_PER_S;
-	if (!status)
+	/* The command inherits it, and its library complains if it is bad. */
+	bctr_dump_options_set(&usual, "interval",
+			      getenv("BENCHCTR_INTERVAL") ?: "");
+	args.launch.interval_ns = args.launch.interval_ns ?: usual.interval_ns;
+	top.period_ms = args.launch.interval_ns / NS_PER_MS ?: MS_PER_S;
+	if (!status && args.pid)
+		status = watch_process(&top, args.pid, &args.launch);
+	else if (!status)
 		status = args.path ? watch_file(&top, args.path) :
 				     watch_command(&top, &args.launch);
 	picture_clear(&top.view.picture);

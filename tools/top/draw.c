@@ -44,6 +44,8 @@ static void draw_title(const struct view *view)
 		put_format(&pen, STYLE_WARNING, "%s  ", view->state);
 	if (picture->sums.out_of_memory || picture->threads.out_of_memory)
 		put(&pen, STYLE_WARNING, "out of memory: sums are low  ");
+	if (picture->lacks_counts)
+		put(&pen, STYLE_WARNING, "counts are missing  ");
 	if (picture->n_runs > 1)
 		put_format(&pen, STYLE_WARNING, "sum of %" PRIu64 " runs  ",
 			   picture->n_runs);

@@ -22,6 +22,7 @@ struct follower {
 	struct top *top;
 	const char *path; /* NULL for standard input */
 	const char *name;
+	struct reader *reader;
 	int fd;
 	struct stat opened;
 
@@ -90,6 +91,18 @@ static bool lacks_newline(const struct follower *follower)
 	       memchr(follower->head, '{', sizeof("\xef\xbb\xbf"));
 }
 
+/* Processes that dump on a timer are read only once they have ended. */
+static void read_stores(struct follower *follower)
+{
+	struct top *top = follower->top;
+	uint32_t flags = top->processes.period_ms ? BCTR_OUTSIDE_ENDED :
+						    BCTR_OUTSIDE_THREADS;
+
+	if (reader_complete(follower->reader, flags,
+			    (struct taker){ top_take, top }))
+		top->processes.ended.out_of_memory = true;
+}
+
 static ssize_t read_or_wait(void *cookie, char *buffer, size_t size)
 {
 	struct follower *follower = cookie;
@@ -108,14 +121,27 @@ static ssize_t read_or_wait(void *cookie, char *buffer, size_t size)
 			*buffer = follower->last = '\n';
 			return 1;
 		}
+		if (top_wants_reading(follower->top) || !follower->caught_up)
+			read_stores(follower);
 		follower->caught_up = true;
 		view->state = NULL;
 		follower->replaced = was_rotated(follower);
-		top_wait(follower->path || S_ISREG(follower->opened.st_mode) ?
+		top_wait(follower->top,
+			 follower->path || S_ISREG(follower->opened.st_mode) ?
 				 -1 :
 				 follower->fd);
 	}
 	return 0;
+}
+
+static bool has_stores(const char *path)
+{
+	struct reader reader = { 0 };
+	bool found = !reader_find_stores(&reader, path) &&
+		     reader.stored.processes.n;
+
+	reader_close(&reader);
+	return found;
 }
 
 /* Leaves the descriptor at -1 if the user quits first. */
@@ -132,6 +158,14 @@ static enum status open_or_wait(struct follower *follower)
 					    O_RDONLY | O_CLOEXEC | O_NONBLOCK |
 						    O_NOCTTY) :
 				       dup(STDIN_FILENO);
+		/* It reads as empty, until was_rotated() finds the file. */
+		if (follower->fd < 0 && errno == ENOENT) {
+			if (has_stores(follower->path))
+				follower->fd =
+					open("/dev/null", O_RDONLY | O_CLOEXEC);
+			else
+				errno = ENOENT;
+		}
 		if (follower->fd >= 0 &&
 		    !fstat(follower->fd, &follower->opened))
 			return STATUS_OK;
@@ -140,7 +174,7 @@ static enum status open_or_wait(struct follower *follower)
 		if (!top_turn(top))
 			return fail("%s: the file never appeared",
 				    follower->name);
-		top_wait(-1);
+		top_wait(top, -1);
 	}
 }
 
@@ -161,9 +195,13 @@ static enum status read_dumps(struct follower *follower)
 		"Waiting for a whole dump. A program writes them with BENCHCTR_INTERVAL=1s.\n"
 		"Windows are left out, and a dump in CSV is whole only at the next one.";
 	reader_open_stream(&reader, follower->name, stream);
-	while ((result = reader_next(&reader, &dump)) == READ_OK)
-		if (dump)
-			processes_add(&top->processes, dump);
+	follower->reader = &reader;
+	result = reader_find_stores(&reader, follower->path) ? READ_FAILED :
+							       READ_OK;
+	while (result == READ_OK &&
+	       (result = reader_next(&reader, &dump)) == READ_OK)
+		processes_add(&top->processes, dump);
+	follower->reader = NULL;
 	if (result == READ_FAILED)
 		status = STATUS_FAILED;
 	else
@@ -202,16 +240,17 @@ int watch_file(struct top *top, const char *path)
 	if (is_stdin && isatty(STDIN_FILENO))
 		return fail_usage(
 			"standard input is the terminal; pipe dumps into top -");
-	status = top_begin();
+	status = top_begin(top);
 	if (status)
 		return status;
+	top->next_reading_ms = 0;
 	top->view.source = is_stdin ? "standard input" : path;
 	status = follow(top, is_stdin ? NULL : path);
 	if (!top->processes.n_dumps)
 		status = STATUS_FAILED;
 	top->view.state = "no more input";
-	while (!status && top_turn(top))
-		top_wait(-1);
+	while (!status && !top->is_plain && top_turn(top))
+		top_wait(top, -1);
 	top_end(top);
 	return screen_signal() ? STATUS_SIGNALLED + screen_signal() :
 				 (int)status;

@@ -1,5 +1,6 @@
 if TOP
 tools_benchctr_SOURCES += \
+	%D%/attach.c \
 	%D%/cells.c \
 	%D%/child.c \
 	%D%/command.c \
@@ -7,6 +8,7 @@ tools_benchctr_SOURCES += \
 	%D%/follow.c \
 	%D%/keys.c \
 	%D%/output.c %D%/output.h \
+	%D%/print.c \
 	%D%/processes.c %D%/processes.h \
 	%D%/rows.c %D%/rows.h \
 	%D%/screen.c %D%/screen.h \

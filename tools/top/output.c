@@ -92,7 +92,7 @@ enum status output_open_streams(int streams[3])
 	streams[0] = isatty(STDIN_FILENO) ?
 			     open("/dev/null", O_RDONLY | O_CLOEXEC) :
 			     duplicate(STDIN_FILENO);
-	streams[1] = open_pseudo_terminal();
+	streams[1] = held ? open_pseudo_terminal() : duplicate(STDOUT_FILENO);
 	streams[2] =
 		streams[1] < 0 ?
 			-1 :

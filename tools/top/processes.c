@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "tools/top/processes.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 static uint64_t distance(uint64_t a, uint64_t b)
@@ -8,16 +9,23 @@ static uint64_t distance(uint64_t a, uint64_t b)
 	return MAX(a, b) - MIN(a, b);
 }
 
+static uint64_t period_ms(const struct processes *processes)
+{
+	return MAX(processes->period_ms, processes->reading_ms);
+}
+
 /* How long a dump at exit goes on adding to the rates. */
 static uint64_t linger_ms(const struct processes *processes)
 {
-	return MAX(processes->period_ms, MS_PER_S);
+	return MAX(period_ms(processes), MS_PER_S);
 }
 
-static enum status add_ended(void *rows, const struct bctr_snapshot *dump)
+static enum status keep_ended(void *context, const struct bctr_snapshot *dump)
 {
-	rows_add_dump(rows, dump, (struct weight){ 0 });
-	return STATUS_OK;
+	struct processes *processes = context;
+
+	rows_add_dump(&processes->ended, dump, (struct weight){ 0 });
+	return notes_gather(&processes->notes, dump);
 }
 
 static void note_dump(struct processes *processes,
@@ -33,8 +41,8 @@ static void note_dump(struct processes *processes,
 void processes_add(struct processes *processes, struct bctr_snapshot *dump)
 {
 	const struct bctr_snapshot_info *info = bctr_snapshot_get_info(dump);
-	const struct merge_options options = { .on_fold = add_ended,
-					       .context = &processes->ended };
+	const struct merge_options options = { .on_fold = keep_ended,
+					       .context = processes };
 
 	processes->changed = true;
 	if (info->reason == BCTR_REASON_WINDOW)
@@ -52,6 +60,8 @@ void processes_clear(struct processes *processes)
 {
 	merge_free(processes->merge);
 	rows_clear(&processes->ended);
+	notes_clear(&processes->notes);
+	bctr_snapshot_free(processes->events);
 	*processes = (struct processes){ .changed = true };
 }
 
@@ -76,10 +86,14 @@ static enum status add_to_picture(void *context,
 	double seconds = (double)info->interval_ns / 1e9;
 	struct weight weight = { 0 };
 
+	if (notes_gather(&picture->notes, dump))
+		picture->sums.out_of_memory = true;
 	if (info->reason == BCTR_REASON_EXIT) {
 		if (distance(drawing->now_ms, info->time_ms) >=
-		    linger_ms(processes))
-			return add_ended(&picture->sums, dump);
+		    linger_ms(processes)) {
+			rows_add_dump(&picture->sums, dump, weight);
+			return STATUS_OK;
+		}
 		/*
 		 * Spread over the time for which it is kept. A hundred short
 		 * processes in a row then show the rate of one, not of all.
@@ -107,6 +121,7 @@ void processes_picture(struct processes *processes, struct picture *picture)
 	struct drawing drawing = { processes, picture,
 				   clock_ms(CLOCK_REALTIME) };
 	const struct merge *merge = processes->merge;
+	const struct bctr_note *note;
 
 	processes->changed = false;
 	picture_clear(picture);
@@ -114,14 +129,21 @@ void processes_picture(struct processes *processes, struct picture *picture)
 	picture->longest_ns = processes->longest_ns;
 	picture->newest_ms = processes->newest_ms;
 	picture->overdue_ms =
-		processes->newest_ms + patience_ms(processes->period_ms);
+		processes->newest_ms + patience_ms(period_ms(processes));
 	rows_add_rows(&picture->sums, &processes->ended);
+	for (size_t i = 0; (note = notes_get(&processes->notes, i)); i++)
+		if (notes_add(&picture->notes, note->name, note->text))
+			picture->sums.out_of_memory = true;
+	if (processes->events)
+		rows_add_apart(&picture->sums, processes->events);
 	if (merge) {
 		picture->n_ended = merge_counts(merge).processes -
 				   merge_counts(merge).running;
 		picture->n_runs = merge_counts(merge).runs;
 		merge_each(merge, add_to_picture, &drawing);
 	}
+	for (size_t i = 0; (note = notes_get(&picture->notes, i)); i++)
+		picture->lacks_counts |= !strcmp(note->name, BCTR_NOTE_MISSING);
 	rows_find_shares(&picture->sums);
 	rows_find_shares(&picture->threads);
 }
@@ -130,5 +152,6 @@ void picture_clear(struct picture *picture)
 {
 	rows_clear(&picture->sums);
 	rows_clear(&picture->threads);
+	notes_clear(&picture->notes);
 	*picture = (struct picture){ 0 };
 }

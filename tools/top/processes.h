@@ -7,6 +7,7 @@
 #define TOOLS_TOP_PROCESSES_H
 
 #include "tools/common/merge.h"
+#include "tools/common/notes.h"
 #include "tools/top/rows.h"
 
 /* Zeroed, it is empty. It must then stay in place. */
@@ -17,8 +18,12 @@ struct processes {
 
 	struct merge *merge; /* NULL until the first dump */
 	struct rows ended; /* those that `merge` no longer holds */
+	struct notes notes; /* of those */
+	struct bctr_snapshot *events; /* that we count ourselves, or NULL */
 	uint64_t newest_ms;
 	uint64_t period_ms; /* of the latest dump on a timer */
+	uint64_t reading_ms; /* between readings from outside, if there are any
+			      */
 	uint64_t longest_ns;
 };
 
@@ -26,6 +31,8 @@ struct processes {
 struct picture {
 	struct rows sums;
 	struct rows threads;
+	struct notes notes;
+	bool lacks_counts; /* by one of them */
 	uint64_t n_running;
 	uint64_t n_silent; /* overdue, and without a dump at exit */
 	uint64_t n_ended;

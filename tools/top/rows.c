@@ -152,6 +152,15 @@ void rows_add_threads(struct rows *rows, const struct bctr_snapshot *dump,
 		add_snapshot(rows, share, pid, weight);
 }
 
+void rows_add_apart(struct rows *rows, const struct bctr_snapshot *snapshot)
+{
+	uint64_t interval_ns = bctr_snapshot_get_info(snapshot)->interval_ns;
+
+	add_snapshot(rows, snapshot, -1,
+		     (struct weight){ interval_ns ? 1e9 / interval_ns : 0,
+				      true });
+}
+
 void rows_add_rows(struct rows *rows, const struct rows *more)
 {
 	for (size_t i = 0; i < more->n; i++)

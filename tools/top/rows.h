@@ -52,6 +52,8 @@ void rows_add_dump(struct rows *rows, const struct bctr_snapshot *dump,
 		   struct weight weight);
 void rows_add_threads(struct rows *rows, const struct bctr_snapshot *dump,
 		      struct weight weight);
+/* In rows of its own, which no dump adds to. */
+void rows_add_apart(struct rows *rows, const struct bctr_snapshot *snapshot);
 void rows_add_rows(struct rows *rows, const struct rows *more);
 
 /*

@@ -67,7 +67,7 @@ static void handle(const int *signals, void (*handler)(int), int flags)
 			sigaction(*signals, &action, NULL);
 }
 
-static void handle_signals(void)
+void screen_handle_signals(void)
 {
 	static const int requests[] = { SIGHUP,	 SIGINT,  SIGQUIT, SIGTERM,
 					SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2,
@@ -90,9 +90,6 @@ static void start_colours(void)
 
 enum status screen_open(void)
 {
-	if (!isatty(STDOUT_FILENO))
-		return fail(
-			"top needs a terminal, and standard output is not one; benchctr stat -I 1s and benchctr report write plain text");
 	/* Standard input may be bringing the dumps, or be the command's. */
 	keyboard =
 		fopen(isatty(STDIN_FILENO) ? "/dev/stdin" : "/dev/tty", "re");
@@ -101,7 +98,7 @@ enum status screen_open(void)
 			    strerror(errno));
 	setlocale(LC_CTYPE, "C.UTF-8");
 	/* First, or ncurses installs handlers of its own that exit. */
-	handle_signals();
+	screen_handle_signals();
 	screen = newterm(NULL, stdout, keyboard);
 	if (!screen || !tigetstr("cup")) {
 		screen_close();
@@ -148,7 +145,8 @@ int screen_signal(void)
 
 void screen_wait(int fd, int timeout_ms)
 {
-	struct pollfd inputs[] = { { fileno(keyboard), POLLIN, 0 },
+	struct pollfd inputs[] = { { keyboard ? fileno(keyboard) : -1, POLLIN,
+				     0 },
 				   { fd, POLLIN, 0 } };
 
 	/* Only a session's leader is sure to get SIGHUP. */

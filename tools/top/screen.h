@@ -22,6 +22,9 @@ enum style {
 enum status screen_open(void);
 void screen_close(void);
 
+/* For screen_signal() where no screen is opened. */
+void screen_handle_signals(void);
+
 /* Blanks the screen, and takes on the terminal's size. */
 void screen_start_frame(void);
 

@@ -1,28 +1,53 @@
 // SPDX-License-Identifier: MIT
 #include "tools/top/top.h"
-#include "tools/common/terminal.h"
 #include "tools/top/output.h"
 #include "tools/top/rows.h"
 #include "tools/top/screen.h"
 
-#include <inttypes.h>
-#include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #define TURN_MS 50
 #define FRAME_MS 100
-#define MAX_TOTALS 1000 /* counters, so that they stay in the scrollback */
 
-enum status top_begin(void)
+enum status top_begin(struct top *top)
 {
-	enum status status = output_hold();
+	enum status status;
 
+	top->next_reading_ms = clock_ms(CLOCK_MONOTONIC) + top->period_ms;
+	top->is_plain = !isatty(STDOUT_FILENO);
+	if (top->is_plain) {
+		screen_handle_signals();
+		return STATUS_OK;
+	}
+	status = output_hold();
 	if (status)
 		return status;
 	status = screen_open();
 	if (status)
 		output_release();
 	return status;
+}
+
+bool top_wants_reading(struct top *top)
+{
+	uint64_t now = clock_ms(CLOCK_MONOTONIC);
+
+	if (now < top->next_reading_ms)
+		return false;
+	top->next_reading_ms = now + top->period_ms;
+	top->has_new_reading = true;
+	return true;
+}
+
+enum status top_take(void *context, struct bctr_snapshot *dump)
+{
+	struct top *top = context;
+
+	if (bctr_snapshot_get_info(dump)->reason == BCTR_REASON_REQUEST)
+		top->processes.reading_ms = top->period_ms;
+	processes_add(&top->processes, dump);
+	return STATUS_OK;
 }
 
 static void renew_picture(struct top *top)
@@ -43,6 +68,15 @@ bool top_turn(struct top *top)
 {
 	if (top->view.quit || screen_signal())
 		return false;
+	if (top->is_plain) {
+		if (top->has_new_reading && top->processes.changed &&
+		    top->processes.n_dumps) {
+			processes_picture(&top->processes, &top->view.picture);
+			print_table(&top->view);
+		}
+		top->has_new_reading = false;
+		return !ferror(stdout);
+	}
 	if (view_read_keys(&top->view) ||
 	    clock_ms(CLOCK_MONOTONIC) >= top->next_frame_ms) {
 		renew_picture(top);
@@ -52,60 +86,21 @@ bool top_turn(struct top *top)
 	return !top->view.quit;
 }
 
-void top_wait(int fd)
+void top_wait(const struct top *top, int fd)
 {
-	screen_wait(fd, TURN_MS);
-}
+	uint64_t now = clock_ms(CLOCK_MONOTONIC);
 
-static void print_row(const struct row *row, int width)
-{
-	printf("  %*s  ", width, total_cell(row).text);
-	put_safe_text(stdout, row->title);
-	if (row_note(row)[0])
-		printf("  (%s)", row_note(row));
-	if (row->why[0])
-		fputs("  ", stdout);
-	put_safe_text(stdout, row->why);
-	putchar('\n');
-}
-
-static void print_totals(struct picture *picture)
-{
-	uint64_t unfinished = picture->n_running + picture->n_silent;
-	uint64_t n_processes = unfinished + picture->n_ended;
-	struct rows *rows = &picture->sums;
-	size_t n = 0, n_counters = 0, width = 0;
-
-	printf("Totals of %" PRIu64 " process%s", n_processes,
-	       n_processes == 1 ? "" : "es");
-	if (unfinished)
-		printf(" (%" PRIu64 " as of the latest dump, not of exit)",
-		       unfinished);
-	puts(":");
-	sort_rows(rows, rows->n, BY_TOTAL, false);
-	for (; n < rows->n && n_counters < MAX_TOTALS; n++) {
-		size_t length = strlen(total_cell(rows->all[n]).text);
-
-		n_counters += rows->all[n]->kind == METRIC_COUNTER;
-		width = MAX(width, length);
-	}
-	sort_rows(rows, n, BY_NAME, false);
-	for (size_t i = 0; i < n; i++)
-		print_row(rows->all[i], width);
-	if (n < rows->n)
-		printf("  and %zu smaller counters; benchctr stat and report can give them all\n",
-		       rows->n - n);
-	fflush(stdout);
-	if (picture->n_runs > 1)
-		report(SUMMED_RUNS, picture->n_runs);
-	if (rows->out_of_memory)
-		report("out of memory: these totals are low");
+	screen_wait(fd, top->next_reading_ms > now ?
+				MIN(top->next_reading_ms - now, TURN_MS) :
+				TURN_MS);
 }
 
 void top_end(struct top *top)
 {
-	screen_close();
-	output_release();
+	if (!top->is_plain) {
+		screen_close();
+		output_release();
+	}
 	processes_picture(&top->processes, &top->view.picture);
 	if (top->processes.n_dumps)
 		print_totals(&top->view.picture);

@@ -65,4 +65,8 @@ void view_draw(struct view *view);
 /* Fills the lines from `top` to before `bottom`, with a heading if it fits. */
 void draw_table(struct view *view, int top, int bottom);
 
+/* print.c. On standard output: the selected rows, and all totals. */
+void print_table(struct view *view);
+void print_totals(struct picture *picture);
+
 #endif

@@ -131,7 +131,7 @@ class Sums(Case):
             )
         ]
         Path("dumps").write_text("".join(json.dumps(line) + "\n" for line in lines))
-        dump = self.summed("sh", "-c", 'cat dumps >>"$(echo tmp*/*/dumps)"')
+        dump = self.summed("sh", "-c", 'cat dumps >>"$(echo tmp*/*/*-watched)"')
         self.assertEqual(totals(dump), {"a": 4321})
 
     def test_windows_and_earlier_dumps_count_once(self) -> None:
@@ -153,7 +153,7 @@ class Sums(Case):
         self.assertIn("left processes running", result.stderr)
 
     def test_writer_killed_within_a_dump(self) -> None:
-        tear = """printf '{"schema":1,"cou' >>"$(echo tmp*/*/dumps)";"""
+        tear = """printf '{"schema":1,"cou' >>"$(echo tmp*/*/*-watched)";"""
         result = self.stat("sh", "-c", f'"$S" a=1; {tear} "$S" a=20; {tear}')
         self.assertEqual(row(result.stdout, "a")[0], "21")
         self.assertEqual(result.stderr.count("cut off"), 2, result.stderr)
@@ -194,25 +194,30 @@ class Endings(Case):
             (["true"], 1, "does not link"),
             (["sh", "-c", "exit 3"], 3, "status 3"),
             ([SUBJECT], 1, "never registers"),
-            ([SUBJECT, "a=1", "_exit"], 1, "_exit()"),
-            ([SUBJECT, "a=1", "kill"], 137, "signal 9"),
+            (["sh", "-c", "kill -9 $$"], 137, "signal 9"),
         ):
             result = self.stat(*words, status=status)
             self.assertIn(cause, result.stderr)
             self.assertEqual(result.stdout, "")
 
-    def test_missing_exit_dump_is_flagged(self) -> None:
+    def test_with_no_store_a_missing_exit_dump_is_flagged(self) -> None:
+        self.environment["BENCHCTR_STORES"] = "/no/such/folder"
         for end, status in ("_exit", 0), ("kill", 137):
             result = self.stat(
                 "--format=json", SUBJECT, "a=5", "dump", end, status=status
             )
             (dump,) = dumps(result.stdout)
             self.assertEqual((totals(dump), dump["reason"]), ({"a": 5}, "interval"))
-            self.assertIn("no dump at exit", result.stderr)
+            self.assertIn("nor a dump at exit", result.stderr)
 
     def test_a_pipeline_does_not_hide_a_kill(self) -> None:
-        dump = self.summed("sh", "-c", '"$S" a=5 dump kill | cat')
-        self.assertEqual(dump["reason"], "interval")
+        dump = self.summed("sh", "-c", '"$S" a=5 kill | cat')
+        self.assertEqual([note["name"] for note in dump["notes"]], ["ending"])
+
+    def test_the_status_is_that_of_the_last_program(self) -> None:
+        result = self.stat(SUBJECT, "a=1", "exec", "a=20", "kill", status=137)
+        self.assertEqual(row(result.stdout, "a")[0], "21")
+        self.assertRegex(result.stdout, r"by exec\nending: pid \d+ ended by signal 9")
 
     def test_signals_are_passed_on(self) -> None:
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:

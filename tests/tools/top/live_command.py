@@ -56,8 +56,17 @@ class Commands(Case):
                 self.keys(way)
             else:
                 self.signal(signal.SIGTERM)
-            self.ends(status, "first words", "2 as of the latest dump", "vm/naps")
+            self.ends(status, "first words", "2 processes:", "vm/naps", "ending: 2")
             self.all_end(pids)
+
+    def test_quitting_leaves_a_pid_running(self) -> None:
+        host = '"$HOST" stop 0 >log 2>errors & echo $! >host'
+        self.start(f"{host}; until [ -s errors ]; do sleep .01; done; top -I50ms -p$!")
+        self.addCleanup((self.folder / "stop").touch)
+        self.shows("pid", "2 running", r"^ +[1-9]\S* .* vm/naps$")
+        self.keys("q")
+        self.ends(0, "Totals of 2 processes", f"2,000  {SCRIPT_TAG}")
+        self.assertTrue(is_running((self.folder / "host").read_text().strip()))
 
     def test_a_closed_terminal_ends_the_command(self) -> None:
         self.start(f"trap '' HUP; {RUN_HOST}; exit")
@@ -68,9 +77,9 @@ class Commands(Case):
     def test_a_command_that_ignores_sigterm(self) -> None:
         script = 'trap "" TERM; echo $$ >child; while :; do seq 999; sleep .1; done'
         self.start(f"top -- sh -c '{script}'")
-        self.shows("Waiting for the first dump", r"^> 999\nq quit")
+        self.shows("Waiting for the first counts", r"^> 999\nq quit")
         self.keys("q")
-        self.ends(137, "998\n999\n", "no dump before signal 9")
+        self.ends(137, "998\n999\n", "no counts, and signal 9")
         self.all_end((self.folder / "child").read_text().split())
 
     def test_much_output_is_kept_and_streams_are_passed_on(self) -> None:
@@ -82,12 +91,11 @@ class Commands(Case):
 
     def test_explanations(self) -> None:
         for line, status, phrase in (
-            ("top -- echo -n hello", 1, "hello\nbenchctr: echo wrote no dump"),
-            ("top -- sh -c 'exit 5'", 5, "sh wrote no dump"),
+            ("top -- echo -n hello", 1, "hello\nbenchctr: echo left no counts"),
+            ("top -- sh -c 'exit 5'", 5, "sh left no counts"),
             ("top -- no-such-program", 127, "no such command"),
             ("TERM=dumb top -- touch ran", 1, "move its cursor"),
             ("TERM=no-such-terminal top -- touch ran", 1, "move its cursor"),
-            ("top -- touch ran >out", 1, "needs a terminal"),
         ):
             self.start(line)
             self.ends(status, phrase)

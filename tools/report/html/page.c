@@ -8,6 +8,7 @@
  */
 #include "lib/base/text_stream.h"
 #include "tools/common/merge.h"
+#include "tools/common/metric.h"
 #include "tools/report/html.h"
 #include "tools/report/html/history.h"
 #include "tools/report/html/profile.h"
@@ -17,6 +18,7 @@
 
 #define MARKER "@DATA@"
 #define MAX_FILES 8
+#define MAX_NOTES 40
 #define MAX_PROFILES 16
 
 /* Made by embed.sh. */
@@ -86,6 +88,21 @@ static void put_files(struct data *data, const struct html *html)
 	list_end(&list, html->n_files);
 }
 
+static void put_notes(struct data *data, const struct bctr_snapshot *sum)
+{
+	struct list list = list_begin(data, "notes", MAX_NOTES, 20 * KB);
+	size_t n = 0;
+
+	for_each_note(note, sum) {
+		n++;
+		if (list_next(&list)) {
+			put_text(data, "name", note->name);
+			put_text(data, "text", note->text);
+		}
+	}
+	list_end(&list, n);
+}
+
 static enum status put_data(struct data *data, const struct html *html,
 			    const struct bctr_snapshot *sum)
 {
@@ -95,6 +112,7 @@ static enum status put_data(struct data *data, const struct html *html,
 	put_count(data, "runs", merge_counts(html->merge).runs);
 	put_count(data, "running", merge_counts(html->merge).running);
 	put_count(data, "refused", bctr_snapshot_get_info(sum)->refused);
+	put_notes(data, sum);
 	put_history(data, &html->history, sum);
 	put_json(data, "profiles", html->profile_json.bytes);
 	if (put_counters(data, &html->history, sum))

@@ -65,6 +65,8 @@ function warnings() {
 			"process", "processes")}: the totals are those of the last dump.`,
 		Number(data.refused) && `${plural(data.refused, "registration")} failed ` +
 			"and so some counts are missing.",
+		...data.notes.rows.map(note => `${note.name}: ${note.text}`),
+		data.notes.hidden && `Not shown: ${plural(data.notes.hidden, "more note")}.`,
 		rows.some(row => row.inexact) && "Counts marked “may be low” include " +
 			"those of threads without a block.",
 		rows.some(row => row.repeated) && "Some dumps cover the same time twice, " +

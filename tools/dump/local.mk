@@ -1,0 +1,1 @@
+tools_benchctr_SOURCES += %D%/command.c

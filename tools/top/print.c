@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: MIT
+/* Plain text: the tables where there is no terminal, and the last totals. */
+#include "tools/common/terminal.h"
+#include "tools/top/view.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/param.h>
+
+#define MAX_TOTALS 1000 /* counters, so that they stay in the scrollback */
+#define THREAD_WIDTH 32
+
+static void print_name(const struct row *row)
+{
+	put_safe_text(stdout, row->title);
+	if (row_note(row)[0])
+		printf("  (%s)", row_note(row));
+	if (row->why[0])
+		fputs("  ", stdout);
+	put_safe_text(stdout, row->why);
+	putchar('\n');
+}
+
+void print_totals(struct picture *picture)
+{
+	uint64_t unfinished = picture->n_running + picture->n_silent;
+	uint64_t n_processes = unfinished + picture->n_ended;
+	struct rows *rows = &picture->sums;
+	size_t n = 0, n_counters = 0, width = 0;
+
+	printf("Totals of %" PRIu64 " process%s", n_processes,
+	       n_processes == 1 ? "" : "es");
+	if (unfinished)
+		printf(" (%" PRIu64 " as of the latest dump, not of exit)",
+		       unfinished);
+	puts(":");
+	sort_rows(rows, rows->n, BY_TOTAL, false);
+	for (; n < rows->n && n_counters < MAX_TOTALS; n++) {
+		size_t length = strlen(total_cell(rows->all[n]).text);
+
+		n_counters += rows->all[n]->kind == METRIC_COUNTER;
+		width = MAX(width, length);
+	}
+	sort_rows(rows, n, BY_NAME, false);
+	for (size_t i = 0; i < n; i++) {
+		printf("  %*s  ", (int)width, total_cell(rows->all[i]).text);
+		print_name(rows->all[i]);
+	}
+	if (n < rows->n)
+		printf("  and %zu smaller counters; benchctr stat and report can give them all\n",
+		       rows->n - n);
+	notes_print(&picture->notes, stdout);
+	fflush(stdout);
+	if (picture->n_runs > 1)
+		report(SUMMED_RUNS, picture->n_runs);
+	if (rows->out_of_memory)
+		report("out of memory: these totals are low");
+}
+
+static void print_thread(const struct row *row)
+{
+	size_t width = printf("%d/%d ", row->pid, row->tid);
+
+	width += put_safe_text(stdout, row->thread);
+	printf("%*s", (int)(THREAD_WIDTH - MIN(width, THREAD_WIDTH - 1)), "");
+}
+
+void print_table(struct view *view)
+{
+	const struct picture *picture = &view->picture;
+	int width;
+
+	view_select(view);
+	width = MAX(view->total_width, (int)strlen("TOTAL"));
+	printf("%s  %" PRIu64 " running, %" PRIu64 " ended\n",
+	       duration_cell(picture->longest_ns / NS_PER_S).text,
+	       picture->n_running + picture->n_silent, picture->n_ended);
+	printf("%8s  %*s %7s  %-*sNAME\n", "RATE/s", width, "TOTAL", "SHARE",
+	       view->by_thread ? THREAD_WIDTH : 0,
+	       view->by_thread ? "PID/TID THREAD" : "");
+	for (size_t i = 0; i < view->n_shown; i++) {
+		const struct row *row = view_rows(view)->all[i];
+
+		printf("%8s  %*s %7s  ", rate_cell(row).text, width,
+		       total_cell(row).text, share_cell(row).text);
+		if (view->by_thread)
+			print_thread(row);
+		print_name(row);
+	}
+	notes_print(&picture->notes, stdout);
+	putchar('\n');
+	fflush(stdout);
+}
