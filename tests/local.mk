@@ -53,6 +53,7 @@ include %D%/symbols/local.mk
 include %D%/snapshot/local.mk
 include %D%/format/local.mk
 include %D%/dump/local.mk
+include %D%/store/local.mk
 include %D%/hosts/local.mk
 include %D%/jit/local.mk
 include %D%/tools/local.mk

@@ -24,7 +24,8 @@ static inline struct known_file know_file(int fd)
 {
 	struct stat file;
 
-	if (fd < 0 || fstat(fd, &file))
+	/* Twice, as a file that we take for lost stays open, and locked. */
+	if (fd < 0 || (fstat(fd, &file) && fstat(fd, &file)))
 		return NO_FILE;
 	return (struct known_file){ fd, file.st_dev, file.st_ino };
 }
@@ -56,6 +57,19 @@ static inline int open_high(const char *path, int flags, mode_t mode)
 	high = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 	close(fd);
 	return high;
+}
+
+/* Non-blocking, or a FIFO would hang it. Returns 0 or a negative errno. */
+static inline int open_known(struct known_file *file, const char *path,
+			     int flags, mode_t mode)
+{
+	int fd = open_high(path, flags | O_NOCTTY | O_NONBLOCK, mode), err;
+
+	*file = know_file(fd);
+	err = file->fd < 0 ? -errno : 0;
+	if (err && fd >= 0)
+		close(fd);
+	return err;
 }
 
 #endif

@@ -15,6 +15,11 @@ static struct callback *_Atomic *last_link = &bctr_callbacks;
 static uint64_t last_serial;
 static THREAD_LOCAL bool in_callback;
 
+bool bctr_has_callbacks(void)
+{
+	return bctr_callbacks;
+}
+
 bool bctr_in_callback(void)
 {
 	return in_callback;
@@ -118,6 +123,8 @@ int bctr_callback_add(const struct callback *model, bool only_one)
 	pthread_mutex_unlock(&bctr_callback_lock);
 	if (err)
 		free(added);
+	else
+		run_hooks(needs_sampling);
 	return err;
 }
 

@@ -47,6 +47,7 @@ int bctr_callback_add(const struct callback *model, bool only_one);
 int bctr_callbacks_remove(const struct callback *like, bool with_last_call);
 
 bool bctr_callback_is_open(struct callback *_Atomic *siblings);
+bool bctr_has_callbacks(void);
 bool bctr_in_callback(void);
 
 /*

@@ -19,7 +19,7 @@ enum dumper_state {
 	DUMPER_STOPPING,
 	DUMPER_FINISHED, /* its thread has no more to do */
 	DUMPER_ABANDONED, /* no one waits for it, so it releases itself */
-	DUMPER_INHERITED, /* in a child, without a thread */
+	DUMPER_IDLE, /* without a thread, until one is needed */
 };
 
 struct queued_window {
@@ -41,14 +41,15 @@ struct bctr_dumper {
 	pthread_t thread;
 	clockid_t cpu_clock;
 	bool wake_is_ready;
+	unsigned int forks; /* as in struct process, at its start */
 
 	/* Its thread's own. */
 	struct output output;
 	uint64_t seq;
+	uint64_t sampled_ns;
 
 	/* Under bctr_dump_lock. */
 	enum dumper_state state;
-	bool resumes; /* if inherited: the child dumps too */
 	struct bctr_snapshot *last; /* the baseline: the latest dump written */
 	struct queued_window *windows, **windows_end;
 	size_t window_bytes;
@@ -78,6 +79,7 @@ int bctr_dumper_start_on(struct output *output,
 
 /* These expect bctr_dump_lock. */
 int bctr_dumper_spawn(struct bctr_dumper *dumper);
+int bctr_dumper_spawn_if_needed(struct bctr_dumper *dumper);
 void bctr_dumper_release(struct bctr_dumper *dumper);
 void bctr_dumper_forget_history(struct bctr_dumper *dumper);
 void bctr_dumper_pop_window(struct bctr_dumper *dumper);
@@ -88,6 +90,12 @@ void bctr_signal_release(struct bctr_dumper *dumper);
  */
 int bctr_signal_catch(int number);
 void bctr_signal_let_go(int number);
+
+/* On its own thread, or where it has none. */
+bool bctr_owes_last_dump(const struct bctr_dumper *dumper);
+void bctr_skip_last_dump(struct bctr_dumper *dumper);
+int bctr_dumper_write(struct bctr_dumper *dumper,
+		      const struct bctr_snapshot *snapshot);
 
 /* On its own thread: ends the dumper if only dump threads are left. */
 void bctr_dumper_stop_if_orphaned(struct bctr_dumper *dumper);

@@ -2,8 +2,13 @@ libbenchctr_la_SOURCES += \
 	%D%/dumper.c %D%/dumper.h \
 	%D%/environment.c \
 	%D%/fork.c \
+	%D%/heirs.c \
+	%D%/keep.c %D%/keep.h \
 	%D%/orphan.c \
 	%D%/output.c %D%/output.h \
+	%D%/replace.c %D%/replace.h \
+	%D%/replace_draft.c \
+	%D%/replace_sweep.c \
 	%D%/settings.c %D%/settings.h \
 	%D%/trigger.c \
 	%D%/wait.c \

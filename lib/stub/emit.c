@@ -2,6 +2,7 @@
 /* Emitting stubs. Each is measured first, so an error writes no byte. */
 #include "lib/base/error.h"
 #include "lib/base/sized.h"
+#include "lib/core/block.h"
 #include "lib/core/registry.h"
 #include "lib/stub/check.h"
 
@@ -11,8 +12,7 @@ void bctr_count_static(const struct plan *plan, const struct bctr_incr *incr,
 		       int sign)
 {
 	if (is_counter(incr->id) && !(plan->site_flags & BCTR_SITE_NO_STATIC))
-		atomic_fetch_add(&bctr_counter(incr->id)->static_count,
-				 (uint64_t)incr->value * sign);
+		bctr_add_static(incr->id, (uint64_t)incr->value * sign);
 }
 
 static void report(struct bctr_stub_info *given, struct bctr_stub_info *info,
@@ -83,6 +83,11 @@ int bctr_emit_load_base(void *buf, size_t cap, const struct bctr_site *site,
 	int err = bctr_check_site(&stub, site);
 
 	err = err ?: bctr_check_writable_reg(stub.target, reg, "reg");
+	if (!err && may_lack_block(&stub) &&
+	    stub.site.flags & BCTR_SITE_KEEP_SP)
+		return bctr_fail(
+			EINVAL,
+			"attaching a thread takes a call, which BCTR_SITE_KEEP_SP forbids; set BCTR_SITE_ATTACHED, or load the base at another site");
 	err = err ?: bctr_plan(&stub, &plan);
 	return err ?: bctr_emit_planned(buf, cap, &stub, &plan, info);
 }

@@ -4,7 +4,17 @@
 
 #include <stdio.h>
 
-#define RANDOM_TRIALS 20000
+/* Threads are dear, and without a block there is only one kind of base. */
+static unsigned int n_trials(void)
+{
+	return runner == ATTACHED_THREAD ? 20000 : 4000;
+}
+
+/* Each thread's block is scanned once it has ended. */
+static uint32_t at_most_slots(uint32_t wanted)
+{
+	return runner == FRESH_THREAD && wanted > 9000 ? 9000 : wanted;
+}
 
 static const bctr_id edge_slots[] = {
 	1,
@@ -68,9 +78,12 @@ static int64_t random_value(uint64_t *random)
 
 static bctr_id random_id(uint64_t *random)
 {
+	uint32_t slots = at_most_slots(BCTR_MAX_CAPACITY);
+
 	if (below(random, 3) == 0)
-		return edge_slots[below(random, ARRAY_SIZE(edge_slots))];
-	return below(random, BCTR_MAX_CAPACITY) >> below(random, 20);
+		return edge_slots[below(random, ARRAY_SIZE(edge_slots))] %
+		       slots;
+	return below(random, slots) >> below(random, 20);
 }
 
 static unsigned int random_reg(uint64_t *random, unsigned int other_than)
@@ -98,7 +111,10 @@ static void random_site(struct trial *trial)
 		site->free_regs |= 1u << random_reg(random, abi.sp);
 	site->flags = next_random(random) &
 		      (BCTR_SITE_FLAGS_DEAD | BCTR_SITE_RED_ZONE_DEAD);
-	site->base = below(random, 3);
+	if (runner == ATTACHED_THREAD) {
+		site->base = below(random, 3);
+		site->flags |= next_random(random) & BCTR_SITE_ATTACHED;
+	}
 	if (site->base != BCTR_BASE_TLS)
 		site->base_reg = random_reg(random, abi.sp);
 	if (site->base == BCTR_BASE_FIELD)
@@ -109,11 +125,11 @@ static void random_site(struct trial *trial)
 	}
 	if (below(random, 2))
 		return;
-	site->save_slots = 1 + below(random, 4);
+	site->save_slots = below(random, 2) ? 4 : 1 + below(random, 3);
 	if (below(random, 2)) {
 		site->save_reg = abi.sp;
 		site->save_offset = frame + 32 + 8 * below(random, 80);
-		if (site->save_slots == 4)
+		if (site->save_slots == 4 && below(random, 4))
 			site->flags |= BCTR_SITE_KEEP_SP;
 	} else if (site->base == BCTR_BASE_FIELD && site->base_reg != abi.sp &&
 		   below(random, 2)) {
@@ -193,8 +209,9 @@ START_TEST(random_stubs_on_random_states)
 {
 	struct trial trial;
 
-	trials_begin(BCTR_MAX_CAPACITY);
-	for (uint64_t seed = 0; seed < RANDOM_TRIALS; seed++) {
+	trials_run_on(_i);
+	trials_begin(at_most_slots(BCTR_MAX_CAPACITY));
+	for (uint64_t seed = 0; seed < n_trials(); seed++) {
 		random_trial(&trial, seed);
 		trial_emit(&trial);
 		trial_run(&trial);
@@ -209,10 +226,15 @@ START_TEST(random_base_loads)
 {
 	struct trial trial;
 
+	trials_run_on(_i);
 	trials_begin(2);
-	for (uint64_t seed = 0; seed < RANDOM_TRIALS / 10; seed++) {
+	for (uint64_t seed = 0; seed < n_trials() / 10; seed++) {
 		trial = (struct trial){ .random = seed };
 		random_site(&trial);
+		/* Without the promise it would have to call, and is refused. */
+		if (!(trial.site.flags & BCTR_SITE_ATTACHED) &&
+		    trial.site.base == BCTR_BASE_TLS)
+			trial.site.flags &= ~BCTR_SITE_KEEP_SP;
 		trial_load_base(&trial,
 				seed % 4 || trial.site.base_reg == abi.sp ||
 						!trial.site.base_reg ?
@@ -227,8 +249,9 @@ START_TEST(random_polls_keep_all_state_from_a_scrambling_callback)
 {
 	struct trial trial;
 
+	trials_run_on(_i);
 	trials_begin(2);
-	for (uint64_t seed = 0; seed < RANDOM_TRIALS / 4; seed++) {
+	for (uint64_t seed = 0; seed < n_trials() / 4; seed++) {
 		struct bctr_poll_options poll = { sizeof(poll),
 						  .part = seed % 3 };
 
@@ -238,8 +261,10 @@ START_TEST(random_polls_keep_all_state_from_a_scrambling_callback)
 			     (poll.part == BCTR_POLL_TEST ?
 				      BCTR_POLL_INVERTED | BCTR_POLL_FAR :
 				      BCTR_POLL_CANCELLABLE);
-		trial_poll(&trial, poll, seed & 1,
-			   below(&trial.random, 3) == 0);
+		/* Only a managed thread gets requests, and it has a block. */
+		trial_poll(&trial, poll, runner == ATTACHED_THREAD && seed & 1,
+			   runner == ATTACHED_THREAD &&
+				   below(&trial.random, 3) == 0);
 	}
 	trials_end();
 }
@@ -283,8 +308,8 @@ static void skip_slots(size_t round)
 	char name[] = { '0' + round, '\0' };
 
 	if (gaps[round])
-		assert_ok(bctr_family_register("gap", name, gaps[round], NULL,
-					       &gap));
+		assert_ok(bctr_family_register(
+			"gap", name, at_most_slots(gaps[round]), NULL, &gap));
 }
 #define GAPS 5
 
@@ -293,15 +318,17 @@ START_TEST(random_family_stubs)
 	static const uint32_t sizes[] = { 1, 18, 4095, 4096, 65537, 900000 };
 	struct cells all[ARRAY_SIZE(sizes)];
 
+	trials_run_on(_i);
 	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
 		char name[] = { '0' + i, '\0' };
 
 		all[i].kind = BCTR_CELL_FAMILY;
-		assert_ok(bctr_family_register("family", name, sizes[i], NULL,
+		assert_ok(bctr_family_register("family", name,
+					       at_most_slots(sizes[i]), NULL,
 					       &all[i].family));
 	}
 	trials_begin_as_registered();
-	for (uint64_t seed = 0; seed < RANDOM_TRIALS / 4; seed++) {
+	for (uint64_t seed = 0; seed < n_trials() / 4; seed++) {
 		uint64_t random = ~seed;
 		const struct cells *cells = &all[seed % ARRAY_SIZE(all)];
 		uint64_t n = cells->family.n;
@@ -328,6 +355,7 @@ START_TEST(random_histogram_stubs)
 {
 	struct cells all[GAPS];
 
+	trials_run_on(_i);
 	for (size_t i = 0; i < GAPS; i++) {
 		char name[] = { '0' + i, '\0' };
 
@@ -337,7 +365,7 @@ START_TEST(random_histogram_stubs)
 						  &all[i].histogram));
 	}
 	trials_begin_as_registered();
-	for (uint64_t seed = 0; seed < RANDOM_TRIALS / 4; seed++) {
+	for (uint64_t seed = 0; seed < n_trials() / 4; seed++) {
 		uint64_t random = ~seed;
 		const struct cells *cells = &all[below(&random, GAPS)];
 		unsigned int bucket = seed % BCTR_HISTOGRAM_BUCKETS;
@@ -386,6 +414,7 @@ START_TEST(random_type_profile_stubs)
 	static const uint32_t rows[] = { 1, 2, 0, 127, BCTR_MAX_TYPE_ROWS };
 	static struct cells all[GAPS * 40];
 
+	trials_run_on(_i);
 	for (size_t i = 0; i < ARRAY_SIZE(all); i++) {
 		struct bctr_type_profile_options options = {
 			.size = sizeof(options),
@@ -530,13 +559,14 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-	tcase_add_test(tests, random_stubs_on_random_states);
-	tcase_add_test(tests, random_base_loads);
-	tcase_add_test(tests,
-		       random_polls_keep_all_state_from_a_scrambling_callback);
-	tcase_add_test(tests, random_family_stubs);
-	tcase_add_test(tests, random_histogram_stubs);
-	tcase_add_test(tests, random_type_profile_stubs);
+	tcase_add_loop_test(tests, random_stubs_on_random_states, 0, N_RUNNERS);
+	tcase_add_loop_test(tests, random_base_loads, 0, N_RUNNERS);
+	tcase_add_loop_test(
+		tests, random_polls_keep_all_state_from_a_scrambling_callback,
+		0, N_RUNNERS);
+	tcase_add_loop_test(tests, random_family_stubs, 0, N_RUNNERS);
+	tcase_add_loop_test(tests, random_histogram_stubs, 0, N_RUNNERS);
+	tcase_add_loop_test(tests, random_type_profile_stubs, 0, N_RUNNERS);
 	tcase_add_test(tests, carry_past_32_bits);
 	tcase_add_test(tests, increment_in_the_would_be_scratch_register);
 	tcase_add_test(tests, increments_in_all_registers);

@@ -139,7 +139,7 @@ static enum status end_unseen(struct latest *latest,
 
 	snprintf(
 		text, sizeof(text),
-		"pid %d left no store, so what it counted after the last reading is lost",
+		"pid %d left nothing in a store, so counts after the last reading are lacking",
 		bctr_snapshot_get_info(process->dump)->pid);
 	err = bctr_snapshot_copy(process->dump, &dump);
 	err = err ?: bctr_snapshot_add_note(dump, BCTR_NOTE_MISSING, text);

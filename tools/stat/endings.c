@@ -54,7 +54,8 @@ void endings_add_dump(struct endings *endings, const struct bctr_snapshot *dump)
 	struct child *child;
 	bool is_earlier;
 
-	if (!is_exit(dump))
+	/* One with no clock speaks for a store, and not for a process. */
+	if (!is_exit(dump) || !info->elapsed_ns)
 		return;
 	child = find_child(endings, info->pid);
 	if (!child && is_our_child(info->pid))

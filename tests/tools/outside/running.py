@@ -107,11 +107,12 @@ class Attaching(Watching):
         self.stat.terminate()
         last = self.finish()
         self.assertEqual((ops(last), last["reason"]), (1110, "interval"))
-        self.assertIn("left no store", *notes(last, "missing"))
+        self.assertIn("nothing in a store", *notes(last, "missing"))
         self.assertIsNone(server.poll())
 
     def test_stores_have_children_that_were_never_seen(self):
-        server = self.serve(output="o.json")
+        # With such an output, it leaves its dead children in the store.
+        server = self.serve(output=os.path.abspath("o.benchctr-watched"))
         play("watched_ending", 9, output="stranger.json")
         self.attach(server)
         self.stat.send_signal(signal.SIGSTOP)
