@@ -3,12 +3,15 @@
 
 import json
 import os
+import signal
 import subprocess
 import tempfile
 from typing import Any
 
 from common import COMMAND, ENVIRONMENT, Object, Result, execute
 from scenes import HOST, Scenes, variables
+
+PATIENCE_S = 60
 
 
 def notes(dump: Object, name: str) -> list[str]:
@@ -24,6 +27,10 @@ class Watching(Scenes):
         super().setUp()
         if not os.access("/dev/shm", os.W_OK):
             self.skipTest("SKIP: /dev/shm is missing")
+        # Reading from a command that never answers must not hang the suite.
+        signal.signal(signal.SIGALRM, lambda *_: self.fail("it took too long"))
+        signal.alarm(PATIENCE_S)
+        self.addCleanup(signal.alarm, 0)
         stores = tempfile.TemporaryDirectory(dir="/dev/shm")
         self.addCleanup(stores.cleanup)
         self.stores = ENVIRONMENT["BENCHCTR_STORES"] = stores.name

@@ -106,10 +106,11 @@ class WithAnOutput(Watching):
         result = self.command("diff", "--threshold=2", "old.json", "new.json")
         self.fails(result, "the threshold")
 
-    def test_a_file_that_could_not_be_made(self):
-        play("watched_ending", 9, output="later/o.json")
-        self.assertEqual(self.total("ops", "later/o.json"), 100)
-        self.fails(self.command("report", "later/other.json"), "No such file")
+    def test_a_file_that_is_gone(self):
+        play("watched_ending", 9, output="o.json")
+        os.unlink("o.json")
+        self.assertEqual(self.total("ops", "o.json"), 100)
+        self.fails(self.command("report", "other.json"), "No such file")
 
     def test_a_process_counts_once_for_its_files(self):
         play("watched_ending", 9, output="o.json")

@@ -179,8 +179,9 @@ class PlainTop(Watching):
         self.assertNotIn("\x1b", rest)
 
     def test_a_file_is_completed(self):
-        for name in "o.json", "later/o.json":
+        for name in "o.json", "gone.json":
             server = self.serve(output=name)
+            Path("gone.json").unlink(missing_ok=True)
             top = self.start(COMMAND, "top", name, interval="20ms")
             self.until(top, " 100 .* vm/ops$")
             self.order(server, "c")

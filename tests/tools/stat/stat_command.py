@@ -153,6 +153,7 @@ class Sums(Case):
         self.assertIn("left processes running", result.stderr)
 
     def test_writer_killed_within_a_dump(self) -> None:
+        self.environment["BENCHCTR_STORES"] = "/no/such/folder"
         tear = """printf '{"schema":1,"cou' >>"$(echo tmp*/*/*-watched)";"""
         result = self.stat("sh", "-c", f'"$S" a=1; {tear} "$S" a=20; {tear}')
         self.assertEqual(row(result.stdout, "a")[0], "21")
