@@ -103,9 +103,10 @@ def past_every_limit(length: int) -> list[Object]:
     ]
     gauges = [{"group": name[:255], "name": name, "value": 1} for name in names[:20]]
     events = [{"name": n[:200], "status": "unavailable", "why": n} for n in names[:20]]
+    notes = [{"name": name[:255], "text": name} for name in names[:20]]
     functions = [function(name * 2, 1, 2, target=name * 2) for name in names[:5]]
     return [
         *(dump(1, reason="window", window=name[:255]) for name in names),
-        dump(1, *counters, gauges=gauges, events=events),
+        dump(1, *counters, gauges=gauges, events=events, notes=notes),
         *[profile(*functions, program=names[0] * 2)] * 5,
     ]

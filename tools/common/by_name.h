@@ -10,7 +10,7 @@ struct by_name {
 	void **entries; /* in order of first appearance */
 	size_t n;
 	size_t room;
-	void *tree;
+	struct slot *slots; /* twice `room` of them */
 };
 
 /*
