@@ -60,8 +60,12 @@ class Case(unittest.TestCase):
         # Relative, and with what BENCHCTR_OUTPUT would take for a pid.
         os.mkdir("tmp %p")
         self.environment = ENVIRONMENT | {"TMPDIR": "tmp %p"}
+        stores = tempfile.TemporaryDirectory(dir="/dev/shm")
+        self.addCleanup(stores.cleanup)
+        self.stores = self.environment["BENCHCTR_STORES"] = stores.name
 
     def tearDown(self) -> None:
+        self.assertEqual(os.listdir(self.stores), [])
         self.assertEqual(os.listdir("tmp %p"), [])
 
     def start(self, *words: str, **more: Any) -> "subprocess.Popen[str]":
