@@ -28,5 +28,5 @@ include %D%/snapshot/local.mk
 include %D%/format/local.mk
 include %D%/outside/local.mk
 include %D%/dump/local.mk
-include %D%/profile/local.mk
+include %D%/listing/local.mk
 include %D%/jit/local.mk

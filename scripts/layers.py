@@ -28,7 +28,7 @@ LIBRARY = """
     lib/snapshot/*
     lib/format/* lib/outside/*
     lib/dump/*
-    lib/profile/*
+    lib/listing/*
     arch/*/jit/*,arch/lowerings.c
     lib/jit/*
 """

@@ -17,7 +17,7 @@ BPF_EXAMPLES = \
 BPF_HEADERS_USED = %D%/example.h include/benchctr/bpf.h
 EXTRA_DIST += $(BPF_EXAMPLES) %D%/example.h
 
-BPF_FLAGS = -O2 -target $(BPF_TARGET) -ffreestanding -fstack-size-section \
+BPF_FLAGS = -O2 -g -target $(BPF_TARGET) -ffreestanding -fstack-size-section \
 	-I$(srcdir)/include $(WARNINGS)
 BPF_SUFFIXES =
 if HAVE_CLANG

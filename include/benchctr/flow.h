@@ -54,6 +54,15 @@ BCTR_API int bctr_graph_set_covered(struct bctr_graph *graph, uint32_t block);
 BCTR_API int bctr_graph_set_handler(struct bctr_graph *graph, uint32_t block,
 				    uint32_t handler);
 
+/*
+ * How a profile shows the block. Blocks with the same label are copies of one,
+ * as in an unrolled loop, and share a row. With no label it is "#" and its
+ * number, and with no file it is in its scope's. Both are any bytes.
+ */
+BCTR_API int bctr_graph_describe(struct bctr_graph *graph, uint32_t block,
+				 const char *label, const char *file,
+				 uint32_t line);
+
 BCTR_API uint32_t bctr_graph_block_count(const struct bctr_graph *graph);
 BCTR_API uint32_t bctr_graph_edge_count(const struct bctr_graph *graph);
 

@@ -3,7 +3,7 @@
  * Where in a graph to count. As much flows out of a block as flows in, so the
  * counts on a spanning tree follow from those off it. With the hot edges on the
  * tree, a few cold counters, the *probes*, give the count of every block and
- * edge. Like <benchctr/flow.h>, this knows nothing of instructions or counters.
+ * edge. Like <benchctr/flow.h>, this knows nothing of instructions.
  *
  * A block returns if it has no edges, or none but exception edges.
  */
@@ -30,6 +30,12 @@ BCTR_API int bctr_graph_estimate(const struct bctr_graph *graph,
 #define BCTR_ABANDON_AT_HEAD 0x1u /* after an edge, before its block counts */
 #define BCTR_ABANDON_WITHIN 0x2u /* at a call, say */
 
+/*
+ * Count every block, and derive nothing. That costs more, but no count is too
+ * high while a frame is live, and the counts check the graph.
+ */
+#define BCTR_PROBES_DIRECT 0x1u
+
 struct bctr_probe_options {
 	size_t size;
 	/* By block: BCTR_ABANDON_*. NULL if every frame returns. */
@@ -42,6 +48,8 @@ struct bctr_probe_options {
 	const double *block_costs;
 	const double *edge_costs;
 	double entry_cost;
+	uint32_t flags; /* BCTR_PROBES_* */
+	uint32_t reserved;
 };
 
 enum bctr_probe_position {
@@ -61,6 +69,7 @@ struct bctr_probe {
 	enum bctr_probe_position position;
 	uint32_t block; /* or BCTR_FLOW_NONE, if it is on an edge or on entry */
 	uint32_t edge; /* or BCTR_FLOW_NONE */
+	bctr_id id; /* its counter, if the probes are in a scope; else 0 */
 };
 
 struct bctr_probes;
@@ -90,6 +99,43 @@ bctr_probes_get(const struct bctr_probes *probes, uint32_t probe);
 BCTR_API int bctr_probes_derive(const struct bctr_probes *probes,
 				const uint64_t *values, uint64_t *block_counts,
 				uint64_t *edge_counts, uint64_t *entries);
+
+/* Profiles: probes that have their counters in a scope */
+
+struct bctr_scope;
+
+/*
+ * As bctr_probes_new(), and gives each probe an id. Snapshots then have the
+ * scope's rows `entries`, `blocks[LABEL]` and `edges[FROM->TO]`, also after the
+ * graph and the probes are freed. A scope takes one graph.
+ *
+ * With a NULL scope, as of a group that is switched off, the ids are the sink.
+ */
+BCTR_API int bctr_probes_register(struct bctr_scope *scope,
+				  const struct bctr_graph *graph,
+				  const struct bctr_probe_options *options,
+				  struct bctr_probes **probes);
+
+/*
+ * The id to add one to at a place, or else the sink, which takes no code. The
+ * index is an edge's or a block's, as the position says, and 0 on entry.
+ */
+BCTR_API bctr_id bctr_probes_id(const struct bctr_probes *probes,
+				enum bctr_probe_position position,
+				uint32_t index);
+
+/* A block's code, once that has its address. Its copies share the range. */
+BCTR_API int bctr_probes_set_code(const struct bctr_probes *probes,
+				  uint32_t block, const void *code,
+				  size_t size);
+
+/*
+ * bctr_probes_derive() of the scope's counts. If they do not add up, it fills
+ * in its estimates and gives -EDOM: a frame is live, or the graph is wrong.
+ */
+BCTR_API int bctr_probes_read(const struct bctr_probes *probes,
+			      uint64_t *block_counts, uint64_t *edge_counts,
+			      uint64_t *entries);
 
 #ifdef __cplusplus
 }

@@ -4,8 +4,7 @@
  * libbenchctr-jit.
  *
  * Counts are of the program as it was written, whatever the compiler made of
- * it. They are keyed by the program's name and a hash of its code, so they add
- * up over all loads of it with the same options.
+ * it. Each load counts from 0, in scopes that end as the program is freed.
  */
 #ifndef BENCHCTR_PROFILE_H
 #define BENCHCTR_PROFILE_H
@@ -83,6 +82,8 @@ struct bctr_profile_block {
 	uint32_t n_insns;
 	uint32_t first_edge; /* the edges that leave it are consecutive */
 	uint32_t n_edges; /* 0 if it returns, and at most 2 */
+	const char *file; /* of its first line; NULL unless clang had -g */
+	uint32_t line;
 };
 
 BCTR_API const struct bctr_profile_block *

@@ -5,6 +5,7 @@
 #include "lib/base/sized.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Of blocks, and of edges. */
 #define MAX_COUNT (1u << 27)
@@ -73,6 +74,8 @@ void bctr_graph_free(struct bctr_graph *graph)
 {
 	if (!graph)
 		return;
+	for (uint32_t block = 0; block < graph->n_blocks; block++)
+		free(graph->blocks[block].source);
 	free(graph->blocks);
 	free(graph->edges);
 	free(graph);
@@ -152,6 +155,30 @@ int bctr_graph_set_handler(struct bctr_graph *graph, uint32_t block,
 		return err;
 	graph->blocks[block].handler = handler;
 	graph->blocks[block].handler_known = true;
+	return 0;
+}
+
+int bctr_graph_describe(struct bctr_graph *graph, uint32_t block,
+			const char *label, const char *file, uint32_t line)
+{
+	size_t label_size = label && *label ? strlen(label) + 1 : 0;
+	size_t file_size = file && *file ? strlen(file) + 1 : 0;
+	struct block_source *source;
+	int err = check_block(graph, block);
+	char *text;
+
+	if (err)
+		return err;
+	source = malloc(sizeof(*source) + label_size + file_size);
+	if (!source)
+		return bctr_fail_memory("a block's label");
+	text = (char *)(source + 1);
+	source->label = label_size ? memcpy(text, label, label_size) : NULL;
+	source->file = file_size ? memcpy(text + label_size, file, file_size) :
+				   NULL;
+	source->line = line;
+	free(graph->blocks[block].source);
+	graph->blocks[block].source = source;
 	return 0;
 }
 

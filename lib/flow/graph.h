@@ -8,7 +8,14 @@
 
 #define NONE BCTR_FLOW_NONE
 
+/* The strings follow it. Either may be NULL. */
+struct block_source {
+	const char *label, *file;
+	uint32_t line;
+};
+
 struct graph_block {
+	struct block_source *source; /* or NULL */
 	/* Its edges are a list, in the order that they were added. */
 	uint32_t first_edge;
 	uint32_t last_edge;

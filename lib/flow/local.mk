@@ -2,6 +2,7 @@ libbenchctr_la_SOURCES += \
 	%D%/analysis.h \
 	%D%/components.c \
 	%D%/derive.c \
+	%D%/direct.c \
 	%D%/dominators.c \
 	%D%/dot.c \
 	%D%/estimate.c \

@@ -15,7 +15,7 @@ struct linker {
 	struct bctr_probe_options options;
 	struct bctr_probes *probes;
 	struct search search;
-	double *costs; /* by link */
+	struct links links;
 };
 
 static uint32_t head_of(uint32_t node)
@@ -79,16 +79,16 @@ static int estimate_costs(struct linker *linker, struct scratch *scratch)
 static void add_link(struct linker *linker, struct bctr_probe place,
 		     uint32_t from, uint32_t to, double cost)
 {
-	struct bctr_probes *probes = linker->probes;
+	struct links *links = &linker->links;
 
-	linker->costs[probes->n_links] = cost;
-	probes->links[probes->n_links++] = (struct link){ place, from, to };
+	links->costs[links->n] = cost;
+	links->list[links->n++] = (struct link){ place, from, to };
 }
 
 static struct bctr_probe in_block(enum bctr_probe_position position,
 				  uint32_t block)
 {
-	return (struct bctr_probe){ position, block, NONE };
+	return (struct bctr_probe){ position, block, NONE, 0 };
 }
 
 /* Returns whether any of the node's edges is an ordinary one. */
@@ -98,7 +98,7 @@ static bool link_edges(struct linker *linker, uint32_t node)
 
 	for_each_arc(arc, &linker->search, node) {
 		struct bctr_probe place = { BCTR_PROBE_THROWN, NONE,
-					    arc->edge };
+					    arc->edge, 0 };
 		double cost = INFINITY;
 
 		if (!(linker->graph->edges[arc->edge].flags &
@@ -146,8 +146,10 @@ static int place_probes(struct linker *linker, struct scratch *scratch)
 	most_links =
 		1 + search->n_arcs +
 		(linker->options.abandons ? 4 : 2) * (size_t)search->n_nodes;
-	probes->links = scratch_new(&probes->arrays, struct link, most_links);
-	linker->costs = scratch_new(scratch, double, most_links);
+	linker->links.list = scratch_new(scratch, struct link, most_links);
+	linker->links.costs = scratch_new(scratch, double, most_links);
+	probes->list = scratch_new(&probes->arrays, struct bctr_probe, most_links);
+	probes->steps = scratch_new(&probes->arrays, struct step, most_links);
 	err = scratch_error(&probes->arrays) ?: scratch_error(scratch);
 	if (err)
 		return err;
@@ -159,7 +161,9 @@ static int place_probes(struct linker *linker, struct scratch *scratch)
 		 head_of(0), linker->options.entry_cost);
 	for (uint32_t node = 0; node < search->n_nodes; node++)
 		link_node(linker, node);
-	return bctr_span_links(probes, linker->costs, scratch);
+	if (linker->options.flags & BCTR_PROBES_DIRECT)
+		return bctr_count_directly(probes, &linker->links, scratch);
+	return bctr_span_links(probes, &linker->links, scratch);
 }
 
 int bctr_probes_new(const struct bctr_graph *graph,
@@ -176,6 +180,7 @@ int bctr_probes_new(const struct bctr_graph *graph,
 	if (!graph)
 		return bctr_fail_null("the graph");
 	err = bctr_read_sized(&linker.options, given, entry_cost, "probe options") ?:
+		      bctr_check_flags(linker.options.flags, BCTR_PROBES_DIRECT, linker.options.reserved, "probe options") ?:
 		      check_options(graph, &linker.options);
 	if (err)
 		return err;
@@ -208,5 +213,5 @@ const struct bctr_probe *bctr_probes_get(const struct bctr_probes *probes,
 {
 	if (!probes || probe >= probes->n_probes)
 		return NULL;
-	return &probes->links[probes->probed[probe]].place;
+	return &probes->list[probe];
 }

@@ -58,15 +58,15 @@ static bool join(struct vertex *vertices, uint32_t from, uint32_t to)
 	return true;
 }
 
-static void grow_tree(const struct bctr_probes *probes,
+static void grow_tree(const struct bctr_probes *probes, const struct links *links,
 		      const struct candidate *candidates,
 		      struct vertex *vertices, bool *is_on_tree)
 {
 	for (uint32_t i = 0; i < probes->n_vertices; i++)
 		vertices[i].leader = i;
-	for (uint32_t i = 0; i < probes->n_links; i++) {
+	for (uint32_t i = 0; i < links->n; i++) {
 		uint32_t number = candidates[i].link;
-		const struct link *link = &probes->links[number];
+		const struct link *link = &links->list[number];
 
 		if (candidates[i].cost < 0 ||
 		    !join(vertices, link->from, link->to))
@@ -80,18 +80,16 @@ static void grow_tree(const struct bctr_probes *probes,
 }
 
 /* Takes off leaves until only the outside is left. */
-static void order_steps(struct bctr_probes *probes, struct vertex *vertices)
+static void order_steps(struct bctr_probes *probes, const struct links *links, struct vertex *vertices)
 {
-	struct step *step = probes->steps;
-
 	for (uint32_t i = 0; i < probes->n_vertices; i++) {
 		uint32_t leaf = i;
 
 		while (leaf != OUTSIDE && vertices[leaf].degree == 1) {
 			uint32_t number = vertices[leaf].links;
-			const struct link *link = &probes->links[number];
+			const struct link *link = &links->list[number];
 
-			*step++ = (struct step){ number, leaf };
+			bctr_add_step(probes, link, link->from == leaf ? REST_AT_FROM : REST_AT_TO);
 			vertices[leaf].degree = 0;
 			leaf = link->from == leaf ? link->to : link->from;
 			vertices[leaf].degree--;
@@ -100,33 +98,30 @@ static void order_steps(struct bctr_probes *probes, struct vertex *vertices)
 	}
 }
 
-int bctr_span_links(struct bctr_probes *probes, const double *costs,
+int bctr_span_links(struct bctr_probes *probes, const struct links *links,
 		    struct scratch *scratch)
 {
-	uint32_t n = probes->n_links, n_steps = probes->n_vertices - 1;
+	uint32_t n = links->n;
 	struct candidate *candidates =
 		scratch_new(scratch, struct candidate, n);
 	struct vertex *vertices =
 		scratch_new(scratch, struct vertex, probes->n_vertices);
 	bool *is_on_tree = scratch_new(scratch, bool, n);
-	int err;
+	int err = scratch_error(scratch);
 
-	probes->steps = scratch_new(&probes->arrays, struct step, n_steps);
-	probes->probed = scratch_new(&probes->arrays, uint32_t, n - n_steps);
-	err = scratch_error(scratch) ?: scratch_error(&probes->arrays);
 	if (err)
 		return err;
 
 	for (uint32_t i = 0; i < n; i++)
 		candidates[i] =
-			(struct candidate){ costs[i], i,
-					    probes->links[i].place.position ==
+			(struct candidate){ links->costs[i], i,
+					    links->list[i].place.position ==
 						    BCTR_PROBE_IN_BLOCK };
 	qsort(candidates, n, sizeof(*candidates), dearest_first);
-	grow_tree(probes, candidates, vertices, is_on_tree);
-	order_steps(probes, vertices);
+	grow_tree(probes, links, candidates, vertices, is_on_tree);
 	for (uint32_t i = 0; i < n; i++)
 		if (!is_on_tree[i])
-			probes->probed[probes->n_probes++] = i;
+			bctr_probe_link(probes, &links->list[i]);
+	order_steps(probes, links, vertices);
 	return 0;
 }

@@ -61,8 +61,6 @@ static int run_passes(struct unit *unit)
 		{ .on_function = bctr_jit_verify_polls },
 		{ .on_function = bctr_jit_place_probes,
 		  .modes = BCTR_PROFILE_EDGES },
-		{ .on_program = bctr_jit_register_cells,
-		  .modes = BCTR_PROFILE_BOTH },
 		{ .on_program = bctr_jit_register_calls,
 		  .modes = BCTR_PROFILE_BOTH },
 
@@ -70,6 +68,8 @@ static int run_passes(struct unit *unit)
 		{ .on_function = bctr_jit_lay_out },
 		{ .on_program = bctr_jit_align_loops },
 		{ .on_program = bctr_jit_assemble },
+		{ .on_function = bctr_jit_locate_blocks,
+		  .modes = BCTR_PROFILE_BOTH },
 		{ .on_program = bctr_jit_list_abandon_points,
 		  .modes = BCTR_PROFILE_EDGES },
 	};

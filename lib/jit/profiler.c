@@ -23,7 +23,7 @@ const char *bctr_jit_name_target(uint64_t key, char *buf, size_t cap, void *arg)
 	uint32_t function = bctr_jit_function_with(program, key);
 
 	if (function != NONE)
-		return program->profiler->functions[function].name;
+		return program->profiler->functions[function].outline.shown.name;
 	if (!helper)
 		return NULL;
 	if (program->profiler->helper_names[helper - program->helpers])
@@ -31,6 +31,14 @@ const char *bctr_jit_name_target(uint64_t key, char *buf, size_t cap, void *arg)
 			->helper_names[helper - program->helpers];
 	snprintf(buf, cap, "helper_%" PRIu64, key);
 	return buf;
+}
+
+static void free_graph(const struct counted_graph *counted)
+{
+	if (counted->scope)
+		bctr_scope_release(counted->scope);
+	bctr_probes_free(counted->probes);
+	free(counted->origins);
 }
 
 void bctr_jit_free_profiler(struct bctr_program *program)
@@ -50,10 +58,13 @@ void bctr_jit_free_profiler(struct bctr_program *program)
 	for (uint32_t i = 0; i < profiler->n_functions; i++) {
 		struct counted_function *function = &profiler->functions[i];
 
-		free(function->blocks);
-		bctr_probes_free(function->probes);
-		free(function->origins);
+		free_graph(&function->direct);
+		free_graph(&function->derived);
+		free(function->outline.blocks);
+		free(function->outline.edges);
 	}
+	if (profiler->scope)
+		bctr_scope_release(profiler->scope);
 	free(profiler->functions);
 	free(profiler->abandon_points);
 	free(profiler);

@@ -23,6 +23,7 @@ void bctr_jit_free(struct bctr_program *program)
 	free(program->polled_edges);
 	bctr_jit_free_profiler(program);
 	free(program->made_up_names);
+	free(program->sources);
 	free(program->symbols);
 	free(program->table);
 	free(program->helpers);

@@ -52,6 +52,9 @@ struct bctr_program {
 
 	struct profiler *profiler; /* NULL unless it is profiled */
 
+	char *sources; /* the strings that hold its files' names, or NULL */
+	size_t sources_size;
+
 	struct bctr_polled_edge *polled_edges;
 	/* Functions' names point into these. */
 	char *symbols; /* a copy of the object's table of strings */

@@ -8,10 +8,10 @@
 #include "lib/jit/profiler.h"
 #include "lib/jit/program.h"
 
-/* The cells to add one to as control passes a place. Either may be NO_CELL. */
+/* The *cells* to add one to as control passes a place: ids, or NO_CELL. */
 struct cell_pair {
-	uint32_t direct; /* for BCTR_PROFILE_BLOCKS */
-	uint32_t probe; /* for BCTR_PROFILE_EDGES */
+	bctr_id direct; /* for BCTR_PROFILE_BLOCKS */
+	bctr_id probe; /* for BCTR_PROFILE_EDGES */
 };
 
 struct edge {
@@ -39,6 +39,7 @@ struct block {
 	uint32_t poll_cell, call_cell;
 	uint32_t return_cell;
 	const struct edge *landing; /* is counted just before it, or NULL */
+	uint32_t first_item; /* once it is laid out, or else 0 */
 };
 
 /* The exits that lead somewhere, in the order of their numbers in a graph. */
@@ -56,6 +57,7 @@ struct function {
 	bool needs_entry_poll; /* unless the strategy is none */
 	bool polls_on_entry;
 	struct cell_pair cells; /* of its prologue */
+	uint32_t end_item; /* of its blocks: cold code follows */
 };
 
 enum alignment {

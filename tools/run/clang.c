@@ -127,7 +127,7 @@ static void find_headers(char *folder, size_t size)
 	snprintf(folder, size, "%s", INCLUDEDIR);
 }
 
-static enum status run_clang(const struct clang *clang, const char *path,
+static enum status run_clang(const struct clang *clang, const char *path, bool with_lines,
 			     struct bytes *object)
 {
 	char headers[PATH_MAX + 16], source[PATH_MAX + 2];
@@ -136,7 +136,7 @@ static enum status run_clang(const struct clang *clang, const char *path,
 	const char *const argv[] = {
 		clang->program, "-O2", "-target", TARGET, "-ffreestanding",
 		"-fstack-size-section", "-nostdlibinc", "-idirafter", headers,
-		"-c", "-xc", source, "-o", "-",
+		"-c", "-xc", source, "-o", "-", with_lines ? "-g" : "-g0",
 		is_new ? "-mcpu=v4" : "-mcpu=v3",
 		is_new ? "-mllvm" : NULL, "-bpf-stack-size=32768", NULL
 	};
@@ -159,7 +159,7 @@ static enum status run_clang(const struct clang *clang, const char *path,
 	return fail("%s: %s could not compile it", path, clang->program);
 }
 
-enum status compile_c(const char *path, struct bytes *object)
+enum status compile_c(const char *path, bool with_lines, struct bytes *object)
 {
 	struct clang clang;
 
@@ -168,5 +168,5 @@ enum status compile_c(const char *path, struct bytes *object)
 		return fail("%s: %s", path, strerror(errno));
 	/* If our parent ignored this, there would be no status to wait for. */
 	signal(SIGCHLD, SIG_DFL);
-	return find_clang(&clang) ?: run_clang(&clang, path, object);
+	return find_clang(&clang) ?: run_clang(&clang, path, with_lines, object);
 }

@@ -147,7 +147,7 @@ static enum status read_program(const struct arguments *args,
 	if (args->raw)
 		return read_file(path, CONTENT_INSNS, code);
 	if (extension && !strcasecmp(extension, ".c"))
-		return compile_c(path, code);
+		return compile_c(path, args->options.profile, code);
 	if (read_file(path, CONTENT_ELF, code))
 		return STATUS_FAILED;
 	if (strncmp(code->data, ELFMAG, SELFMAG) != 0)
@@ -161,8 +161,6 @@ static enum status read_program(const struct arguments *args,
 static enum status load_program(struct arguments *args,
 				const struct bytes *code)
 {
-	if (args->options.profile && hide_profile_counters())
-		return STATUS_FAILED;
 	if (bctr_init(NULL))
 		return fail("%s", bctr_last_error());
 	if (args->perf_map && bctr_perf_map_enable())

@@ -13,11 +13,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#define PROFILE_GROUP "profile"
-#define NO_PROFILES "-" PROFILE_GROUP
-
-/* For the dump that nobody asked for. */
-static const char *default_filter;
+/* For the dump that nobody asked for: a profile has an output of its own. */
+#define DEFAULT_FILTER "-profile"
 
 static const struct setting {
 	const char *flag;
@@ -118,23 +115,6 @@ static bool dumps_asked_for(void)
 	return false;
 }
 
-enum status hide_profile_counters(void)
-{
-	const char *given = getenv("BENCHCTR_FILTER") ?: "";
-	enum status status;
-	char *filter;
-
-	/* Setting the variable would itself ask for dumps. */
-	default_filter = NO_PROFILES;
-	if (!dumps_asked_for() || strstr(given, PROFILE_GROUP))
-		return STATUS_OK;
-	if (asprintf(&filter, "%s," NO_PROFILES, given) < 0)
-		return fail("out of memory");
-	status = set_variable("filter", filter);
-	free(filter);
-	return status;
-}
-
 /* Returns 1 if a dump with this filter would have a counter, or an error. */
 static int selects_a_counter(const char *filter)
 {
@@ -152,8 +132,8 @@ static int selects_a_counter(const char *filter)
 enum status dump_by_default(void)
 {
 	const struct bctr_dump_options options = { .size = sizeof(options),
-						   .filter = default_filter };
-	int result = dumps_asked_for() ? 0 : selects_a_counter(default_filter);
+						   .filter = DEFAULT_FILTER };
+	int result = dumps_asked_for() ? 0 : selects_a_counter(DEFAULT_FILTER);
 
 	if (result > 0)
 		result = bctr_dumper_start(&options, NULL);

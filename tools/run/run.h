@@ -29,7 +29,7 @@ enum status read_to_end(int fd, const char *name, enum content content,
 			struct bytes *bytes);
 
 /* Compiles C to a BPF object. clang's own messages go to standard error. */
-enum status compile_c(const char *path, struct bytes *object);
+enum status compile_c(const char *path, bool with_lines, struct bytes *object);
 
 /* dumps.c. Dump flags. Each takes the place of its BENCHCTR_* variable. */
 
@@ -42,12 +42,6 @@ enum status settle_dump_format(void);
 
 /* The file that this process will dump to. False if there is none. */
 bool get_dump_path(char path[PATH_MAX]);
-
-/*
- * Keeps a profile's counters out of dumps, unless the filter names their group.
- * Call this after the flags, and before the library's first use.
- */
-enum status hide_profile_counters(void);
 
 /*
  * Arranges a last dump on standard error, if the program has counters of its

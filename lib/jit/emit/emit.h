@@ -8,6 +8,7 @@
 int bctr_jit_lay_out(struct unit *unit, struct function *function);
 int bctr_jit_align_loops(struct unit *unit);
 int bctr_jit_assemble(struct unit *unit);
+int bctr_jit_locate_blocks(struct unit *unit, struct function *function);
 int bctr_jit_list_abandon_points(struct unit *unit);
 
 /* Tells perf of the code. `starts` has the offset of each function. */

@@ -63,7 +63,7 @@ static void append_count(struct items *items, uint32_t cell, uint32_t insn)
 
 	if (cell == NO_CELL)
 		return;
-	op.target = id_of_cell(items->unit->program->profiler, cell);
+	op.target = cell;
 	op.b = OP_IMM;
 	op.imm = 1;
 	bctr_jit_append(items, op, NO_CELL);

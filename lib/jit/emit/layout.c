@@ -42,7 +42,7 @@ static void fall_into(struct layout *layout, uint32_t label)
 
 static void append_head(struct layout *layout, uint32_t number)
 {
-	const struct block *block = &layout->function->blocks[number];
+	struct block *block = &layout->function->blocks[number];
 	uint32_t labels = labels_of(layout, number);
 	bool has_poll = layout->needs[number] & NEEDS_POLL;
 	struct items *items = &layout->items;
@@ -56,6 +56,7 @@ static void append_head(struct layout *layout, uint32_t number)
 	if (has_poll)
 		fall_into(layout, labels + LABEL_POLL);
 	fall_into(layout, labels + LABEL_HEAD);
+	block->first_item = items->unit->n_items;
 	if (has_poll) {
 		bctr_jit_append_to(items, OP_LABEL, labels + LABEL_POLL,
 				   block->first);
@@ -177,6 +178,7 @@ static void append_function(struct layout *layout, struct function *function)
 		else
 			append_block(layout, i);
 	}
+	function->end_item = layout->items.unit->n_items;
 	bctr_jit_append_cold_code(&layout->items);
 }
 

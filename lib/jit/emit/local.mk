@@ -1,5 +1,4 @@
 libbenchctr_jit_la_SOURCES += \
-	%D%/abandon.c \
 	%D%/align.c \
 	%D%/assemble.c \
 	%D%/copy.c \
@@ -8,5 +7,6 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/items.c %D%/items.h \
 	%D%/layout.c %D%/layout.h \
 	%D%/perf_map.c \
+	%D%/places.c \
 	%D%/select.c \
 	%D%/shortcut.c

@@ -25,8 +25,7 @@ static void prefer_carry(struct op *op)
 }
 
 /* `counts` has room for each cell of four pairs. Returns how many it gets. */
-static unsigned int list_counts(const struct unit *unit,
-				const struct block *arm,
+static unsigned int list_counts(const struct block *arm,
 				const struct op *compare, struct op *counts)
 {
 	const struct cell_pair *pairs[] = { &arm[-1].exits[EXIT_TAKEN].cells,
@@ -43,7 +42,7 @@ static unsigned int list_counts(const struct unit *unit,
 			continue;
 		counts[n] = make_op(OP_COUNT_IF, compare->insn);
 		counts[n].cond = compare->cond ^ (cells == pairs[0]);
-		counts[n++].target = id_of_cell(unit->program->profiler, cell);
+		counts[n++].target = cell;
 	}
 	return n;
 }
@@ -58,7 +57,7 @@ void bctr_jit_append_select(struct items *items, const struct block *arm)
 	compare.kind = OP_COMPARE;
 	compare.cond ^= 1;
 	prefer_carry(&compare);
-	n_counts = list_counts(items->unit, arm, &compare, counts);
+	n_counts = list_counts(arm, &compare, counts);
 
 	for (unsigned int i = 0; i < select.n_ops; i++)
 		bctr_jit_append(items, select.ops[i], NO_CELL);

@@ -85,6 +85,12 @@ static int read_section(struct object *object, size_t index, size_t names)
 				!strcmp(section->name, ".bctr_counts");
 	section->holds_stack_sizes = header->sh_type == SHT_PROGBITS &&
 				     !strcmp(section->name, ".stack_sizes");
+	if (object->unit->options.profile && header->sh_type == SHT_PROGBITS) {
+		if (!strcmp(section->name, ".BTF"))
+			object->btf = section;
+		else if (!strcmp(section->name, ".BTF.ext"))
+			object->btf_ext = section;
+	}
 	return 0;
 }
 
@@ -200,7 +206,7 @@ int bctr_jit_read_elf(struct unit *unit, const void *bytes, size_t length)
 {
 	static int (*const steps[])(struct object *) = {
 		read_sections,	       load_text,	    load_data,
-		bctr_jit_read_symbols, bctr_jit_find_entry, bctr_jit_relocate,
+		bctr_jit_read_symbols, bctr_jit_find_entry, bctr_jit_read_sources, bctr_jit_relocate,
 		bctr_jit_mark_counts,  seal_constants,
 	};
 	static pthread_once_t once = PTHREAD_ONCE_INIT;

@@ -204,6 +204,8 @@ static int apply(const struct object *object, const struct section *section,
 	if (section->role == SECTION_TEXT || section->holds_counts)
 		hash_relocation(object->unit, &at);
 
+	if (section == object->btf_ext)
+		return bctr_jit_read_line(object, at.offset, at.symbol);
 	if (section->holds_stack_sizes)
 		return bctr_jit_read_stack_size(object, section, at.offset,
 						at.symbol);
@@ -234,7 +236,7 @@ static int apply_all(const struct object *object, const struct section *table)
 	if (table->header.sh_info >= object->n_sections)
 		return bad_object("%s relocates no known section", table->name);
 	section = &object->sections[table->header.sh_info];
-	if (section->role == SECTION_IGNORED && !section->holds_stack_sizes)
+	if (section->role == SECTION_IGNORED && !section->holds_stack_sizes && section != object->btf_ext)
 		return 0;
 	data = elf_getdata(table->scn, NULL);
 	if (!data || data->d_type != ELF_T_REL)

@@ -8,6 +8,7 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/function.c \
 	%D%/helper.c \
 	%D%/insn.h \
+	%D%/lines.c \
 	%D%/link.c \
 	%D%/load.h \
 	%D%/object.h \

@@ -40,6 +40,7 @@ struct object {
 	size_t n_sections;
 	struct symbol *symbols;
 	size_t n_symbols;
+	const struct section *btf, *btf_ext; /* NULL unless it is profiled */
 	size_t constants_size; /* whole pages, at the start of the data */
 };
 
@@ -49,7 +50,10 @@ int bctr_jit_read_symbols(struct object *object);
 int bctr_jit_find_entry(struct object *object);
 int bctr_jit_relocate(struct object *object);
 int bctr_jit_mark_counts(struct object *object);
+int bctr_jit_read_sources(struct object *object);
 /* The record that a relocation at `offset` into the section belongs to. */
+int bctr_jit_read_line(const struct object *object, uint64_t offset,
+		       const struct symbol *symbol);
 int bctr_jit_read_stack_size(const struct object *object,
 			     const struct section *section, uint64_t offset,
 			     const struct symbol *symbol);

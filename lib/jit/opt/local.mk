@@ -1,6 +1,5 @@
 libbenchctr_jit_la_SOURCES += \
 	%D%/calls.c \
-	%D%/direct.c \
 	%D%/fuse.c \
 	%D%/fuse_address.c \
 	%D%/fuse_bits.c \

@@ -18,7 +18,6 @@ int bctr_jit_predicate(struct unit *unit, struct function *function);
 int bctr_jit_unroll(struct unit *unit, struct function *function);
 int bctr_jit_verify_polls(struct unit *unit, struct function *function);
 int bctr_jit_place_probes(struct unit *unit, struct function *function);
-int bctr_jit_register_cells(struct unit *unit);
 int bctr_jit_register_calls(struct unit *unit);
 
 #define MAX_SELECT_OPS 3

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * BCTR_PROFILE_EDGES: asks <benchctr/probe.h> where to count. It does so after
- * unrolling, so a loop's trips share a probe as they share a poll.
+ * Describes each function to <benchctr/probe.h>, which says where to count.
+ * BCTR_PROFILE_BLOCKS asks before unrolling, so a block's copies share a cell.
+ * BCTR_PROFILE_EDGES asks after it, so a loop's trips share a probe.
  */
 #include "lib/jit/opt/prober.h"
 
@@ -27,16 +28,21 @@ static void survey(const struct prober *prober)
 	}
 }
 
-static uint32_t *cell_for(const struct prober *prober,
-			  const struct bctr_probe *probe)
+static bctr_id *side_of(struct cell_pair *cells, bool is_direct)
+{
+	return is_direct ? &cells->direct : &cells->probe;
+}
+
+static bctr_id *cell_for(const struct prober *prober,
+			  const struct bctr_probe *probe, bool is_direct)
 {
 	struct function *function = prober->function;
 
 	switch (probe->position) {
 	case BCTR_PROBE_IN_BLOCK:
-		return &function->blocks[probe->block].cells.probe;
+		return side_of(&function->blocks[probe->block].cells, is_direct);
 	case BCTR_PROBE_ON_EDGE:
-		return &prober->edges[probe->edge].edge->cells.probe;
+		return side_of(&prober->edges[probe->edge].edge->cells, is_direct);
 	case BCTR_PROBE_ON_RETURN:
 		return &function->blocks[probe->block].return_cell;
 	case BCTR_PROBE_ABANDONED_AT_HEAD:
@@ -44,44 +50,53 @@ static uint32_t *cell_for(const struct prober *prober,
 	case BCTR_PROBE_ABANDONED_WITHIN:
 		return &function->blocks[probe->block].call_cell;
 	default: /* on entry, as there are no exception edges */
-		return &function->cells.probe;
+		return side_of(&function->cells, is_direct);
 	}
 }
 
-static int place(const struct prober *prober, struct counted_function *counted)
+static int describe(const struct prober *prober, struct counted_graph *counted)
 {
-	const struct bctr_probe_options options = {
-		.size = sizeof(options),
-		.abandons = prober->abandons,
-		.block_costs = prober->block_costs,
-		.edge_costs = prober->edge_costs,
-		.entry_cost = 1,
-	};
-	struct profiler *profiler = prober->unit->program->profiler;
+	const struct function *function = prober->function;
+	const struct bctr_profile_block *blocks = counted_of(prober->unit, function)->outline.blocks;
+	BCTR_SIZED(bctr_scope_options, options,
+		   .parent = prober->unit->program->profiler->scope,
+		   .file = blocks->file, .line = blocks->line);
+	int err = 0;
+
+	counted->n_copies = function->n_blocks;
+	for (uint32_t i = 0; i < function->n_blocks && !err; i++) {
+		const struct bctr_profile_block *block = &blocks[function->blocks[i].origin];
+		char label[sizeof("+4294967295")];
+
+		counted->origins[i] = block - blocks;
+		snprintf(label, sizeof(label), "+%u", block->pc);
+		err = bctr_graph_describe(prober->graph, i, label, block->file, block->line);
+	}
+	return err ?: bctr_scope_new(PROFILE_GROUP, function->name, &options, &counted->scope);
+}
+
+static int place(const struct prober *prober, struct counted_graph *counted, bool is_direct)
+{
+	BCTR_SIZED(bctr_probe_options, options, .abandons = prober->abandons,
+		   .block_costs = prober->block_costs,
+		   .edge_costs = prober->edge_costs, .entry_cost = 1,
+		   .flags = is_direct ? BCTR_PROBES_DIRECT : 0);
 	const struct bctr_probe *probe;
 	int err;
 
 	survey(prober);
-	err = bctr_jit_price_probes(prober) ?:
-		      bctr_probes_new(prober->graph, &options,
-				      &counted->probes);
-	if (err)
-		return err;
-
-	counted->first_probe_cell = profiler->n_cells;
+	err = is_direct ? 0 : bctr_jit_price_probes(prober);
+	err = err ?: describe(prober, counted);
+	err = err ?: bctr_probes_register(counted->scope, prober->graph, &options, &counted->probes);
 	for (uint32_t i = 0; (probe = bctr_probes_get(counted->probes, i)); i++)
-		*cell_for(prober, probe) = profiler->n_cells++;
-	bctr_jit_choose_landings(prober);
-	profiler->n_probe_cells += bctr_probes_count(counted->probes);
-	counted->n_copies = prober->function->n_blocks;
-	for (uint32_t i = 0; i < counted->n_copies; i++)
-		counted->origins[i] = prober->function->blocks[i].origin;
-	return 0;
+		*cell_for(prober, probe, is_direct) = probe->id;
+	if (!err && !is_direct)
+		bctr_jit_choose_landings(prober);
+	return err;
 }
 
-int bctr_jit_place_probes(struct unit *unit, struct function *function)
+static int count(struct unit *unit, struct function *function, struct counted_graph *counted, bool is_direct)
 {
-	struct counted_function *counted = counted_of(unit, function);
 	struct prober prober = { .unit = unit, .function = function };
 	size_t n = function->n_blocks;
 	int err = bctr_jit_make_graph(function, &prober.graph);
@@ -96,7 +111,7 @@ int bctr_jit_place_probes(struct unit *unit, struct function *function)
 	prober.arrivals = calloc(n, sizeof(*prober.arrivals));
 	if (counted->origins && prober.abandons && prober.block_costs &&
 	    prober.edge_costs && prober.edges && prober.arrivals)
-		err = place(&prober, counted);
+		err = place(&prober, counted, is_direct);
 	else
 		err = fail_memory();
 	free(prober.arrivals);
@@ -106,4 +121,14 @@ int bctr_jit_place_probes(struct unit *unit, struct function *function)
 	free(prober.abandons);
 	bctr_graph_free(prober.graph);
 	return err;
+}
+
+int bctr_jit_count_directly(struct unit *unit, struct function *function)
+{
+	return count(unit, function, &counted_of(unit, function)->direct, true);
+}
+
+int bctr_jit_place_probes(struct unit *unit, struct function *function)
+{
+	return count(unit, function, &counted_of(unit, function)->derived, false);
 }

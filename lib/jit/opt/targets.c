@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * The targets of calls through a register. Each such call has a type profile,
- * whose key is the register: a function or helper has one value in all loads.
+ * whose key is the register, in its function's scope.
  */
 #include "lib/jit/opt/opt.h"
 
@@ -47,15 +47,15 @@ static int register_call(struct unit *unit, struct op *op)
 	struct counted_function *function =
 		&profiler->functions[bctr_jit_function_at(unit, op->insn)];
 	struct counted_call *call = &profiler->calls[profiler->n_calls];
-	char name[sizeof(profiler->name) + sizeof(" call 4294967295")];
+	char name[sizeof("call+4294967295")];
 	int err;
 
 	if (!function->n_calls++)
 		function->calls = call;
 	op->target = profiler->n_calls++;
-	call->pc = op->insn - function->first_insn;
-	snprintf(name, sizeof(name), "%s call %u", profiler->name, op->insn);
-	err = bctr_type_profile_register(PROFILE_GROUP, name, &options,
+	call->pc = op->insn - function->outline.shown.first_insn;
+	snprintf(name, sizeof(name), "call+%u", call->pc);
+	err = bctr_scope_type_profile_register(function->derived.scope ?: function->direct.scope, name, &options,
 					 &call->targets);
 	return err ? fail_at(unit, op->insn, -err, "%s", bctr_last_error()) : 0;
 }

@@ -37,7 +37,7 @@ static void count_abandoned(const struct bctr_program *program,
 
 		if (point->cell != NO_CELL)
 			bctr_add_at(run->base,
-				    id_of_cell(profiler, point->cell), 1);
+				    point->cell, 1);
 		lowering->unwind(&profiler->functions[point->function].frame,
 				 &at);
 	}
@@ -46,7 +46,7 @@ static void count_abandoned(const struct bctr_program *program,
 uint64_t bctr_jit_begin_profiled_run(const struct bctr_program *program,
 				     const struct run *run)
 {
-	bctr_id begun = id_of_cell(program->profiler, CELL_RUNS_BEGUN);
+	bctr_id begun = program->profiler->runs_begun;
 
 	bctr_add_at(run->base, begun, 1);
 	/* Before the run's counts. Pairs with the second fence in fill(). */
@@ -57,8 +57,8 @@ uint64_t bctr_jit_begin_profiled_run(const struct bctr_program *program,
 void bctr_jit_end_profiled_run(const struct bctr_program *program,
 			       const struct run *run, uint64_t n_begun)
 {
-	bctr_id ended = id_of_cell(program->profiler, CELL_RUNS_ENDED);
-	bctr_id begun = id_of_cell(program->profiler, CELL_RUNS_BEGUN);
+	bctr_id ended = program->profiler->runs_ended;
+	bctr_id begun = program->profiler->runs_begun;
 
 	/*
 	 * A helper forked, and the child's counts began in mid-run. They never

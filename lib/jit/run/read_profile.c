@@ -1,79 +1,23 @@
 // SPDX-License-Identifier: MIT
-/* From a program's cells to the counts of its blocks and edges. */
+/* A program's profile: its outline, with the counts of its scopes. */
 #include "lib/base/sized.h"
 #include "lib/jit/run/run.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* All but the counts. */
-static bool copy_outline(struct profiled_function *function,
-			 const struct counted_function *counted)
-{
-	struct bctr_profile_function *shown = &function->shown;
-
-	shown->name = strdup(counted->name);
-	function->blocks = calloc(counted->n_blocks, sizeof(*function->blocks));
-	function->edges =
-		calloc(counted->n_blocks, N_EXITS * sizeof(*function->edges));
-	if (!shown->name || !function->blocks || !function->edges)
-		return false;
-	shown->first_insn = counted->first_insn;
-	shown->n_blocks = counted->n_blocks;
-
-	for (uint32_t i = 0; i < counted->n_blocks; i++) {
-		struct bctr_profile_block *block = &function->blocks[i];
-		const uint32_t *to = counted->blocks[i].to;
-
-		block->pc = counted->blocks[i].pc;
-		block->n_insns = counted->blocks[i].n_insns;
-		block->first_edge = shown->n_edges;
-		for (int exit = 0; exit < N_EXITS; exit++) {
-			struct bctr_profile_edge edge = { .from = i,
-							  .to = to[exit] };
-
-			if (exit == EXIT_TAKEN)
-				edge.flags = BCTR_PROFILE_EDGE_JUMPS;
-			if (edge.to != NONE)
-				function->edges[shown->n_edges++] = edge;
-		}
-		block->n_edges = shown->n_edges - block->first_edge;
-	}
-	return true;
-}
-
-static void copy_counts(struct profiled_function *function,
-			const struct counted_function *counted,
-			const uint64_t *values)
-{
-	struct bctr_profile_edge *edge = function->edges;
-
-	function->shown.entries = values[counted->entry_cell];
-	for (uint32_t i = 0; i < counted->n_blocks; i++) {
-		const struct counted_block *block = &counted->blocks[i];
-
-		function->blocks[i].count = values[block->cell];
-		for (int exit = 0; exit < N_EXITS; exit++)
-			if (block->to[exit] != NONE)
-				edge++->count = values[block->exit_cells[exit]];
-	}
-}
-
 /* A block's count is the sum over its copies, which have the same exits. */
-static bool derive_counts(struct profiled_function *function,
-			  const struct counted_function *counted,
-			  const uint64_t *values)
+static bool read_counts(struct profiled_function *function,
+			const struct counted_graph *counted)
 {
 	uint64_t *counts =
 		calloc(counted->n_copies, (1 + N_EXITS) * sizeof(*counts));
 	uint64_t *edge_count = counts ? counts + counted->n_copies : NULL;
-	bool has_derived =
-		counts &&
-		!bctr_probes_derive(counted->probes,
-				    values + counted->first_probe_cell, counts,
-				    edge_count, &function->shown.entries);
+	/* -EDOM is of runs under way, which fill() finds more surely. */
+	bool has_read = counts && bctr_probes_read(counted->probes, counts, edge_count,
+					 &function->shown.entries) != -ENOMEM;
 
-	for (uint32_t i = 0; i < counted->n_copies && has_derived; i++) {
+	for (uint32_t i = 0; i < counted->n_copies && has_read; i++) {
 		struct bctr_profile_block *block =
 			&function->blocks[counted->origins[i]];
 
@@ -83,33 +27,24 @@ static bool derive_counts(struct profiled_function *function,
 				*edge_count++;
 	}
 	free(counts);
-	return has_derived;
+	return has_read;
 }
 
 static bool read_functions(struct bctr_profile *profile,
-			   const struct bctr_program *program, uint64_t *values)
+			   const struct bctr_program *program)
 {
 	const struct profiler *profiler = program->profiler;
-
-	profile->functions =
-		calloc(profiler->n_functions, sizeof(*profile->functions));
-	if (!profile->functions)
-		return false;
-	profile->info.n_functions = profiler->n_functions;
-	for (uint32_t cell = FIRST_FREE_CELL; cell < profiler->n_cells; cell++)
-		values[cell] = bctr_read(id_of_cell(profiler, cell));
 
 	for (uint32_t i = 0; i < profiler->n_functions; i++) {
 		const struct counted_function *counted =
 			&profiler->functions[i];
+		const struct counted_graph *graph = profile->info.mode == BCTR_PROFILE_BLOCKS ? &counted->direct : &counted->derived;
 		struct profiled_function *function = &profile->functions[i];
 
-		if (!copy_outline(function, counted) ||
-		    !bctr_jit_read_calls(program, counted, function))
-			return false;
-		if (profile->info.mode == BCTR_PROFILE_BLOCKS)
-			copy_counts(function, counted, values);
-		else if (!derive_counts(function, counted, values))
+		profile->info.n_counters += bctr_probes_count(graph->probes);
+		if (!bctr_profile_copy_outline(profile, function, &counted->outline, program->sources) ||
+		    !bctr_jit_read_calls(program, counted, function) ||
+		    !read_counts(function, graph))
 			return false;
 	}
 	return true;
@@ -120,25 +55,22 @@ static bool read_functions(struct bctr_profile *profile,
  * between.
  */
 static bool fill(struct bctr_profile *profile,
-		 const struct bctr_program *program, uint64_t *values)
+		 const struct bctr_program *program)
 {
 	struct bctr_profile_info *info = &profile->info;
 	const struct profiler *profiler = program->profiler;
-	uint64_t ended = bctr_read(id_of_cell(profiler, CELL_RUNS_ENDED));
+	uint64_t ended = bctr_read(profiler->runs_ended);
 
 	/* Before the counts. Pairs with bctr_jit_end_profiled_run(). */
 	atomic_thread_fence(memory_order_acquire);
-	if (!read_functions(profile, program, values))
+	if (!read_functions(profile, program))
 		return false;
 	/* After the counts. Pairs with bctr_jit_begin_profiled_run(). */
 	atomic_thread_fence(memory_order_acquire);
-	info->runs = bctr_read(id_of_cell(profiler, CELL_RUNS_BEGUN));
+	info->runs = bctr_read(profiler->runs_begun);
 	info->flags = info->runs == ended ? 0 : BCTR_PROFILE_ESTIMATE;
 
 	info->hash = profiler->hash;
-	info->n_counters = info->mode == BCTR_PROFILE_BLOCKS ?
-				   profiler->n_direct_cells :
-				   profiler->n_probe_cells;
 	info->name = program->name ? strdup(program->name) : NULL;
 	return info->name || !program->name;
 }
@@ -167,7 +99,7 @@ static int check_mode(const struct profiler *profiler,
 		return bctr_fail(EINVAL, "it counts %s, and not %s",
 				 bctr_profile_mode_name(profiler->mode),
 				 bctr_profile_mode_name(mode));
-	if (!profiler->family.n)
+	if (!profiler->scope)
 		return bctr_fail(
 			ENODATA,
 			"it has no profile, as the group \"" PROFILE_GROUP
@@ -182,7 +114,6 @@ static int read_profile(const struct bctr_program *program,
 	const struct profiler *profiler = program->profiler;
 	struct bctr_profile *profile;
 	int err = check_mode(profiler, mode);
-	uint64_t *values;
 
 	if (err)
 		return err;
@@ -190,15 +121,13 @@ static int read_profile(const struct bctr_program *program,
 		mode = profiler->mode == BCTR_PROFILE_BOTH ?
 			       BCTR_PROFILE_EDGES :
 			       profiler->mode;
-	profile = calloc(1, sizeof(*profile));
-	values = calloc(profiler->n_cells, sizeof(*values));
+	profile = bctr_profile_new(profiler->n_functions, program->sources, program->sources_size);
 	if (profile)
 		profile->info.mode = mode;
-	if (profile && values && fill(profile, program, values))
+	if (profile && fill(profile, program))
 		*result = profile;
 	else
 		bctr_profile_free(profile);
-	free(values);
 	return *result ? 0 : bctr_fail(ENOMEM, "no memory to read the profile");
 }
 

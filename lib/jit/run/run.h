@@ -4,7 +4,6 @@
 #define LIB_JIT_RUN_RUN_H
 
 #include "lib/jit/profiler.h"
-#include "lib/profile/profile.h"
 
 uint64_t bctr_jit_begin_profiled_run(const struct bctr_program *program,
 				     const struct run *run);

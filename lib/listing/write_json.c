@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A profile as JSON: one object, on one line. */
-#include "lib/profile/write.h"
+#include "lib/listing/write.h"
 
 #include <stdbool.h>
 

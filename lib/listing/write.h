@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What the formats of a profile share. They read it by the public calls. */
-#ifndef LIB_PROFILE_WRITE_H
-#define LIB_PROFILE_WRITE_H
+#ifndef LIB_LISTING_WRITE_H
+#define LIB_LISTING_WRITE_H
 
 #include <benchctr/frequency.h>
 #include <benchctr/profile_write.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Lists the places in the code where a profiled run can leave a frame. */
+/* Places in profiled code: its blocks, and where a run can leave a frame. */
 #include "lib/jit/effects.h"
 #include "lib/jit/emit/emit.h"
 
@@ -38,4 +38,28 @@ int bctr_jit_list_abandon_points(struct unit *unit)
 		}
 	}
 	return 0;
+}
+
+/* Backwards, so that a block's first copy has the last word. */
+int bctr_jit_locate_blocks(struct unit *unit, struct function *function)
+{
+	const struct counted_function *counted = counted_of(unit, function);
+	const struct item *last = &unit->items[function->end_item - 1];
+	uint32_t end = last->offset + last->length;
+	int err = 0;
+
+	for (uint32_t i = function->n_blocks; i-- && !err;) {
+		const struct block *block = &function->blocks[i];
+		uint32_t start = block->first_item < function->end_item ? unit->items[block->first_item].offset : end;
+		const uint8_t *code = unit->program->code.start + start;
+
+		if (!block->first_item || start >= end)
+			continue;
+		if (counted->direct.probes)
+			err = bctr_probes_set_code(counted->direct.probes, block->origin, code, end - start);
+		if (counted->derived.probes && !err)
+			err = bctr_probes_set_code(counted->derived.probes, i, code, end - start);
+		end = start;
+	}
+	return err;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* A profile as a listing: a line for each block that ran, hottest first. */
 #include "lib/base/error.h"
-#include "lib/profile/write.h"
+#include "lib/listing/write.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -97,7 +97,14 @@ static void put_line(FILE *out, const struct listing *listing,
 			bctr_profile_get_block(function, edge->to)->pc,
 			bctr_profile_percent(edge->count, departures).text);
 	}
-	fputs(block->n_edges ? "\n" : " ends in a return\n", out);
+	if (!block->n_edges)
+		fputs(" ends in a return", out);
+	if (block->file) {
+		fputs("  at ", out);
+		bctr_profile_put_name(out, basename(block->file), "");
+		fprintf(out, ":%u", block->line);
+	}
+	putc('\n', out);
 }
 
 static void put_target(FILE *out, const struct listing *listing,

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* A profile for Graphviz: a cluster per function, and hot blocks dark. */
 #include "lib/base/dot.h"
-#include "lib/profile/write.h"
+#include "lib/listing/write.h"
 
 /* Graphviz's scheme ylorrd9 goes from pale yellow, 1, to dark red. */
 #define N_SHADES 9

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* The names of the modes, and the public view of a profile. */
-#include "lib/profile/profile.h"
+/* The names of the modes, and a profile: its making and its public view. */
+#include "lib/listing/profile.h"
 #include "lib/base/error.h"
 #include "lib/base/util.h"
 
@@ -33,6 +33,49 @@ int bctr_profile_mode_parse(const char *name, enum bctr_profile_mode *mode)
 		EINVAL,
 		"no profile mode \"%.40s\": choose none, blocks, edges or both",
 		name);
+}
+
+struct bctr_profile *bctr_profile_new(uint32_t n_functions, const char *sources,
+				      size_t sources_size)
+{
+	struct bctr_profile *profile = calloc(1, sizeof(*profile) + sources_size);
+
+	if (profile)
+		profile->functions = calloc(n_functions, sizeof(*profile->functions));
+	if (!profile || !profile->functions) {
+		free(profile);
+		return NULL;
+	}
+	profile->info.n_functions = n_functions;
+	if (sources_size)
+		memcpy(profile->sources, sources, sources_size);
+	return profile;
+}
+
+static void *copy_of(const void *bytes, size_t size)
+{
+	void *copy = malloc(size + 1);
+
+	return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
+bool bctr_profile_copy_outline(const struct bctr_profile *profile,
+			       struct profiled_function *function,
+			       const struct profiled_function *outline,
+			       const char *sources)
+{
+	struct bctr_profile_function *shown = &function->shown;
+
+	*shown = outline->shown;
+	shown->name = strdup(shown->name);
+	function->blocks = copy_of(outline->blocks, shown->n_blocks * sizeof(*outline->blocks));
+	function->edges = copy_of(outline->edges, shown->n_edges * sizeof(*outline->edges));
+	if (!shown->name || !function->blocks || !function->edges)
+		return false;
+	for (uint32_t i = 0; i < shown->n_blocks; i++)
+		if (outline->blocks[i].file)
+			function->blocks[i].file = profile->sources + (outline->blocks[i].file - sources);
+	return true;
 }
 
 static void free_function(struct profiled_function *function)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The table of a profile's formats, and what they share. */
-#include "lib/profile/write.h"
+#include "lib/listing/write.h"
 #include "lib/base/error.h"
 #include "lib/base/sized.h"
 #include "lib/base/utf8.h"
