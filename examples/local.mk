@@ -14,7 +14,8 @@ endif
 %C%_scanner_scanner_SOURCES = \
 	%D%/scanner/compile.cc %D%/scanner/compile.h \
 	%D%/scanner/main.cc \
-	%D%/scanner/pattern.cc %D%/scanner/pattern.h
+	%D%/scanner/pattern.cc %D%/scanner/pattern.h \
+	%D%/scanner/profile.cc %D%/scanner/profile.h
 %C%_scanner_scanner_LDADD = libbenchctr.la
 
 if JIT

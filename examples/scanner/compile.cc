@@ -8,7 +8,6 @@
 
 #include <benchctr/benchctr.h>
 #include <deque>
-#include <stdexcept>
 #include <xbyak/xbyak.h>
 
 using namespace Xbyak::util;
@@ -33,14 +32,7 @@ struct assembler : Xbyak::CodeGenerator {
 static program finish(const std::shared_ptr<assembler> &a)
 {
 	a->readyRE();
-	return { a->getCode<scan_fn>(), a };
-}
-
-static int check(int result)
-{
-	if (result < 0)
-		throw std::runtime_error(bctr_last_error());
-	return result;
+	return { a->getCode<scan_fn>(), a, nullptr };
 }
 
 static bctr_id counter(const char *group, const std::string &name)
@@ -170,7 +162,61 @@ static void place_tables(assembler &a, std::deque<set_table> &tables)
 	}
 }
 
-program compile_matcher(const pattern &pat)
+/* Emits the heads of blocks and the branches between them, with any probes. */
+struct flow {
+	assembler &a;
+	const profile &counts;
+	bctr_site site;
+	/* Out of line: each counts a taken branch, and goes on to its target. */
+	struct detour {
+		Label label;
+		bctr_id id;
+		const Label *target;
+	};
+	std::deque<detour> detours = {};
+	std::vector<std::pair<uint32_t, size_t> > heads = {};
+
+	void count(bctr_probe_position position, uint32_t index)
+	{
+		splice(a, site, { add_constant(counts.id(position, index), 1) });
+	}
+
+	void begin(uint32_t block)
+	{
+		heads.emplace_back(block, a.getSize());
+		count(BCTR_PROBE_IN_BLOCK, block);
+	}
+
+	const Label &by(uint32_t edge, const Label &target)
+	{
+		bctr_id id = counts.id(BCTR_PROBE_ON_EDGE, edge);
+
+		if (!id)
+			return target;
+		detours.push_back({ {}, id, &target });
+		return detours.back().label;
+	}
+
+	/* Ends the last block. */
+	void place_detours()
+	{
+		heads.emplace_back(BCTR_FLOW_NONE, a.getSize());
+		for (detour &way : detours) {
+			a.L(way.label);
+			splice(a, site, { add_constant(way.id, 1) });
+			a.jmp(*way.target);
+		}
+	}
+
+	void set_code() const
+	{
+		for (size_t i = 0; i + 1 < heads.size(); i++)
+			counts.set_code(heads[i].first, a.getCode() + heads[i].second,
+					heads[i + 1].second - heads[i].second);
+	}
+};
+
+program compile_matcher(const pattern &pat, profile_mode mode)
 {
 	const bctr_id matches = counter("matches", pat.source);
 	const bctr_id compares = counter("compares", pat.source);
@@ -178,47 +224,74 @@ program compile_matcher(const pattern &pat)
 	const size_t length = pat.bytes.size();
 	auto code = std::make_shared<assembler>();
 	assembler &a = *code;
+	auto counts = std::make_shared<profile>(pat, mode);
 	std::deque<set_table> tables;
 	Label mismatch, attempt, done;
+	uint32_t test = 0;
 
 	bctr_site site = splice_load_base(a);
 
 	site.free_regs = 1u << scratch.getIdx();
+	flow blocks = { a, *counts, site };
+	auto end_test = [&] {
+		a.jne(blocks.by(FIRST_FAIL + 2 * test, mismatch));
+		blocks.count(BCTR_PROBE_ON_EDGE, FIRST_FAIL + 2 * test + 1);
+		test++;
+	};
+
+	blocks.site.flags = BCTR_SITE_FLAGS_DEAD;
+	blocks.count(BCTR_PROBE_ON_ENTRY, 0);
 	a.jmp(attempt);
 
 	a.L(mismatch);
+	blocks.begin(MISMATCH);
 	a.inc(cursor);
+	blocks.count(BCTR_PROBE_ON_EDGE, AFTER_MISMATCH);
 	a.L(attempt);
+	blocks.begin(ATTEMPT);
 	a.cmp(cursor, limit);
-	a.jae(done);
+	a.jae(blocks.by(TO_DONE, done));
+	blocks.count(BCTR_PROBE_ON_EDGE, TO_TESTS);
 	if (pat.at_line_start) {
+		blocks.begin(FIRST_TEST + test);
 		a.cmp(byte[cursor - 1], '\n');
-		a.jne(mismatch);
+		end_test();
 	}
 	for (size_t offset = 0; offset < length; offset++) {
+		blocks.begin(FIRST_TEST + test);
 		/*
 		 * Site 3 lies between a compare and its branch. Flags are live
 		 * unless a site says otherwise, so the stub keeps them.
 		 */
 		compare_byte(a, offset, pat.bytes[offset], tables);
 		splice(a, site, { add_constant(compares, 1) });
-		a.jne(mismatch);
+		end_test();
 	}
 	if (pat.at_line_end) {
+		blocks.begin(FIRST_TEST + test);
 		a.cmp(byte[cursor + length], '\n');
-		a.jne(mismatch);
+		end_test();
 	}
 
 	/* Site 4 has the base and dead flags: one add for each counter. */
+	blocks.begin(MATCH);
 	site.flags = BCTR_SITE_FLAGS_DEAD;
 	splice(a, site,
 	       { add_constant(matches, 1),
 		 add_constant(matched_bytes, length) });
 	a.add(cursor, length); /* matches do not overlap */
-	a.jmp(attempt);
+	a.jmp(blocks.by(AFTER_MATCH, attempt));
 
 	a.L(done);
+	blocks.begin(DONE);
+	blocks.count(BCTR_PROBE_ON_RETURN, DONE);
 	a.ret();
+	blocks.place_detours();
 	place_tables(a, tables);
-	return finish(code);
+
+	program matcher = finish(code);
+
+	blocks.set_code();
+	matcher.counts = counts;
+	return matcher;
 }

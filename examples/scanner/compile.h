@@ -3,7 +3,7 @@
 #ifndef SCANNER_COMPILE_H
 #define SCANNER_COMPILE_H
 
-#include "pattern.h"
+#include "profile.h"
 
 #include <memory>
 
@@ -17,10 +17,11 @@ using scan_fn = void (*)(const char *begin, const char *end);
 struct program {
 	scan_fn scan;
 	std::shared_ptr<void> code; /* keeps `scan` mapped */
+	std::shared_ptr<profile> counts;
 };
 
 /* Both register the counters that their code bumps, and throw on failure. */
 program compile_line_counter();
-program compile_matcher(const pattern &pat);
+program compile_matcher(const pattern &pat, profile_mode mode);
 
 #endif

@@ -20,13 +20,16 @@
 namespace fs = std::filesystem;
 
 static const char help[] =
-	R"(Usage: scanner [-j THREADS] [--repeat N] -e PATTERN... PATH...
+	R"(Usage: scanner [-j THREADS] [--repeat N] [--profile MODE] -e PATTERN... PATH...
 Compiles patterns to x86-64, and counts bytes, lines and matches in files.
 Folders are searched as by `grep -r`.
 
   -e PATTERN   count its matches, as `LC_ALL=C grep -ao PATTERN | wc -l` does
   -j THREADS   scan on this many threads (default: one per processor)
   --repeat N   scan everything N times (default: 1)
+  --profile MODE
+               count the blocks and edges of each pattern's code. `edges`
+               derives them from a few counters, and `blocks` counts directly.
   -h, --help   show this text
 
 A pattern is made of characters, . for any byte, sets such as [a-z] and [^0-9],
@@ -43,6 +46,7 @@ struct options {
 	std::vector<std::string> paths;
 	size_t threads = std::max(1u, std::thread::hardware_concurrency());
 	size_t repeat = 1;
+	profile_mode mode = profile_mode::none;
 };
 
 static std::atomic<int> exit_status;
@@ -73,10 +77,18 @@ static size_t parse_count(const std::string &flag, const char *text, size_t max)
 	return count;
 }
 
+static profile_mode parse_mode(const std::string &text)
+{
+	if (text != "edges" && text != "blocks")
+		usage_error("--profile takes edges or blocks, not '" + text + "'");
+	return text == "edges" ? profile_mode::edges : profile_mode::blocks;
+}
+
 static options parse_options(int argc, char **argv)
 {
 	static const option long_flags[] = {
 		{ "help", no_argument, nullptr, 'h' },
+		{ "profile", required_argument, nullptr, 'p' },
 		{ "repeat", required_argument, nullptr, 'r' },
 		{},
 	};
@@ -98,6 +110,9 @@ static options parse_options(int argc, char **argv)
 			break;
 		case 'r':
 			opts.repeat = parse_count("--repeat", optarg, 1000000);
+			break;
+		case 'p':
+			opts.mode = parse_mode(optarg);
 			break;
 		case 'h':
 			fputs(help, stdout);
@@ -121,7 +136,7 @@ static std::vector<program> compile_all(const options &opts)
 	for (const std::string &source : opts.patterns) {
 		try {
 			programs.push_back(
-				compile_matcher(parse_pattern(source)));
+				compile_matcher(parse_pattern(source), opts.mode));
 		} catch (const std::exception &error) {
 			usage_error("pattern '" + source +
 				    "': " + error.what());
@@ -202,6 +217,16 @@ static void scan_all(const options &opts, const std::vector<std::string> &files,
 		worker.get();
 }
 
+static void print_profile(const bctr_snapshot *scope)
+{
+	const bctr_counter *row;
+
+	printf("Profile of %s\n", bctr_snapshot_get_scope_info(scope)->name);
+	for (size_t i = 0; (row = bctr_snapshot_counter(scope, i)); i++)
+		printf("%12s %s %s\n", std::to_string(row->total).c_str(), row->name,
+		       row->label ? row->label : "");
+}
+
 /* The workers have finished, so these are exact. */
 static void print_totals()
 {
@@ -213,6 +238,8 @@ static void print_totals()
 	for (size_t i = 0; (counter = bctr_snapshot_counter(snapshot, i)); i++)
 		printf("%12s %s/%s\n", std::to_string(counter->total).c_str(),
 		       counter->group, counter->name);
+	for (size_t i = 0; bctr_snapshot_scope(snapshot, i); i++)
+		print_profile(bctr_snapshot_scope(snapshot, i));
 	bctr_snapshot_free(snapshot);
 	if (fflush(stdout))
 		report("standard output", strerror(errno));

@@ -1,3 +1,3 @@
 if SCANNER
-SCRIPT_TESTS += %D%/scanner.sh
+SCRIPT_TESTS += %D%/scanner.sh %D%/scanner_profile.py
 endif

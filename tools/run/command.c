@@ -172,7 +172,7 @@ static enum status load_program(struct arguments *args,
 	if (args->options.profile &&
 	    open_profile(&args->profile, args->job.program))
 		return STATUS_FAILED;
-	return dump_by_default();
+	return dump_by_default(args->options.profile);
 }
 
 static void list_polls(const struct arguments *args)

@@ -13,9 +13,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* For the dump that nobody asked for: a profile has an output of its own. */
-#define DEFAULT_FILTER "-profile"
-
 static const struct setting {
 	const char *flag;
 	const char *variable;
@@ -129,11 +126,13 @@ static int selects_a_counter(const char *filter)
 	return result;
 }
 
-enum status dump_by_default(void)
+enum status dump_by_default(bool is_profiled)
 {
+	/* The profile has an output of its own. */
+	const char *filter = is_profiled ? "-profile" : NULL;
 	const struct bctr_dump_options options = { .size = sizeof(options),
-						   .filter = DEFAULT_FILTER };
-	int result = dumps_asked_for() ? 0 : selects_a_counter(DEFAULT_FILTER);
+						   .filter = filter };
+	int result = dumps_asked_for() ? 0 : selects_a_counter(filter);
 
 	if (result > 0)
 		result = bctr_dumper_start(&options, NULL);

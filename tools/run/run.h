@@ -47,7 +47,7 @@ bool get_dump_path(char path[PATH_MAX]);
  * Arranges a last dump on standard error, if the program has counters of its
  * own and no dumps were asked for.
  */
-enum status dump_by_default(void);
+enum status dump_by_default(bool is_profiled);
 
 /* profile.c. Where the profile goes. */
 
