@@ -35,10 +35,17 @@ const char *bctr_jit_name_target(uint64_t key, char *buf, size_t cap, void *arg)
 
 static void free_graph(const struct counted_graph *counted)
 {
-	if (counted->scope)
-		bctr_scope_release(counted->scope);
+	bctr_scope_release(counted->scope);
 	bctr_probes_free(counted->probes);
 	free(counted->origins);
+}
+
+static void free_function(const struct counted_function *function)
+{
+	free_graph(&function->direct);
+	free_graph(&function->derived);
+	free(function->outline.blocks);
+	free(function->outline.edges);
 }
 
 void bctr_jit_free_profiler(struct bctr_program *program)
@@ -47,24 +54,16 @@ void bctr_jit_free_profiler(struct bctr_program *program)
 
 	if (!profiler)
 		return;
-	if (profiler->n_calls)
-		bctr_label_release(bctr_jit_name_target, program);
+	/* A release labels the targets, so all scopes go before any name. */
+	for (uint32_t i = 0; i < profiler->n_functions; i++)
+		free_function(&profiler->functions[i]);
+	bctr_scope_release(profiler->scope);
 	for (size_t i = 0; profiler->helper_names && i < program->n_helpers;
 	     i++)
 		free(profiler->helper_names[i]);
 	free(profiler->helper_names);
 	free(profiler->slot_functions);
 	free(profiler->calls);
-	for (uint32_t i = 0; i < profiler->n_functions; i++) {
-		struct counted_function *function = &profiler->functions[i];
-
-		free_graph(&function->direct);
-		free_graph(&function->derived);
-		free(function->outline.blocks);
-		free(function->outline.edges);
-	}
-	if (profiler->scope)
-		bctr_scope_release(profiler->scope);
 	free(profiler->functions);
 	free(profiler->abandon_points);
 	free(profiler);

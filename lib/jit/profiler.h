@@ -69,6 +69,11 @@ struct profiler {
 	char **helper_names; /* as the program's helpers go; any may be NULL */
 };
 
+static inline struct bctr_scope *scope_of(const struct counted_function *function)
+{
+	return function->derived.scope ?: function->direct.scope;
+}
+
 /* The function whose address a program holds as `key`, or NONE. */
 uint32_t bctr_jit_function_with(const struct bctr_program *program,
 				uint64_t key);

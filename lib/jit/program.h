@@ -6,6 +6,7 @@
 #include "arch/lower.h"
 #include "lib/base/error.h"
 
+#include <benchctr/counter.h>
 #include <benchctr/jit.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -75,6 +76,15 @@ static inline int name_error(const struct bctr_program *program, int err)
 		name++;
 	bctr_explain("%s: %s", name, bctr_last_error());
 	return err;
+}
+
+/* "FUNCTION [PROGRAM]", for perf and for its scope. */
+static inline void name_function(const struct bctr_program *program, const char *function, char name[BCTR_MAX_NAME + 1])
+{
+	if (program->name)
+		snprintf(name, BCTR_MAX_NAME + 1, "%s [%s]", function, basename(program->name));
+	else
+		snprintf(name, BCTR_MAX_NAME + 1, "%s", function);
 }
 
 /* helper.c. NULL if there is none. */

@@ -9,8 +9,12 @@
 
 #include "lib/flow/probes.h"
 
-#define SHAPE_VERSION 1
+#include <benchctr/snapshot.h>
+
+#define PROBES_NAME "probes"
+#define SHAPE_VERSION 1 /* or 0, alone, for a graph too large to keep */
 #define MAX_LABEL 200 /* bytes; a longer one is cut, and numbered */
+#define MAX_SHOWN_LABEL (MAX_LABEL + (int)sizeof("#4294967295"))
 
 struct shape {
 	uint32_t version;
@@ -67,5 +71,13 @@ static inline uint64_t shape_size(const struct shape *shape)
 struct shape *bctr_pack_shape(const struct bctr_graph *graph,
 			      const struct bctr_probes *probes,
 			      uint32_t *row_of, struct scratch *scratch);
+
+/*
+ * Calls `add` with each row. It fills in a row's group and delta itself, and
+ * its file if that is NULL. `shape` is aligned to 8, and may be damaged.
+ */
+int bctr_shape_rows(const void *shape, size_t size, const uint64_t *counts,
+		    size_t n, int (*add)(struct bctr_counter *row, void *arg),
+		    void *arg);
 
 #endif

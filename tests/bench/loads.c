@@ -150,7 +150,7 @@ static struct cost load(const struct shape *shape, int32_t n,
 	return (struct cost){ cpu_ms() - before.ms, peak_mib() - before.mib };
 }
 
-/* In a child, as a profile never gives its counters back. */
+/* In a child, so that each has a peak of its own. */
 static struct cost load_apart(const struct shape *shape, int32_t n,
 			      enum bctr_profile_mode profile)
 {

@@ -136,7 +136,7 @@ static void check_counts(const struct sample *sample,
 			ck_abort_msg("seed %d: edge %u differs", seed, i);
 }
 
-/* With the estimate, and with costs of the caller's. */
+/* With the estimate, with costs of the caller's, and directly. */
 START_TEST(walks_give_the_derived_counts)
 {
 	unsigned int positions_seen = 0;
@@ -151,6 +151,7 @@ START_TEST(walks_give_the_derived_counts)
 			.block_costs = _i ? sample.block_costs : NULL,
 			.edge_costs = _i ? sample.edge_costs : NULL,
 			.entry_cost = seed % 10,
+			.flags = _i == 2 ? BCTR_PROBES_DIRECT : 0,
 		};
 
 		make_sample(&sample, seed);
@@ -169,6 +170,8 @@ START_TEST(walks_give_the_derived_counts)
 				1u << bctr_probes_get(probes, i)->position;
 		bctr_probes_free(probes);
 	}
+	if (_i == 2)
+		positions_seen ^= 1u << BCTR_PROBE_ON_RETURN | 1u << BCTR_PROBE_ABANDONED_AT_HEAD | 1u << BCTR_PROBE_ABANDONED_WITHIN;
 	ck_assert_uint_eq(positions_seen, (1u << POSITIONS) - 1);
 }
 END_TEST
@@ -283,7 +286,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-	tcase_add_loop_test(tests, walks_give_the_derived_counts, 0, 2);
+	tcase_add_loop_test(tests, walks_give_the_derived_counts, 0, 3);
 	tcase_add_test(tests, estimate_follows_the_loop);
 	tcase_add_test(tests, probes_go_where_they_are_cheapest);
 	tcase_add_test(tests, bad_options_are_refused);

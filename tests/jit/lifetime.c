@@ -213,40 +213,53 @@ START_TEST(objects_leave_nothing_behind)
 }
 END_TEST
 
-static void profile_once(const struct bytecode *code, uint64_t runs)
+/* Each differs in its name, its code and its number of blocks. */
+static void profile_once(uint32_t number)
 {
 	struct bctr_jit_options options = options_for(BCTR_STRATEGY_UNCOVERED);
+	struct bytecode code = { 0 };
 	struct bctr_program *program;
 	struct bctr_profile *profile;
+	char name[32];
 
-	options.profile = BCTR_PROFILE_BOTH;
-	if (try_load(code, &options, &program) ||
+	snprintf(name, sizeof(name), "program %u", number);
+	options.name = name;
+	options.profile = BCTR_PROFILE_BLOCKS + number % 3;
+	put_imm(&code, ALU64 | MOV, R6, 5);
+	for (uint32_t i = 0; i < number % 7; i++)
+		put(&code, JMP | JEQ | K, R2, 0, 0, number);
+	put(&code, JMP | CALL | X, R6, 0, 0, 0);
+	put_imm(&code, ALU64 | MOV, R0, number);
+	put_exit(&code);
+	if (try_load(&code, &options, &program) ||
 	    bctr_jit_run(program, NULL, 0, NULL) ||
 	    bctr_profile_read(program, NULL, &profile))
 		ck_abort_msg("%s", bctr_last_error());
-	if (bctr_profile_get_function(profile, 0)->entries != runs)
-		ck_abort_msg("load %" PRIu64 " has counters of its own", runs);
+	if (bctr_profile_get_function(profile, 0)->entries != 1)
+		ck_abort_msg("load %u has another's counts", number);
 	bctr_profile_free(profile);
 	bctr_jit_free(program);
+	free_bytecode(&code);
 }
 
 START_TEST(profiled_loads_leave_nothing_behind)
 {
-	struct bytecode code = BYTECODE(INSN(ALU64 | MOV | K, R6, 0, 0, 5),
-					INSN(JMP | CALL | X, R6, 0, 0, 0),
-					EXIT_INSN);
+	struct bctr_snapshot *snapshot;
 	struct footprint before;
-	uint64_t runs = 0;
+	uint32_t runs = 0;
 	size_t slots;
 
-	while (runs < WARM_UP)
-		profile_once(&code, ++runs);
+	while (runs < 4 * WARM_UP)
+		profile_once(++runs);
 	before = measure();
 	slots = bctr_read_all(NULL, 0);
 	for (int i = 0; i < LOADS; i++)
-		profile_once(&code, ++runs);
+		profile_once(++runs);
 	assert_no_growth(before);
 	ck_assert_uint_eq(bctr_read_all(NULL, 0), slots);
+	assert_ok(bctr_snapshot_take(NULL, &snapshot));
+	ck_assert_uint_eq(must_find(snapshot, "profile", "runs")->total, runs);
+	bctr_snapshot_free(snapshot);
 }
 END_TEST
 

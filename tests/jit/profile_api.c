@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* What a profile holds, how it is keyed, and what is refused. */
+/* What a profile holds, what dumps show of it, and what is refused. */
 #include "tests/jit/profiled.h"
 
 #include <stdlib.h>
@@ -75,7 +75,7 @@ START_TEST(profile_is_of_the_program_as_written)
 }
 END_TEST
 
-START_TEST(counters_go_by_name_and_code)
+START_TEST(each_load_counts_from_zero)
 {
 	struct bytecode other =
 		BYTECODE(INSN(ALU64 | MOV | K, R0, 0, 0, 0), EXIT_INSN);
@@ -83,13 +83,10 @@ START_TEST(counters_go_by_name_and_code)
 
 	memset(long_name, 'x', sizeof(long_name) - 1);
 	ck_assert_uint_eq(runs_after_one(&other, "a"), 1);
-	ck_assert_uint_eq(runs_after_one(&other, "a"), 2);
+	ck_assert_uint_eq(runs_after_one(&other, "a"), 1);
 	ck_assert_uint_eq(runs_after_one(&other, NULL), 1);
 	ck_assert_uint_eq(runs_after_one(&other, "a\n\xff"), 1);
-	ck_assert_uint_eq(runs_after_one(&other, "a\t\xff"), 1);
 	ck_assert_uint_eq(runs_after_one(&other, long_name), 1);
-	other.insns[0].imm = 1;
-	ck_assert_uint_eq(runs_after_one(&other, "a"), 1);
 }
 END_TEST
 
@@ -106,12 +103,12 @@ static void assert_target(const struct bctr_profile_call *call, uint32_t index,
 	ck_assert_uint_eq(bctr_profile_get_target(call, index)->count, count);
 }
 
-/* The two loads lie at different addresses, and share their rows. */
+/* The second load does not add to the first. */
 START_TEST(calls_record_their_targets)
 {
 	struct bctr_jit_options options =
 		profiled_options(BCTR_STRATEGY_UNCOVERED);
-	const uint64_t runs = 2 * (uint64_t)MAX_THREADS;
+	const uint64_t runs = MAX_THREADS;
 	const struct bctr_profile_function *function;
 	const struct bctr_profile_call *call;
 	struct bctr_program *programs[2];
@@ -152,6 +149,71 @@ START_TEST(calls_record_their_targets)
 		}
 	}
 	ck_assert_uint_eq(found, 2);
+	bctr_profile_free(profile);
+}
+END_TEST
+
+static const struct bctr_snapshot *scope_named(const struct bctr_snapshot *snapshot, const char *function)
+{
+	const struct bctr_snapshot *share;
+	char name[100];
+
+	snprintf(name, sizeof(name), "%s [sort.o]", function);
+	for (size_t i = 0; (share = bctr_snapshot_scope(snapshot, i)); i++)
+		if (!strcmp(bctr_snapshot_get_scope_info(share)->name, name))
+			return share;
+	return NULL;
+}
+
+/* Returns how many of its blocks have both a line and code. */
+static int assert_rows_match(const struct bctr_profile_function *function, const struct bctr_snapshot *share)
+{
+	const struct bctr_scope_info *scope = bctr_snapshot_get_scope_info(share);
+	const struct bctr_profile_block *block;
+	const struct bctr_counter *row;
+	uint32_t next = 0;
+	int located = 0;
+
+	ck_assert_uint_eq(must_find(share, "profile", "entries")->total, function->entries);
+	for (uint32_t i = 0; (block = bctr_profile_get_block(function, i)); i++) {
+		char label[16];
+
+		snprintf(label, sizeof(label), "+%u", block->pc);
+		for (next = 0; (row = bctr_snapshot_counter(share, next)); next++)
+			if (row->label && !strcmp(row->label, label))
+				break;
+		ck_assert_uint_eq(row ? row->total : 0, block->count);
+		if (!row)
+			continue;
+		ck_assert_pstr_eq(row->file, block->file);
+		ck_assert_uint_eq(row->line, block->line);
+		ck_assert(!row->code || (row->code >= scope->code && row->code + row->code_size <= scope->code + scope->code_size));
+		located += row->line && row->code_size;
+	}
+	return located;
+}
+
+START_TEST(snapshots_have_the_profile_after_the_free)
+{
+	BCTR_SIZED(bctr_jit_options, options, .name = "dir/sort.o", .profile = BCTR_PROFILE_BLOCKS + _i % 2);
+	struct bctr_program *program = load_object_with("examples/bpf/sort", _i / 2, &options);
+	const struct bctr_profile_function *function;
+	struct bctr_snapshot *snapshot;
+	struct bctr_profile *profile;
+	static uint64_t memory[1024];
+	int located = 0;
+
+	if (!program)
+		return;
+	must_run(program, memory, sizeof(memory));
+	profile = must_read(program, BCTR_PROFILE_NONE);
+	bctr_jit_free(program);
+	assert_ok(bctr_snapshot_take(NULL, &snapshot));
+	for (uint32_t i = 0; (function = bctr_profile_get_function(profile, i)); i++)
+		located += assert_rows_match(function, scope_named(snapshot, function->name));
+	ck_assert_int_ge(located, 10);
+	ck_assert_str_eq(bctr_snapshot_get_scope_info(bctr_snapshot_scope(snapshot, 0))->name, "dir/sort.o");
+	bctr_snapshot_free(snapshot);
 	bctr_profile_free(profile);
 }
 END_TEST
@@ -229,7 +291,7 @@ START_TEST(full_registry_refuses_the_load)
 
 	setenv("BENCHCTR_CAPACITY", "32", 1);
 	assert_fails(try_load(&loop, &options, &program), ENOSPC,
-		     "its profile needs");
+		     "full");
 }
 END_TEST
 
@@ -253,8 +315,9 @@ void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, profile_is_of_the_program_as_written,
 			    BCTR_PROFILE_BLOCKS, BCTR_PROFILE_BOTH);
-	tcase_add_test(tests, counters_go_by_name_and_code);
+	tcase_add_test(tests, each_load_counts_from_zero);
 	tcase_add_loop_test(tests, calls_record_their_targets, 0, COMPILERS);
+	tcase_add_loop_test(tests, snapshots_have_the_profile_after_the_free, 0, 2 * COMPILERS);
 	tcase_add_test(tests, helpers_and_bad_values_are_targets_too);
 	tcase_add_test(tests, what_is_not_counted_cannot_be_read);
 	tcase_add_test(tests, full_registry_refuses_the_load);

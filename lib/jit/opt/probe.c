@@ -61,8 +61,10 @@ static int describe(const struct prober *prober, struct counted_graph *counted)
 	BCTR_SIZED(bctr_scope_options, options,
 		   .parent = prober->unit->program->profiler->scope,
 		   .file = blocks->file, .line = blocks->line);
+	char name[BCTR_MAX_NAME + 1];
 	int err = 0;
 
+	name_function(prober->unit->program, function->name, name);
 	counted->n_copies = function->n_blocks;
 	for (uint32_t i = 0; i < function->n_blocks && !err; i++) {
 		const struct bctr_profile_block *block = &blocks[function->blocks[i].origin];
@@ -72,7 +74,7 @@ static int describe(const struct prober *prober, struct counted_graph *counted)
 		snprintf(label, sizeof(label), "+%u", block->pc);
 		err = bctr_graph_describe(prober->graph, i, label, block->file, block->line);
 	}
-	return err ?: bctr_scope_new(PROFILE_GROUP, function->name, &options, &counted->scope);
+	return err ?: bctr_scope_new(PROFILE_GROUP, name, &options, &counted->scope);
 }
 
 static int place(const struct prober *prober, struct counted_graph *counted, bool is_direct)
