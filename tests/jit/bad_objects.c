@@ -188,6 +188,18 @@ START_TEST(every_truncation_is_refused)
 }
 END_TEST
 
+/* Only a profile reads the lines. */
+START_TEST(damaged_lines_are_named)
+{
+	if (!read_features(_i / 2))
+		return;
+	memset((char *)contents(section(_i % 2 ? ".BTF" : ".BTF.ext")) + 20, 0x7f, 4);
+	assert_ok(load(object.bytes, object.size));
+	options.profile = BCTR_PROFILE_EDGES;
+	assert_fails(load(object.bytes, object.size), ENOEXEC, _i % 2 ? ".BTF is damaged" : ".BTF.ext is damaged");
+}
+END_TEST
+
 /* Flips a bit, or sets a field of 1 to 8 bytes to an edge value. */
 static void mutate(unsigned char *bytes, uint64_t *state)
 {
@@ -213,6 +225,7 @@ START_TEST(mutated_objects_load_or_are_refused)
 	for (int round = 0; round < rounds; round++) {
 		int status;
 
+		options.profile = round % 4 ? BCTR_PROFILE_NONE : BCTR_PROFILE_EDGES;
 		memcpy(copy, object.bytes, object.size);
 		for (int i = 0; i <= round % 3; i++)
 			mutate(copy, &state);
@@ -238,6 +251,7 @@ void add_tests(TCase *tests)
 	tcase_add_loop_test(tests, bad_instruction_is_named_with_its_function,
 			    0, COMPILERS);
 	tcase_add_loop_test(tests, every_truncation_is_refused, 0, COMPILERS);
+	tcase_add_loop_test(tests, damaged_lines_are_named, 0, 2 * COMPILERS);
 	tcase_add_loop_test(tests, mutated_objects_load_or_are_refused, 0,
 			    COMPILERS);
 }

@@ -66,6 +66,8 @@ void *object, *memory;
 size_t length, memory_length;
 
 #elif defined(PAGE_profiles)
+struct bctr_graph *graph;
+void emit_count(const struct bctr_probe *probe, bctr_id id);
 void *object, *memory;
 size_t length, size;
 

@@ -3,7 +3,10 @@
 #include "tests/support/support.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define N_BLOCKS 5
 
@@ -139,6 +142,36 @@ START_TEST(rows_outlive_the_probes_and_the_scope)
 	assert_ok(bctr_probes_read(probes, NULL, NULL, &entries));
 	ck_assert_uint_eq(entries, 1);
 	bctr_probes_free(probes);
+}
+END_TEST
+
+static int visit(struct bctr_snapshot *snapshot, void *n_visits)
+{
+	assert_rows(snapshot, 1);
+	++*(int *)n_visits;
+	return 0;
+}
+
+START_TEST(rows_survive_a_kill)
+{
+	int n_visits = 0, status;
+	BCTR_SIZED(bctr_outside_options, options, .visit = visit, .arg = &n_visits, .flags = BCTR_OUTSIDE_TAKE);
+	pid_t child = fork();
+
+	if (!child) {
+		BCTR_SIZED(bctr_dump_options, dumps, .output = "out.json");
+
+		assert_ok(bctr_dumper_start(&dumps, NULL));
+		describe_loop(false);
+		assert_ok(bctr_probes_set_code(probes, RARE, ends, 7));
+		run_loop(NULL);
+		if (_i)
+			assert_ok(bctr_scope_release(scope));
+		raise(SIGKILL);
+	}
+	ck_assert_int_eq(waitpid(child, &status, 0), child);
+	assert_ok(bctr_outside_stores("out.json", &options));
+	ck_assert_int_eq(n_visits, 1);
 }
 END_TEST
 
@@ -284,6 +317,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, rows_outlive_the_probes_and_the_scope, 0, 2);
+	tcase_add_loop_test(tests, rows_survive_a_kill, 0, 2);
 	tcase_add_test(tests, graph_that_does_not_add_up_is_named);
 	tcase_add_test(tests, negative_count_marks_the_rows_and_loses_nothing);
 	tcase_add_test(tests, bad_input_is_named);

@@ -143,6 +143,17 @@ class Formats(ProfileCase):
         self.assertTrue(light["b1"] == light["b3"] < light["b2"] < light["b0"], light)
 
     @needs_clang
+    def test_blocks_have_their_source_lines(self) -> None:
+        source = self.c(CALLS, TARGETS)
+        lines = source.read_text().split("\n")
+        text = self.written("profile", "--mem-size", 400, source)
+        for count, function in (300, "often"), (100, "seldom"):
+            (number,) = (i for i, x in enumerate(lines, 1) if f" {function}(" in x)
+            self.assertRegex(
+                text, rf"\n +{count} .* {function}\+0 .*  at {source.name}:{number}\n"
+            )
+
+    @needs_clang
     def test_targets_of_calls(self) -> None:
         arguments = ("--mem-size", 400, "--threads", 2, self.c(CALLS, TARGETS))
         functions = self.profile(*arguments)["functions"]
@@ -283,16 +294,15 @@ class Outputs(ProfileCase):
             self.fails(run(*flags, raw, program), 2, cause)
 
     @needs_clang
-    def test_dumps_leave_its_counters_out_unless_asked(self) -> None:
+    def test_only_the_default_dump_leaves_it_out(self) -> None:
         flags = ("--profile-output", self.folder / "p", self.c(STEP + "return 0;"))
 
         def groups(*more: str) -> list[str]:
             (dump,) = dumps(run("--format", "json", *more, *flags).stderr)
             return sorted({c["group"] for c in dump["counters"]})
 
-        self.assertEqual(groups(), ["test"])
-        self.assertEqual(groups("--filter=-other"), ["test"])
-        self.assertEqual(groups("--filter=profile,test"), ["profile", "test"])
+        self.assertEqual(groups(), ["profile", "test"])
+        self.assertEqual(groups("--filter=-profile"), ["test"])
         unasked = run(*flags).stderr
         self.assertIn("steps", unasked)
         self.assertNotIn("profile", unasked)

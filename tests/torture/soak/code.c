@@ -5,7 +5,6 @@
 #include <benchctr/profile.h>
 #include <sys/mman.h>
 
-/* Each has counters for good, so there are only so many. */
 #define VARIANTS 12
 #define HELPER 100
 #define LOOP_BLOCK 1
@@ -35,7 +34,7 @@ struct loaded {
 
 static pthread_mutex_t newest_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct loaded newest;
-static _Atomic uint64_t runs[VARIANTS], trips[VARIANTS];
+static _Atomic uint64_t runs;
 
 stub_fn make_stub(bctr_id id, int64_t n, bool may_attach)
 {
@@ -131,8 +130,7 @@ static int run(struct loaded loaded, uint64_t n)
 	int err = bctr_jit_run(loaded.program, memory, sizeof(memory), &result);
 
 	check(err || (memory[0] == n && result == (uint64_t)loaded.variant));
-	bump(&runs[loaded.variant], 1);
-	bump(&trips[loaded.variant], memory[0]);
+	bump(&runs, 1);
 	return err;
 }
 
@@ -151,9 +149,16 @@ void run_code(void)
 void run_own_code(void)
 {
 	struct loaded loaded = load(below(VARIANTS));
+	const struct bctr_profile_info *info;
+	struct bctr_profile *profile;
 
 	must(run(loaded, 3));
+	must(bctr_profile_read(loaded.program, NULL, &profile));
 	bctr_jit_free(loaded.program);
+	info = bctr_profile_get_info(profile);
+	check(!info->flags && info->runs == 1);
+	check(bctr_profile_get_block(bctr_profile_get_function(profile, 0), LOOP_BLOCK)->count == 3);
+	bctr_profile_free(profile);
 }
 
 struct endless {
@@ -190,18 +195,9 @@ void cancel_code(void)
 
 void check_profiles(void)
 {
-	for (int variant = 0; variant < VARIANTS; variant++) {
-		struct bctr_program *program = load(variant).program;
-		const struct bctr_profile_info *info;
-		struct bctr_profile *profile;
+	struct bctr_snapshot *snapshot;
 
-		must(bctr_profile_read(program, NULL, &profile));
-		bctr_jit_free(program);
-		info = bctr_profile_get_info(profile);
-		check(!info->flags && info->runs == peek(&runs[variant]));
-		check(bctr_profile_get_block(
-			      bctr_profile_get_function(profile, 0), LOOP_BLOCK)
-			      ->count == peek(&trips[variant]));
-		bctr_profile_free(profile);
-	}
+	must(bctr_snapshot_take(NULL, &snapshot));
+	check(bctr_snapshot_find(snapshot, "profile", "runs")->total == peek(&runs));
+	bctr_snapshot_free(snapshot);
 }
