@@ -167,18 +167,20 @@ struct flow {
 	assembler &a;
 	const profile &counts;
 	bctr_site site;
-	/* Out of line: each counts a taken branch, and goes on to its target. */
+	/* Out of line: each counts a taken branch, and goes on to its target.
+	 */
 	struct detour {
 		Label label;
 		bctr_id id;
 		const Label *target;
 	};
 	std::deque<detour> detours = {};
-	std::vector<std::pair<uint32_t, size_t> > heads = {};
+	std::vector<std::pair<uint32_t, size_t>> heads = {};
 
 	void count(bctr_probe_position position, uint32_t index)
 	{
-		splice(a, site, { add_constant(counts.id(position, index), 1) });
+		splice(a, site,
+		       { add_constant(counts.id(position, index), 1) });
 	}
 
 	void begin(uint32_t block)
@@ -211,7 +213,8 @@ struct flow {
 	void set_code() const
 	{
 		for (size_t i = 0; i + 1 < heads.size(); i++)
-			counts.set_code(heads[i].first, a.getCode() + heads[i].second,
+			counts.set_code(heads[i].first,
+					a.getCode() + heads[i].second,
 					heads[i + 1].second - heads[i].second);
 	}
 };

@@ -80,7 +80,8 @@ static size_t parse_count(const std::string &flag, const char *text, size_t max)
 static profile_mode parse_mode(const std::string &text)
 {
 	if (text != "edges" && text != "blocks")
-		usage_error("--profile takes edges or blocks, not '" + text + "'");
+		usage_error("--profile takes edges or blocks, not '" + text +
+			    "'");
 	return text == "edges" ? profile_mode::edges : profile_mode::blocks;
 }
 
@@ -135,8 +136,8 @@ static std::vector<program> compile_all(const options &opts)
 
 	for (const std::string &source : opts.patterns) {
 		try {
-			programs.push_back(
-				compile_matcher(parse_pattern(source), opts.mode));
+			programs.push_back(compile_matcher(
+				parse_pattern(source), opts.mode));
 		} catch (const std::exception &error) {
 			usage_error("pattern '" + source +
 				    "': " + error.what());
@@ -223,8 +224,8 @@ static void print_profile(const bctr_snapshot *scope)
 
 	printf("Profile of %s\n", bctr_snapshot_get_scope_info(scope)->name);
 	for (size_t i = 0; (row = bctr_snapshot_counter(scope, i)); i++)
-		printf("%12s %s %s\n", std::to_string(row->total).c_str(), row->name,
-		       row->label ? row->label : "");
+		printf("%12s %s %s\n", std::to_string(row->total).c_str(),
+		       row->name, row->label ? row->label : "");
 }
 
 /* The workers have finished, so these are exact. */

@@ -16,7 +16,8 @@ int check(int result)
 
 static std::vector<std::string> block_labels(const pattern &pat)
 {
-	std::vector<std::string> labels = { "attempt", "mismatch", "match", "done" };
+	std::vector<std::string> labels = { "attempt", "mismatch", "match",
+					    "done" };
 
 	if (pat.at_line_start)
 		labels.emplace_back("^");
@@ -37,14 +38,16 @@ static std::shared_ptr<bctr_graph> describe(const pattern &pat)
 	std::shared_ptr<bctr_graph> owner(graph, bctr_graph_free);
 
 	for (uint32_t block = 0; block < end; block++)
-		check(bctr_graph_describe(graph, block, labels[block].c_str(), nullptr, 0));
+		check(bctr_graph_describe(graph, block, labels[block].c_str(),
+					  nullptr, 0));
 	check(bctr_graph_add_edge(graph, ATTEMPT, DONE, 0));
 	check(bctr_graph_add_edge(graph, ATTEMPT, FIRST_TEST, 0));
 	check(bctr_graph_add_edge(graph, MISMATCH, ATTEMPT, 0));
 	check(bctr_graph_add_edge(graph, MATCH, ATTEMPT, 0));
 	for (uint32_t test = FIRST_TEST; test < end; test++) {
 		check(bctr_graph_add_edge(graph, test, MISMATCH, 0));
-		check(bctr_graph_add_edge(graph, test, test + 1 < end ? test + 1 : MATCH, 0));
+		check(bctr_graph_add_edge(
+			graph, test, test + 1 < end ? test + 1 : MATCH, 0));
 	}
 	return owner;
 }
@@ -52,16 +55,19 @@ static std::shared_ptr<bctr_graph> describe(const pattern &pat)
 profile::profile(const pattern &pat, profile_mode mode)
 {
 	BCTR_SIZED(bctr_probe_options, options,
-		   .flags = mode == profile_mode::blocks ? BCTR_PROBES_DIRECT : 0);
+		   .flags = mode == profile_mode::blocks ? BCTR_PROBES_DIRECT :
+							   0);
 	bctr_scope *new_scope;
 	bctr_probes *new_probes;
 
 	if (mode == profile_mode::none)
 		return;
-	check(bctr_scope_new("profile", pat.source.c_str(), nullptr, &new_scope));
+	check(bctr_scope_new("profile", pat.source.c_str(), nullptr,
+			     &new_scope));
 	if (new_scope)
 		scope.reset(new_scope, bctr_scope_release);
-	check(bctr_probes_register(new_scope, describe(pat).get(), &options, &new_probes));
+	check(bctr_probes_register(new_scope, describe(pat).get(), &options,
+				   &new_probes));
 	probes.reset(new_probes, bctr_probes_free);
 }
 

@@ -77,9 +77,10 @@ int bctr_derive(const struct bctr_probes *probes, const uint64_t *values,
 		uint64_t *entries, uint32_t *odd_block)
 {
 	struct scratch scratch = { 0 };
-	uint64_t *surplus = scratch_new(&scratch, uint64_t,
-					probes->n_vertices + FIRST_BLOCK_RESULT +
-						probes->n_blocks + probes->n_edges);
+	uint64_t *surplus =
+		scratch_new(&scratch, uint64_t,
+			    probes->n_vertices + FIRST_BLOCK_RESULT +
+				    probes->n_blocks + probes->n_edges);
 	const uint64_t *next;
 	uint32_t odd;
 

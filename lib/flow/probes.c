@@ -97,8 +97,8 @@ static bool link_edges(struct linker *linker, uint32_t node)
 	bool goes_on = false;
 
 	for_each_arc(arc, &linker->search, node) {
-		struct bctr_probe place = { BCTR_PROBE_THROWN, NONE,
-					    arc->edge, 0 };
+		struct bctr_probe place = { BCTR_PROBE_THROWN, NONE, arc->edge,
+					    0 };
 		double cost = INFINITY;
 
 		if (!(linker->graph->edges[arc->edge].flags &
@@ -148,7 +148,8 @@ static int place_probes(struct linker *linker, struct scratch *scratch)
 		(linker->options.abandons ? 4 : 2) * (size_t)search->n_nodes;
 	linker->links.list = scratch_new(scratch, struct link, most_links);
 	linker->links.costs = scratch_new(scratch, double, most_links);
-	probes->list = scratch_new(&probes->arrays, struct bctr_probe, most_links);
+	probes->list =
+		scratch_new(&probes->arrays, struct bctr_probe, most_links);
 	probes->steps = scratch_new(&probes->arrays, struct step, most_links);
 	err = scratch_error(&probes->arrays) ?: scratch_error(scratch);
 	if (err)

@@ -58,7 +58,8 @@ static bool join(struct vertex *vertices, uint32_t from, uint32_t to)
 	return true;
 }
 
-static void grow_tree(const struct bctr_probes *probes, const struct links *links,
+static void grow_tree(const struct bctr_probes *probes,
+		      const struct links *links,
 		      const struct candidate *candidates,
 		      struct vertex *vertices, bool *is_on_tree)
 {
@@ -80,7 +81,8 @@ static void grow_tree(const struct bctr_probes *probes, const struct links *link
 }
 
 /* Takes off leaves until only the outside is left. */
-static void order_steps(struct bctr_probes *probes, const struct links *links, struct vertex *vertices)
+static void order_steps(struct bctr_probes *probes, const struct links *links,
+			struct vertex *vertices)
 {
 	for (uint32_t i = 0; i < probes->n_vertices; i++) {
 		uint32_t leaf = i;
@@ -89,7 +91,9 @@ static void order_steps(struct bctr_probes *probes, const struct links *links, s
 			uint32_t number = vertices[leaf].links;
 			const struct link *link = &links->list[number];
 
-			bctr_add_step(probes, link, link->from == leaf ? REST_AT_FROM : REST_AT_TO);
+			bctr_add_step(probes, link,
+				      link->from == leaf ? REST_AT_FROM :
+							   REST_AT_TO);
 			vertices[leaf].degree = 0;
 			leaf = link->from == leaf ? link->to : link->from;
 			vertices[leaf].degree--;

@@ -23,7 +23,8 @@ const char *bctr_jit_name_target(uint64_t key, char *buf, size_t cap, void *arg)
 	uint32_t function = bctr_jit_function_with(program, key);
 
 	if (function != NONE)
-		return program->profiler->functions[function].outline.shown.name;
+		return program->profiler->functions[function]
+			.outline.shown.name;
 	if (!helper)
 		return NULL;
 	if (program->profiler->helper_names[helper - program->helpers])

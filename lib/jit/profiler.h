@@ -69,7 +69,8 @@ struct profiler {
 	char **helper_names; /* as the program's helpers go; any may be NULL */
 };
 
-static inline struct bctr_scope *scope_of(const struct counted_function *function)
+static inline struct bctr_scope *
+scope_of(const struct counted_function *function)
 {
 	return function->derived.scope ?: function->direct.scope;
 }

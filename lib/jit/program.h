@@ -79,10 +79,13 @@ static inline int name_error(const struct bctr_program *program, int err)
 }
 
 /* "FUNCTION [PROGRAM]", for perf and for its scope. */
-static inline void name_function(const struct bctr_program *program, const char *function, char name[BCTR_MAX_NAME + 1])
+static inline void name_function(const struct bctr_program *program,
+				 const char *function,
+				 char name[BCTR_MAX_NAME + 1])
 {
 	if (program->name)
-		snprintf(name, BCTR_MAX_NAME + 1, "%s [%s]", function, basename(program->name));
+		snprintf(name, BCTR_MAX_NAME + 1, "%s [%s]", function,
+			 basename(program->name));
 	else
 		snprintf(name, BCTR_MAX_NAME + 1, "%s", function);
 }

@@ -38,10 +38,12 @@ int bctr_profile_mode_parse(const char *name, enum bctr_profile_mode *mode)
 struct bctr_profile *bctr_profile_new(uint32_t n_functions, const char *sources,
 				      size_t sources_size)
 {
-	struct bctr_profile *profile = calloc(1, sizeof(*profile) + sources_size);
+	struct bctr_profile *profile =
+		calloc(1, sizeof(*profile) + sources_size);
 
 	if (profile)
-		profile->functions = calloc(n_functions, sizeof(*profile->functions));
+		profile->functions =
+			calloc(n_functions, sizeof(*profile->functions));
 	if (!profile || !profile->functions) {
 		free(profile);
 		return NULL;
@@ -68,13 +70,17 @@ bool bctr_profile_copy_outline(const struct bctr_profile *profile,
 
 	*shown = outline->shown;
 	shown->name = strdup(shown->name);
-	function->blocks = copy_of(outline->blocks, shown->n_blocks * sizeof(*outline->blocks));
-	function->edges = copy_of(outline->edges, shown->n_edges * sizeof(*outline->edges));
+	function->blocks = copy_of(outline->blocks,
+				   shown->n_blocks * sizeof(*outline->blocks));
+	function->edges = copy_of(outline->edges,
+				  shown->n_edges * sizeof(*outline->edges));
 	if (!shown->name || !function->blocks || !function->edges)
 		return false;
 	for (uint32_t i = 0; i < shown->n_blocks; i++)
 		if (outline->blocks[i].file)
-			function->blocks[i].file = profile->sources + (outline->blocks[i].file - sources);
+			function->blocks[i].file =
+				profile->sources +
+				(outline->blocks[i].file - sources);
 	return true;
 }
 

@@ -18,7 +18,8 @@ struct packer {
 	int (*compare)(const struct packer *packer, uint32_t a, uint32_t b);
 };
 
-static struct block_source source_of(const struct packer *packer, uint32_t block)
+static struct block_source source_of(const struct packer *packer,
+				     uint32_t block)
 {
 	const struct block_source *source = packer->graph->blocks[block].source;
 
@@ -35,26 +36,30 @@ static int compare_labels(const struct packer *packer, uint32_t a, uint32_t b)
 	const char *left = source_of(packer, a).label;
 	const char *right = source_of(packer, b).label;
 
-	return left || right ? strcmp(left ?: "", right ?: "") : compare_numbers(a, b);
+	return left || right ? strcmp(left ?: "", right ?: "") :
+			       compare_numbers(a, b);
 }
 
 static int compare_files(const struct packer *packer, uint32_t a, uint32_t b)
 {
-	return strcmp(source_of(packer, a).file ?: "", source_of(packer, b).file ?: "");
+	return strcmp(source_of(packer, a).file ?: "",
+		      source_of(packer, b).file ?: "");
 }
 
 static struct shape_edge ends_of(const struct packer *packer, uint32_t number)
 {
 	const struct graph_edge *edge = &packer->graph->edges[number];
 
-	return (struct shape_edge){ packer->row_of[edge->from], packer->row_of[edge->to] };
+	return (struct shape_edge){ packer->row_of[edge->from],
+				    packer->row_of[edge->to] };
 }
 
 static int compare_edges(const struct packer *packer, uint32_t a, uint32_t b)
 {
 	struct shape_edge left = ends_of(packer, a), right = ends_of(packer, b);
 
-	return compare_numbers(left.from, right.from) ?: compare_numbers(left.to, right.to);
+	return compare_numbers(left.from, right.from) ?:
+		       compare_numbers(left.to, right.to);
 }
 
 static int in_order(const void *left, const void *right, void *arg)
@@ -76,7 +81,10 @@ static uint32_t number_alike(struct packer *packer, uint32_t n,
 	packer->compare = compare;
 	qsort_r(order, n, sizeof(*order), in_order, packer);
 	for (uint32_t i = 0; i < n; i++)
-		numbers[order[i]] = i && !compare(packer, order[i - 1], order[i]) ? numbers[order[i - 1]] : order[i];
+		numbers[order[i]] =
+			i && !compare(packer, order[i - 1], order[i]) ?
+				numbers[order[i - 1]] :
+				order[i];
 	for (uint32_t i = 0; i < n; i++)
 		numbers[i] = numbers[i] == i ? next++ : numbers[numbers[i]];
 	return next;
@@ -100,7 +108,8 @@ static size_t most_text(const struct packer *packer)
 }
 
 /* Returns its offset. Unless it is NONE, `number` makes it unique. */
-static uint32_t add_text(struct shape *shape, const char *text, size_t most, uint32_t number)
+static uint32_t add_text(struct shape *shape, const char *text, size_t most,
+			 uint32_t number)
 {
 	char *start = shape_text(shape) + shape->text_size;
 	char *end = mempcpy(start, text, strnlen(text, most));
@@ -111,23 +120,27 @@ static uint32_t add_text(struct shape *shape, const char *text, size_t most, uin
 	return start - shape_text(shape);
 }
 
-static void pack_block(const struct packer *packer, struct shape *shape, uint32_t number)
+static void pack_block(const struct packer *packer, struct shape *shape,
+		       uint32_t number)
 {
-	struct shape_block *block = &shape_blocks(shape)[packer->row_of[number]];
+	struct shape_block *block =
+		&shape_blocks(shape)[packer->row_of[number]];
 	uint32_t *file = &packer->file_offsets[packer->file_of[number]];
 	struct block_source source = source_of(packer, number);
 	bool is_whole = source.label && strlen(source.label) <= MAX_LABEL;
 
 	if (block->label)
 		return;
-	block->label = add_text(shape, source.label ?: "", MAX_LABEL, is_whole ? NONE : number);
+	block->label = add_text(shape, source.label ?: "", MAX_LABEL,
+				is_whole ? NONE : number);
 	if (source.file && !*file)
 		*file = add_text(shape, source.file, BCTR_MAX_NAME, NONE);
 	block->file = *file;
 	block->line = source.line;
 }
 
-static void pack_steps(const struct packer *packer, struct shape *shape, const struct bctr_probes *probes)
+static void pack_steps(const struct packer *packer, struct shape *shape,
+		       const struct bctr_probes *probes)
 {
 	for (uint32_t i = 0; i < probes->n_steps; i++) {
 		struct step step = probes->steps[i];
@@ -135,9 +148,11 @@ static void pack_steps(const struct packer *packer, struct shape *shape, const s
 		uint32_t edge = block - probes->n_blocks;
 
 		if (block < probes->n_blocks)
-			step.result = FIRST_BLOCK_RESULT + packer->row_of[block];
+			step.result =
+				FIRST_BLOCK_RESULT + packer->row_of[block];
 		else if (edge < probes->n_edges)
-			step.result = FIRST_BLOCK_RESULT + shape->n_blocks + packer->edge_row_of[edge];
+			step.result = FIRST_BLOCK_RESULT + shape->n_blocks +
+				      packer->edge_row_of[edge];
 		shape_steps(shape)[i] = step;
 	}
 }
@@ -152,17 +167,23 @@ struct shape *bctr_pack_shape(const struct bctr_graph *graph,
 		.edge_row_of = scratch_new(scratch, uint32_t, graph->n_edges),
 		.file_of = scratch_new(scratch, uint32_t, graph->n_blocks),
 		.file_offsets = scratch_new(scratch, uint32_t, graph->n_blocks),
-		.order = scratch_new(scratch, uint32_t, graph->n_blocks + graph->n_edges),
+		.order = scratch_new(scratch, uint32_t,
+				     graph->n_blocks + graph->n_edges),
 	};
-	struct shape *shape, header = { .version = SHAPE_VERSION, .n_steps = probes->n_steps,
-				.n_vertices = probes->n_vertices, .text_size = 1 };
+	struct shape *shape, header = { .version = SHAPE_VERSION,
+					.n_steps = probes->n_steps,
+					.n_vertices = probes->n_vertices,
+					.text_size = 1 };
 
 	if (scratch->failed)
 		return NULL;
-	header.n_blocks = number_alike(&packer, graph->n_blocks, compare_labels, row_of);
-	header.n_edges = number_alike(&packer, graph->n_edges, compare_edges, packer.edge_row_of);
+	header.n_blocks =
+		number_alike(&packer, graph->n_blocks, compare_labels, row_of);
+	header.n_edges = number_alike(&packer, graph->n_edges, compare_edges,
+				      packer.edge_row_of);
 	number_alike(&packer, graph->n_blocks, compare_files, packer.file_of);
-	shape = bctr_scratch_take(scratch, shape_size(&header) + most_text(&packer), 1);
+	shape = bctr_scratch_take(scratch,
+				  shape_size(&header) + most_text(&packer), 1);
 	if (!shape)
 		return NULL;
 	*shape = header;

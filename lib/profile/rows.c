@@ -19,12 +19,14 @@ struct lister {
 
 static bool steps_are_sound(const struct shape *shape, size_t n_counts)
 {
-	uint32_t n_results = FIRST_BLOCK_RESULT + shape->n_blocks + shape->n_edges;
+	uint32_t n_results =
+		FIRST_BLOCK_RESULT + shape->n_blocks + shape->n_edges;
 
 	for (uint32_t i = 0; i < shape->n_steps; i++) {
 		const struct step *step = &shape_steps(shape)[i];
 
-		if (step->from >= shape->n_vertices || step->to >= shape->n_vertices ||
+		if (step->from >= shape->n_vertices ||
+		    step->to >= shape->n_vertices ||
 		    (step->source >= n_counts && step->source < REST_AT_TO) ||
 		    (step->result >= n_results && step->result != NONE))
 			return false;
@@ -53,7 +55,8 @@ static bool is_sound(const struct shape *shape, size_t size, size_t n_counts)
 static int add_row(const struct lister *lister, uint64_t count, uint32_t key,
 		   const struct shape_block *from, const struct shape_block *to)
 {
-	char joined[2 * MAX_SHOWN_LABEL + sizeof("->")], label[BCTR_MAX_NAME + 1], file[BCTR_MAX_NAME + 1];
+	char joined[2 * MAX_SHOWN_LABEL + sizeof("->")],
+		label[BCTR_MAX_NAME + 1], file[BCTR_MAX_NAME + 1];
 	const char *text = shape_text(lister->shape);
 	struct bctr_counter row = {
 		.name = to ? "edges" : "blocks",
@@ -69,8 +72,9 @@ static int add_row(const struct lister *lister, uint64_t count, uint32_t key,
 
 	if (!count)
 		return 0;
-	snprintf(joined, sizeof(joined), "%.*s%s%.*s", MAX_SHOWN_LABEL, text + from->label,
-		 to ? "->" : "", MAX_SHOWN_LABEL, to ? text + to->label : "");
+	snprintf(joined, sizeof(joined), "%.*s%s%.*s", MAX_SHOWN_LABEL,
+		 text + from->label, to ? "->" : "", MAX_SHOWN_LABEL,
+		 to ? text + to->label : "");
 	bctr_escape_name(label, joined);
 	bctr_escape_name(file, text + from->file);
 	return lister->add(&row, lister->arg);
@@ -81,13 +85,16 @@ static int add_results(const struct lister *lister, const uint64_t *results)
 	const struct shape *shape = lister->shape;
 	const struct shape_block *blocks = shape_blocks(shape);
 	const struct shape_edge *edges = shape_edges(shape);
-	struct bctr_counter entries = { .name = "entries", .total = *results++, .flags = lister->flags };
+	struct bctr_counter entries = { .name = "entries",
+					.total = *results++,
+					.flags = lister->flags };
 	int err = lister->add(&entries, lister->arg);
 
 	for (uint32_t i = 0; i < shape->n_blocks && !err; i++)
 		err = add_row(lister, *results++, i, &blocks[i], NULL);
 	for (uint32_t i = 0; i < shape->n_edges && !err; i++)
-		err = add_row(lister, *results++, i, &blocks[edges[i].from], &blocks[edges[i].to]);
+		err = add_row(lister, *results++, i, &blocks[edges[i].from],
+			      &blocks[edges[i].to]);
 	return err;
 }
 
@@ -96,23 +103,30 @@ static int add_derived(struct lister *lister, const uint64_t *counts)
 	const struct shape *shape = lister->shape;
 	struct scratch scratch = { 0 };
 	uint64_t *surplus = scratch_new(&scratch, uint64_t, shape->n_vertices);
-	uint64_t *results = scratch_new(&scratch, uint64_t, FIRST_BLOCK_RESULT + shape->n_blocks + shape->n_edges);
+	uint64_t *results = scratch_new(&scratch, uint64_t,
+					FIRST_BLOCK_RESULT + shape->n_blocks +
+						shape->n_edges);
 	int err = scratch_error(&scratch);
 
-	if (!err && bctr_take_steps(shape_steps(shape), shape->n_steps, counts, surplus, results) != OUTSIDE)
+	if (!err && bctr_take_steps(shape_steps(shape), shape->n_steps, counts,
+				    surplus, results) != OUTSIDE)
 		lister->flags = BCTR_COUNTER_INEXACT;
 	err = err ?: add_results(lister, results);
 	bctr_scratch_free(&scratch);
 	return err;
 }
 
-static int add_probes(const struct lister *lister, const uint64_t *counts, size_t n)
+static int add_probes(const struct lister *lister, const uint64_t *counts,
+		      size_t n)
 {
 	int err = 0;
 
 	for (size_t i = 0; i < n && !err; i++) {
 		char label[sizeof("18446744073709551615")];
-		struct bctr_counter row = { .name = PROBES_NAME, .total = counts[i], .label = label, .key = i };
+		struct bctr_counter row = { .name = PROBES_NAME,
+					    .total = counts[i],
+					    .label = label,
+					    .key = i };
 
 		snprintf(label, sizeof(label), "%zu", i);
 		err = lister->add(&row, lister->arg);

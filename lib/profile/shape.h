@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A *shape* is what a scope keeps of its graph, so that any reader can turn the
- * probes' counts into rows. It is this header, and then its blocks, edges, steps
- * and text. Copies of a block are one block here, and so are their edges.
+ * probes' counts into rows. It is this header, and then its blocks, edges,
+ * steps and text. Copies of a block are one block here, and so are their edges.
  */
 #ifndef LIB_PROFILE_SHAPE_H
 #define LIB_PROFILE_SHAPE_H

@@ -171,7 +171,9 @@ START_TEST(walks_give_the_derived_counts)
 		bctr_probes_free(probes);
 	}
 	if (_i == 2)
-		positions_seen ^= 1u << BCTR_PROBE_ON_RETURN | 1u << BCTR_PROBE_ABANDONED_AT_HEAD | 1u << BCTR_PROBE_ABANDONED_WITHIN;
+		positions_seen ^= 1u << BCTR_PROBE_ON_RETURN |
+				  1u << BCTR_PROBE_ABANDONED_AT_HEAD |
+				  1u << BCTR_PROBE_ABANDONED_WITHIN;
 	ck_assert_uint_eq(positions_seen, (1u << POSITIONS) - 1);
 }
 END_TEST

@@ -193,10 +193,12 @@ START_TEST(damaged_lines_are_named)
 {
 	if (!read_features(_i / 2))
 		return;
-	memset((char *)contents(section(_i % 2 ? ".BTF" : ".BTF.ext")) + 20, 0x7f, 4);
+	memset((char *)contents(section(_i % 2 ? ".BTF" : ".BTF.ext")) + 20,
+	       0x7f, 4);
 	assert_ok(load(object.bytes, object.size));
 	options.profile = BCTR_PROFILE_EDGES;
-	assert_fails(load(object.bytes, object.size), ENOEXEC, _i % 2 ? ".BTF is damaged" : ".BTF.ext is damaged");
+	assert_fails(load(object.bytes, object.size), ENOEXEC,
+		     _i % 2 ? ".BTF is damaged" : ".BTF.ext is damaged");
 }
 END_TEST
 
@@ -225,7 +227,8 @@ START_TEST(mutated_objects_load_or_are_refused)
 	for (int round = 0; round < rounds; round++) {
 		int status;
 
-		options.profile = round % 4 ? BCTR_PROFILE_NONE : BCTR_PROFILE_EDGES;
+		options.profile = round % 4 ? BCTR_PROFILE_NONE :
+					      BCTR_PROFILE_EDGES;
 		memcpy(copy, object.bytes, object.size);
 		for (int i = 0; i <= round % 3; i++)
 			mutate(copy, &state);

@@ -153,7 +153,8 @@ START_TEST(calls_record_their_targets)
 }
 END_TEST
 
-static const struct bctr_snapshot *scope_named(const struct bctr_snapshot *snapshot, const char *function)
+static const struct bctr_snapshot *
+scope_named(const struct bctr_snapshot *snapshot, const char *function)
 {
 	const struct bctr_snapshot *share;
 	char name[100];
@@ -166,20 +167,25 @@ static const struct bctr_snapshot *scope_named(const struct bctr_snapshot *snaps
 }
 
 /* Returns how many of its blocks have both a line and code. */
-static int assert_rows_match(const struct bctr_profile_function *function, const struct bctr_snapshot *share)
+static int assert_rows_match(const struct bctr_profile_function *function,
+			     const struct bctr_snapshot *share)
 {
-	const struct bctr_scope_info *scope = bctr_snapshot_get_scope_info(share);
+	const struct bctr_scope_info *scope =
+		bctr_snapshot_get_scope_info(share);
 	const struct bctr_profile_block *block;
 	const struct bctr_counter *row;
 	uint32_t next = 0;
 	int located = 0;
 
-	ck_assert_uint_eq(must_find(share, "profile", "entries")->total, function->entries);
-	for (uint32_t i = 0; (block = bctr_profile_get_block(function, i)); i++) {
+	ck_assert_uint_eq(must_find(share, "profile", "entries")->total,
+			  function->entries);
+	for (uint32_t i = 0; (block = bctr_profile_get_block(function, i));
+	     i++) {
 		char label[16];
 
 		snprintf(label, sizeof(label), "+%u", block->pc);
-		for (next = 0; (row = bctr_snapshot_counter(share, next)); next++)
+		for (next = 0; (row = bctr_snapshot_counter(share, next));
+		     next++)
 			if (row->label && !strcmp(row->label, label))
 				break;
 		ck_assert_uint_eq(row ? row->total : 0, block->count);
@@ -187,7 +193,10 @@ static int assert_rows_match(const struct bctr_profile_function *function, const
 			continue;
 		ck_assert_pstr_eq(row->file, block->file);
 		ck_assert_uint_eq(row->line, block->line);
-		ck_assert(!row->code || (row->code >= scope->code && row->code + row->code_size <= scope->code + scope->code_size));
+		ck_assert(!row->code ||
+			  (row->code >= scope->code &&
+			   row->code + row->code_size <=
+				   scope->code + scope->code_size));
 		located += row->line && row->code_size;
 	}
 	return located;
@@ -195,8 +204,10 @@ static int assert_rows_match(const struct bctr_profile_function *function, const
 
 START_TEST(snapshots_have_the_profile_after_the_free)
 {
-	BCTR_SIZED(bctr_jit_options, options, .name = "dir/sort.o", .profile = BCTR_PROFILE_BLOCKS + _i % 2);
-	struct bctr_program *program = load_object_with("examples/bpf/sort", _i / 2, &options);
+	BCTR_SIZED(bctr_jit_options, options, .name = "dir/sort.o",
+		   .profile = BCTR_PROFILE_BLOCKS + _i % 2);
+	struct bctr_program *program =
+		load_object_with("examples/bpf/sort", _i / 2, &options);
 	const struct bctr_profile_function *function;
 	struct bctr_snapshot *snapshot;
 	struct bctr_profile *profile;
@@ -209,10 +220,15 @@ START_TEST(snapshots_have_the_profile_after_the_free)
 	profile = must_read(program, BCTR_PROFILE_NONE);
 	bctr_jit_free(program);
 	assert_ok(bctr_snapshot_take(NULL, &snapshot));
-	for (uint32_t i = 0; (function = bctr_profile_get_function(profile, i)); i++)
-		located += assert_rows_match(function, scope_named(snapshot, function->name));
+	for (uint32_t i = 0; (function = bctr_profile_get_function(profile, i));
+	     i++)
+		located += assert_rows_match(
+			function, scope_named(snapshot, function->name));
 	ck_assert_int_ge(located, 10);
-	ck_assert_str_eq(bctr_snapshot_get_scope_info(bctr_snapshot_scope(snapshot, 0))->name, "dir/sort.o");
+	ck_assert_str_eq(
+		bctr_snapshot_get_scope_info(bctr_snapshot_scope(snapshot, 0))
+			->name,
+		"dir/sort.o");
 	bctr_snapshot_free(snapshot);
 	bctr_profile_free(profile);
 }
@@ -290,8 +306,7 @@ START_TEST(full_registry_refuses_the_load)
 	struct bctr_program *program;
 
 	setenv("BENCHCTR_CAPACITY", "32", 1);
-	assert_fails(try_load(&loop, &options, &program), ENOSPC,
-		     "full");
+	assert_fails(try_load(&loop, &options, &program), ENOSPC, "full");
 }
 END_TEST
 
@@ -317,7 +332,8 @@ void add_tests(TCase *tests)
 			    BCTR_PROFILE_BLOCKS, BCTR_PROFILE_BOTH);
 	tcase_add_test(tests, each_load_counts_from_zero);
 	tcase_add_loop_test(tests, calls_record_their_targets, 0, COMPILERS);
-	tcase_add_loop_test(tests, snapshots_have_the_profile_after_the_free, 0, 2 * COMPILERS);
+	tcase_add_loop_test(tests, snapshots_have_the_profile_after_the_free, 0,
+			    2 * COMPILERS);
 	tcase_add_test(tests, helpers_and_bad_values_are_targets_too);
 	tcase_add_test(tests, what_is_not_counted_cannot_be_read);
 	tcase_add_test(tests, full_registry_refuses_the_load);

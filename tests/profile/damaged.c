@@ -18,7 +18,8 @@ static int sum_row(struct bctr_counter *row, void *sums)
 static void *before_guard(const void *bytes, size_t size)
 {
 	size_t page = getpagesize();
-	char *start = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	char *start = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE,
+			   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	assert_ok(mprotect(start + page, page, PROT_NONE));
 	return memcpy(start + ((page - size) & ~7), bytes, size);
@@ -26,7 +27,10 @@ static void *before_guard(const void *bytes, size_t size)
 
 START_TEST(every_word_may_be_wrong)
 {
-	static const uint32_t values[] = { 0, 1, 3, 4, 9, 12, 1000, 0x0a0a0a0a, 1u << 28, 1u << 31, ~2u, ~1u, ~0u };
+	static const uint32_t values[] = { 0,	     1,	       3,    4,
+					   9,	     12,       1000, 0x0a0a0a0a,
+					   1u << 28, 1u << 31, ~2u,  ~1u,
+					   ~0u };
 	const uint64_t *counts = before_guard((uint64_t[]){ 5, 5 }, 16);
 	uint64_t sums[2] = { 0 }, refused = 0;
 	struct scratch scratch = { 0 };
@@ -50,13 +54,15 @@ START_TEST(every_word_may_be_wrong)
 	ck_assert_uint_eq(sums[1], 0);
 
 	for (size_t cut = 0; cut < size; cut++)
-		assert_ok(bctr_shape_rows(words, cut, counts, 2, sum_row, sums));
+		assert_ok(
+			bctr_shape_rows(words, cut, counts, 2, sum_row, sums));
 	ck_assert_uint_eq(sums[1], 10 * size);
 	for (size_t i = 0; i < (size + 3) / 4; i++) {
 		for (size_t j = 0; j < ARRAY_SIZE(values); j++) {
 			words[i] = values[j];
 			sums[1] = 0;
-			assert_ok(bctr_shape_rows(words, size, counts, 2, sum_row, sums));
+			assert_ok(bctr_shape_rows(words, size, counts, 2,
+						  sum_row, sums));
 			refused += sums[1] == 10;
 		}
 		memcpy(words, shape, size);

@@ -11,11 +11,26 @@
 #define N_BLOCKS 5
 
 /* A loop whose body has been unrolled once. */
-enum { START, BODY, COPY, RARE, END };
-enum { ENTER, TO_COPY, AGAIN, TO_RARE, FROM_RARE, LEAVE, N_EDGES };
+enum {
+	START,
+	BODY,
+	COPY,
+	RARE,
+	END
+};
+enum {
+	ENTER,
+	TO_COPY,
+	AGAIN,
+	TO_RARE,
+	FROM_RARE,
+	LEAVE,
+	N_EDGES
+};
 
-static const uint32_t ends[N_EDGES][2] = { { START, BODY }, { BODY, COPY }, { COPY, BODY },
-	{ BODY, RARE }, { RARE, COPY }, { COPY, END } };
+static const uint32_t ends[N_EDGES][2] = { { START, BODY }, { BODY, COPY },
+					   { COPY, BODY },  { BODY, RARE },
+					   { RARE, COPY },  { COPY, END } };
 
 static struct bctr_scope *scope;
 static struct bctr_probes *probes;
@@ -36,7 +51,8 @@ static struct bctr_graph *loop_graph(void)
 static void describe_loop(bool is_direct)
 {
 	BCTR_SIZED(bctr_scope_options, where, .file = "loop.lua", .line = 10);
-	BCTR_SIZED(bctr_probe_options, options, .flags = is_direct ? BCTR_PROBES_DIRECT : 0);
+	BCTR_SIZED(bctr_probe_options, options,
+		   .flags = is_direct ? BCTR_PROBES_DIRECT : 0);
 	struct bctr_graph *graph = loop_graph();
 	bctr_id before;
 
@@ -76,13 +92,15 @@ static void *run_loop(void *unused)
 }
 
 /* Of the first scope. It has the total 0 if there is none. */
-static struct bctr_counter row_of(const struct bctr_snapshot *snapshot, const char *name, const char *label)
+static struct bctr_counter row_of(const struct bctr_snapshot *snapshot,
+				  const char *name, const char *label)
 {
 	const struct bctr_snapshot *share = bctr_snapshot_scope(snapshot, 0);
 	const struct bctr_counter *row;
 
 	for (size_t i = 0; (row = bctr_snapshot_counter(share, i)); i++)
-		if (!strcmp(row->name, name) && !strcmp(row->label ?: "", label))
+		if (!strcmp(row->name, name) &&
+		    !strcmp(row->label ?: "", label))
 			return *row;
 	return (struct bctr_counter){ 0 };
 }
@@ -94,8 +112,10 @@ static void assert_rows(struct bctr_snapshot *snapshot, uint64_t runs)
 
 	ck_assert_uint_eq(row_of(snapshot, "entries", "").total, runs);
 	ck_assert_uint_eq(row_of(snapshot, "blocks", "#4").total, runs);
-	ck_assert_uint_eq(row_of(snapshot, "edges", "body->body").total, 189 * runs);
-	ck_assert_uint_eq(row_of(snapshot, "edges", "a\\tb->body").total, 10 * runs);
+	ck_assert_uint_eq(row_of(snapshot, "edges", "body->body").total,
+			  189 * runs);
+	ck_assert_uint_eq(row_of(snapshot, "edges", "a\\tb->body").total,
+			  10 * runs);
 	ck_assert_uint_eq(body.total, 200 * runs);
 	ck_assert_uint_eq(body.flags, 0);
 	ck_assert_str_eq(body.file, "loop.lua");
@@ -104,8 +124,10 @@ static void assert_rows(struct bctr_snapshot *snapshot, uint64_t runs)
 	ck_assert_uint_eq(rare.code, (uintptr_t)ends);
 	ck_assert_uint_eq(rare.code_size, 7);
 	/* The entries, four blocks and five edges. */
-	ck_assert_ptr_nonnull(bctr_snapshot_counter(bctr_snapshot_scope(snapshot, 0), 9));
-	ck_assert_ptr_null(bctr_snapshot_counter(bctr_snapshot_scope(snapshot, 0), 10));
+	ck_assert_ptr_nonnull(
+		bctr_snapshot_counter(bctr_snapshot_scope(snapshot, 0), 9));
+	ck_assert_ptr_null(
+		bctr_snapshot_counter(bctr_snapshot_scope(snapshot, 0), 10));
 	bctr_snapshot_free(snapshot);
 }
 
@@ -155,7 +177,8 @@ static int visit(struct bctr_snapshot *snapshot, void *n_visits)
 START_TEST(rows_survive_a_kill)
 {
 	int n_visits = 0, status;
-	BCTR_SIZED(bctr_outside_options, options, .visit = visit, .arg = &n_visits, .flags = BCTR_OUTSIDE_TAKE);
+	BCTR_SIZED(bctr_outside_options, options, .visit = visit,
+		   .arg = &n_visits, .flags = BCTR_OUTSIDE_TAKE);
 	pid_t child = fork();
 
 	if (!child) {
@@ -188,7 +211,8 @@ START_TEST(graph_that_does_not_add_up_is_named)
 	pass(BCTR_PROBE_IN_BLOCK, RARE);
 	take(FROM_RARE);
 	take(LEAVE);
-	assert_fails(bctr_probes_read(probes, blocks, NULL, NULL), EDOM, "do not add up at block 1");
+	assert_fails(bctr_probes_read(probes, blocks, NULL, NULL), EDOM,
+		     "do not add up at block 1");
 	ck_assert_uint_eq(blocks[RARE], 11);
 	snapshot = snapshot_now();
 	ck_assert_uint_eq(row_of(snapshot, "blocks", "body").total, 201);
@@ -199,9 +223,12 @@ END_TEST
 
 START_TEST(negative_count_marks_the_rows_and_loses_nothing)
 {
-	/* So two probes are on the ways out of BODY, and one on the way back. */
-	static const double block_costs[] = { 9, 9, 9, 9, 9 }, edge_costs[] = { 9, 1, 1, 1, 9, 9 };
-	BCTR_SIZED(bctr_probe_options, options, .block_costs = block_costs, .edge_costs = edge_costs, .entry_cost = 9);
+	/* So two probes are on the ways out of BODY, and one on the way back.
+	 */
+	static const double block_costs[] = { 9, 9, 9, 9, 9 },
+			    edge_costs[] = { 9, 1, 1, 1, 9, 9 };
+	BCTR_SIZED(bctr_probe_options, options, .block_costs = block_costs,
+		   .edge_costs = edge_costs, .entry_cost = 9);
 	struct bctr_graph *graph = loop_graph();
 	struct bctr_snapshot *snapshot;
 	uint64_t sum = 0;
@@ -210,9 +237,11 @@ START_TEST(negative_count_marks_the_rows_and_loses_nothing)
 	assert_ok(bctr_probes_register(scope, graph, &options, &probes));
 	bctr_add(bctr_probes_id(probes, BCTR_PROBE_ON_EDGE, AGAIN), 5);
 	bctr_add(bctr_probes_id(probes, BCTR_PROBE_ON_EDGE, TO_COPY), 2);
-	assert_fails(bctr_probes_read(probes, NULL, NULL, NULL), EDOM, "do not add up");
+	assert_fails(bctr_probes_read(probes, NULL, NULL, NULL), EDOM,
+		     "do not add up");
 	snapshot = snapshot_now();
-	ck_assert_uint_eq(row_of(snapshot, "blocks", "body").flags, BCTR_COUNTER_INEXACT);
+	ck_assert_uint_eq(row_of(snapshot, "blocks", "body").flags,
+			  BCTR_COUNTER_INEXACT);
 	for (char label[] = "0"; label[0] < '3'; label[0]++)
 		sum += row_of(snapshot, "probes", label).total;
 	ck_assert_uint_eq(sum, 7);
@@ -229,20 +258,29 @@ START_TEST(bad_input_is_named)
 	struct bctr_probes *other;
 
 	describe_loop(false);
-	assert_fails(bctr_graph_describe(graph, N_BLOCKS, "", NULL, 0), EINVAL, "no block 5");
-	assert_fails(bctr_probes_set_code(probes, N_BLOCKS, ends, 1), EINVAL, "no block 5");
-	assert_fails(bctr_probes_register(scope, graph, &unknown, &other), EINVAL, "flag");
-	assert_fails(bctr_probes_register(scope, graph, NULL, &other), EEXIST, "a graph already");
+	assert_fails(bctr_graph_describe(graph, N_BLOCKS, "", NULL, 0), EINVAL,
+		     "no block 5");
+	assert_fails(bctr_probes_set_code(probes, N_BLOCKS, ends, 1), EINVAL,
+		     "no block 5");
+	assert_fails(bctr_probes_register(scope, graph, &unknown, &other),
+		     EINVAL, "flag");
+	assert_fails(bctr_probes_register(scope, graph, NULL, &other), EEXIST,
+		     "a graph already");
 	ck_assert_ptr_null(other);
-	ck_assert_uint_eq(bctr_probes_id(probes, BCTR_PROBE_IN_BLOCK, BCTR_FLOW_NONE), 0);
+	ck_assert_uint_eq(
+		bctr_probes_id(probes, BCTR_PROBE_IN_BLOCK, BCTR_FLOW_NONE), 0);
 	assert_ok(bctr_probes_new(graph, NULL, &other));
-	assert_fails(bctr_probes_read(other, NULL, NULL, NULL), EINVAL, "bctr_probes_register");
+	assert_fails(bctr_probes_read(other, NULL, NULL, NULL), EINVAL,
+		     "bctr_probes_register");
 	bctr_probes_free(other);
 
 	assert_ok(bctr_scope_release(scope));
-	assert_fails(bctr_probes_register(scope, graph, NULL, &other), ESTALE, "released");
-	assert_fails(bctr_probes_read(probes, NULL, NULL, NULL), ESTALE, "released");
-	assert_fails(bctr_probes_set_code(probes, 0, ends, 1), ESTALE, "released");
+	assert_fails(bctr_probes_register(scope, graph, NULL, &other), ESTALE,
+		     "released");
+	assert_fails(bctr_probes_read(probes, NULL, NULL, NULL), ESTALE,
+		     "released");
+	assert_fails(bctr_probes_set_code(probes, 0, ends, 1), ESTALE,
+		     "released");
 	bctr_probes_free(probes);
 	bctr_graph_free(graph);
 }

@@ -5,30 +5,53 @@
 #include <errno.h>
 #include <limits.h>
 
-enum call { ADD, LOAD_BASE, FAMILY, HISTOGRAM, TYPES, POLL, POLL_TEST, POLL_SLOW, N_CALLS };
-enum role { FREE, BASE, FIELD, SAVE, OPERAND, AMOUNT, N_ROLES };
+enum call {
+	ADD,
+	LOAD_BASE,
+	FAMILY,
+	HISTOGRAM,
+	TYPES,
+	POLL,
+	POLL_TEST,
+	POLL_SLOW,
+	N_CALLS
+};
+enum role {
+	FREE,
+	BASE,
+	FIELD,
+	SAVE,
+	OPERAND,
+	AMOUNT,
+	N_ROLES
+};
 
 static struct bctr_family family;
 static struct bctr_histogram histogram;
 static struct bctr_type_profile types;
 static uint8_t code[1024];
 
-static int emit(enum call call, const struct bctr_site *site, unsigned int reg, struct bctr_incr amount)
+static int emit(enum call call, const struct bctr_site *site, unsigned int reg,
+		struct bctr_incr amount)
 {
 	BCTR_SIZED(bctr_poll_options, poll, .part = call - POLL);
 
 	switch (call) {
 	case ADD:
 		amount.id = family.first;
-		return bctr_emit_add(code, sizeof(code), site, &amount, 1, NULL);
+		return bctr_emit_add(code, sizeof(code), site, &amount, 1,
+				     NULL);
 	case LOAD_BASE:
 		return bctr_emit_load_base(code, sizeof(code), site, reg, NULL);
 	case FAMILY:
-		return bctr_emit_family_add(code, sizeof(code), site, &family, reg, &amount, NULL);
+		return bctr_emit_family_add(code, sizeof(code), site, &family,
+					    reg, &amount, NULL);
 	case HISTOGRAM:
-		return bctr_emit_histogram_add(code, sizeof(code), site, &histogram, reg, &amount, NULL);
+		return bctr_emit_histogram_add(code, sizeof(code), site,
+					       &histogram, reg, &amount, NULL);
 	case TYPES:
-		return bctr_emit_type_profile_add(code, sizeof(code), site, &types, reg, &amount, NULL);
+		return bctr_emit_type_profile_add(code, sizeof(code), site,
+						  &types, reg, &amount, NULL);
 	default:
 		return bctr_emit_poll(code, sizeof(code), site, &poll, NULL);
 	}
@@ -43,14 +66,17 @@ static bool takes(enum call call, enum role role, unsigned int reg)
 	return role != FREE || reg < 32;
 }
 
-static int emit_with(enum bctr_arch arch, enum call call, enum role role, unsigned int reg)
+static int emit_with(enum bctr_arch arch, enum call call, enum role role,
+		     unsigned int reg)
 {
 	BCTR_SIZED(bctr_site, site, .arch = arch,
 		   .free_regs = role == FREE ? 1u << reg : 0,
 		   .base = role == FIELD ? BCTR_BASE_FIELD : BCTR_BASE_REG,
 		   .base_reg = role == BASE || role == FIELD ? reg : 8,
-		   .save_slots = role == SAVE, .save_reg = role == SAVE ? reg : 0);
-	const struct bctr_incr amount = { .from_reg = 1, .reg = role == AMOUNT ? reg : 9 };
+		   .save_slots = role == SAVE,
+		   .save_reg = role == SAVE ? reg : 0);
+	const struct bctr_incr amount = { .from_reg = 1,
+					  .reg = role == AMOUNT ? reg : 9 };
 
 	return emit(call, &site, role == OPERAND ? reg : 10, amount);
 }
@@ -58,7 +84,14 @@ static int emit_with(enum bctr_arch arch, enum call call, enum role role, unsign
 START_TEST(register_out_of_range_is_named)
 {
 	/* Those from 256 on are a good register, once cut to a narrow field. */
-	const unsigned int bad[] = { _i == BCTR_ARCH_X86_64 ? 16 : 32, 43, 75, 255, 256 + 11, 65536 + 11, 1u << 31, UINT_MAX };
+	const unsigned int bad[] = { _i == BCTR_ARCH_X86_64 ? 16 : 32,
+				     43,
+				     75,
+				     255,
+				     256 + 11,
+				     65536 + 11,
+				     1u << 31,
+				     UINT_MAX };
 	static const uint8_t untouched[sizeof(code)];
 
 	assert_ok(bctr_family_register("g", "family", 4, NULL, &family));
@@ -73,8 +106,10 @@ START_TEST(register_out_of_range_is_named)
 
 			if (!takes(call, role, bad[j]))
 				continue;
-			snprintf(cause, sizeof(cause), "no register %u", bad[j]);
-			assert_fails(emit_with(_i, call, role, bad[j]), EINVAL, cause);
+			snprintf(cause, sizeof(cause), "no register %u",
+				 bad[j]);
+			assert_fails(emit_with(_i, call, role, bad[j]), EINVAL,
+				     cause);
 			ck_assert_mem_eq(code, untouched, sizeof(code));
 		}
 	}
@@ -83,5 +118,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-	tcase_add_loop_test(tests, register_out_of_range_is_named, BCTR_ARCH_X86_64, BCTR_ARCH_AARCH64 + 1);
+	tcase_add_loop_test(tests, register_out_of_range_is_named,
+			    BCTR_ARCH_X86_64, BCTR_ARCH_AARCH64 + 1);
 }

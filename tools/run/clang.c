@@ -127,8 +127,8 @@ static void find_headers(char *folder, size_t size)
 	snprintf(folder, size, "%s", INCLUDEDIR);
 }
 
-static enum status run_clang(const struct clang *clang, const char *path, bool with_lines,
-			     struct bytes *object)
+static enum status run_clang(const struct clang *clang, const char *path,
+			     bool with_lines, struct bytes *object)
 {
 	char headers[PATH_MAX + 16], source[PATH_MAX + 2];
 	bool is_new = clang->version >= NEW_CLANG;
@@ -168,5 +168,6 @@ enum status compile_c(const char *path, bool with_lines, struct bytes *object)
 		return fail("%s: %s", path, strerror(errno));
 	/* If our parent ignored this, there would be no status to wait for. */
 	signal(SIGCHLD, SIG_DFL);
-	return find_clang(&clang) ?: run_clang(&clang, path, with_lines, object);
+	return find_clang(&clang) ?:
+				    run_clang(&clang, path, with_lines, object);
 }

@@ -22,17 +22,24 @@ static int name_range(const struct bctr_program *program, size_t start,
 void bctr_jit_name_code(const struct unit *unit, const uint32_t *starts)
 {
 	const struct bctr_program *program = unit->program;
-	bool is_mapping = bctr_perf_map_is_enabled() && !name_range(program, 0, starts[0], "bctr_jit_gate");
+	bool is_mapping = bctr_perf_map_is_enabled() &&
+			  !name_range(program, 0, starts[0], "bctr_jit_gate");
 
 	for (uint32_t i = 0; i < unit->n_functions; i++) {
-		struct bctr_scope *scope = program->profiler ? scope_of(&program->profiler->functions[i]) : NULL;
+		struct bctr_scope *scope =
+			program->profiler ?
+				scope_of(&program->profiler->functions[i]) :
+				NULL;
 		size_t end = i + 1 < unit->n_functions ?
 				     starts[i + 1] :
 				     program->info.code_size;
 
 		if (scope)
-			bctr_scope_set_code(scope, program->code.start + starts[i], end - starts[i]);
+			bctr_scope_set_code(scope,
+					    program->code.start + starts[i],
+					    end - starts[i]);
 		else if (is_mapping)
-			is_mapping = !name_range(program, starts[i], end, unit->functions[i].name);
+			is_mapping = !name_range(program, starts[i], end,
+						 unit->functions[i].name);
 	}
 }

@@ -50,15 +50,20 @@ int bctr_jit_locate_blocks(struct unit *unit, struct function *function)
 
 	for (uint32_t i = function->n_blocks; i-- && !err;) {
 		const struct block *block = &function->blocks[i];
-		uint32_t start = block->first_item < function->end_item ? unit->items[block->first_item].offset : end;
+		uint32_t start = block->first_item < function->end_item ?
+					 unit->items[block->first_item].offset :
+					 end;
 		const uint8_t *code = unit->program->code.start + start;
 
 		if (!block->first_item || start >= end)
 			continue;
 		if (counted->direct.probes)
-			err = bctr_probes_set_code(counted->direct.probes, block->origin, code, end - start);
+			err = bctr_probes_set_code(counted->direct.probes,
+						   block->origin, code,
+						   end - start);
 		if (counted->derived.probes && !err)
-			err = bctr_probes_set_code(counted->derived.probes, i, code, end - start);
+			err = bctr_probes_set_code(counted->derived.probes, i,
+						   code, end - start);
 		end = start;
 	}
 	return err;

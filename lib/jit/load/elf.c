@@ -205,9 +205,11 @@ static void start_libelf(void)
 int bctr_jit_read_elf(struct unit *unit, const void *bytes, size_t length)
 {
 	static int (*const steps[])(struct object *) = {
-		read_sections,	       load_text,	    load_data,
-		bctr_jit_read_symbols, bctr_jit_find_entry, bctr_jit_read_sources, bctr_jit_relocate,
-		bctr_jit_mark_counts,  seal_constants,
+		read_sections,	     load_text,
+		load_data,	     bctr_jit_read_symbols,
+		bctr_jit_find_entry, bctr_jit_read_sources,
+		bctr_jit_relocate,   bctr_jit_mark_counts,
+		seal_constants,
 	};
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	struct object object = { .unit = unit,

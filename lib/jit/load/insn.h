@@ -103,7 +103,8 @@ struct insn {
 	uint32_t ref;
 	uint32_t slot; /* if not 0, its function's address is table[slot - 1] */
 	uint32_t stack_size; /* of the function that it starts, if known */
-	uint32_t file, line; /* an offset in the program's `sources`; 0 for no line */
+	uint32_t file,
+		line; /* an offset in the program's `sources`; 0 for no line */
 	const char *symbol; /* of the function that it starts, or NULL */
 };
 

@@ -28,7 +28,8 @@ static int find_part(const struct object *object, const struct section *section,
 	struct btf_header header = { 0 };
 
 	if (section->header.sh_size >= sizeof(header))
-		memcpy(&header, object->bytes + section->header.sh_offset, sizeof(header));
+		memcpy(&header, object->bytes + section->header.sh_offset,
+		       sizeof(header));
 	*start = (uint64_t)header.length + header.offset;
 	*end = *start + header.size;
 	if (header.magic != BTF_MAGIC || *end > section->header.sh_size)
@@ -49,7 +50,9 @@ int bctr_jit_read_sources(struct object *object)
 	program->sources = calloc(program->sources_size, 1);
 	if (!program->sources)
 		return fail_memory();
-	memcpy(program->sources, object->bytes + object->btf->header.sh_offset + start, end - start);
+	memcpy(program->sources,
+	       object->bytes + object->btf->header.sh_offset + start,
+	       end - start);
 	return 0;
 }
 
@@ -67,15 +70,19 @@ int bctr_jit_read_line(const struct object *object, uint64_t offset,
 		return 0;
 	if (end - offset >= sizeof(record) && symbol->section &&
 	    symbol->section->role == SECTION_TEXT) {
-		memcpy(&record, object->bytes + section->header.sh_offset + offset, sizeof(record));
-		at = insn_in(symbol->section, symbol->elf.st_value + record.insn_offset);
+		memcpy(&record,
+		       object->bytes + section->header.sh_offset + offset,
+		       sizeof(record));
+		at = insn_in(symbol->section,
+			     symbol->elf.st_value + record.insn_offset);
 	}
 	if (record.file >= object->unit->program->sources_size)
 		return bad_object("section %s is damaged", section->name);
 	/* A function with no code has a record past the end. */
 	if (at != NONE) {
 		object->unit->insns[at].file = record.file;
-		object->unit->insns[at].line = record.line_and_column >> COLUMN_BITS;
+		object->unit->insns[at].line = record.line_and_column >>
+					       COLUMN_BITS;
 	}
 	return 0;
 }

@@ -236,7 +236,8 @@ static int apply_all(const struct object *object, const struct section *table)
 	if (table->header.sh_info >= object->n_sections)
 		return bad_object("%s relocates no known section", table->name);
 	section = &object->sections[table->header.sh_info];
-	if (section->role == SECTION_IGNORED && !section->holds_stack_sizes && section != object->btf_ext)
+	if (section->role == SECTION_IGNORED && !section->holds_stack_sizes &&
+	    section != object->btf_ext)
 		return 0;
 	data = elf_getdata(table->scn, NULL);
 	if (!data || data->d_type != ELF_T_REL)

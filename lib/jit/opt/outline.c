@@ -18,14 +18,17 @@ int bctr_jit_start_profiler(struct unit *unit)
 	profiler->mode = unit->options.profile;
 	profiler->hash = unit->hash;
 	return bctr_scope_new(PROFILE_GROUP, unit->program->name ?: "program", NULL, &profiler->scope) ?:
-		bctr_scope_register(profiler->scope, "runs", &profiler->runs_begun) ?:
-		bctr_scope_register(profiler->scope, "runs_ended", &profiler->runs_ended);
+		       bctr_scope_register(profiler->scope, "runs", &profiler->runs_begun) ?:
+		       bctr_scope_register(profiler->scope, "runs_ended",
+					   &profiler->runs_ended);
 }
 
 /* Takes and returns the last instruction at which a line began, or NULL. */
 static const struct insn *outline_block(const struct unit *unit,
-			  const struct function *function, uint32_t number,
-			  struct profiled_function *outline, const struct insn *last)
+					const struct function *function,
+					uint32_t number,
+					struct profiled_function *outline,
+					const struct insn *last)
 {
 	const struct insn *first = last;
 	const struct block *block = &function->blocks[number];
@@ -35,11 +38,14 @@ static const struct insn *outline_block(const struct unit *unit,
 	shown->n_insns = block->end - block->first;
 	shown->first_edge = outline->shown.n_edges;
 	for_each_exit(edge, block) {
-		outline->edges[outline->shown.n_edges++] = (struct bctr_profile_edge){
-			.from = number,
-			.to = edge->to,
-			.flags = edge == &block->exits[EXIT_TAKEN] ? BCTR_PROFILE_EDGE_JUMPS : 0,
-		};
+		outline->edges[outline->shown.n_edges++] =
+			(struct bctr_profile_edge){
+				.from = number,
+				.to = edge->to,
+				.flags = edge == &block->exits[EXIT_TAKEN] ?
+						 BCTR_PROFILE_EDGE_JUMPS :
+						 0,
+			};
 		shown->n_edges++;
 	}
 	/* A block in which no line begins goes on with the line before it. */
@@ -58,11 +64,13 @@ static const struct insn *outline_block(const struct unit *unit,
 
 int bctr_jit_outline(struct unit *unit, struct function *function)
 {
-	struct profiled_function *outline = &counted_of(unit, function)->outline;
+	struct profiled_function *outline =
+		&counted_of(unit, function)->outline;
 	const struct insn *line = NULL;
 
 	outline->blocks = calloc(function->n_blocks, sizeof(*outline->blocks));
-	outline->edges = calloc(function->n_blocks, N_EXITS * sizeof(*outline->edges));
+	outline->edges =
+		calloc(function->n_blocks, N_EXITS * sizeof(*outline->edges));
 	if (!outline->blocks || !outline->edges)
 		return fail_memory();
 	outline->shown.name = function->name;

@@ -34,15 +34,17 @@ static bctr_id *side_of(struct cell_pair *cells, bool is_direct)
 }
 
 static bctr_id *cell_for(const struct prober *prober,
-			  const struct bctr_probe *probe, bool is_direct)
+			 const struct bctr_probe *probe, bool is_direct)
 {
 	struct function *function = prober->function;
 
 	switch (probe->position) {
 	case BCTR_PROBE_IN_BLOCK:
-		return side_of(&function->blocks[probe->block].cells, is_direct);
+		return side_of(&function->blocks[probe->block].cells,
+			       is_direct);
 	case BCTR_PROBE_ON_EDGE:
-		return side_of(&prober->edges[probe->edge].edge->cells, is_direct);
+		return side_of(&prober->edges[probe->edge].edge->cells,
+			       is_direct);
 	case BCTR_PROBE_ON_RETURN:
 		return &function->blocks[probe->block].return_cell;
 	case BCTR_PROBE_ABANDONED_AT_HEAD:
@@ -57,7 +59,8 @@ static bctr_id *cell_for(const struct prober *prober,
 static int describe(const struct prober *prober, struct counted_graph *counted)
 {
 	const struct function *function = prober->function;
-	const struct bctr_profile_block *blocks = counted_of(prober->unit, function)->outline.blocks;
+	const struct bctr_profile_block *blocks =
+		counted_of(prober->unit, function)->outline.blocks;
 	BCTR_SIZED(bctr_scope_options, options,
 		   .parent = prober->unit->program->profiler->scope,
 		   .file = blocks->file, .line = blocks->line);
@@ -67,17 +70,22 @@ static int describe(const struct prober *prober, struct counted_graph *counted)
 	name_function(prober->unit->program, function->name, name);
 	counted->n_copies = function->n_blocks;
 	for (uint32_t i = 0; i < function->n_blocks && !err; i++) {
-		const struct bctr_profile_block *block = &blocks[function->blocks[i].origin];
+		const struct bctr_profile_block *block =
+			&blocks[function->blocks[i].origin];
 		char label[sizeof("+4294967295")];
 
 		counted->origins[i] = block - blocks;
 		snprintf(label, sizeof(label), "+%u", block->pc);
-		err = bctr_graph_describe(prober->graph, i, label, block->file, block->line);
+		err = bctr_graph_describe(prober->graph, i, label, block->file,
+					  block->line);
 	}
-	return err ?: bctr_scope_new(PROFILE_GROUP, name, &options, &counted->scope);
+	return err   ?:
+		       bctr_scope_new(PROFILE_GROUP, name, &options,
+				      &counted->scope);
 }
 
-static int place(const struct prober *prober, struct counted_graph *counted, bool is_direct)
+static int place(const struct prober *prober, struct counted_graph *counted,
+		 bool is_direct)
 {
 	BCTR_SIZED(bctr_probe_options, options, .abandons = prober->abandons,
 		   .block_costs = prober->block_costs,
@@ -89,7 +97,9 @@ static int place(const struct prober *prober, struct counted_graph *counted, boo
 	survey(prober);
 	err = is_direct ? 0 : bctr_jit_price_probes(prober);
 	err = err ?: describe(prober, counted);
-	err = err ?: bctr_probes_register(counted->scope, prober->graph, &options, &counted->probes);
+	err = err   ?:
+		      bctr_probes_register(counted->scope, prober->graph,
+					   &options, &counted->probes);
 	for (uint32_t i = 0; (probe = bctr_probes_get(counted->probes, i)); i++)
 		*cell_for(prober, probe, is_direct) = probe->id;
 	if (!err && !is_direct)
@@ -97,7 +107,8 @@ static int place(const struct prober *prober, struct counted_graph *counted, boo
 	return err;
 }
 
-static int count(struct unit *unit, struct function *function, struct counted_graph *counted, bool is_direct)
+static int count(struct unit *unit, struct function *function,
+		 struct counted_graph *counted, bool is_direct)
 {
 	struct prober prober = { .unit = unit, .function = function };
 	size_t n = function->n_blocks;
@@ -132,5 +143,6 @@ int bctr_jit_count_directly(struct unit *unit, struct function *function)
 
 int bctr_jit_place_probes(struct unit *unit, struct function *function)
 {
-	return count(unit, function, &counted_of(unit, function)->derived, false);
+	return count(unit, function, &counted_of(unit, function)->derived,
+		     false);
 }

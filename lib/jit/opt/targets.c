@@ -55,8 +55,8 @@ static int register_call(struct unit *unit, struct op *op)
 	op->target = profiler->n_calls++;
 	call->pc = op->insn - function->outline.shown.first_insn;
 	snprintf(name, sizeof(name), "call+%u", call->pc);
-	err = bctr_scope_type_profile_register(scope_of(function), name, &options,
-					 &call->targets);
+	err = bctr_scope_type_profile_register(scope_of(function), name,
+					       &options, &call->targets);
 	return err ? fail_at(unit, op->insn, -err, "%s", bctr_last_error()) : 0;
 }
 

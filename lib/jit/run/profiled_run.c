@@ -36,8 +36,7 @@ static void count_abandoned(const struct bctr_program *program,
 			profiler, at.pc - (uintptr_t)program->code.start);
 
 		if (point->cell != NO_CELL)
-			bctr_add_at(run->base,
-				    point->cell, 1);
+			bctr_add_at(run->base, point->cell, 1);
 		lowering->unwind(&profiler->functions[point->function].frame,
 				 &at);
 	}

@@ -14,7 +14,8 @@ static bool read_counts(struct profiled_function *function,
 		calloc(counted->n_copies, (1 + N_EXITS) * sizeof(*counts));
 	uint64_t *edge_count = counts ? counts + counted->n_copies : NULL;
 	/* -EDOM is of runs under way, which fill() finds more surely. */
-	bool has_read = counts && bctr_probes_read(counted->probes, counts, edge_count,
+	bool has_read = counts &&
+			bctr_probes_read(counted->probes, counts, edge_count,
 					 &function->shown.entries) != -ENOMEM;
 
 	for (uint32_t i = 0; i < counted->n_copies && has_read; i++) {
@@ -38,11 +39,16 @@ static bool read_functions(struct bctr_profile *profile,
 	for (uint32_t i = 0; i < profiler->n_functions; i++) {
 		const struct counted_function *counted =
 			&profiler->functions[i];
-		const struct counted_graph *graph = profile->info.mode == BCTR_PROFILE_BLOCKS ? &counted->direct : &counted->derived;
+		const struct counted_graph *graph =
+			profile->info.mode == BCTR_PROFILE_BLOCKS ?
+				&counted->direct :
+				&counted->derived;
 		struct profiled_function *function = &profile->functions[i];
 
 		profile->info.n_counters += bctr_probes_count(graph->probes);
-		if (!bctr_profile_copy_outline(profile, function, &counted->outline, program->sources) ||
+		if (!bctr_profile_copy_outline(profile, function,
+					       &counted->outline,
+					       program->sources) ||
 		    !bctr_jit_read_calls(program, counted, function) ||
 		    !read_counts(function, graph))
 			return false;
@@ -121,7 +127,8 @@ static int read_profile(const struct bctr_program *program,
 		mode = profiler->mode == BCTR_PROFILE_BOTH ?
 			       BCTR_PROFILE_EDGES :
 			       profiler->mode;
-	profile = bctr_profile_new(profiler->n_functions, program->sources, program->sources_size);
+	profile = bctr_profile_new(profiler->n_functions, program->sources,
+				   program->sources_size);
 	if (profile)
 		profile->info.mode = mode;
 	if (profile && fill(profile, program))

@@ -157,7 +157,9 @@ void run_own_code(void)
 	bctr_jit_free(loaded.program);
 	info = bctr_profile_get_info(profile);
 	check(!info->flags && info->runs == 1);
-	check(bctr_profile_get_block(bctr_profile_get_function(profile, 0), LOOP_BLOCK)->count == 3);
+	check(bctr_profile_get_block(bctr_profile_get_function(profile, 0),
+				     LOOP_BLOCK)
+		      ->count == 3);
 	bctr_profile_free(profile);
 }
 
@@ -198,6 +200,7 @@ void check_profiles(void)
 	struct bctr_snapshot *snapshot;
 
 	must(bctr_snapshot_take(NULL, &snapshot));
-	check(bctr_snapshot_find(snapshot, "profile", "runs")->total == peek(&runs));
+	check(bctr_snapshot_find(snapshot, "profile", "runs")->total ==
+	      peek(&runs));
 	bctr_snapshot_free(snapshot);
 }
