@@ -79,7 +79,7 @@ static inline int name_error(const struct bctr_program *program, int err)
 }
 
 /* "FUNCTION [PROGRAM]", for perf and for its scope. */
-static inline void name_function(const struct bctr_program *program,
+static inline void full_name(const struct bctr_program *program,
 				 const char *function,
 				 char name[BCTR_MAX_NAME + 1])
 {

@@ -13,7 +13,7 @@ static int name_range(const struct bctr_program *program, size_t start,
 {
 	char name[BCTR_MAX_NAME + 1];
 
-	name_function(program, function, name);
+	full_name(program, function, name);
 	return bctr_perf_map_add(program->code.start + start, end - start,
 				 name);
 }

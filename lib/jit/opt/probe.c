@@ -67,7 +67,7 @@ static int describe(const struct prober *prober, struct counted_graph *counted)
 	char name[BCTR_MAX_NAME + 1];
 	int err = 0;
 
-	name_function(prober->unit->program, function->name, name);
+	full_name(prober->unit->program, function->name, name);
 	counted->n_copies = function->n_blocks;
 	for (uint32_t i = 0; i < function->n_blocks && !err; i++) {
 		const struct bctr_profile_block *block =
