@@ -24,6 +24,7 @@ include %D%/scope/local.mk
 include %D%/safepoint/local.mk
 include %D%/pmu/local.mk
 include %D%/flow/local.mk
+include %D%/profile/local.mk
 include %D%/symbols/local.mk
 include %D%/snapshot/local.mk
 include %D%/format/local.mk

@@ -24,7 +24,7 @@ LIBRARY = """
     lib/callback/*
     lib/family/* lib/gauge/*
     lib/safepoint/* lib/scope/*
-    lib/inline.c
+    lib/inline.c lib/profile/*
     lib/snapshot/*
     lib/format/* lib/outside/*
     lib/dump/*

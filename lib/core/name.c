@@ -5,6 +5,7 @@
 #include "lib/base/utf8.h"
 
 #include <benchctr/counter.h>
+#include <stdio.h>
 #include <string.h>
 
 int bctr_check_name(const char *name, size_t max_bytes, const char *what)
@@ -85,4 +86,36 @@ uint64_t bctr_hash_names(const char *group, const char *name, const char *label)
 	uint64_t hash = mix_string(mix_string(PAIR_HASH_START, group), name);
 
 	return mix(label ? mix_string(hash, label) : hash, 0);
+}
+
+size_t bctr_escape_name(char *shown, const char *text)
+{
+	char *end = shown;
+
+	for (size_t length; *text; text += length) {
+		const char *named = *text < ' ' ? strchr("\t\n\r", *text) :
+						  NULL;
+		uint32_t code = (unsigned char)*text;
+
+		if (end + sizeof("\\xff...") > shown + BCTR_MAX_NAME + 1) {
+			end = stpcpy(end, "...");
+			break;
+		}
+		length = code < 0x80 ? 1 : utf8_decode(text, &code);
+		if (length == 1 && !is_control(code)) {
+			*end++ = *text;
+		} else if (length && !is_control(code)) {
+			end = mempcpy(end, text, length);
+		} else {
+			length = 1;
+			end += named ? snprintf(end, 3, "\\%c",
+						*text == '\t' ? 't' :
+						*text == '\n' ? 'n' :
+								'r') :
+				       snprintf(end, 5, "\\x%02x",
+						(unsigned char)*text);
+		}
+	}
+	*end++ = '\0';
+	return end - shown;
 }

@@ -9,6 +9,10 @@
 int bctr_check_name(const char *name, size_t max_bytes, const char *what);
 int bctr_check_pair(const char *group, const char *name);
 
+/* Any bytes, as a name of up to BCTR_MAX_NAME. Returns its size, with the NUL.
+ */
+size_t bctr_escape_name(char *shown, const char *text);
+
 /* Continues `hash` over a pair. Fingerprints rest on it, so it is frozen. */
 #define PAIR_HASH_START UINT64_C(0xcbf29ce484222325)
 uint64_t bctr_hash_pair(uint64_t hash, const char *group, const char *name);

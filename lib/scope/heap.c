@@ -3,8 +3,8 @@
 #include "lib/scope/heap.h"
 #include "lib/base/error.h"
 #include "lib/base/pages.h"
-#include "lib/base/utf8.h"
 #include "lib/core/hooks.h"
+#include "lib/core/name.h"
 
 #include <benchctr/counter.h>
 #include <string.h>
@@ -132,34 +132,9 @@ chunk_ref bctr_bytes_new(const void *bytes, size_t length)
 
 chunk_ref bctr_text_new(const char *text)
 {
-	char shown[BCTR_MAX_NAME + 1], *end = shown;
+	char shown[BCTR_MAX_NAME + 1];
 
-	for (size_t length; *text; text += length) {
-		const char *named = *text < ' ' ? strchr("\t\n\r", *text) :
-						  NULL;
-		uint32_t code = (unsigned char)*text;
-
-		if (end + sizeof("\\xff...") > shown + sizeof(shown)) {
-			end = stpcpy(end, "...");
-			break;
-		}
-		length = code < 0x80 ? 1 : utf8_decode(text, &code);
-		if (length == 1 && !is_control(code)) {
-			*end++ = *text;
-		} else if (length && !is_control(code)) {
-			end = mempcpy(end, text, length);
-		} else {
-			length = 1;
-			end += named ? snprintf(end, 3, "\\%c",
-						*text == '\t' ? 't' :
-						*text == '\n' ? 'n' :
-								'r') :
-				       snprintf(end, 5, "\\x%02x",
-						(unsigned char)*text);
-		}
-	}
-	*end++ = '\0';
-	return bctr_bytes_new(shown, end - shown);
+	return bctr_bytes_new(shown, bctr_escape_name(shown, text));
 }
 
 chunk_ref bctr_chunk_next(chunk_ref ref)

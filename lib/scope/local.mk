@@ -4,5 +4,4 @@ libbenchctr_la_SOURCES += \
 	%D%/kept.c \
 	%D%/labels.c %D%/labels.h \
 	%D%/loan.c \
-	%D%/scope.c %D%/scope.h \
-	%D%/shape.c %D%/shape.h
+	%D%/scope.c %D%/scope.h

@@ -7,7 +7,7 @@
 #include "lib/base/error.h"
 #include "lib/core/name.h"
 #include "lib/family/label.h"
-#include "lib/scope/shape.h"
+#include "lib/profile/shape.h"
 #include "lib/snapshot/snapshot.h"
 #include "lib/store/scopes.h"
 
