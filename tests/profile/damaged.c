@@ -50,7 +50,7 @@ START_TEST(every_word_may_be_wrong)
 	size = shape_size(shape);
 	words = before_guard(shape, size);
 	assert_ok(bctr_shape_rows(words, size, counts, 2, sum_row, sums));
-	ck_assert_uint_eq(sums[0], 5 + 20 + 15);
+	ck_assert_uint_eq(sums[0], 5 + 15 + 10); /* entries, blocks, edges */
 	ck_assert_uint_eq(sums[1], 0);
 
 	for (size_t cut = 0; cut < size; cut++)
