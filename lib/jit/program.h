@@ -80,8 +80,7 @@ static inline int name_error(const struct bctr_program *program, int err)
 
 /* "FUNCTION [PROGRAM]", for perf and for its scope. */
 static inline void full_name(const struct bctr_program *program,
-				 const char *function,
-				 char name[BCTR_MAX_NAME + 1])
+			     const char *function, char name[BCTR_MAX_NAME + 1])
 {
 	if (program->name)
 		snprintf(name, BCTR_MAX_NAME + 1, "%s [%s]", function,

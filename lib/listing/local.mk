@@ -1,4 +1,5 @@
 libbenchctr_jit_la_SOURCES += \
+	%D%/mode.c \
 	%D%/profile.c %D%/profile.h \
 	%D%/write.c %D%/write.h \
 	%D%/write_dot.c \

@@ -1,41 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* The names of the modes, and a profile: its making and its public view. */
+/* A profile: its making, and its public view. */
 #include "lib/listing/profile.h"
-#include "lib/base/error.h"
-#include "lib/base/util.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const mode_names[] = {
-	[BCTR_PROFILE_NONE] = "none",
-	[BCTR_PROFILE_BLOCKS] = "blocks",
-	[BCTR_PROFILE_EDGES] = "edges",
-	[BCTR_PROFILE_BOTH] = "both",
-};
-
-const char *bctr_profile_mode_name(enum bctr_profile_mode mode)
-{
-	return (size_t)mode < ARRAY_SIZE(mode_names) ? mode_names[mode] : NULL;
-}
-
-int bctr_profile_mode_parse(const char *name, enum bctr_profile_mode *mode)
-{
-	if (!name || !mode)
-		return bctr_fail_null("the name or the place for the mode");
-	for (size_t i = 0; i < ARRAY_SIZE(mode_names); i++) {
-		if (!strcmp(name, mode_names[i])) {
-			*mode = i;
-			return 0;
-		}
-	}
-	return bctr_fail(
-		EINVAL,
-		"no profile mode \"%.40s\": choose none, blocks, edges or both",
-		name);
-}
-
-struct bctr_profile *bctr_profile_new(uint32_t n_functions, const char *sources,
+struct bctr_profile *bctr_profile_new(enum bctr_profile_mode mode,
+				      uint32_t n_functions, const char *sources,
 				      size_t sources_size)
 {
 	struct bctr_profile *profile =
@@ -48,6 +19,7 @@ struct bctr_profile *bctr_profile_new(uint32_t n_functions, const char *sources,
 		free(profile);
 		return NULL;
 	}
+	profile->info.mode = mode;
 	profile->info.n_functions = n_functions;
 	if (sources_size)
 		memcpy(profile->sources, sources, sources_size);

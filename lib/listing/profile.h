@@ -24,8 +24,13 @@ struct bctr_profile {
 	char sources[]; /* the blocks' files point into this */
 };
 
+/* Returns the mode to read, of those that are `counted`, or an error. */
+int bctr_profile_choose_mode(const struct bctr_profile_options *given,
+			     enum bctr_profile_mode counted);
+
 /* Its functions are zeroed. NULL for want of memory. */
-struct bctr_profile *bctr_profile_new(uint32_t n_functions, const char *sources,
+struct bctr_profile *bctr_profile_new(enum bctr_profile_mode mode,
+				      uint32_t n_functions, const char *sources,
 				      size_t sources_size);
 
 /* All but the calls. The outline's files point into `sources`. */

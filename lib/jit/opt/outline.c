@@ -28,9 +28,9 @@ static const struct insn *outline_block(const struct unit *unit,
 					const struct function *function,
 					uint32_t number,
 					struct profiled_function *outline,
-					const struct insn *last)
+					const struct insn *before)
 {
-	const struct insn *first = last;
+	const struct insn *first = before, *last = before;
 	const struct block *block = &function->blocks[number];
 	struct bctr_profile_block *shown = &outline->blocks[number];
 
@@ -49,16 +49,12 @@ static const struct insn *outline_block(const struct unit *unit,
 		shown->n_edges++;
 	}
 	/* A block in which no line begins goes on with the line before it. */
-	for (uint32_t at = block->end; at-- > block->first;)
-		if (unit->insns[at].line)
-			first = &unit->insns[at];
-	if (first) {
-		shown->line = first->line;
-		shown->file = unit->program->sources + first->file;
+	for (uint32_t at = block->first; at < block->end; at++) {
+		last = unit->insns[at].line ? &unit->insns[at] : last;
+		first = first == before ? last : first;
 	}
-	for (uint32_t at = block->first; at < block->end; at++)
-		if (unit->insns[at].line)
-			last = &unit->insns[at];
+	shown->line = first ? first->line : 0;
+	shown->file = first ? unit->program->sources + first->file : NULL;
 	return last;
 }
 

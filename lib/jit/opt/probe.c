@@ -33,26 +33,28 @@ static bctr_id *side_of(struct cell_pair *cells, bool is_direct)
 	return is_direct ? &cells->direct : &cells->probe;
 }
 
-static bctr_id *cell_for(const struct prober *prober,
-			 const struct bctr_probe *probe, bool is_direct)
+/* Direct counts have no probe on a return or an abandoned frame. */
+static void take_cells(const struct prober *prober,
+		       const struct bctr_probes *probes, bool is_direct)
 {
 	struct function *function = prober->function;
 
-	switch (probe->position) {
-	case BCTR_PROBE_IN_BLOCK:
-		return side_of(&function->blocks[probe->block].cells,
-			       is_direct);
-	case BCTR_PROBE_ON_EDGE:
-		return side_of(&prober->edges[probe->edge].edge->cells,
-			       is_direct);
-	case BCTR_PROBE_ON_RETURN:
-		return &function->blocks[probe->block].return_cell;
-	case BCTR_PROBE_ABANDONED_AT_HEAD:
-		return &function->blocks[probe->block].poll_cell;
-	case BCTR_PROBE_ABANDONED_WITHIN:
-		return &function->blocks[probe->block].call_cell;
-	default: /* on entry, as there are no exception edges */
-		return side_of(&function->cells, is_direct);
+	*side_of(&function->cells, is_direct) =
+		bctr_probes_id(probes, BCTR_PROBE_ON_ENTRY, 0);
+	for (uint32_t i = 0; i < bctr_graph_edge_count(prober->graph); i++)
+		*side_of(&prober->edges[i].edge->cells, is_direct) =
+			bctr_probes_id(probes, BCTR_PROBE_ON_EDGE, i);
+	for (uint32_t i = 0; i < function->n_blocks; i++) {
+		struct block *block = &function->blocks[i];
+
+		*side_of(&block->cells, is_direct) =
+			bctr_probes_id(probes, BCTR_PROBE_IN_BLOCK, i);
+		block->return_cell =
+			bctr_probes_id(probes, BCTR_PROBE_ON_RETURN, i);
+		block->poll_cell =
+			bctr_probes_id(probes, BCTR_PROBE_ABANDONED_AT_HEAD, i);
+		block->call_cell =
+			bctr_probes_id(probes, BCTR_PROBE_ABANDONED_WITHIN, i);
 	}
 }
 
@@ -91,7 +93,6 @@ static int place(const struct prober *prober, struct counted_graph *counted,
 		   .block_costs = prober->block_costs,
 		   .edge_costs = prober->edge_costs, .entry_cost = 1,
 		   .flags = is_direct ? BCTR_PROBES_DIRECT : 0);
-	const struct bctr_probe *probe;
 	int err;
 
 	survey(prober);
@@ -100,8 +101,7 @@ static int place(const struct prober *prober, struct counted_graph *counted,
 	err = err   ?:
 		      bctr_probes_register(counted->scope, prober->graph,
 					   &options, &counted->probes);
-	for (uint32_t i = 0; (probe = bctr_probes_get(counted->probes, i)); i++)
-		*cell_for(prober, probe, is_direct) = probe->id;
+	take_cells(prober, counted->probes, is_direct);
 	if (!err && !is_direct)
 		bctr_jit_choose_landings(prober);
 	return err;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* A program's profile: its outline, with the counts of its scopes. */
-#include "lib/base/sized.h"
 #include "lib/jit/run/run.h"
 
 #include <stdlib.h>
@@ -81,56 +80,24 @@ static bool fill(struct bctr_profile *profile,
 	return info->name || !program->name;
 }
 
-static int read_options(struct bctr_profile_options *options,
-			const struct bctr_profile_options *given)
+static int read_profile(const struct bctr_program *program,
+			const struct bctr_profile_options *options,
+			struct bctr_profile **result)
 {
-	int err =
-		bctr_read_sized(options, given, reserved, "profile options") ?:
-			bctr_check_flags(0, 0, options->reserved,
-					 "profile options");
+	const struct profiler *profiler = program->profiler;
+	int mode = bctr_profile_choose_mode(
+		options, profiler ? profiler->mode : BCTR_PROFILE_NONE);
+	struct bctr_profile *profile;
 
-	if (!err && (unsigned int)options->mode > BCTR_PROFILE_EDGES)
-		return bctr_fail(
-			EINVAL, "profile options: read either blocks or edges");
-	return err;
-}
-
-static int check_mode(const struct profiler *profiler,
-		      enum bctr_profile_mode mode)
-{
-	if (!profiler)
-		return bctr_fail(EINVAL,
-				 "it was loaded without the option `profile`");
-	if (mode & ~profiler->mode)
-		return bctr_fail(EINVAL, "it counts %s, and not %s",
-				 bctr_profile_mode_name(profiler->mode),
-				 bctr_profile_mode_name(mode));
-	if (!profiler->scope)
+	if (mode < 0)
+		return mode;
+	if (!profiler || !profiler->scope)
 		return bctr_fail(
 			ENODATA,
 			"it has no profile, as the group \"" PROFILE_GROUP
 			"\" is switched off");
-	return 0;
-}
-
-static int read_profile(const struct bctr_program *program,
-			enum bctr_profile_mode mode,
-			struct bctr_profile **result)
-{
-	const struct profiler *profiler = program->profiler;
-	struct bctr_profile *profile;
-	int err = check_mode(profiler, mode);
-
-	if (err)
-		return err;
-	if (!mode)
-		mode = profiler->mode == BCTR_PROFILE_BOTH ?
-			       BCTR_PROFILE_EDGES :
-			       profiler->mode;
-	profile = bctr_profile_new(profiler->n_functions, program->sources,
-				   program->sources_size);
-	if (profile)
-		profile->info.mode = mode;
+	profile = bctr_profile_new(mode, profiler->n_functions,
+				   program->sources, program->sources_size);
 	if (profile && fill(profile, program))
 		*result = profile;
 	else
@@ -139,19 +106,13 @@ static int read_profile(const struct bctr_program *program,
 }
 
 int bctr_profile_read(const struct bctr_program *program,
-		      const struct bctr_profile_options *given,
+		      const struct bctr_profile_options *options,
 		      struct bctr_profile **result)
 {
-	struct bctr_profile_options options;
-	int err;
-
 	if (!result)
 		return bctr_fail_null("the place for the profile");
 	*result = NULL;
 	if (!program)
 		return bctr_fail_null("the program");
-	err = read_options(&options, given);
-	if (err)
-		return err;
-	return name_error(program, read_profile(program, options.mode, result));
+	return name_error(program, read_profile(program, options, result));
 }

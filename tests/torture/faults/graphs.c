@@ -69,12 +69,20 @@ static void place_probes(const struct bctr_graph *graph)
 {
 	const uint64_t values[EDGES] = { 9, 8, 7, 6, 5, 4 };
 	struct bctr_probes *probes;
+	struct bctr_scope *scope;
 	uint64_t counts[EDGES];
 
 	TRY(bctr_probes_new(graph, NULL, &probes));
 	TRY(bctr_probes_derive(probes, values, NULL, counts, NULL));
 	NOTE_EACH(counts);
 	bctr_probes_free(probes);
+
+	TRY(bctr_scope_new("graphs", "function", NULL, &scope));
+	TRY(bctr_probes_register(scope, graph, NULL, &probes));
+	TRY(bctr_probes_read(probes, NULL, counts, NULL));
+	NOTE_EACH(counts);
+	bctr_probes_free(probes);
+	TRY(bctr_scope_release(scope));
 }
 
 void scenario_graphs(void)
@@ -86,6 +94,7 @@ void scenario_graphs(void)
 	for (size_t i = 0; i < EDGES; i++)
 		TRY(bctr_graph_add_edge(graph, edges[i][0], edges[i][1], 0));
 	TRY(bctr_graph_set_covered(graph, 2));
+	TRY(bctr_graph_describe(graph, 2, "call", "a.c", 1));
 	analyse(graph);
 	place_polls(graph, BCTR_STRATEGY_UNCOVERED);
 	place_polls(graph, BCTR_STRATEGY_BACK_EDGE);
