@@ -24,11 +24,11 @@ LIBRARY = """
     lib/callback/*
     lib/family/* lib/gauge/*
     lib/safepoint/* lib/scope/*
-    lib/inline.c
+    lib/inline.c lib/profile/*
     lib/snapshot/*
     lib/format/* lib/outside/*
     lib/dump/*
-    lib/profile/*
+    lib/listing/*
     arch/*/jit/*,arch/lowerings.c
     lib/jit/*
 """

@@ -1,6 +1,5 @@
-libbenchctr_jit_la_SOURCES += \
-	%D%/profile.c %D%/profile.h \
-	%D%/write.c %D%/write.h \
-	%D%/write_dot.c \
-	%D%/write_json.c \
-	%D%/write_text.c
+libbenchctr_la_SOURCES += \
+	%D%/pack.c \
+	%D%/register.c \
+	%D%/rows.c \
+	%D%/shape.h

@@ -13,12 +13,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define PROFILE_GROUP "profile"
-#define NO_PROFILES "-" PROFILE_GROUP
-
-/* For the dump that nobody asked for. */
-static const char *default_filter;
-
 static const struct setting {
 	const char *flag;
 	const char *variable;
@@ -118,23 +112,6 @@ static bool dumps_asked_for(void)
 	return false;
 }
 
-enum status hide_profile_counters(void)
-{
-	const char *given = getenv("BENCHCTR_FILTER") ?: "";
-	enum status status;
-	char *filter;
-
-	/* Setting the variable would itself ask for dumps. */
-	default_filter = NO_PROFILES;
-	if (!dumps_asked_for() || strstr(given, PROFILE_GROUP))
-		return STATUS_OK;
-	if (asprintf(&filter, "%s," NO_PROFILES, given) < 0)
-		return fail("out of memory");
-	status = set_variable("filter", filter);
-	free(filter);
-	return status;
-}
-
 /* Returns 1 if a dump with this filter would have a counter, or an error. */
 static int selects_a_counter(const char *filter)
 {
@@ -149,11 +126,13 @@ static int selects_a_counter(const char *filter)
 	return result;
 }
 
-enum status dump_by_default(void)
+enum status dump_by_default(bool is_profiled)
 {
+	/* The profile has an output of its own. */
+	const char *filter = is_profiled ? "-profile" : NULL;
 	const struct bctr_dump_options options = { .size = sizeof(options),
-						   .filter = default_filter };
-	int result = dumps_asked_for() ? 0 : selects_a_counter(default_filter);
+						   .filter = filter };
+	int result = dumps_asked_for() ? 0 : selects_a_counter(filter);
 
 	if (result > 0)
 		result = bctr_dumper_start(&options, NULL);
