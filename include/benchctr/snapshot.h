@@ -123,6 +123,7 @@ struct bctr_scope_info {
 	uint64_t code, code_size;
 	uint32_t line;
 	uint32_t flags; /* BCTR_SCOPE_INFO_* */
+	const struct bctr_scope_info *above; /* the parent; ignored in data */
 };
 
 /* Keep each thread's share as well. */

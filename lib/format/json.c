@@ -25,6 +25,21 @@ static void put_cell(FILE *out, const struct bctr_counter *row)
 		fputs_unlocked(",\"overflow\":true", out);
 }
 
+static void put_place(FILE *out, const char *file, uint32_t line, uint64_t code,
+		      uint64_t code_size)
+{
+	if (file) {
+		fputs_unlocked(",\"file\":", out);
+		put_backslashed(out, file);
+	}
+	if (line)
+		put_number(out, ",\"line\":", line);
+	if (code)
+		put_number(out, ",\"code\":", code);
+	if (code_size)
+		put_number(out, ",\"code_size\":", code_size);
+}
+
 static void put_event(FILE *out, const struct bctr_event *event)
 {
 	fputs_unlocked("{\"name\":", out);
@@ -40,7 +55,7 @@ static void put_event(FILE *out, const struct bctr_event *event)
 	putc_unlocked('}', out);
 }
 
-static void put_counts(FILE *out, const struct bctr_snapshot *snapshot)
+static void put_counters(FILE *out, const struct bctr_snapshot *snapshot)
 {
 	fputs_unlocked("\"counters\":[", out);
 	for (size_t i = 0, shown = 0; i < snapshot->counters.n; i++) {
@@ -53,13 +68,20 @@ static void put_counts(FILE *out, const struct bctr_snapshot *snapshot)
 			put_cell(out, row);
 		put_number(out, ",\"total\":", row->total);
 		put_number(out, ",\"delta\":", row->delta);
-		if (!snapshot->thread.name)
+		if (!snapshot->thread.name && !snapshot->scope.name)
 			put_number(out, ",\"static\":", row->static_count);
 		if (row->flags & BCTR_COUNTER_INEXACT)
 			fputs_unlocked(",\"inexact\":true", out);
+		put_place(out, row->file, row->line, row->code, row->code_size);
 		putc_unlocked('}', out);
 	}
-	fputs_unlocked("],\"events\":[", out);
+	putc_unlocked(']', out);
+}
+
+static void put_counts(FILE *out, const struct bctr_snapshot *snapshot)
+{
+	put_counters(out, snapshot);
+	fputs_unlocked(",\"events\":[", out);
 	for (size_t i = 0; i < snapshot->n_events; i++) {
 		fputs_unlocked(i ? "," : "", out);
 		put_event(out, &snapshot->events[i]);
@@ -115,6 +137,28 @@ static void put_threads(FILE *out, const struct bctr_snapshot *snapshot)
 	putc_unlocked(']', out);
 }
 
+static void put_scopes(FILE *out, const struct bctr_snapshot *snapshot)
+{
+	fputs_unlocked(",\"scopes\":[", out);
+	for (size_t i = 0; i < snapshot->n_scopes; i++) {
+		const struct bctr_scope_info *scope =
+			&snapshot->scopes[i]->scope;
+
+		open_entry(out, i, scope->group, scope->name);
+		put_number(out, ",\"id\":", scope->id);
+		if (scope->parent)
+			put_number(out, ",\"parent\":", scope->parent);
+		if (scope->flags & BCTR_SCOPE_INFO_RELEASED)
+			fputs_unlocked(",\"released\":true", out);
+		put_place(out, scope->file, scope->line, scope->code,
+			  scope->code_size);
+		putc_unlocked(',', out);
+		put_counters(out, snapshot->scopes[i]);
+		putc_unlocked('}', out);
+	}
+	putc_unlocked(']', out);
+}
+
 static int write_json(FILE *out, const struct bctr_snapshot *snapshot,
 		      const struct bctr_write_options *options)
 {
@@ -143,6 +187,8 @@ static int write_json(FILE *out, const struct bctr_snapshot *snapshot,
 		put_gauges(out, snapshot);
 	if (snapshot->by_thread)
 		put_threads(out, snapshot);
+	if (snapshot->n_scopes)
+		put_scopes(out, snapshot);
 	fputs_unlocked("}\n", out);
 	return 0;
 }

@@ -98,7 +98,7 @@ static void drop_empty_scopes(struct bctr_snapshot *snapshot)
 			tsearch(&share->scope.parent, &parents, by_number);
 			scopes[--kept] = share;
 		} else {
-			bctr_snapshot_free(share);
+			bctr_snapshot_free_scope(snapshot, share);
 		}
 	}
 	tdestroy(parents, leave_alone);

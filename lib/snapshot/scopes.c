@@ -7,6 +7,8 @@
 #include "lib/snapshot/snapshot.h"
 
 #include <benchctr/counter.h>
+#include <inttypes.h>
+#include <search.h>
 #include <stdlib.h>
 
 const struct bctr_snapshot *
@@ -37,6 +39,47 @@ static int read_info(struct bctr_scope_info *info,
 	return err;
 }
 
+static int by_scope_id(const void *left, const void *right)
+{
+	uint64_t a = ((const struct bctr_scope_info *)left)->id;
+	uint64_t b = ((const struct bctr_scope_info *)right)->id;
+
+	return (a > b) - (a < b);
+}
+
+static const struct bctr_scope_info *
+find_scope(const struct bctr_snapshot *snapshot, uint64_t id)
+{
+	const struct bctr_scope_info wanted = { .id = id };
+	void **found =
+		id ? tfind(&wanted, &snapshot->scopes_by_id, by_scope_id) :
+		     NULL;
+
+	return found ? *found : NULL;
+}
+
+static int find_parent(const struct bctr_snapshot *snapshot,
+		       struct bctr_scope_info *info)
+{
+	if (find_scope(snapshot, info->id))
+		return bctr_fail(EEXIST, "two scopes have the id %" PRIu64,
+				 info->id);
+	info->above = find_scope(snapshot, info->parent);
+	if (info->parent && !info->above)
+		return bctr_fail(
+			EINVAL,
+			"the parent of the scope \"%.60s\" is not an earlier one",
+			info->name);
+	return 0;
+}
+
+void bctr_snapshot_free_scope(struct bctr_snapshot *snapshot,
+			      struct bctr_snapshot *share)
+{
+	tdelete(&share->scope, &snapshot->scopes_by_id, by_scope_id);
+	bctr_snapshot_free(share);
+}
+
 int bctr_snapshot_add_scope(struct bctr_snapshot *snapshot,
 			    const struct bctr_scope_info *given,
 			    struct bctr_snapshot **result)
@@ -51,7 +94,7 @@ int bctr_snapshot_add_scope(struct bctr_snapshot *snapshot,
 	*result = NULL;
 	if (snapshot->thread.name || snapshot->scope.name)
 		return bctr_fail(EINVAL, "a share holds no scopes");
-	err = read_info(&info, given);
+	err = read_info(&info, given) ?: find_parent(snapshot, &info);
 	if (err)
 		return err;
 	scopes = bctr_grow(snapshot->scopes, snapshot->n_scopes,
@@ -67,9 +110,11 @@ int bctr_snapshot_add_scope(struct bctr_snapshot *snapshot,
 	share->scope.file = info.file ? bctr_snapshot_keep(share, info.file) :
 					NULL;
 	if (!share->scope.group || !share->scope.name ||
-	    (info.file && !share->scope.file)) {
+	    (info.file && !share->scope.file) ||
+	    (info.id &&
+	     !tsearch(&share->scope, &snapshot->scopes_by_id, by_scope_id))) {
 		bctr_snapshot_free(share);
-		return -ENOMEM;
+		return bctr_fail_memory("a snapshot's scopes");
 	}
 	*result = scopes[snapshot->n_scopes++] = share;
 	return 0;

@@ -125,7 +125,8 @@ void bctr_snapshot_free(struct bctr_snapshot *snapshot)
 	}
 	bctr_snapshot_drop_shares(snapshot);
 	while (snapshot->n_scopes)
-		bctr_snapshot_free(snapshot->scopes[--snapshot->n_scopes]);
+		bctr_snapshot_free_scope(
+			snapshot, snapshot->scopes[--snapshot->n_scopes]);
 	free(snapshot->scopes);
 	bctr_table_free(&snapshot->counters);
 	bctr_table_free(&snapshot->gauge_names);

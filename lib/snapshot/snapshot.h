@@ -22,6 +22,7 @@ struct bctr_snapshot {
 	size_t n_shares;
 	struct bctr_snapshot **scopes;
 	size_t n_scopes;
+	void *scopes_by_id; /* a tree of the infos that have an id */
 	struct owned_string *strings;
 
 	bool by_thread;
@@ -67,6 +68,10 @@ struct bctr_snapshot *
 bctr_snapshot_unattached_share(struct bctr_snapshot *snapshot);
 
 void bctr_snapshot_drop_shares(struct bctr_snapshot *snapshot);
+
+/* The caller takes it out of snapshot->scopes. */
+void bctr_snapshot_free_scope(struct bctr_snapshot *snapshot,
+			      struct bctr_snapshot *share);
 
 /* Hands `snapshot` to the caller, or frees it if there was an error. */
 int bctr_snapshot_finish(struct bctr_snapshot *snapshot, int err,

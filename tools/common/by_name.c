@@ -51,13 +51,19 @@ static uint64_t hash_text(uint64_t hash, const char *text)
 	return hash;
 }
 
-static uint64_t hash_key(const struct metric_key *key)
+uint64_t hash_key(const struct metric_key *key, uint64_t seed)
+{
+	uint64_t hash = hash_text(seed + key->kind, key->group);
+
+	return hash_text(hash_text(hash, key->name), key->label);
+}
+
+static uint64_t slot_hash(const struct metric_key *key)
 {
 	/* An address differs from run to run, so no file can aim at it. */
 	static const char seed;
-	uint64_t hash = hash_text((uintptr_t)&seed + key->kind, key->group);
 
-	return hash_text(hash_text(hash, key->name), key->label);
+	return hash_key(key, (uintptr_t)&seed);
 }
 
 /* The key's slot, or the empty one that it would take. */
@@ -97,13 +103,13 @@ static bool make_room(struct by_name *table)
 
 void *by_name_find(const struct by_name *table, const struct metric_key *key)
 {
-	return table->n ? find_slot(table, hash_key(key), key)->entry : NULL;
+	return table->n ? find_slot(table, slot_hash(key), key)->entry : NULL;
 }
 
 void *by_name_get(struct by_name *table, const struct metric_key *key,
 		  size_t size)
 {
-	uint64_t hash = hash_key(key);
+	uint64_t hash = slot_hash(key);
 	void *entry = table->n ? find_slot(table, hash, key)->entry : NULL;
 
 	if (entry)

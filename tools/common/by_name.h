@@ -22,6 +22,8 @@ void *by_name_get(struct by_name *table, const struct metric_key *key,
 void *by_name_find(const struct by_name *table, const struct metric_key *key);
 void by_name_clear(struct by_name *table);
 
+uint64_t hash_key(const struct metric_key *key, uint64_t seed);
+
 /* Orders keys by kind, group, name and label. */
 int compare_keys(const void *left, const void *right);
 

@@ -13,5 +13,6 @@ tools_benchctr_SOURCES += \
 	%D%/result.c %D%/result.h \
 	%D%/samples.c %D%/samples.h \
 	%D%/sum.c %D%/sum.h \
+	%D%/sum_scopes.c \
 	%D%/terminal.c %D%/terminal.h \
 	%D%/words.h

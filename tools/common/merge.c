@@ -51,6 +51,8 @@ static size_t all_rows(const struct bctr_snapshot *dump)
 
 	for (size_t i = 0; bctr_snapshot_thread(dump, i); i++)
 		n += own_rows(bctr_snapshot_thread(dump, i));
+	for (size_t i = 0; bctr_snapshot_scope(dump, i); i++)
+		n += own_rows(bctr_snapshot_scope(dump, i));
 	return n;
 }
 

@@ -21,6 +21,9 @@ bool next_metric(const struct bctr_snapshot *snapshot, struct metric *metric)
 		metric->cell_key = counter->key;
 		metric->cell = counter->cell;
 		metric->flags = counter->flags;
+		metric->place = (struct place){ counter->file, counter->line,
+						counter->code,
+						counter->code_size };
 	} else if (kind == METRIC_GAUGE &&
 		   (gauge = bctr_snapshot_gauge(snapshot, i))) {
 		metric->key.group = gauge->group;
@@ -58,6 +61,10 @@ int add_metric(struct bctr_snapshot *to, const struct metric *metric)
 		.flags = metric->flags,
 		.key = metric->cell_key,
 		.cell = metric->cell,
+		.file = metric->place.file,
+		.line = metric->place.line,
+		.code = metric->place.code,
+		.code_size = metric->place.code_size,
 	};
 	const struct bctr_gauge gauge = {
 		sizeof(gauge),		key->group,	    key->name,
@@ -103,6 +110,11 @@ int replace_info(struct bctr_snapshot **snapshot,
 			bctr_snapshot_get_thread_info(from);
 
 		err = bctr_snapshot_add_thread(new, thread, &share);
+		err = err ?: add_metrics(share, from);
+	}
+	for (size_t i = 0; !err && (from = bctr_snapshot_scope(old, i)); i++) {
+		err = bctr_snapshot_add_scope(
+			new, bctr_snapshot_get_scope_info(from), &share);
 		err = err ?: add_metrics(share, from);
 	}
 	*snapshot = err ? old : new;

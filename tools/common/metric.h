@@ -20,6 +20,13 @@ struct metric_key {
 	const char *label;
 };
 
+/* Of a scope, or of one of its rows. */
+struct place {
+	const char *file;
+	uint32_t line;
+	uint64_t code, code_size;
+};
+
 /* Fields that do not apply are 0, as are an unavailable event's counts. */
 struct metric {
 	struct metric_key key;
@@ -33,6 +40,7 @@ struct metric {
 	enum bctr_event_status status;
 	uint32_t next; /* the index of the next of its kind */
 	const char *why;
+	struct place place;
 };
 
 /* Counters, then gauges, then events. Start with zeros. */
@@ -66,7 +74,7 @@ static inline void set_peak(struct bctr_gauge *gauge, int64_t peak)
 		gauge->below_peak = (uint64_t)peak - gauge->value;
 }
 
-/* These return the library's errors. The second leaves out the threads. */
+/* These return the library's errors. The second leaves out the shares. */
 int add_metric(struct bctr_snapshot *to, const struct metric *metric);
 int add_metrics(struct bctr_snapshot *to, const struct bctr_snapshot *from);
 

@@ -7,15 +7,28 @@
 #include <sys/param.h>
 
 struct row {
-	struct metric
-		sum; /* modulo 2^64, with the worst status; it owns `why` */
+	/* Modulo 2^64, with the worst status. It owns `why` and its file. */
+	struct metric sum;
 	uint64_t parts; /* that counted it */
 	int64_t peak; /* the highest of any one part */
 };
 
-static enum status add_to_row(struct sum *all, const struct metric *metric)
+/* A sum has only the place that all of its parts agree on. */
+static void narrow(struct place *sum, const struct place *part)
 {
-	struct row *row = by_name_get(&all->rows, &metric->key, sizeof(*row));
+	if (sum->line != part->line ||
+	    strcmp(sum->file ?: "", part->file ?: "") != 0) {
+		free((char *)sum->file);
+		sum->file = NULL;
+		sum->line = 0;
+	}
+	if (sum->code != part->code || sum->code_size != part->code_size)
+		sum->code = sum->code_size = 0;
+}
+
+static enum status add_to_row(struct by_name *rows, const struct metric *metric)
+{
+	struct row *row = by_name_get(rows, &metric->key, sizeof(*row));
 	struct metric *sum;
 	bool explains;
 
@@ -28,7 +41,13 @@ static enum status add_to_row(struct sum *all, const struct metric *metric)
 		sum->cell_key = metric->cell_key;
 		sum->flags = metric->flags;
 		row->peak = INT64_MIN;
+		sum->place = metric->place;
+		if (sum->place.file)
+			sum->place.file = strdup(sum->place.file);
+		if (metric->place.file && !sum->place.file)
+			return fail("out of memory");
 	}
+	narrow(&sum->place, &metric->place);
 	/* Only a true peak, or a sum of debts would seem to have had one. */
 	if (metric->below_peak)
 		row->peak = MAX(row->peak,
@@ -44,6 +63,14 @@ static enum status add_to_row(struct sum *all, const struct metric *metric)
 	free((char *)sum->why);
 	sum->why = strdup(metric->why);
 	return sum->why ? STATUS_OK : fail("out of memory");
+}
+
+enum status sum_add_rows(struct by_name *rows, const struct bctr_snapshot *part)
+{
+	for_each_metric(metric, part)
+		if (add_to_row(rows, &metric))
+			return STATUS_FAILED;
+	return STATUS_OK;
 }
 
 static void add_info(struct sum *sum, const struct bctr_snapshot_info *info)
@@ -62,9 +89,9 @@ static void add_info(struct sum *sum, const struct bctr_snapshot_info *info)
 enum status sum_add(struct sum *sum, const struct bctr_snapshot *part)
 {
 	add_info(sum, bctr_snapshot_get_info(part));
-	for_each_metric(metric, part)
-		if (add_to_row(sum, &metric))
-			return STATUS_FAILED;
+	if (sum_add_rows(&sum->rows, part) ||
+	    sum_add_scopes(&sum->scopes, part))
+		return STATUS_FAILED;
 	for_each_note(note, part) {
 		if (sum->omits_endings && !strcmp(note->name, BCTR_NOTE_ENDING))
 			continue;
@@ -91,7 +118,7 @@ static int by_name(const void *left, const void *right)
 	return order ?: strcmp(a->key.label, b->key.label);
 }
 
-static int put_row(const struct sum *sum, const struct row *row,
+static int put_row(uint64_t parts, const struct row *row,
 		   struct bctr_snapshot *snapshot)
 {
 	struct metric metric = row->sum;
@@ -100,12 +127,23 @@ static int put_row(const struct sum *sum, const struct row *row,
 	if (row->peak > (int64_t)metric.total)
 		metric.below_peak = row->peak - metric.total;
 	if (metric.key.kind == METRIC_EVENT && row->parts &&
-	    row->parts < sum->parts) {
+	    row->parts < parts) {
 		if (metric.status != BCTR_EVENT_UNAVAILABLE || !metric.why)
 			metric.why = "some processes did not count it";
 		metric.status = BCTR_EVENT_PARTIAL;
 	}
 	return add_metric(snapshot, &metric);
+}
+
+int sum_put_rows(struct by_name *rows, uint64_t parts, struct bctr_snapshot *to)
+{
+	int err = 0;
+
+	if (rows->n)
+		qsort(rows->entries, rows->n, sizeof(void *), by_name);
+	for (size_t i = 0; !err && i < rows->n; i++)
+		err = put_row(parts, rows->entries[i], to);
+	return err;
 }
 
 enum status sum_build(struct sum *sum, uint64_t seq, enum bctr_reason reason,
@@ -125,10 +163,8 @@ enum status sum_build(struct sum *sum, uint64_t seq, enum bctr_reason reason,
 	};
 	int err = bctr_snapshot_new(&info, snapshot);
 
-	if (sum->rows.n)
-		qsort(sum->rows.entries, sum->rows.n, sizeof(void *), by_name);
-	for (size_t i = 0; !err && i < sum->rows.n; i++)
-		err = put_row(sum, sum->rows.entries[i], *snapshot);
+	err = err ?: sum_put_rows(&sum->rows, sum->parts, *snapshot);
+	err = err ?: sum_put_scopes(&sum->scopes, *snapshot);
 	if (!err && !notes_attach(&sum->notes, *snapshot))
 		return STATUS_OK;
 	bctr_snapshot_free(*snapshot);
@@ -136,11 +172,21 @@ enum status sum_build(struct sum *sum, uint64_t seq, enum bctr_reason reason,
 	return err ? fail("%s", bctr_last_error()) : STATUS_FAILED;
 }
 
+void sum_clear_rows(struct by_name *rows)
+{
+	for (size_t i = 0; i < rows->n; i++) {
+		const struct metric *sum = rows->entries[i];
+
+		free((char *)sum->why);
+		free((char *)sum->place.file);
+	}
+	by_name_clear(rows);
+}
+
 void sum_clear(struct sum *sum)
 {
-	for (size_t i = 0; i < sum->rows.n; i++)
-		free((char *)((struct metric *)sum->rows.entries[i])->why);
-	by_name_clear(&sum->rows);
+	sum_clear_rows(&sum->rows);
+	sum_clear_scopes(&sum->scopes);
 	notes_clear(&sum->notes);
 	*sum = (struct sum){ 0 };
 }

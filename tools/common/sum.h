@@ -10,6 +10,7 @@
 /* Start with zeros. */
 struct sum {
 	struct by_name rows;
+	struct by_name scopes;
 	struct notes notes;
 	bool omits_endings; /* set it to leave those notes out */
 	uint64_t parts;
@@ -25,9 +26,23 @@ enum status sum_add(struct sum *sum, const struct bctr_snapshot *part);
  * Gives a snapshot with pid 0, in order of name. Totals, static counts and
  * gauges are sums, and each delta is its total. Its times span all parts. An
  * event that only some parts counted is partial. It has no view by thread.
+ * Scopes with the same group, name, parent and location are one.
  */
 enum status sum_build(struct sum *sum, uint64_t seq, enum bctr_reason reason,
 		      struct bctr_snapshot **snapshot);
 void sum_clear(struct sum *sum);
+
+/* For sum_scopes.c. The second returns the library's errors. */
+enum status sum_add_rows(struct by_name *rows,
+			 const struct bctr_snapshot *part);
+int sum_put_rows(struct by_name *rows, uint64_t parts,
+		 struct bctr_snapshot *to);
+void sum_clear_rows(struct by_name *rows);
+
+/* In it. Likewise. */
+enum status sum_add_scopes(struct by_name *scopes,
+			   const struct bctr_snapshot *part);
+int sum_put_scopes(struct by_name *scopes, struct bctr_snapshot *to);
+void sum_clear_scopes(struct by_name *scopes);
 
 #endif

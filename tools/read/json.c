@@ -55,6 +55,11 @@ static void add_counter(const struct members *from, struct bctr_snapshot *to)
 	if (get_boolean(from, KEY_overflow, OPTIONAL))
 		counter.flags |= BCTR_COUNTER_OVERFLOW;
 	counter.key = get_count(from, KEY_key, OPTIONAL);
+	counter.file = get_text(from, KEY_file, OPTIONAL);
+	counter.line = get_unsigned(from, KEY_line, UINT32_MAX, OPTIONAL);
+	counter.code = get_count(from, KEY_code, OPTIONAL);
+	counter.code_size =
+		get_unsigned(from, KEY_code_size, UINT32_MAX, OPTIONAL);
 	if (from->of[KEY_cell])
 		counter.cell = get_choice(from, KEY_cell, cell_words,
 					  ARRAY_SIZE(cell_words));
@@ -111,6 +116,25 @@ static void add_thread(const struct members *from, struct bctr_snapshot *to)
 	add_each(from, KEY_events, OPTIONAL, share, add_event);
 }
 
+static void add_scope(const struct members *from, struct bctr_snapshot *to)
+{
+	struct bctr_scope_info scope = { .size = sizeof(scope) };
+	struct bctr_snapshot *share;
+
+	scope.group = get_text(from, KEY_group, REQUIRED);
+	scope.name = get_text(from, KEY_name, REQUIRED);
+	scope.id = get_count(from, KEY_id, REQUIRED);
+	scope.parent = get_count(from, KEY_parent, OPTIONAL);
+	scope.file = get_text(from, KEY_file, OPTIONAL);
+	scope.line = get_unsigned(from, KEY_line, UINT32_MAX, OPTIONAL);
+	scope.code = get_count(from, KEY_code, OPTIONAL);
+	scope.code_size = get_count(from, KEY_code_size, OPTIONAL);
+	if (get_boolean(from, KEY_released, OPTIONAL))
+		scope.flags = BCTR_SCOPE_INFO_RELEASED;
+	check(from, bctr_snapshot_add_scope(to, &scope, &share));
+	add_each(from, KEY_counters, OPTIONAL, share, add_counter);
+}
+
 static void check_schema(const struct members *from, const char *what,
 			 unsigned int newest)
 {
@@ -151,6 +175,7 @@ static struct bctr_snapshot *build(const struct members *from)
 	add_each(from, KEY_events, OPTIONAL, snapshot, add_event);
 	add_each(from, KEY_notes, OPTIONAL, snapshot, add_note);
 	add_each(from, KEY_threads, OPTIONAL, snapshot, add_thread);
+	add_each(from, KEY_scopes, OPTIONAL, snapshot, add_scope);
 	if (!from->document->status)
 		return snapshot;
 	bctr_snapshot_free(snapshot);

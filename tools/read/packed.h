@@ -31,6 +31,8 @@ enum json_type {
 	X(elapsed_ns, INTEGER) X(interval_ns, INTEGER) X(refused, INTEGER) \
 	X(counters, ARRAY) X(gauges, ARRAY) X(events, ARRAY) X(threads, ARRAY) \
 	X(peak, INTEGER) X(age_ns, INTEGER) X(notes, ARRAY) X(text, STRING) \
+	X(scopes, ARRAY) X(id, INTEGER) X(parent, INTEGER) X(released, BOOLEAN) \
+	X(file, STRING) X(line, INTEGER) X(code, INTEGER) X(code_size, INTEGER) \
 	\
 	X(program, STRING) X(mode, STRING) X(runs, INTEGER) \
 	X(estimate, BOOLEAN) X(functions, ARRAY) X(entries, INTEGER) \
