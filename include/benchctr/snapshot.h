@@ -43,6 +43,8 @@ struct bctr_snapshot_info {
 #define BCTR_COUNTER_INEXACT 0x1u
 /* The cell of indices out of range, or of keys that found no row. */
 #define BCTR_COUNTER_OVERFLOW 0x2u
+/* In a ranking: all the scopes that it sums have been released. */
+#define BCTR_COUNTER_RELEASED 0x4u
 
 /* What a counter is a cell of. */
 enum bctr_cell {
@@ -215,6 +217,25 @@ BCTR_API int bctr_snapshot_subtract(struct bctr_snapshot *snapshot,
  */
 BCTR_API int bctr_snapshot_filter(struct bctr_snapshot *snapshot,
 				  const char *filter);
+
+enum bctr_rank {
+	BCTR_RANK_SCOPES = 1,
+	BCTR_RANK_CELLS, /* the counters and cells of all scopes */
+	BCTR_RANK_BLOCKS, /* of profiles */
+	BCTR_RANK_LINES
+};
+
+/* Names hold no location or address, so that runs can be matched by them. */
+#define BCTR_RANK_STABLE 0x1u
+
+/*
+ * Gives a snapshot with the same info and notes, and with a plain counter for
+ * each scope, cell, block or source line, hottest first. Its name is for
+ * people, as in "f > trace 17, exits[3], a.lua:12". Like ones are summed.
+ */
+BCTR_API int bctr_snapshot_rank(const struct bctr_snapshot *snapshot,
+				enum bctr_rank by, uint32_t flags,
+				struct bctr_snapshot **ranking);
 
 /*
  * Building a snapshot from data. Strings are checked and copied, and a second

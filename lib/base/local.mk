@@ -1,4 +1,5 @@
 libbenchctr_la_SOURCES += \
+	%D%/address.h \
 	%D%/caveats.h \
 	%D%/descriptor.h \
 	%D%/dot.h \

@@ -279,13 +279,17 @@ bool bctr_thread_is_gone(pid_t tid)
 	return true;
 }
 
-void bctr_read_thread_name(pid_t tid, char name[THREAD_NAME_SIZE + 1])
+void bctr_read_thread_name(pid_t pid, pid_t tid,
+			   char name[THREAD_NAME_SIZE + 1])
 {
 	int cancel = forbid_cancel();
 	char path[48];
 	int fd;
 
-	snprintf(path, sizeof(path), "/proc/self/task/%d/comm", tid);
+	if (pid)
+		snprintf(path, sizeof(path), "/proc/%d/task/%d/comm", pid, tid);
+	else
+		snprintf(path, sizeof(path), "/proc/self/task/%d/comm", tid);
 	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd >= 0) {
 		ssize_t length = read(fd, name, THREAD_NAME_SIZE);

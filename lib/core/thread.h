@@ -74,7 +74,8 @@ void bctr_record_end(struct thread *thread);
 bool bctr_thread_is_gone(pid_t tid);
 
 /* Its name now, as the kernel has it. `name` is left alone if that fails. */
-void bctr_read_thread_name(pid_t tid, char name[THREAD_NAME_SIZE + 1]);
+void bctr_read_thread_name(pid_t pid, pid_t tid,
+			   char name[THREAD_NAME_SIZE + 1]);
 
 /* How many threads are attached and not folded, and how many are exiting. */
 size_t bctr_threads_attached(void);

@@ -35,7 +35,7 @@ static bool only_ours_are_left(void)
 
 		if (!tid || tid == bctr_process.pid)
 			continue;
-		bctr_read_thread_name(tid, name);
+		bctr_read_thread_name(0, tid, name);
 		only_ours = !strncmp(name, OWN_THREAD_PREFIX,
 				     strlen(OWN_THREAD_PREFIX));
 	}

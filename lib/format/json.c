@@ -72,7 +72,9 @@ static void put_counters(FILE *out, const struct bctr_snapshot *snapshot)
 			put_number(out, ",\"static\":", row->static_count);
 		if (row->flags & BCTR_COUNTER_INEXACT)
 			fputs_unlocked(",\"inexact\":true", out);
-		put_place(out, row->file, row->line, row->code, row->code_size);
+		if (snapshot->scope.name)
+			put_place(out, row->file, row->line, row->code,
+				  row->code_size);
 		putc_unlocked('}', out);
 	}
 	putc_unlocked(']', out);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define DEFAULT_ROWS 40
+#define DEFAULT_RANKED_ROWS 15
 #define ROWS_AHEAD ((size_t)4)
 
 void bctr_text_put(FILE *out, const char *before, const char *name,
@@ -105,7 +106,7 @@ static void put_title(const struct page *page, const struct bctr_counter *row)
 {
 	fprintf(page->out, "%*s %*s %10s %6s %7s", page->width, "total",
 		page->width, "delta", "rate", "share", "static");
-	bctr_text_put(page->out, "  ", row->group, "");
+	bctr_text_put(page->out, "  ", row->group, page->caption ?: "");
 	if (row->label) {
 		bctr_text_put(page->out, "/", row->name, "");
 		fprintf(page->out, " (%s)", bctr_cell_name(row->cell));
@@ -148,7 +149,11 @@ void bctr_text_put_table(struct page *page, const struct text_row *rows,
 		if (i < page->max_rows) {
 			put_numbers(page, row, group_weight);
 			bctr_text_put(page->out, "", row->label ?: row->name,
-				      inexact ? " (inexact)\n" : "\n");
+				      row->flags & BCTR_COUNTER_RELEASED ?
+					      " (released)" :
+					      "");
+			fputs_unlocked(inexact ? " (inexact)\n" : "\n",
+				       page->out);
 			continue;
 		}
 		hidden.total += row->total;
@@ -216,6 +221,36 @@ static int count_width(const struct bctr_snapshot *snapshot)
 	return snprintf(NULL, 0, " %" PRIu64, largest);
 }
 
+static int put_ranking(struct page *page, const struct bctr_snapshot *snapshot,
+		       enum bctr_rank by, const char *caption)
+{
+	struct bctr_snapshot *ranking;
+	int err = bctr_snapshot_rank(snapshot, by, 0, &ranking);
+
+	if (err)
+		return err;
+	page->caption = caption;
+	page->width = max_u64(page->width, count_width(ranking));
+	err = bctr_text_put_counters(page, &ranking->counters);
+	bctr_snapshot_free(ranking);
+	return err;
+}
+
+/* Two tables for each group, however many scopes it has. */
+static int put_scopes(struct page *page, const struct bctr_snapshot *snapshot,
+		      uint32_t max_rows)
+{
+	struct page ranked = *page;
+	int err;
+
+	ranked.max_rows = max_rows ?: DEFAULT_RANKED_ROWS;
+	err = put_ranking(&ranked, snapshot, BCTR_RANK_SCOPES, ", by scope") ?:
+		      put_ranking(&ranked, snapshot, BCTR_RANK_CELLS,
+				  ", by cell");
+	page->any_inexact = ranked.any_inexact;
+	return err;
+}
+
 static void put_heading(const struct page *page,
 			const struct bctr_snapshot_info *info)
 {
@@ -242,11 +277,14 @@ static int write_text(FILE *out, const struct bctr_snapshot *snapshot,
 	int err;
 
 	put_heading(&page, &snapshot->info);
-	if (!snapshot->counters.n && !snapshot->n_events && !snapshot->n_gauges)
+	if (!snapshot->counters.n && !snapshot->n_events &&
+	    !snapshot->n_gauges && !snapshot->n_scopes)
 		fputs_unlocked(
 			"no counters are registered, or the filter selects none\n",
 			out);
 	err = bctr_text_put_counters(&page, &snapshot->counters);
+	if (!err && snapshot->n_scopes)
+		err = put_scopes(&page, snapshot, options->max_rows);
 	put_gauges(&page, snapshot);
 	bctr_text_put_events(&page, snapshot);
 	for (size_t i = 0; !err && i < snapshot->n_shares; i++)

@@ -10,6 +10,7 @@ struct page {
 	double seconds; /* that the deltas cover */
 	bool by_delta; /* a window is about its deltas, not the totals */
 	int width; /* of a column of counts */
+	const char *caption; /* after the group, in a title; or NULL */
 	bool any_inexact;
 };
 

@@ -90,6 +90,7 @@ int bctr_check_layout(const struct source *source, uint64_t version);
 /* What the reader knows that the image does not. */
 struct circumstances {
 	bool has_ended;
+	int32_t pid; /* under which /proc shows it to us; 0 if unknown */
 	uint64_t now_ns; /* on the process's monotonic clock; 0 if unknown */
 	size_t output; /* whose dump this is; STORE_OUTPUTS for none */
 	uint32_t flags; /* BCTR_OUTSIDE_* */

@@ -28,6 +28,13 @@ void bctr_store_put(const struct store *store, uint64_t offset,
 			pwrite(store->source.fd, bytes, size, (off_t)offset));
 }
 
+static bool has_our_pids(const struct store *store,
+			 const struct store_root *root)
+{
+	return root->pid > 0 && !root->has_foreign_pid &&
+	       store->header.pid_namespace == bctr_pid_namespace();
+}
+
 /* In doubt it runs. A lock ends at exec too, whatever becomes of the pid. */
 static bool has_ended(const struct store *store, const struct store_root *root)
 {
@@ -35,9 +42,8 @@ static bool has_ended(const struct store *store, const struct store_root *root)
 		return true;
 	if (root->has_lock)
 		return !bctr_store_is_locked(store, root->offset);
-	return root->pid > 0 && !root->has_foreign_pid &&
-	       store->header.pid_namespace == bctr_pid_namespace() &&
-	       kill(root->pid, 0) && errno == ESRCH;
+	return has_our_pids(store, root) && kill(root->pid, 0) &&
+	       errno == ESRCH;
 }
 
 /* The index of the output, or STORE_OUTPUTS for none, or -1 if it is unwanted.
@@ -122,6 +128,8 @@ static int visit_member(struct store *store, struct store_root *root)
 				       .flags = query->options.flags };
 
 	known.has_ended = has_ended(store, root);
+	if (!known.has_ended && has_our_pids(store, root))
+		known.pid = root->pid;
 	/* Before it ended, it may have written its last dump itself. */
 	if (known.has_ended && !bctr_source_read(&store->source, root->offset,
 						 root, sizeof(*root)))

@@ -3,6 +3,7 @@
 #include "lib/snapshot/snapshot.h"
 #include "lib/base/utf8.h"
 #include "lib/core/names.h"
+#include "lib/core/thread.h"
 #include "lib/family/label.h"
 #include "lib/outside/image.h"
 
@@ -148,6 +149,11 @@ static int add_share(const struct builder *builder, struct bctr_snapshot *to,
 		copy_text(name, room->name);
 		thread.name = name;
 		thread.tid = room->tid & INT32_MAX;
+		/* The room has its name from when it attached. */
+		if (builder->known->pid && thread.tid)
+			bctr_read_thread_name(builder->known->pid, thread.tid,
+					      name);
+		make_printable(name);
 	} else if (room->role != ROOM_POOL) {
 		thread.name = room->role == ROOM_ATOMIC ? FALLBACK_SHARE_NAME :
 							  "(inexact)";

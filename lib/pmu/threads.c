@@ -140,7 +140,7 @@ bool bctr_is_own_thread(pid_t tid)
 	if (!own)
 		return false;
 	/* Ours may have ended, and left its tid to a thread of the host's. */
-	bctr_read_thread_name(tid, name);
+	bctr_read_thread_name(0, tid, name);
 	return !strncmp(name, OWN_NAME, strlen(OWN_NAME));
 }
 

@@ -115,7 +115,7 @@ static int fail_late(pid_t tid)
 {
 	char name[THREAD_NAME_SIZE + 1] = "";
 
-	bctr_read_thread_name(tid, name);
+	bctr_read_thread_name(0, tid, name);
 	return bctr_fail(
 		ETIMEDOUT,
 		"thread %d (\"%s\") did not reach a safepoint in time; it must poll, or be in a blocking region",

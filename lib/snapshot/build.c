@@ -95,9 +95,11 @@ int bctr_snapshot_add_counter(struct bctr_snapshot *snapshot,
 		return bctr_fail_null("the snapshot");
 	err = bctr_read_sized(&row, given, id, "counter");
 	if (!err)
-		err = bctr_check_flags(
-			row.flags, BCTR_COUNTER_INEXACT | BCTR_COUNTER_OVERFLOW,
-			row.reserved, "counter");
+		err = bctr_check_flags(row.flags,
+				       BCTR_COUNTER_INEXACT |
+					       BCTR_COUNTER_OVERFLOW |
+					       BCTR_COUNTER_RELEASED,
+				       row.reserved, "counter");
 	if (!err)
 		err = bctr_check_pair(row.group, row.name) ?: check_cell(&row);
 	if (!err && row.file)

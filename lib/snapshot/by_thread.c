@@ -132,7 +132,7 @@ static int add_share(struct bctr_snapshot *snapshot, struct seen_thread *seen,
 	if (seen->exiting || (seen->tid && bctr_thread_is_gone(seen->tid)))
 		info.flags = BCTR_THREAD_INFO_EXITED;
 	else if (seen->tid)
-		bctr_read_thread_name(seen->tid, seen->name);
+		bctr_read_thread_name(0, seen->tid, seen->name);
 	/* A host's blocks have no tid, and readers of dumps must tell them
 	 * apart. */
 	if (seen->serial && !seen->tid)

@@ -7,6 +7,8 @@ libbenchctr_la_SOURCES += \
 	%D%/events.c \
 	%D%/filter.c \
 	%D%/notes.c \
+	%D%/rank.c \
+	%D%/rank_name.c %D%/rank_name.h \
 	%D%/records.c \
 	%D%/scopes.c \
 	%D%/snapshot.c %D%/snapshot.h \

@@ -39,6 +39,12 @@ static int read_info(struct bctr_scope_info *info,
 	return err;
 }
 
+static const struct bctr_snapshot *share_of(const struct bctr_scope_info *info)
+{
+	return (const void *)((const char *)info -
+			      offsetof(struct bctr_snapshot, scope));
+}
+
 static int by_scope_id(const void *left, const void *right)
 {
 	uint64_t a = ((const struct bctr_scope_info *)left)->id;
@@ -105,6 +111,9 @@ int bctr_snapshot_add_scope(struct bctr_snapshot *snapshot,
 		return bctr_fail_memory("a snapshot's scopes");
 	share->info = snapshot->info;
 	share->scope = info;
+	share->chain = bctr_hash_names(info.group, info.name, NULL);
+	if (info.above)
+		share->chain += 3 * share_of(info.above)->chain;
 	share->scope.group = bctr_snapshot_keep(share, info.group);
 	share->scope.name = bctr_snapshot_keep(share, info.name);
 	share->scope.file = info.file ? bctr_snapshot_keep(share, info.file) :

@@ -34,7 +34,9 @@ struct bctr_snapshot {
 	struct bctr_thread_info thread;
 	uint64_t serial; /* as in struct thread; 0 if built, or if tid is 0 */
 
-	struct bctr_scope_info scope; /* only in a scope's share */
+	/* Only in a scope's share: */
+	struct bctr_scope_info scope;
+	uint64_t chain; /* a hash of its name, and those of its ancestors */
 };
 
 /* These return NULL with the error explained. */

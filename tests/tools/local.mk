@@ -6,10 +6,13 @@ if TOP
 SCRIPT_TESTS += \
 	%D%/outside/endings.py \
 	%D%/outside/notes.py \
-	%D%/outside/running.py
+	%D%/outside/running.py \
+	%D%/scopes/ranking.py
+SCRIPT_HOSTS += %D%/scopes/host
 endif
 endif
 endif
+%C%_scopes_host_LDADD = libbenchctr.la
 
 if RUN
 SCRIPT_TESTS += %D%/run/profiles.py %D%/run/run_command.py

@@ -1,21 +1,11 @@
 // SPDX-License-Identifier: MIT
 #include "tools/common/addresses.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-/* Linux maps nothing lower by default, so a smaller key is an id, or null. */
-#define LOWEST_ADDRESS 65536
-
-static bool is_address(const struct metric *cell)
+static bool is_unlabelled(const struct metric *cell)
 {
-	char number[sizeof("0x") + 16];
-
-	if (cell->cell != BCTR_CELL_TYPE_PROFILE ||
-	    cell->cell_key < LOWEST_ADDRESS)
-		return false;
-	snprintf(number, sizeof(number), "0x%" PRIx64, cell->cell_key);
-	return !strcmp(cell->key.label, number);
+	return is_address(cell->cell, cell->cell_key, cell->key.label);
 }
 
 static struct metric_key site_key(const struct metric *cell)
@@ -30,7 +20,7 @@ static enum status find_sites(struct by_name *sites,
 	for_each_metric(cell, run) {
 		const struct metric_key key = site_key(&cell);
 
-		if (is_address(&cell) &&
+		if (is_unlabelled(&cell) &&
 		    !by_name_get(sites, &key, sizeof(cell)))
 			return STATUS_FAILED;
 	}
@@ -44,7 +34,7 @@ static bool fold(const struct by_name *sites, const struct metric *cell)
 	struct metric *site = by_name_find(sites, &key);
 
 	if (!site ||
-	    !(is_address(cell) || cell->flags & BCTR_COUNTER_OVERFLOW ||
+	    !(is_unlabelled(cell) || cell->flags & BCTR_COUNTER_OVERFLOW ||
 	      !strcmp(cell->key.label, FOLDED_LABEL)))
 		return false;
 	site->cell = BCTR_CELL_TYPE_PROFILE;

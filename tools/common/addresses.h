@@ -7,13 +7,13 @@
 #ifndef TOOLS_COMMON_ADDRESSES_H
 #define TOOLS_COMMON_ADDRESSES_H
 
+#include "lib/base/address.h"
 #include "tools/common/by_name.h"
 #include "tools/common/command.h"
 
 #include <benchctr/snapshot.h>
 #include <stdbool.h>
 
-#define FOLDED_LABEL "(unlabelled)"
 #define FOLDED_ADVICE \
 	FOLDED_LABEL  \
 	" is the total of a type profile's addresses, which differ from run to run; a label callback gives a row for each type"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "tools/common/formats.h"
+#include "tools/common/metric.h"
 
 #include <benchctr/dump.h>
 #include <stdlib.h>
@@ -90,4 +91,49 @@ enum status default_rows(uint32_t *rows)
 
 	return value && !*rows ? set_rows(rows, "BENCHCTR_ROWS", value) :
 				 STATUS_OK;
+}
+
+const char *const rank_words[] = { "sum", "scope", "cell", "block", "line" };
+
+enum status take_rank(const struct flag *flag, const char *value)
+{
+	enum bctr_rank *by = flag->to;
+
+	for (*by = BCTR_RANK_SCOPES; *by <= BCTR_RANK_LINES; ++*by)
+		if (!strcmp(value, rank_words[*by]))
+			return STATUS_OK;
+	return fail_usage("--by: \"%s\" is not scope, cell, block or line",
+			  value);
+}
+
+enum status check_rank(enum bctr_rank by, enum bctr_format format,
+		       bool by_thread)
+{
+	if (by && by_thread)
+		return fail_usage(
+			"--by does not go with --by-thread, as a scope's counts are not kept by thread");
+	if (by && format > BCTR_FORMAT_JSON)
+		return fail_usage("--by is for text, csv and json, not %s",
+				  format_name(format));
+	return STATUS_OK;
+}
+
+enum status rank(const struct bctr_snapshot *dump, enum bctr_rank by,
+		 uint32_t flags, struct bctr_snapshot **ranking)
+{
+	static bool has_warned;
+
+	*ranking = NULL;
+	if (!by)
+		return STATUS_OK;
+	if (bctr_snapshot_rank(dump, by, flags, ranking))
+		return fail("%s", bctr_last_error());
+	if (!bctr_snapshot_counter(*ranking, 0) && is_exit(dump) &&
+	    !has_warned) {
+		has_warned = true;
+		report("warning: --by %s: a run has no %s that counted and passes the filter; of the formats, only JSON keeps them",
+		       rank_words[by],
+		       by == BCTR_RANK_BLOCKS ? "profile" : "scope");
+	}
+	return STATUS_OK;
 }

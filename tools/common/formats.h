@@ -27,4 +27,16 @@ flag_taker take_rows;
 /* Unless --rows has set them. A table's last row tells people the variable. */
 enum status default_rows(uint32_t *rows);
 
+/* To an enum bctr_rank, which is 0 for the sums. */
+flag_taker take_rank;
+extern const char *const rank_words[BCTR_RANK_LINES + 1];
+
+/* Refuses what a ranking does not go with. */
+enum status check_rank(enum bctr_rank by, enum bctr_format format,
+		       bool by_thread);
+
+/* The caller frees it. With 0 for `by` it is NULL. */
+enum status rank(const struct bctr_snapshot *dump, enum bctr_rank by,
+		 uint32_t flags, struct bctr_snapshot **ranking);
+
 #endif

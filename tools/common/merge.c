@@ -128,6 +128,16 @@ static bool is_wanted(struct merge *merge, const struct process *process,
 	return !process->folded;
 }
 
+/* A store says what it lacks in a dump that has no clock and no counts. */
+static bool is_notice(const struct bctr_snapshot *dump)
+{
+	const struct bctr_snapshot_info *info = bctr_snapshot_get_info(dump);
+
+	return info->process && !info->elapsed_ns && is_exit(dump) &&
+	       !bctr_snapshot_counter(dump, 0) &&
+	       bctr_snapshot_find_note(dump, BCTR_NOTE_MISSING);
+}
+
 enum status merge_add(struct merge *merge, struct bctr_snapshot *dump)
 {
 	const struct bctr_snapshot_info *info = bctr_snapshot_get_info(dump);
@@ -143,6 +153,7 @@ enum status merge_add(struct merge *merge, struct bctr_snapshot *dump)
 		release(merge, process);
 	} else {
 		merge->counts.processes++;
+		merge->counts.notices += is_notice(dump);
 		merge->counts.runs += !info->pid;
 	}
 	hold(merge, process, dump);

@@ -58,8 +58,14 @@ enum status merge_finish(struct merge *merge, uint64_t seq,
 struct merge_counts {
 	uint64_t processes; /* so far */
 	uint64_t running; /* of them, with no exit dump */
+	uint64_t notices; /* of them, no process but a word about a store */
 	uint64_t runs; /* of them, with pid 0, whole or not */
 } merge_counts(const struct merge *merge);
+
+static inline uint64_t merge_true_processes(const struct merge *merge)
+{
+	return merge_counts(merge).processes - merge_counts(merge).notices;
+}
 
 #define SUMMED_RUNS                       \
 	"warning: the sum is of %" PRIu64 \

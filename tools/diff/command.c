@@ -20,6 +20,7 @@ static const char help[] =
 	"                       minus sign, if one falls by more; give it twice for both\n"
 	"  --filter GLOBS       compare only these: gc/*,-gc/debug*,events/instructions\n"
 	"                       A cell is group/name[label]. Each one adds to the list.\n"
+	"  --by WHAT            in place of the sums, compare by scope, cell, block or line\n"
 	"  --separate-runs      take each process as a repeat, and do not sum them\n"
 	"  --all                list unchanged numbers too, as csv and json always do\n"
 	"  -o, --output FILE    where to write; the default is standard output\n"
@@ -74,6 +75,7 @@ static enum status parse_arguments(struct arguments *args, int argc,
 		{ "format", take_format, &args->format,
 		  .max = BCTR_FORMAT_JSON },
 		{ "filter", take_filter, .to = &args->diff.filter },
+		{ "by", take_rank, .to = &args->diff.by },
 		{ "threshold", take_threshold, .to = &args->diff },
 		{ "separate-runs", .given = &args->diff.each_process_repeats },
 		{ "all", .given = &args->diff.show_same },
@@ -102,6 +104,9 @@ static enum status compare(struct arguments *args, FILE *out)
 		return STATUS_FAILED;
 	if (diff_check_globs(diff))
 		return STATUS_FAILED;
+	if (!diff->changes.n && diff->by)
+		return fail("neither file has a %s to compare",
+			    rank_words[diff->by]);
 	if (!diff->changes.n)
 		return fail(
 			diff->filter ?
@@ -166,6 +171,7 @@ enum status command_diff(int argc, char **argv)
 				     write_comparison(&args);
 
 	by_name_clear(&args.diff.changes);
+	by_name_clear(&args.diff.ranked);
 	free(args.diff.filter);
 	return status;
 }

@@ -62,6 +62,7 @@ struct input {
 
 struct diff {
 	char *filter;
+	enum bctr_rank by;
 	bool each_process_repeats;
 	bool show_same;
 	/* In percent; INFINITY for no threshold. */
@@ -70,6 +71,7 @@ struct diff {
 
 	struct input inputs[SIDES];
 	struct by_name changes; /* of struct change */
+	struct by_name ranked; /* the keys of the rows that `by` has summed */
 	uint64_t failures;
 	size_t idle_globs;
 };

@@ -21,8 +21,10 @@ static bool matches(const char *glob, const struct metric_key *key)
 
 static bool selects_any(const struct diff *diff, const char *glob)
 {
-	for (size_t i = 0; i < diff->changes.n; i++)
-		if (matches(glob, diff->changes.entries[i]))
+	const struct by_name *rows = diff->by ? &diff->ranked : &diff->changes;
+
+	for (size_t i = 0; i < rows->n; i++)
+		if (matches(glob, rows->entries[i]))
 			return true;
 	return false;
 }

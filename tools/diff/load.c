@@ -2,6 +2,7 @@
 /* Reads one side of a comparison: a sample of each number from each run. */
 #include "lib/base/caveats.h"
 #include "tools/common/addresses.h"
+#include "tools/common/formats.h"
 #include "tools/common/identity.h"
 #include "tools/common/merge.h"
 #include "tools/common/notes.h"
@@ -91,23 +92,45 @@ static enum status note_run(struct loader *loader,
 	return STATUS_OK;
 }
 
+static enum status note_ranking(struct loader *loader,
+				const struct bctr_snapshot *run)
+{
+	struct diff *diff = loader->diff;
+	const struct bctr_snapshot *share;
+	struct bctr_snapshot *ranking;
+	enum status status;
+
+	for (size_t i = 0;
+	     diff->filter && (share = bctr_snapshot_scope(run, i)); i++)
+		for_each_metric(row, share)
+			if (!by_name_get(&diff->ranked, &row.key,
+					 sizeof(row.key)))
+				return STATUS_FAILED;
+	status = rank(run, diff->by, BCTR_RANK_STABLE, &ranking) ?:
+			 note_run(loader, ranking);
+	bctr_snapshot_free(ranking);
+	return status;
+}
+
 /* The filter comes last, so that it sees the names that the result has. */
 static enum status add_run(void *context, const struct bctr_snapshot *run)
 {
 	struct loader *loader = context;
-	struct bctr_snapshot *copy;
+	struct bctr_snapshot *copy = NULL;
 	enum status status = notes_gather(&loader->notes, run);
 
 	if (bctr_snapshot_find_note(run, BCTR_NOTE_MISSING))
 		loader->diff->inputs[loader->side].lacks_counts = true;
-	status = status ?: fold_addresses(run, &copy);
+	if (!loader->diff->by)
+		status = status ?: fold_addresses(run, &copy);
 	if (status)
 		return status;
 	if ((!copy && bctr_snapshot_copy(run, &copy)) ||
 	    bctr_snapshot_filter(copy, loader->diff->filter))
 		status = fail("%s", bctr_last_error());
 	else
-		status = note_run(loader, copy);
+		status = (loader->diff->by ? note_ranking : note_run)(loader,
+								      copy);
 	bctr_snapshot_free(copy);
 	return status;
 }
@@ -184,6 +207,7 @@ static enum status finish(struct loader *loader)
 		report("%s: warning: %" PRIu64 " of %" PRIu64
 		       " processes have no exit dump, and count up to their last one",
 		       input->name, running, input->processes);
+	input->processes = merge_true_processes(loader->merge);
 	status = merge_sum(loader->merge, 1, BCTR_REASON_EXIT, &sum) ?:
 			 add_run(loader, sum);
 	bctr_snapshot_free(sum);

@@ -21,6 +21,7 @@ static const char help[] =
 	"  --filter GLOBS     take only these counters, such as 'gc/*,-gc/debug*'\n"
 	"                     A cell is group/name[label]. Each one adds to the list.\n"
 	"  --rows N           rows of each group in text, or all (default: 40)\n"
+	"  --by WHAT          in place of the sums, rank by scope, cell, block or line\n"
 	"  --by-thread        add the view by thread\n"
 	"\n"
 	"Exit status: 0, 1 if it cannot be read or has no counters, 2 for usage.\n"
@@ -32,6 +33,7 @@ struct job {
 	uint64_t pid;
 	char *core, *filter;
 	const char *path;
+	enum bctr_rank by;
 	bool by_thread;
 	struct bctr_write_options options;
 
@@ -49,6 +51,7 @@ static enum status parse_arguments(struct job *job, int argc, char **argv)
 		  .max = BCTR_FORMAT_GRAAL },
 		{ "filter", take_filter, .to = &job->filter },
 		{ "rows", take_rows, .to = &job->options.max_rows },
+		{ "by", take_rank, .to = &job->by },
 		{ "by-thread", .given = &job->by_thread },
 		{ 0 },
 	};
@@ -64,8 +67,8 @@ static enum status parse_arguments(struct job *job, int argc, char **argv)
 		return STATUS_USAGE;
 	status = default_rows(&job->options.max_rows);
 	return status ?:
-			settle_format(job->path, BCTR_FORMAT_GRAAL,
-				      &job->options.format);
+		       settle_format(job->path, BCTR_FORMAT_GRAAL, &job->options.format) ?:
+		       check_rank(job->by, job->options.format, job->by_thread);
 }
 
 static enum status take_reading(void *context, struct bctr_snapshot *reading)
@@ -81,11 +84,15 @@ static enum status take_reading(void *context, struct bctr_snapshot *reading)
 static enum status put_dump(void *context, const struct bctr_snapshot *dump)
 {
 	struct job *job = context;
+	struct bctr_snapshot *ranking;
+	enum status status = rank(dump, job->by, 0, &ranking);
 
-	if (bctr_snapshot_write(dump, job->output.stream, &job->options))
-		return fail("%s: %s", job->output.name, bctr_last_error());
+	if (!status && bctr_snapshot_write(ranking ?: dump, job->output.stream,
+					   &job->options))
+		status = fail("%s: %s", job->output.name, bctr_last_error());
 	job->options.flags = BCTR_WRITE_NO_HEADER;
-	return STATUS_OK;
+	bctr_snapshot_free(ranking);
+	return status;
 }
 
 static enum status read_and_write(struct job *job)

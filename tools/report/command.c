@@ -15,6 +15,7 @@ static const char help[] =
 	"  --merge            write one dump: the sum of each process's last totals\n"
 	"  --filter GLOBS     keep only these counters and gauges: gc/*,-gc/debug*\n"
 	"                     A cell is group/name[label]. Each one adds to the list.\n"
+	"  --by WHAT          in place of the sums, rank by scope, cell, block or line\n"
 	"  --rows N           rows of each group in text, or all; the default is 40\n"
 	"\n"
 	"Exit status: 0, 1 for bad input or a failed write, 2 for usage.\n"
@@ -33,6 +34,7 @@ static enum status parse_arguments(struct conversion *conversion, int argc,
 		{ "format", take_format, &conversion->format,
 		  .max = FORMAT_HTML },
 		{ "filter", take_filter, .to = &conversion->filter },
+		{ "by", take_rank, .to = &conversion->by },
 		{ "merge", .given = &conversion->merge },
 		{ "rows", take_rows, .to = &conversion->max_rows },
 		{ 0 },
@@ -46,6 +48,8 @@ static enum status parse_arguments(struct conversion *conversion, int argc,
 			"report takes files of dumps, or - for standard input; see benchctr report --help");
 	if (!conversion->format)
 		conversion->format = format_of_path(conversion->output);
+	if (check_rank(conversion->by, conversion->format, false))
+		return STATUS_USAGE;
 	conversion->files = argv + optind;
 	conversion->n_files = argc - optind;
 	return default_rows(&conversion->max_rows);

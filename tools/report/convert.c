@@ -34,6 +34,8 @@ static enum status put_dump(void *context, const struct bctr_snapshot *dump)
 {
 	const struct bctr_snapshot_info *info = bctr_snapshot_get_info(dump);
 	struct job *job = context;
+	struct bctr_snapshot *ranking;
+	enum status status;
 	struct bctr_write_options options = {
 		.size = sizeof(options),
 		.format = job->conversion->format,
@@ -49,9 +51,12 @@ static enum status put_dump(void *context, const struct bctr_snapshot *dump)
 	if (!needs_header(job, info))
 		options.flags = BCTR_WRITE_NO_HEADER;
 	job->written++;
-	if (bctr_snapshot_write(dump, job->output.stream, &options))
-		return fail("%s: %s", job->output.name, bctr_last_error());
-	return STATUS_OK;
+	status = rank(dump, job->conversion->by, 0, &ranking);
+	if (!status &&
+	    bctr_snapshot_write(ranking ?: dump, job->output.stream, &options))
+		status = fail("%s: %s", job->output.name, bctr_last_error());
+	bctr_snapshot_free(ranking);
+	return status;
 }
 
 static void put_profile(void *context, const struct members *profile)

@@ -11,6 +11,7 @@ struct conversion {
 	const char *output;
 	char *filter;
 	enum bctr_format format;
+	enum bctr_rank by;
 	bool merge;
 	uint32_t max_rows;
 };

@@ -76,7 +76,7 @@ struct measurement attach(const struct arguments *args, struct signals *signals,
 	result.wall_ns = now_ns() - run.start_ns;
 	if (!result.status) {
 		result.status = run_finish(&run, false, &result.sum);
-		result.processes = merge_counts(run.merge).processes;
+		result.processes = merge_true_processes(run.merge);
 	}
 	if (result.status) {
 		bctr_snapshot_free(result.sum);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* benchctr stat: runs the command as often as asked, and prints the result. */
+#include "tools/common/formats.h"
 #include "tools/common/terminal.h"
 #include "tools/stat/spread.h"
 #include "tools/stat/stat.h"
@@ -95,6 +96,20 @@ static int show_progress(const struct repeats *repeats)
 	return width + fprintf(stderr, "] ");
 }
 
+static enum status add_to_spread(struct repeats *repeats,
+				 const struct measurement *run)
+{
+	struct bctr_snapshot *ranking;
+	enum status status =
+		rank(run->sum, repeats->args->by, BCTR_RANK_STABLE, &ranking);
+
+	status = status ?:
+			  spread_add(&repeats->spread, ranking ?: run->sum,
+				     run->wall_ns);
+	bctr_snapshot_free(ranking);
+	return status;
+}
+
 /* A run that failed or was cut short would spoil the mean of the others. */
 static enum status record(struct repeats *repeats,
 			  const struct measurement *run, bool is_sound)
@@ -112,7 +127,7 @@ static enum status record(struct repeats *repeats,
 	repeats->done++;
 	repeats->wall_ns += run->wall_ns;
 	if (is_sound && all > 1 && is_text(repeats))
-		return spread_add(&repeats->spread, run->sum, run->wall_ns);
+		return add_to_spread(repeats, run);
 	return print_run(repeats, run);
 }
 

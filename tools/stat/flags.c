@@ -27,6 +27,7 @@ static const char help[] =
 	"  --filter GLOBS       take only these counters, such as 'gc/*,-gc/debug*'\n"
 	"                       A cell is group/name[label]. Each one adds to the list.\n"
 	"  --rows N             rows of each group in text, or all (default: 40)\n"
+	"  --by WHAT            in place of the sums, rank by scope, cell, block or line\n"
 	"  --by-thread          add the view by thread\n"
 	"\n"
 	"Exit status: the command's, or 128 plus the signal that killed it; 127 if it is\n"
@@ -94,6 +95,7 @@ enum status parse_arguments(struct arguments *args, int argc, char **argv)
 		  .max = BCTR_FORMAT_GRAAL },
 		{ "filter", take_filter, .to = &args->filter },
 		{ "rows", take_setting, .to = &args->dumps },
+		{ "by", take_rank, .to = &args->by },
 		{ "by-thread", .given = &by_thread },
 		{ 0 },
 	};
@@ -121,5 +123,6 @@ enum status parse_arguments(struct arguments *args, int argc, char **argv)
 		return fail_usage(
 			"stat needs a command to run, or -p PID; see benchctr stat --help");
 	args->argv = argv + optind;
-	return settle(args);
+	return settle(args) ?:
+			      check_rank(args->by, args->dumps.format, by_thread);
 }

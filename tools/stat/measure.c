@@ -157,7 +157,7 @@ struct measurement measure(const struct arguments *args,
 		result.sum = NULL;
 		result.status = result.status ?: STATUS_FAILED;
 	}
-	result.processes = merge_counts(command.run.merge).processes;
+	result.processes = merge_true_processes(command.run.merge);
 	launch_close(&command.launch);
 	endings_clear(&command.endings);
 	run_close(&command.run);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "lib/base/text_stream.h"
+#include "tools/common/formats.h"
 #include "tools/common/result.h"
 #include "tools/stat/stat.h"
 
@@ -55,6 +56,7 @@ enum status output_open(struct output *output, const struct arguments *args)
 		.options = { .size = sizeof(output->options),
 			     .format = args->dumps.format,
 			     .max_rows = args->dumps.max_rows },
+		.by = args->by,
 	};
 	if (exists && S_ISREG(file.st_mode) && is_input(&file, args->argv))
 		return fail_usage(
@@ -89,7 +91,8 @@ enum status output_end(struct output *output)
 	return STATUS_OK;
 }
 
-enum status output_dump(struct output *output, const struct bctr_snapshot *sum)
+static enum status put_dump(struct output *output,
+			    const struct bctr_snapshot *sum)
 {
 	struct text text;
 	FILE *memory = text_open(&text);
@@ -113,6 +116,16 @@ enum status output_dump(struct output *output, const struct bctr_snapshot *sum)
 	output->options.flags |= BCTR_WRITE_NO_HEADER;
 	free(text.bytes);
 	return STATUS_OK;
+}
+
+enum status output_dump(struct output *output, const struct bctr_snapshot *sum)
+{
+	struct bctr_snapshot *ranking;
+	enum status status = rank(sum, output->by, 0, &ranking) ?:
+				     put_dump(output, ranking ?: sum);
+
+	bctr_snapshot_free(ranking);
+	return status;
 }
 
 enum status output_close(struct output *output)

@@ -15,6 +15,7 @@ struct arguments {
 	uint64_t pid; /* to watch in place of the command, or 0 */
 	char *events, *filter; /* the caller frees them, after a failure too */
 	uint64_t repeats;
+	enum bctr_rank by;
 	uint64_t print_ns; /* how often we print; 0 for only at the end */
 	/* Output and format are ours; the rest is for the command's dumpers. */
 	struct bctr_dump_options dumps;
@@ -32,6 +33,7 @@ struct output {
 	const char *name;
 	FILE *stream;
 	struct bctr_write_options options;
+	enum bctr_rank by;
 	bool created;
 	bool written;
 	bool failed;

@@ -34,7 +34,7 @@ static void collect(struct top *top, struct launch *launch,
 {
 	if (mailbox_collect(&launch->mailbox, which,
 			    (struct taker){ top_take, top }))
-		top->processes.ended.out_of_memory = true;
+		top->processes.ended[0].out_of_memory = true;
 }
 
 static void follow(struct top *top, struct launch *launch)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* benchctr top: reads the flags, and picks the source of dumps. */
-#include "tools/common/flags.h"
+#include "tools/common/formats.h"
 #include "tools/top/top.h"
 
 #include <benchctr/dump.h>
@@ -23,13 +23,14 @@ static const char help[] =
 	"  -f, --filter GLOBS   start with this filter: gc/*,-gc/debug*. Part of a name\n"
 	"                       will do too. Each one adds to the list.\n"
 	"  -t, --by-thread      start in the view by thread\n"
+	"  -b, --by WHAT        start in the view by scope, cell, block or line\n"
 	"With a command or a pid:\n"
 	"  -e, --events LIST    events to count too: instructions,task-clock\n"
 	"  -I, --interval TIME  between readings (default 1s)\n"
 	"      --no-threads     leave threads out, if there are thousands\n"
 	"\n"
 	"Keys: q quits and ends the command, s sorts, r reverses, / filters, t shows\n"
-	"threads, p pauses, o shows the output, the arrows scroll, and ? explains.\n"
+	"threads, b scopes, p pauses, o shows the output, arrows scroll, and ? explains.\n"
 	"\n"
 	"Exit status: the command's; else 0, 1 for no dump or bad input, 2 for usage.\n"
 	"\n"
@@ -105,6 +106,7 @@ static enum status parse_arguments(struct arguments *args, struct view *view,
 		{ "sort", take_order, &view->order, .letter = 's' },
 		{ "filter", take_globs, view->filter, .letter = 'f' },
 		{ "by-thread", .given = &view->by_thread, .letter = 't' },
+		{ "by", take_rank, &view->by, .letter = 'b' },
 		{ "events", take_events, &args->events, .letter = 'e' },
 		{ "interval", take_interval, &launch->interval_ns,
 		  .letter = 'I' },
@@ -117,7 +119,9 @@ static enum status parse_arguments(struct arguments *args, struct view *view,
 	/* Ours end at "--". */
 	while (n < argc && strcmp(argv[n], "--") != 0)
 		n++;
-	status = parse_flags(&usage, flags, n, argv);
+	status =
+		parse_flags(&usage, flags, n, argv) ?:
+			check_rank(view->by, BCTR_FORMAT_TEXT, view->by_thread);
 	if (status)
 		return status;
 	launch->threads = !no_threads;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Draws the screen: two lines of status, a page, and the line of keys. */
+#include "tools/common/formats.h"
 #include "tools/common/terminal.h"
 #include "tools/top/output.h"
 #include "tools/top/rows.h"
@@ -23,6 +24,7 @@ static const char help[] =
 	"r          reverse the order\n"
 	"/          filter by text or glob; Enter keeps, Esc clears\n"
 	"t          view by thread\n"
+	"b          view by scope, cell, block or line, and back\n"
 	"p, Space   pause the screen; counting goes on\n"
 	"o          the command's output, printed in full at the end\n"
 	"Arrows     scroll; also PgUp, PgDn, Home, End, j, k, g, G\n"
@@ -42,7 +44,7 @@ static void draw_title(const struct view *view)
 	put(&pen, STYLE_STRONG, "benchctr top  ");
 	if (view->state)
 		put_format(&pen, STYLE_WARNING, "%s  ", view->state);
-	if (picture->sums.out_of_memory || picture->threads.out_of_memory)
+	if (picture->out_of_memory || picture->threads.out_of_memory)
 		put(&pen, STYLE_WARNING, "out of memory: sums are low  ");
 	if (picture->lacks_counts)
 		put(&pen, STYLE_WARNING, "counts are missing  ");
@@ -81,6 +83,9 @@ static void draw_choices(const struct view *view, int y)
 			   MIN(n, view->first_row + view->page_rows), n);
 	put_format(&pen, STYLE_PLAIN, "  by %s%s", order_names[view->order],
 		   view->reversed ? ", reversed" : "");
+	if (view->by)
+		put_format(&pen, STYLE_STRONG, "  each %s",
+			   rank_words[view->by]);
 	if (view->filter[0])
 		put_format(&pen, STYLE_WARNING, "  filter: %s", view->filter);
 }
@@ -90,7 +95,7 @@ static void draw_keys(const struct view *view, int y)
 	static const char *const keys[][2] = {
 		{ "q", "quit" },    { "?", "help" },   { "s", "sort" },
 		{ "r", "reverse" }, { "/", "filter" }, { "t", "threads" },
-		{ "p", "pause" },   { "o", "output" },
+		{ "p", "pause" },   { "o", "output" }, { "b", "scopes" },
 	};
 	struct pen pen = { .y = y };
 
@@ -132,6 +137,8 @@ static const char *explain_no_rows(struct view *view)
 	if (view->by_thread)
 		return "No running process has a view by thread.\n"
 		       "Dumps have one with BENCHCTR_THREADS=1. t goes back.";
+	if (view->by)
+		return "No scope has counted any of these. b goes on.";
 	return "The dumps hold no counters so far.";
 }
 

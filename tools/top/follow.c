@@ -100,7 +100,7 @@ static void read_stores(struct follower *follower)
 
 	if (reader_complete(follower->reader, flags,
 			    (struct taker){ top_take, top }))
-		top->processes.ended.out_of_memory = true;
+		top->processes.ended[0].out_of_memory = true;
 }
 
 static ssize_t read_or_wait(void *cookie, char *buffer, size_t size)

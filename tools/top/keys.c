@@ -65,6 +65,11 @@ static bool choose_rows(struct view *view, wint_t key)
 		return true;
 	case 't':
 		view->by_thread = !view->by_thread;
+		view->by = 0;
+		return true;
+	case 'b':
+		view->by = (view->by + 1) % N_RANKS;
+		view->by_thread = false;
 		return true;
 	case '/':
 		view->editing = true;

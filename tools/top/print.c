@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Plain text: the tables where there is no terminal, and the last totals. */
+#include "tools/common/formats.h"
 #include "tools/common/terminal.h"
 #include "tools/top/view.h"
 
@@ -8,11 +9,13 @@
 #include <sys/param.h>
 
 #define MAX_TOTALS 1000 /* counters, so that they stay in the scrollback */
+#define MAX_RANKED 15
 #define THREAD_WIDTH 32
 
 static void print_name(const struct row *row)
 {
 	put_safe_text(stdout, row->title);
+	fputs(row_state(row), stdout);
 	if (row_note(row)[0])
 		printf("  (%s)", row_note(row));
 	if (row->why[0])
@@ -21,11 +24,76 @@ static void print_name(const struct row *row)
 	putchar('\n');
 }
 
-void print_totals(struct picture *picture)
+static void print_thread(const struct row *row)
 {
+	size_t width = printf("%d/%d ", row->pid, row->tid);
+
+	width += put_safe_text(stdout, row->thread);
+	printf("%*s", (int)(THREAD_WIDTH - MIN(width, THREAD_WIDTH - 1)), "");
+}
+
+static void print_rows(struct view *view, size_t most)
+{
+	int width = MAX(view->total_width, (int)strlen("TOTAL"));
+
+	printf("%8s  %*s %7s  %-*sNAME%s%s\n", "RATE/s", width, "TOTAL",
+	       "SHARE", view->by_thread ? THREAD_WIDTH : 0,
+	       view->by_thread ? "PID/TID THREAD" : "", view->by ? ", by " : "",
+	       view->by ? rank_words[view->by] : "");
+	for (size_t i = 0; i < MIN(view->n_shown, most); i++) {
+		const struct row *row = view_rows(view)->all[i];
+
+		printf("%8s  %*s %7s  ", rate_cell(row).text, width,
+		       total_cell(row).text, share_cell(row).text);
+		if (view->by_thread)
+			print_thread(row);
+		print_name(row);
+	}
+	if (view->n_shown > most)
+		printf("  and %zu more; benchctr stat and report can give them all\n",
+		       view->n_shown - most);
+}
+
+unsigned int printed_ranks(const struct view *view)
+{
+	if (view->by || view->by_thread)
+		return 1u << view->by;
+	return 1u << BCTR_RANK_SCOPES | 1u << BCTR_RANK_CELLS;
+}
+
+static void print_rankings(const struct view *view)
+{
+	struct view ranked = *view;
+
+	for (ranked.by = 1; ranked.by < N_RANKS; ranked.by++) {
+		view_select(&ranked);
+		if (ranked.n_shown && !view->by_thread)
+			print_rows(&ranked, MAX_RANKED);
+	}
+}
+
+void print_table(struct view *view)
+{
+	const struct picture *picture = &view->picture;
+
+	view_select(view);
+	printf("%s  %" PRIu64 " running, %" PRIu64 " ended\n",
+	       duration_cell(picture->longest_ns / NS_PER_S).text,
+	       picture->n_running + picture->n_silent, picture->n_ended);
+	if (!view->by)
+		print_rows(view, SIZE_MAX);
+	print_rankings(view);
+	notes_print(&picture->notes, stdout);
+	putchar('\n');
+	fflush(stdout);
+}
+
+void print_totals(struct view *view)
+{
+	struct picture *picture = &view->picture;
 	uint64_t unfinished = picture->n_running + picture->n_silent;
 	uint64_t n_processes = unfinished + picture->n_ended;
-	struct rows *rows = &picture->sums;
+	struct rows *rows = &picture->by[0];
 	size_t n = 0, n_counters = 0, width = 0;
 
 	printf("Totals of %" PRIu64 " process%s", n_processes,
@@ -49,45 +117,14 @@ void print_totals(struct picture *picture)
 	if (n < rows->n)
 		printf("  and %zu smaller counters; benchctr stat and report can give them all\n",
 		       rows->n - n);
+	view->order = BY_TOTAL;
+	view->reversed = false;
+	view->filter[0] = '\0';
+	print_rankings(view);
 	notes_print(&picture->notes, stdout);
 	fflush(stdout);
 	if (picture->n_runs > 1)
 		report(SUMMED_RUNS, picture->n_runs);
-	if (rows->out_of_memory)
+	if (picture->out_of_memory)
 		report("out of memory: these totals are low");
-}
-
-static void print_thread(const struct row *row)
-{
-	size_t width = printf("%d/%d ", row->pid, row->tid);
-
-	width += put_safe_text(stdout, row->thread);
-	printf("%*s", (int)(THREAD_WIDTH - MIN(width, THREAD_WIDTH - 1)), "");
-}
-
-void print_table(struct view *view)
-{
-	const struct picture *picture = &view->picture;
-	int width;
-
-	view_select(view);
-	width = MAX(view->total_width, (int)strlen("TOTAL"));
-	printf("%s  %" PRIu64 " running, %" PRIu64 " ended\n",
-	       duration_cell(picture->longest_ns / NS_PER_S).text,
-	       picture->n_running + picture->n_silent, picture->n_ended);
-	printf("%8s  %*s %7s  %-*sNAME\n", "RATE/s", width, "TOTAL", "SHARE",
-	       view->by_thread ? THREAD_WIDTH : 0,
-	       view->by_thread ? "PID/TID THREAD" : "");
-	for (size_t i = 0; i < view->n_shown; i++) {
-		const struct row *row = view_rows(view)->all[i];
-
-		printf("%8s  %*s %7s  ", rate_cell(row).text, width,
-		       total_cell(row).text, share_cell(row).text);
-		if (view->by_thread)
-			print_thread(row);
-		print_name(row);
-	}
-	notes_print(&picture->notes, stdout);
-	putchar('\n');
-	fflush(stdout);
 }

@@ -20,11 +20,20 @@ static uint64_t linger_ms(const struct processes *processes)
 	return MAX(period_ms(processes), MS_PER_S);
 }
 
+static void add_dump(struct rows rows[N_RANKS], unsigned int ranks,
+		     const struct bctr_snapshot *dump, struct weight weight)
+{
+	rows_add_dump(&rows[0], dump, weight);
+	for (int by = 1; by < N_RANKS && bctr_snapshot_scope(dump, 0); by++)
+		if (ranks & 1u << by)
+			rows_add_ranking(&rows[by], dump, by, weight);
+}
+
 static enum status keep_ended(void *context, const struct bctr_snapshot *dump)
 {
 	struct processes *processes = context;
 
-	rows_add_dump(&processes->ended, dump, (struct weight){ 0 });
+	add_dump(processes->ended, ~0u, dump, (struct weight){ 0 });
 	return notes_gather(&processes->notes, dump);
 }
 
@@ -53,13 +62,14 @@ void processes_add(struct processes *processes, struct bctr_snapshot *dump)
 	if (!processes->merge)
 		bctr_snapshot_free(dump);
 	if (!processes->merge || merge_add(processes->merge, dump))
-		processes->ended.out_of_memory = true;
+		processes->ended[0].out_of_memory = true;
 }
 
 void processes_clear(struct processes *processes)
 {
 	merge_free(processes->merge);
-	rows_clear(&processes->ended);
+	for (int by = 0; by < N_RANKS; by++)
+		rows_clear(&processes->ended[by]);
 	notes_clear(&processes->notes);
 	bctr_snapshot_free(processes->events);
 	*processes = (struct processes){ .changed = true };
@@ -87,11 +97,11 @@ static enum status add_to_picture(void *context,
 	struct weight weight = { 0 };
 
 	if (notes_gather(&picture->notes, dump))
-		picture->sums.out_of_memory = true;
+		picture->out_of_memory = true;
 	if (info->reason == BCTR_REASON_EXIT) {
 		if (distance(drawing->now_ms, info->time_ms) >=
 		    linger_ms(processes)) {
-			rows_add_dump(&picture->sums, dump, weight);
+			add_dump(picture->by, picture->ranks, dump, weight);
 			return STATUS_OK;
 		}
 		/*
@@ -111,12 +121,13 @@ static enum status add_to_picture(void *context,
 		picture->n_running++;
 	}
 	weight.per_second = seconds > 0 ? 1 / seconds : 0;
-	rows_add_dump(&picture->sums, dump, weight);
+	add_dump(picture->by, picture->ranks, dump, weight);
 	rows_add_threads(&picture->threads, dump, weight);
 	return STATUS_OK;
 }
 
-void processes_picture(struct processes *processes, struct picture *picture)
+void processes_picture(struct processes *processes, struct picture *picture,
+		       unsigned int ranks)
 {
 	struct drawing drawing = { processes, picture,
 				   clock_ms(CLOCK_REALTIME) };
@@ -130,27 +141,34 @@ void processes_picture(struct processes *processes, struct picture *picture)
 	picture->newest_ms = processes->newest_ms;
 	picture->overdue_ms =
 		processes->newest_ms + patience_ms(period_ms(processes));
-	rows_add_rows(&picture->sums, &processes->ended);
+	picture->ranks = ranks | 1;
+	for (int by = 0; by < N_RANKS; by++)
+		if (picture->ranks & 1u << by)
+			rows_add_rows(&picture->by[by], &processes->ended[by]);
 	for (size_t i = 0; (note = notes_get(&processes->notes, i)); i++)
 		if (notes_add(&picture->notes, note->name, note->text))
-			picture->sums.out_of_memory = true;
+			picture->out_of_memory = true;
 	if (processes->events)
-		rows_add_apart(&picture->sums, processes->events);
+		rows_add_apart(&picture->by[0], processes->events);
 	if (merge) {
-		picture->n_ended = merge_counts(merge).processes -
+		picture->n_ended = merge_true_processes(merge) -
 				   merge_counts(merge).running;
 		picture->n_runs = merge_counts(merge).runs;
 		merge_each(merge, add_to_picture, &drawing);
 	}
 	for (size_t i = 0; (note = notes_get(&picture->notes, i)); i++)
 		picture->lacks_counts |= !strcmp(note->name, BCTR_NOTE_MISSING);
-	rows_find_shares(&picture->sums);
+	for (int by = 0; by < N_RANKS; by++) {
+		rows_find_shares(&picture->by[by]);
+		picture->out_of_memory |= picture->by[by].out_of_memory;
+	}
 	rows_find_shares(&picture->threads);
 }
 
 void picture_clear(struct picture *picture)
 {
-	rows_clear(&picture->sums);
+	for (int by = 0; by < N_RANKS; by++)
+		rows_clear(&picture->by[by]);
 	rows_clear(&picture->threads);
 	notes_clear(&picture->notes);
 	*picture = (struct picture){ 0 };

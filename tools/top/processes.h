@@ -10,6 +10,9 @@
 #include "tools/common/notes.h"
 #include "tools/top/rows.h"
 
+/* Rows are indexed by enum bctr_rank, with the sums at 0. */
+#define N_RANKS (BCTR_RANK_LINES + 1)
+
 /* Zeroed, it is empty. It must then stay in place. */
 struct processes {
 	uint64_t n_dumps;
@@ -17,7 +20,7 @@ struct processes {
 	bool changed; /* since the last picture */
 
 	struct merge *merge; /* NULL until the first dump */
-	struct rows ended; /* those that `merge` no longer holds */
+	struct rows ended[N_RANKS]; /* those that `merge` no longer holds */
 	struct notes notes; /* of those */
 	struct bctr_snapshot *events; /* that we count ourselves, or NULL */
 	uint64_t newest_ms;
@@ -29,7 +32,9 @@ struct processes {
 
 /* All processes at one time. It shares nothing with them. */
 struct picture {
-	struct rows sums;
+	struct rows by[N_RANKS];
+	unsigned int ranks; /* a bit for each of those that is filled in */
+	bool out_of_memory;
 	struct rows threads;
 	struct notes notes;
 	bool lacks_counts; /* by one of them */
@@ -47,8 +52,9 @@ struct picture {
 void processes_add(struct processes *processes, struct bctr_snapshot *dump);
 void processes_clear(struct processes *processes);
 
-/* Replaces what `picture` held. */
-void processes_picture(struct processes *processes, struct picture *picture);
+/* Replaces what `picture` held. It has the sums, and these ranks. */
+void processes_picture(struct processes *processes, struct picture *picture,
+		       unsigned int ranks);
 void picture_clear(struct picture *picture);
 
 #endif

@@ -132,6 +132,8 @@ static void add_snapshot(struct rows *rows, const struct bctr_snapshot *from,
 			part.marks |= MARK_RUNNING;
 		if (metric.flags & BCTR_COUNTER_INEXACT)
 			part.marks |= MARK_INEXACT;
+		if (!(metric.flags & BCTR_COUNTER_RELEASED))
+			part.marks |= MARK_UNRELEASED;
 		add(rows, &part);
 	}
 }
@@ -150,6 +152,18 @@ void rows_add_threads(struct rows *rows, const struct bctr_snapshot *dump,
 
 	for (size_t i = 0; (share = bctr_snapshot_thread(dump, i)); i++)
 		add_snapshot(rows, share, pid, weight);
+}
+
+void rows_add_ranking(struct rows *rows, const struct bctr_snapshot *dump,
+		      enum bctr_rank by, struct weight weight)
+{
+	struct bctr_snapshot *ranking;
+
+	if (bctr_snapshot_rank(dump, by, 0, &ranking))
+		rows->out_of_memory = true;
+	else
+		add_snapshot(rows, ranking, 0, weight);
+	bctr_snapshot_free(ranking);
 }
 
 void rows_add_apart(struct rows *rows, const struct bctr_snapshot *snapshot)

@@ -12,6 +12,7 @@
 #define MARK_PARTIAL 0x08u
 #define MARK_INEXACT 0x10u
 #define MARK_RUNNING 0x20u
+#define MARK_UNRELEASED 0x40u
 
 struct row {
 	/* The key. No string is NULL, and those that do not apply are "". */
@@ -52,6 +53,8 @@ void rows_add_dump(struct rows *rows, const struct bctr_snapshot *dump,
 		   struct weight weight);
 void rows_add_threads(struct rows *rows, const struct bctr_snapshot *dump,
 		      struct weight weight);
+void rows_add_ranking(struct rows *rows, const struct bctr_snapshot *dump,
+		      enum bctr_rank by, struct weight weight);
 /* In rows of its own, which no dump adds to. */
 void rows_add_apart(struct rows *rows, const struct bctr_snapshot *snapshot);
 void rows_add_rows(struct rows *rows, const struct rows *more);
@@ -81,6 +84,11 @@ struct cell share_cell(const struct row *row);
 
 /* What to know of the values, such as "scaled", or "". */
 const char *row_note(const struct row *row);
+
+static inline const char *row_state(const struct row *row)
+{
+	return row->marks & MARK_UNRELEASED ? "" : " (released)";
+}
 
 /* As "1:02:03". */
 struct cell duration_cell(uint64_t seconds);

@@ -129,6 +129,7 @@ static void put_name(struct pen *pen, const struct row *row)
 	    row->name);
 	if (row->label[0])
 		put_format(pen, STYLE_STRONG, "[%s]", row->label);
+	put(pen, STYLE_FAINT, row_state(row));
 	if (note[0])
 		put_format(pen, doubtful ? STYLE_WARNING : STYLE_FAINT,
 			   "  (%s)", note);

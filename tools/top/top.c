@@ -54,10 +54,12 @@ static void renew_picture(struct top *top)
 {
 	uint64_t start = clock_ms(CLOCK_MONOTONIC), end;
 
-	if (top->view.paused || !top->processes.changed ||
-	    start < top->next_picture_ms)
+	if (top->view.picture.ranks & 1u << top->view.by &&
+	    (top->view.paused || !top->processes.changed ||
+	     start < top->next_picture_ms))
 		return;
-	processes_picture(&top->processes, &top->view.picture);
+	processes_picture(&top->processes, &top->view.picture,
+			  1u << top->view.by);
 	view_select(&top->view);
 	/* However many counters there are, leave most time to reading. */
 	end = clock_ms(CLOCK_MONOTONIC);
@@ -71,7 +73,8 @@ bool top_turn(struct top *top)
 	if (top->is_plain) {
 		if (top->has_new_reading && top->processes.changed &&
 		    top->processes.n_dumps) {
-			processes_picture(&top->processes, &top->view.picture);
+			processes_picture(&top->processes, &top->view.picture,
+					  printed_ranks(&top->view));
 			print_table(&top->view);
 		}
 		top->has_new_reading = false;
@@ -101,9 +104,10 @@ void top_end(struct top *top)
 		screen_close();
 		output_release();
 	}
-	processes_picture(&top->processes, &top->view.picture);
+	processes_picture(&top->processes, &top->view.picture,
+			  printed_ranks(&top->view));
 	if (top->processes.n_dumps)
-		print_totals(&top->view.picture);
+		print_totals(&top->view);
 	else if (top->processes.n_windows)
 		report("there were only windows, which top leaves out; dumps on a timer come with BENCHCTR_INTERVAL=1s");
 }

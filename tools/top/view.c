@@ -99,7 +99,8 @@ static bool is_wanted(const struct view *view, const struct row *row)
 
 struct rows *view_rows(struct view *view)
 {
-	return view->by_thread ? &view->picture.threads : &view->picture.sums;
+	return view->by_thread ? &view->picture.threads :
+				 &view->picture.by[view->by];
 }
 
 void view_select(struct view *view)

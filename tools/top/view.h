@@ -33,6 +33,7 @@ struct view {
 	enum page page;
 	enum order order;
 	bool reversed;
+	enum bctr_rank by; /* 0 for the sums, and in the view by thread */
 	bool by_thread;
 	bool paused;
 	bool editing; /* keys go to the filter */
@@ -67,6 +68,9 @@ void draw_table(struct view *view, int top, int bottom);
 
 /* print.c. On standard output: the selected rows, and all totals. */
 void print_table(struct view *view);
-void print_totals(struct picture *picture);
+void print_totals(struct view *view);
+
+/* What those two need in the picture. */
+unsigned int printed_ranks(const struct view *view);
 
 #endif
