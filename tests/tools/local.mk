@@ -8,7 +8,6 @@ SCRIPT_TESTS += \
 	%D%/outside/notes.py \
 	%D%/outside/running.py \
 	%D%/scopes/ranking.py
-SCRIPT_HOSTS += %D%/scopes/host
 endif
 endif
 endif
@@ -47,7 +46,7 @@ endif
 
 if TOP
 SCRIPT_TESTS += %D%/top/live_command.py %D%/top/live_file.py
-SCRIPT_HOSTS += %D%/top/host
+SCRIPT_HOSTS += %D%/scopes/host %D%/top/host
 endif
 %C%_top_host_LDADD = libbenchctr.la
 

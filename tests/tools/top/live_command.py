@@ -47,6 +47,17 @@ class Commands(Case):
             f" 40  {ESCAPE_LIKE}",
         )
 
+    def test_scopes(self) -> None:
+        host = Path.cwd() / "tests/tools/scopes/host"
+        self.start(f"top -I 50ms -- sh -c '{host} once 600; exec sleep 60'")
+        self.shows("jit/exits$", without="trace")
+        self.keys("b")
+        self.shows("each scope", r" 400 .* jit/g > trace 17, b.lua:20 \(released\)$")
+        self.keys("b")
+        self.shows(r" 600 .* jit/f > trace 17, exits\[3\], a.lua:12$")
+        self.keys("q")
+        self.ends(143, "Totals of 1 process:", "by scope")
+
     def test_ways_out_end_all_processes(self) -> None:
         for way, status in ("q", 143), ("C-c", 130), ("", 143):
             self.start(RUN_HOST)

@@ -23,13 +23,39 @@ static bool may_look_torn(const char *json)
 	return false;
 }
 
+/* CSV holds none. They end a dump, and no string has these bare quotes. */
+static void drop_scopes(char *json)
+{
+	for (char *at = json; (at = strstr(at, ",\"scopes\":["));) {
+		const char *end = strchr(at, '\n') - 1;
+
+		memmove(at, end, strlen(end) + 1);
+	}
+}
+
 static void check_round_trip(const char *json, const char *format)
 {
 	char *there = convert(json, format), *back = convert(there, "json");
+	char *kept = strdup(json);
 
-	REQUIRE(!strcmp(back, json));
+	if (!strcmp(format, "csv"))
+		drop_scopes(kept);
+	REQUIRE(!strcmp(back, kept));
+	free(kept);
 	free(there);
 	free(back);
+}
+
+static void check_ranking(const char *path, struct input *input)
+{
+	static const char *const ranks[] = { "scope", "cell", "block", "line" };
+	const char *by = ranks[choose(input, ARRAY_SIZE(ranks))];
+	char *ranking = RUN(report, "--format=json", "--by", by, path);
+
+	REQUIRE(ranking);
+	check_round_trip(ranking, "json");
+	free(ranking);
+	free(RUN(diff, "--by", by, path, path));
 }
 
 static void check_sum(const char *path)
@@ -70,6 +96,10 @@ void fuzz_dumps(struct input *input)
 		return;
 	REQUIRE(is_json_lines(json));
 	check_round_trip(json, may_look_torn(json) ? "json" : "csv");
+	if (strstr(json, "\"scopes\":[")) {
+		check_round_trip(json, "json");
+		check_ranking(path, input);
+	}
 	switch (choose(input, 3)) {
 	case 0:
 		free(RUN(report, "--format",
