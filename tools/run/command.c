@@ -27,7 +27,7 @@ static const char help[] =
 	"  --timeout TIME    cancel the runs after 500ms, 2s, 1m\n"
 	"  --poll STRATEGY   uncovered (the default), back-edge, path or none\n"
 	"  --list-polls      list the polled edges on standard error\n"
-	"  --perf-map        name the functions for perf, in /tmp/perf-PID.map\n"
+	"  --perf-map        show the functions in perf, with a map and a jitdump\n"
 	"  --profile MODE    count blocks and edges: none (the default), blocks, or\n"
 	"                    edges, which gives the same counts for less\n"
 	"  --profile-output FILE\n"
