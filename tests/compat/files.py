@@ -208,6 +208,8 @@ class Stored(pane.Case):
             self.assert_same(made["program.txt"], release / "program.txt")
             self.assert_same(made["profile.json"], release / "profile.json")
             now = json.loads(made["program.json"])["counters"]
+            # The promises leave out the JIT's own counters.
+            now = [counter for counter in now if counter["group"] != "profile"]
             then = json.loads((release / "program.json").read_text())["counters"]
             self.assert_holds(sorted(now, key=name_of), sorted(then, key=name_of), "")
 
