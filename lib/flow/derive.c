@@ -108,7 +108,7 @@ int bctr_probes_derive(const struct bctr_probes *probes, const uint64_t *values,
 
 	if (!probes)
 		return bctr_fail_null("the set of probes");
-	if (!values && probes->n_probes)
+	if (!values)
 		return bctr_fail_null("the array of values");
 	return bctr_derive(probes, values, block_counts, edge_counts, entries,
 			   &odd_block);
