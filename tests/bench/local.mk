@@ -22,6 +22,7 @@ EXTRA_PROGRAMS += %D%/bench
 	%D%/regions.c %D%/regions.h \
 	%D%/sample.c %D%/sample.h \
 	%D%/scaling.c \
+	%D%/scopes.c \
 	%D%/sections.h \
 	%D%/stops.c \
 	%D%/stubs.c \
@@ -31,6 +32,11 @@ EXTRA_PROGRAMS += %D%/bench
 %C%_bench_CPPFLAGS = $(AM_CPPFLAGS)
 %C%_bench_LDADD = libbenchctr.la
 
+if STAT
+%C%_bench_SOURCES += %D%/watching.c
+%C%_bench_CPPFLAGS += -DCOMMAND='"$(abs_builddir)/tools/benchctr"'
+bench: tools/benchctr$(EXEEXT)
+endif
 if PAPI_SDE
 %C%_bench_SOURCES += %D%/peer_papi.c %D%/peer_papi_read.c
 %C%_bench_CPPFLAGS += -DHAVE_PAPI_SDE
