@@ -50,6 +50,13 @@ int length;
 unsigned int type_reg, size_reg, class_reg;
 void inline_for(struct class *class);
 
+#elif defined(PAGE_scopes)
+struct {
+	uint64_t *base;
+} * vm;
+uint32_t n_exits;
+bctr_id id;
+
 #elif defined(PAGE_fleet)
 void *code;
 size_t size;
