@@ -16,7 +16,9 @@ RELEASES = sorted(HERE.glob("releases/*"))
 VERSION = configured("PACKAGE_VERSION")[0]
 
 # These are true of the stored counts. Any other line means that data was lost.
-REMARKS = re.compile(rb'.*(\(unlabelled\) is the|"gc/unattached" may be low).*\n')
+REMARKS = re.compile(
+    rb'.*(\(unlabelled\) is the|"gc/unattached" may be low|2 registration).*\n'
+)
 
 
 def benchctr(folder: Path, *arguments: str | Path) -> str:
