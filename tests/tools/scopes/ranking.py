@@ -42,6 +42,11 @@ class Scopes(Watching):
     def text(self, *words):
         return self.succeeds(self.command(*words)).stdout
 
+    def top(self, *flags):
+        """Of a file, it would wait for more."""
+        data = Path("o.json").read_text()
+        return self.succeeds(execute(COMMAND, "top", *flags, "-", data=data)).stdout
+
     def ranked(self, by, *words):
         return totals(self.json("report", "--by", by, *words)[-1])
 
@@ -105,10 +110,9 @@ class Scopes(Watching):
         self.play("odd", 0)
         found = self.ranked("scope", "o.json")
         self.assertEqual(sorted(found.values()), list(range(1, 30)))
-        for view in "report", "top":
-            text = self.text(view, "o.json", *(["--rows=all"] * (view == "report")))
-            self.assertNotRegex(text, "[\t\033\u202e]")
-        self.assertIn('="a"\\t', self.text("report", "--rows=all", "o.json"))
+        text = self.text("report", "--rows=all", "o.json")
+        self.assertIn('="a"\\t', text)
+        self.assertNotRegex(text + self.top("--by=line"), "[\t\033\u202e]")
         table = self.text("report", "--by=scope", "--format=csv", "o.json")
         names = [row["name"] for row in csv.DictReader(table.splitlines())]
         self.assertEqual([name[0] for name in names if '"a"' in name], ["'"])
@@ -123,11 +127,12 @@ class Scopes(Watching):
         self.assertEqual(totals(run, "delta"), dict.fromkeys(SCOPES, 0) | {HOT: 3})
 
     def test_top(self):
-        text = self.text("top", "--by=line", self.play("once", 600))
+        self.play("once", 600)
+        text = self.top("--by=line")
         self.assertRegex(
             text, r"by line\n.* 607 .*jit/a.lua:12\n.* 602 .*code/s.lua:3\n"
         )
-        self.assertIn(f"jit/{COLD} (released)\n", self.text("top", "o.json"))
+        self.assertIn(f"jit/{COLD} (released)\n", self.top())
 
     def test_diff_gates_on_sums_unless_asked(self):
         def run(file, line, *heats):
@@ -192,7 +197,7 @@ class Scopes(Watching):
         rest = dump(reason="exit", pid=5, process="p1-rest", notes=notes)
         with open(self.play("once", 600), "a") as file:
             file.write(rest)
-        self.assertIn("Totals of 1 process:", self.text("top", "o.json"))
+        self.assertIn("Totals of 1 process:", self.top())
 
 
 if __name__ == "__main__":
