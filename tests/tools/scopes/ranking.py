@@ -122,7 +122,7 @@ class Scopes(Watching):
         self.assertEqual(server.stdout.readline(), "\n")
         self.assertEqual(totals(self.json("dump", "--by=scope", server.pid)[0]), SCOPES)
         self.assertIn(f"{COLD} (released)\n", self.text("dump", server.pid))
-        script = f"printf xxx >/proc/{server.pid}/fd/0; head -n3 /proc/{server.pid}/fd/1 >/dev/null"
+        script = f"cd /proc/{server.pid}/fd; printf xxx >0; head -n3 1 >/dev/null"
         (run,) = self.json("stat", "--by=scope", "-p", server.pid, "sh", "-c", script)
         self.assertEqual(totals(run, "delta"), dict.fromkeys(SCOPES, 0) | {HOT: 3})
 

@@ -56,7 +56,7 @@ class Commands(Case):
         self.keys("b")
         self.shows(r" 600 .* jit/f > trace 17, exits\[3\], a.lua:12$")
         self.keys("q")
-        self.ends(143, "Totals of 1 process:", "by scope")
+        self.ends(143, "Totals of 1 process:", "by cell")
 
     def test_ways_out_end_all_processes(self) -> None:
         for way, status in ("q", 143), ("C-c", 130), ("", 143):
