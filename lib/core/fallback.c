@@ -31,10 +31,13 @@ static union {
 __attribute__((used))
 THREAD_LOCAL uint64_t *volatile bctr_tls_base_ = fallback.slots;
 
-static struct room fallback_room = { .start = fallback.bytes,
-				     .is_reserved = true,
-				     .grows = true,
-	.about = { .role = ROOM_FALLBACK, .start = BCTR_FALLBACK_BIT_ + sizeof(struct block_header) } };
+static struct room fallback_room = {
+	.start = fallback.bytes,
+	.is_reserved = true,
+	.grows = true,
+	.about = { .role = ROOM_FALLBACK,
+		   .start = BCTR_FALLBACK_BIT_ + sizeof(struct block_header) }
+};
 static struct room atomic_room = WORDS_ROOM(ROOM_ATOMIC);
 
 /* An initialiser would put the whole block into the library's file. */

@@ -84,15 +84,17 @@ void bctr_rooms_after_fork(void)
 
 	if (bctr_store)
 		bctr_names_inherit();
-	for_each_room(room)
-	{
+	for_each_room(room) {
 		room->place = 0;
 		bctr_store_forget(&room->span);
 	}
-	for_each_room(room) if (room->about.role == ROOM_ROOT)
-		renew_root(room, &parent);
-	for_each_room(room) if (room->about.role != ROOM_ROOT &&
-				room->about.role != ROOM_NAMES) renew(room);
+	for_each_room(room)
+		if (room->about.role == ROOM_ROOT)
+			renew_root(room, &parent);
+	for_each_room(room)
+		if (room->about.role != ROOM_ROOT &&
+		    room->about.role != ROOM_NAMES)
+			renew(room);
 	root_at_fork.pid = 0;
 	if (parent.pid)
 		bctr_root_finish();

@@ -30,7 +30,8 @@ struct hooks {
 	/* For each of them, once no reader can see it. */
 	void (*recycle)(struct thread *thread);
 
-	/* There is now a callback or an event, which only a thread can sample. */
+	/* There is now a callback or an event, which only a thread can sample.
+	 */
 	void (*needs_sampling)(void);
 
 	/* Round a fork, in the parent. They must not wait for long. */

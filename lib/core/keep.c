@@ -54,8 +54,7 @@ static void keep_rooms(void)
 			bctr_threads_attached() == 1;
 
 	bctr_names_seal();
-	for_each_room(room)
-	{
+	for_each_room(room) {
 		if (room->about.role == ROOM_NAMES) {
 			/* It may be in the store of an ancestor. */
 			room->about.kept = 0;
@@ -114,8 +113,9 @@ bool bctr_is_kept_whole(void)
 
 	lock_masked(&bctr_room_lock, &saved);
 	is_whole = is_kept() && !bctr_root->is_short;
-	for_each_room(room) if (is_needed(&room->about, bctr_root->generation))
-		is_whole &= room->about.kept >= room->about.size;
+	for_each_room(room)
+		if (is_needed(&room->about, bctr_root->generation))
+			is_whole &= room->about.kept >= room->about.size;
 	unlock_masked(&bctr_room_lock, &saved);
 	return is_whole;
 }

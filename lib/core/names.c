@@ -89,8 +89,9 @@ struct store_name *bctr_names_add(unsigned int kind, uint32_t n,
 				  const char *first, const char *second)
 {
 	size_t first_size = strlen(first) + 1, second_size = strlen(second) + 1;
-	size_t size = round_up(
-		offsetof(struct store_name, text) + first_size + second_size, 4);
+	size_t size = round_up(offsetof(struct store_name, text) + first_size +
+				       second_size,
+			       4);
 	struct store_name *name = NULL;
 
 	while (!name) {

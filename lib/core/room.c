@@ -64,7 +64,8 @@ static bool addresses_are_limited(void)
 bool bctr_rooms_are_dear(void)
 {
 	/* A store has all of a block's pages, used or not. */
-	return (bctr_store && wanted[PART_SLOTS] > MAX_IDLE_KEPT) || addresses_are_limited();
+	return (bctr_store && wanted[PART_SLOTS] > MAX_IDLE_KEPT) ||
+	       addresses_are_limited();
 }
 
 static bool reserve(struct room *room)

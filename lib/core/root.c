@@ -110,7 +110,8 @@ void bctr_root_begin(const struct store_root *parent)
 
 void bctr_root_finish(void)
 {
-	for_each_room(room) bctr_room_show(room);
+	for_each_room(room)
+		bctr_room_show(room);
 	for (size_t i = 0; i < sizeof(bctr_process.id); i++)
 		anchor.process[i] = bctr_process.id[i];
 	/* All else comes before the magic. Pairs with readers outside. */

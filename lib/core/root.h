@@ -29,7 +29,8 @@ void bctr_room_show(struct room *room);
 enum keeping {
 	KEEP_ZEROS, /* its other pages are not in use */
 	KEEP_CONTENTS, /* no one else is writing to it */
-	KEEP_COPY, /* it goes on with its own pages, so later writes are not kept */
+	KEEP_COPY, /* it goes on with its own pages, so later writes are not
+		      kept */
 };
 
 /* Puts the rest of a room into the store, if there is one, and it has space. */

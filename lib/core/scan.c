@@ -38,7 +38,8 @@ int bctr_pagemap_open(size_t slots)
 	int saved_errno = errno, fd;
 
 	/* A shared page can hold counts, and yet not be in our page tables. */
-	if (bctr_store || slots < MIN_SLOTS_TO_ASK || load_relaxed(&kernel_lacks_query))
+	if (bctr_store || slots < MIN_SLOTS_TO_ASK ||
+	    load_relaxed(&kernel_lacks_query))
 		return -1;
 	/* Not /proc/self, which is empty once the main thread has ended. */
 	fd = syscall(SYS_openat, AT_FDCWD, "/proc/thread-self/pagemap",

@@ -83,7 +83,8 @@ static void find_free_label(bctr_id id, const char *wanted,
 	const int kept = BCTR_MAX_NAME - NUMBER_SIZE;
 	char number[NUMBER_SIZE];
 
-	bctr_number_label(bctr_counter(id)->family->kind, bctr_cell_key(id), bctr_is_overflow(id), number);
+	bctr_number_label(bctr_counter(id)->family->kind, bctr_cell_key(id),
+			  bctr_is_overflow(id), number);
 	wanted = wanted ?: number;
 	snprintf(label, LABEL_SIZE, "%s", wanted);
 	make_printable(label);

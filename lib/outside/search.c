@@ -15,12 +15,14 @@ static int read_from_store(struct search *search,
 	char process[sizeof(anchor->process) + 1] = "";
 	int err;
 
-	query.process = memcpy(process, anchor->process, sizeof(anchor->process));
+	query.process =
+		memcpy(process, anchor->process, sizeof(anchor->process));
 	err = bctr_query_stores(&query);
 	search->n_read += query.n_visited;
 	if (err || query.n_visited)
 		return err;
-	return bctr_fail(ENODATA,
+	return bctr_fail(
+		ENODATA,
 		"%.60s lacks the counters: it is cut off, or they were in a store, which is gone; if the program had an output, they are in that",
 		search->source.name);
 }
@@ -40,7 +42,8 @@ static int read_copy(struct search *search, const struct store_anchor *anchor)
 	if (err == -EFAULT && search->source.segments)
 		return read_from_store(search, anchor);
 	if (err == -EFAULT)
-		return bctr_fail(ESRCH, "%s ended, or called exec, as we read it",
+		return bctr_fail(ESRCH,
+				 "%s ended, or called exec, as we read it",
 				 search->source.name);
 	search->n_read += !err;
 	return err ?: search->options.visit(snapshot, search->options.arg);
@@ -67,7 +70,8 @@ int bctr_search(struct search *search, uint64_t start, uint64_t size)
 	for (uint64_t done = 0; !err && done < size; done += CHUNK_SIZE) {
 		size_t length = min_size(size - done, CHUNK_SIZE);
 
-		err = bctr_source_read(&search->source, start + done, chunk, length);
+		err = bctr_source_read(&search->source, start + done, chunk,
+				       length);
 		if (err) {
 			err = err == -EFAULT ? 0 : err;
 			break;
@@ -89,9 +93,10 @@ int bctr_search_result(const struct search *search)
 {
 	if (search->n_read)
 		return 0;
-	return bctr_fail(ENODATA,
-			 search->n_copies ?
-				 "%.150s links benchctr, but has not used it" :
-				 "%.150s has no counters: it does not link benchctr 0.2 or later",
-			 search->source.name);
+	return bctr_fail(
+		ENODATA,
+		search->n_copies ?
+			"%.150s links benchctr, but has not used it" :
+			"%.150s has no counters: it does not link benchctr 0.2 or later",
+		search->source.name);
 }

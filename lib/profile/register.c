@@ -33,7 +33,8 @@ static bool has_graph(const struct bctr_scope *handle)
 	bctr_scopes_lock();
 	scope = bctr_live_scope(handle);
 	if (scope)
-		for_each_loan(loan, scope) found |= loan->shape != 0;
+		for_each_loan(loan, scope)
+			found |= loan->shape != 0;
 	unlock_scopes();
 	return found;
 }

@@ -226,10 +226,12 @@ static int read_counts(const struct store_scope *scope, uint64_t *counts,
 
 	if (n)
 		bctr_loans_measure(chunk_at(scope->loans), true);
-	for_each_loan(loan, scope) for (uint32_t i = 0; i < loan->n_cells;
-					i++, found++) if (found < n)
-		counts[found] = loan->cells[i].last -
-				load_relaxed(&loan->cells[i].base);
+	for_each_loan(loan, scope)
+		for (uint32_t i = 0; i < loan->n_cells; i++, found++)
+			if (found < n)
+				counts[found] =
+					loan->cells[i].last -
+					load_relaxed(&loan->cells[i].base);
 	return (int)found;
 }
 

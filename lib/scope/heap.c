@@ -153,8 +153,9 @@ chunk_ref bctr_chunk_next(chunk_ref ref)
 void bctr_heap_relist(void)
 {
 	memset(free_lists, 0, sizeof(free_lists));
-	for_each_chunk(ref) if (((struct store_chunk *)chunk_at(ref))->kind ==
-				CHUNK_FREE) bctr_chunk_free(ref);
+	for_each_chunk(ref)
+		if (((struct store_chunk *)chunk_at(ref))->kind == CHUNK_FREE)
+			bctr_chunk_free(ref);
 }
 
 int bctr_heap_copy(void *copies[MAX_SCOPE_ROOMS], size_t sizes[MAX_SCOPE_ROOMS])

@@ -88,8 +88,7 @@ static chunk_ref copy_loans(struct store_scope *scope)
 {
 	chunk_ref first = 0, *link = &first;
 
-	for_each_loan(loan, scope)
-	{
+	for_each_loan(loan, scope) {
 		size_t size =
 			sizeof(*loan) + loan->n_cells * sizeof(loan->cells[0]);
 		struct store_loan *copy =
@@ -111,8 +110,7 @@ static chunk_ref copy_loans(struct store_scope *scope)
 		link = &copy->next;
 		finish_chunk(&copy->chunk, CHUNK_KEPT_LOAN);
 	}
-	for_each_loan(loan, scope)
-	{
+	for_each_loan(loan, scope) {
 		loan->shape = 0;
 		for (uint32_t i = 0; i < loan->n_cells; i++)
 			loan->cells[i].label = loan->cells[i].file = 0;
@@ -124,8 +122,7 @@ static uint64_t weigh(const struct store_scope *scope)
 {
 	uint64_t weight = 0;
 
-	for_each_loan(loan, scope)
-	{
+	for_each_loan(loan, scope) {
 		weight += loan->earlier;
 		for (uint32_t i = 0; i < loan->n_cells; i++)
 			weight += loan->cells[i].last -
@@ -145,7 +142,8 @@ void bctr_scope_retire(chunk_ref ref)
 	if (scope->weight >
 	    (group->n_kept < BCTR_KEPT_SCOPES ? 0 : weight_at(group, 0)))
 		copies = copy_loans(scope);
-	for_each_loan(loan, scope) bctr_loan_free_texts(loan);
+	for_each_loan(loan, scope)
+		bctr_loan_free_texts(loan);
 	bctr_loans_return(scope);
 	scope->forks = bctr_process.forks;
 	scope->state = copies ? SCOPE_KEPT : SCOPE_PARENT;

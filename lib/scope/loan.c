@@ -88,8 +88,7 @@ static int find_loan(struct store_scope *scope, bctr_id sum,
 		     enum bctr_cell kind, uint32_t n_cells,
 		     struct store_loan **found)
 {
-	for_each_loan(loan, scope)
-	{
+	for_each_loan(loan, scope) {
 		if (loan->sum != sum)
 			continue;
 		if (loan->cell_kind != kind || loan->n_cells != n_cells)
@@ -234,8 +233,7 @@ void bctr_loans_relist(void)
 		for (struct spares *spares = buckets[i]; spares;
 		     spares = spares->next)
 			memset(spares->lists, 0, sizeof(spares->lists));
-	for_each_chunk(ref)
-	{
+	for_each_chunk(ref) {
 		const struct store_loan *loan = chunk_at(ref);
 
 		if (loan->chunk.kind == CHUNK_LOAN && !loan->scope_serial &&

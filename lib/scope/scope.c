@@ -25,8 +25,7 @@ static void start_child(void)
 			group->n_kept = 0;
 			group->name = 0;
 		}
-	for_each_chunk(ref)
-	{
+	for_each_chunk(ref) {
 		const struct store_scope *scope = chunk_at(ref);
 
 		if (scope->chunk.kind == CHUNK_SCOPE &&
@@ -188,8 +187,7 @@ int bctr_scope_set_code(struct bctr_scope *handle, const void *code,
 /* Drops the lock for each. No one else changes a scope that is leaving. */
 static void remove_callbacks(const struct store_scope *scope)
 {
-	for_each_loan(loan, scope)
-	{
+	for_each_loan(loan, scope) {
 		struct family *family = bctr_counter(loan->first)->family;
 
 		if (!family->labellers)

@@ -250,7 +250,8 @@ static int add_scope(struct walk *walk, const struct entry *entry)
 	info.parent = parent_of(walk, entry) ? scope->parent_serial : 0;
 	info.flags = scope->state == SCOPE_LIVE ? 0 : BCTR_SCOPE_INFO_RELEASED;
 	err = bctr_snapshot_add_scope(walk->snapshot, &info, &walk->share);
-	for_each_loan(loan, walk, scope) err = err ?: add_loan(walk, loan);
+	for_each_loan(loan, walk, scope)
+		err = err ?: add_loan(walk, loan);
 	return err == -ENOMEM ? err : 0;
 }
 
@@ -302,8 +303,7 @@ static void choose_scopes(struct walk *walk)
 	for (size_t i = walk->n_entries; i--;) {
 		struct entry *entry = &walk->entries[i], *parent;
 
-		for_each_loan(loan, walk, entry->scope)
-		{
+		for_each_loan(loan, walk, entry->scope) {
 			entry->is_shown |= earlier_of(walk, loan) != 0;
 			for (uint32_t j = 0; j < loan->n_cells; j++)
 				entry->is_shown |= count_of(walk, loan, j) != 0;

@@ -44,7 +44,8 @@ uint64_t bctr_pid_namespace(void)
 	return stat("/proc/self/ns/pid", &namespace) ? 0 : namespace.st_ino;
 }
 
-/* Where a store would raise SIGBUS, as tmpfs is full, the kernel's own fails. */
+/* Where a store would raise SIGBUS, as tmpfs is full, the kernel's own fails.
+ */
 static bool claim(char *pages, size_t size)
 {
 	for (char *page = pages; page < pages + size; page += getpagesize()) {
@@ -57,7 +58,8 @@ static bool claim(char *pages, size_t size)
 	return true;
 }
 
-/* Returns the `size` bytes that lie `skip` past span->end, and moves that on. */
+/* Returns the `size` bytes that lie `skip` past span->end, and moves that on.
+ */
 static char *take(struct store_span *span, size_t skip, size_t size)
 {
 	size_t page = getpagesize(), length = skip + size + page;
@@ -199,9 +201,9 @@ static int set_up(int fd)
 		munmap(header, page);
 		return err;
 	}
-	*header = (struct store_header){ HEADER_MAGIC, STORE_VERSION,
+	*header = (struct store_header){ HEADER_MAGIC,	 STORE_VERSION,
 					 limit.rlim_cur, bctr_pid_namespace(),
-					 STORE_SPAN, .members = 1 };
+					 STORE_SPAN,	 .members = 1 };
 	bctr_store = header;
 	return 0;
 }

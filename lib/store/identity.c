@@ -31,7 +31,8 @@ static uint64_t identity_of(const char *path)
 
 void bctr_identify(const char *path, uint64_t *file, uint64_t *place)
 {
-	const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+	const char *slash = strrchr(path, '/'),
+		   *name = slash ? slash + 1 : path;
 	size_t length = min_size(name - path, PATH_MAX - sizeof("."));
 	char folder[PATH_MAX];
 

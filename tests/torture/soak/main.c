@@ -174,14 +174,16 @@ static void run_round(unsigned int ms, bool with_crowd)
 	dumps_begin_round();
 	forget_mutators();
 	poke(&round_is_over, false);
-	for_each_activity(each) if (!runs_alone(each))
-		each->thread = spawn(repeat, each);
+	for_each_activity(each)
+		if (!runs_alone(each))
+			each->thread = spawn(repeat, each);
 	/* The signal for dumps interrupts it. */
 	while (nanosleep(&left, &left))
 		check(errno == EINTR);
 	poke(&round_is_over, true);
-	for_each_activity(each) if (!runs_alone(each))
-		must(pthread_join(each->thread, NULL));
+	for_each_activity(each)
+		if (!runs_alone(each))
+			must(pthread_join(each->thread, NULL));
 
 	poke(&rounds.running, true);
 	if (with_crowd)
@@ -194,8 +196,9 @@ static void run_round(unsigned int ms, bool with_crowd)
 	while (threads_alive() > at_rest)
 		usleep(1000);
 	poke(&rounds.running, false);
-	for_each_activity(each) if (runs_alone(each))
-		must(pthread_join(spawn(repeat, each), NULL));
+	for_each_activity(each)
+		if (runs_alone(each))
+			must(pthread_join(spawn(repeat, each), NULL));
 }
 
 static void parse(int argc, char **argv, uint64_t *ms, uint64_t *threads)
