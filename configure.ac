@@ -128,8 +128,16 @@ BCTR_PART([html], [HTML], [benchctr report --format html], [
 		[! grep -q 'Chart\.js v3\.' "$CHART_JS" ||
 			grep -qiE '^(import|export) |</script|<!--' "$CHART_JS"],
 		[lacks="$CHART_JS is not chart.js or chart.min.js of Chart.js 3"],
-		[test "$(wc -c <"$CHART_JS")" -gt 1000000],
-		[lacks="$CHART_JS is larger than 1 MB"])
+		[test "$(wc -c <"$CHART_JS")" -gt 600000],
+		[lacks="$CHART_JS is larger than 600 kB"])
+	BCTR_NEEDS_READERS])
+
+AC_ARG_VAR([PROTOC_C], [the compiler of protobuf-c])
+BCTR_PART([pprof], [PPROF], [benchctr report --format pprof], [
+	AC_CHECK_PROGS([PROTOC_C], [protoc-c])
+	PKG_CHECK_MODULES([PPROF], [libprotobuf-c >= 1.3 zlib], [], [PROTOC_C=])
+	AS_IF([test -z "$PROTOC_C"],
+		[lacks="protobuf-c or zlib is missing (Debian: libprotobuf-c-dev protobuf-c-compiler zlib1g-dev)"])
 	BCTR_NEEDS_READERS])
 
 BCTR_PART([tests], [TESTS_ENABLED], [the tests], [

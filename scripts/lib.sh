@@ -8,7 +8,8 @@ jobs=$(nproc)
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(gcc g++ libc6-dev make autoconf automake libtool pkg-config
 	libpfm4-dev libelf-dev libyajl-dev libcsv-dev
-	libmuparser-dev libncurses-dev libjs-chart.js)
+	libmuparser-dev libncurses-dev libjs-chart.js
+	libprotobuf-c-dev protobuf-c-compiler zlib1g-dev)
 
 say() {
 	printf '== %s\n' "$*"
@@ -113,7 +114,7 @@ build() {
 }
 
 build_native() {
-	build native --enable-{tests,run,model,stat,top,html} ${BENCHCTR_TEST_ALL:+--enable-werror}
+	build native --enable-{tests,run,model,stat,top,html,pprof} ${BENCHCTR_TEST_ALL:+--enable-werror}
 }
 
 build_sanitizers() {

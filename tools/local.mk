@@ -2,7 +2,7 @@ bin_PROGRAMS = %D%/benchctr
 tools_benchctr_SOURCES = %D%/main.c
 nodist_tools_benchctr_SOURCES =
 tools_benchctr_CPPFLAGS = $(AM_CPPFLAGS) -DINCLUDEDIR='"$(includedir)"' \
-	$(YAJL_CFLAGS) $(MUPARSER_CFLAGS) $(NCURSES_CFLAGS)
+	$(YAJL_CFLAGS) $(MUPARSER_CFLAGS) $(NCURSES_CFLAGS) $(PPROF_CFLAGS)
 # Not AM_LDFLAGS, which is for programs that are never installed.
 tools_benchctr_LDFLAGS =
 tools_benchctr_LDADD = $(COMMAND_JIT) libbenchctr.la $(COMMAND_LIBS)

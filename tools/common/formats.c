@@ -18,8 +18,10 @@ static const struct {
 				     "text, csv, json or prometheus" },
 	[BCTR_FORMAT_GRAAL] = { "graal", "graal",
 				"text, csv, json, prometheus or graal" },
+	[FORMAT_TRACE] = { "trace", "trace" },
+	[FORMAT_PPROF] = { "pprof", "pprof" },
 	[FORMAT_HTML] = { "html", "htm",
-			  "text, csv, json, prometheus, graal or html" },
+			  "text, csv, json, prometheus, graal, trace, pprof or html" },
 };
 
 static enum bctr_format find_format(const char *word)
@@ -60,7 +62,7 @@ enum status settle_format(const char *path, enum bctr_format last,
 		path, formats[*format].name, formats[last].up_to_here,
 		last < BCTR_FORMAT_GRAAL ?
 			"" :
-			"; benchctr report makes a page of JSON or CSV");
+			"; benchctr report makes that from JSON or CSV");
 }
 
 const char *format_name(enum bctr_format format)

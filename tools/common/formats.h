@@ -7,8 +7,10 @@
 
 #include <benchctr/snapshot.h>
 
-/* The command's own format, after the library's. */
-#define FORMAT_HTML ((enum bctr_format)(BCTR_FORMAT_GRAAL + 1))
+/* The command's own formats, after the library's. */
+#define FORMAT_TRACE ((enum bctr_format)(BCTR_FORMAT_GRAAL + 1))
+#define FORMAT_PPROF ((enum bctr_format)(FORMAT_TRACE + 1))
+#define FORMAT_HTML ((enum bctr_format)(FORMAT_PPROF + 1))
 
 /* By the extension, and else text. `path` may be NULL. */
 enum bctr_format format_of_path(const char *path);

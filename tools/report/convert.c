@@ -5,14 +5,18 @@
 #include "tools/read/reader.h"
 #include "tools/read/seen.h"
 #include "tools/report/html.h"
+#include "tools/report/pprof.h"
+#include "tools/report/trace.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 struct job {
 	const struct conversion *conversion;
 	struct result_file output;
 	struct html *html;
+	struct trace trace;
 	struct merge *merge; /* if only the end result is written */
 	struct seen seen;
 	uint64_t written;
@@ -42,6 +46,10 @@ static enum status put_dump(void *context, const struct bctr_snapshot *dump)
 
 	if (job->html)
 		return html_add_dump(job->html, dump);
+	if (options.format == FORMAT_TRACE)
+		return trace_add(&job->trace, dump);
+	if (options.format == FORMAT_PPROF)
+		return pprof_write(dump, &job->output);
 	/* It cannot mark a window, whose deltas would then count twice. */
 	if (options.format == BCTR_FORMAT_GRAAL &&
 	    info->reason == BCTR_REASON_WINDOW)
@@ -119,14 +127,19 @@ static enum status run_job(struct job *job)
 {
 	const struct conversion *conversion = job->conversion;
 
-	/* Prometheus takes the present state, and each metric only once. */
-	if (conversion->merge || conversion->format == BCTR_FORMAT_PROMETHEUS) {
+	job->trace.data.out = job->output.stream;
+	if (conversion->format == FORMAT_PPROF &&
+	    isatty(fileno(job->output.stream)))
+		return fail_usage("a profile for pprof is binary; give -o FILE");
+	/* These take the present state, and each metric only once. */
+	if (conversion->merge || conversion->format == BCTR_FORMAT_PROMETHEUS ||
+	    conversion->format == FORMAT_PPROF) {
 		job->merge = merge_new(NULL);
 		if (!job->merge)
 			return STATUS_FAILED;
 	}
 	if (conversion->format == FORMAT_HTML) {
-		job->html = html_begin(conversion->files, conversion->n_files);
+		job->html = html_begin(conversion->files, conversion->n_files, conversion->source);
 		if (!job->html)
 			return STATUS_FAILED;
 	}
@@ -147,13 +160,18 @@ enum status convert(const struct conversion *conversion)
 	if (conversion->format == FORMAT_HTML && !html_begin)
 		return fail(
 			"configure left the web page out of this build, and said why");
+	if (conversion->format == FORMAT_PPROF && !pprof_write)
+		return fail(
+			"configure left pprof's format out of this build, and said why");
 	job = calloc(1, sizeof(*job));
 	if (!job)
 		return fail("out of memory");
 	job->conversion = conversion;
 	status = result_open(&job->output, conversion->output,
 			     conversion->files, conversion->n_files);
-	status = result_close(&job->output, status ?: run_job(job));
+	status = status ?: run_job(job);
+	trace_end(&job->trace);
+	status = result_close(&job->output, status);
 	if (job->html)
 		html_free(job->html);
 	merge_free(job->merge);

@@ -9,6 +9,7 @@ struct conversion {
 	char *const *files;
 	size_t n_files;
 	const char *output;
+	const char *source; /* the folder that a page may quote, or NULL */
 	char *filter;
 	enum bctr_format format;
 	bool merge;

@@ -14,10 +14,11 @@ struct html;
 struct members;
 
 /*
- * `files` are the inputs' names, which outlive the page. NULL after a failure.
+ * `files` are the inputs' names, which outlive the page. `source` is the
+ * folder whose files it may quote, or NULL. It gives NULL after a failure.
  * All are weak, so they are NULL if configure left the page out.
  */
-struct html *html_begin(char *const *files, size_t n_files)
+struct html *html_begin(char *const *files, size_t n_files, const char *source)
 	__attribute__((weak));
 
 /* Every dump, windows too, in the files' order and filtered. Only borrowed. */

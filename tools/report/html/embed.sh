@@ -12,7 +12,7 @@ fill_in() {
 		@LICENCE@) sed -n '/^Permission/,$p' "$here/../../../COPYING" ;;
 		# A browser's debugger would go looking for the source map.
 		@CHART_JS@) sed '/^\/\/# sourceMappingURL=/d' "$1" ;;
-		@SCRIPTS@) cat "$here"/{text,table,charts,profile,page}.js ;;
+		@SCRIPTS@) cat "$here"/{text,table,charts,profile,scopes,page}.js ;;
 		*) printf '%s\n' "$line" ;;
 		esac
 	done

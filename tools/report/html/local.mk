@@ -1,10 +1,11 @@
 if HTML
 tools_benchctr_SOURCES += \
 	%D%/counters.c \
-	%D%/data.c %D%/data.h \
 	%D%/history.c %D%/history.h \
 	%D%/page.c \
 	%D%/profile.c %D%/profile.h \
+	%D%/scopes.c %D%/scopes.h \
+	%D%/source.c \
 	%D%/timeline.c %D%/timeline.h
 nodist_tools_benchctr_SOURCES += %D%/template.c
 endif
@@ -14,6 +15,7 @@ HTML_ASSETS = \
 	%D%/embed.sh \
 	%D%/page.css %D%/page.html %D%/page.js \
 	%D%/profile.js \
+	%D%/scopes.js \
 	%D%/table.js \
 	%D%/text.js
 EXTRA_DIST += $(HTML_ASSETS) %D%/.eslintrc.json

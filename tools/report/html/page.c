@@ -3,8 +3,8 @@
  * The page is a template, with its data in the place of a marker.
  *
  * It stays under 5 MB because every list has a limit of bytes, which it passes
- * by one row at most. The limits come to 3.0 MB, the largest rows to 0.7 MB,
- * and the template, with the largest Chart.js that configure takes, to 1.1 MB.
+ * by one row at most. The limits come to 3.3 MB, the largest rows to 0.9 MB,
+ * and the template, with the largest Chart.js that configure takes, to 0.7 MB.
  */
 #include "lib/base/text_stream.h"
 #include "tools/common/merge.h"
@@ -12,6 +12,7 @@
 #include "tools/report/html.h"
 #include "tools/report/html/history.h"
 #include "tools/report/html/profile.h"
+#include "tools/report/html/scopes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +28,7 @@ extern const unsigned char html_template[];
 struct html {
 	char *const *files;
 	size_t n_files;
+	char *source;
 	struct merge *merge;
 	struct history history;
 
@@ -37,7 +39,7 @@ struct html {
 	struct text profile_json;
 };
 
-struct html *html_begin(char *const *files, size_t n_files)
+struct html *html_begin(char *const *files, size_t n_files, const char *source)
 {
 	struct html *html = calloc(1, sizeof(*html));
 
@@ -53,7 +55,8 @@ struct html *html_begin(char *const *files, size_t n_files)
 	html->profiles =
 		list_begin(&html->profile_data, NULL, MAX_PROFILES, 300 * KB);
 	html->merge = merge_new(NULL);
-	if (html->merge)
+	html->source = source ? source_folder(source) : NULL;
+	if (html->merge && (html->source || !source))
 		return html;
 	html_free(html);
 	return NULL;
@@ -115,7 +118,7 @@ static enum status put_data(struct data *data, const struct html *html,
 	put_notes(data, sum);
 	put_history(data, &html->history, sum);
 	put_json(data, "profiles", html->profile_json.bytes);
-	if (put_counters(data, &html->history, sum))
+	if (put_counters(data, &html->history, sum) || put_scopes(data, sum, html->source))
 		return STATUS_FAILED;
 	put_close(data, '}');
 	return STATUS_OK;
@@ -148,6 +151,7 @@ void html_free(struct html *html)
 	if (!html)
 		return;
 	fclose(html->profile_data.out);
+	free(html->source);
 	free(html->profile_json.bytes);
 	history_clear(&html->history);
 	merge_free(html->merge);

@@ -3,7 +3,7 @@
 /* global element, userText, note, warning, mark, exact, rounded, percent, plural,
    duration, fraction, fullName, table, textColumn, countColumn, numberColumn,
    shareColumn, drawCharts, timeChart, ratesCard, histogramChart, sparkline,
-   profileCard */
+   profileCard, scopesCard */
 "use strict";
 
 const data = JSON.parse(document.getElementById("data").textContent);
@@ -168,6 +168,9 @@ if (data.counters.rows.some(row => row.points))
 	section("Rates", hasHistory ? ratesCard(data.counters.rows, data.time) :
 		note("Rates over time need several timed dumps from a process. " +
 			"Run it with BENCHCTR_INTERVAL=100ms, say, or under benchctr stat -I 100ms."));
+listSection("Scopes", data.scopes, ["more counter of scopes", "more counters of scopes"],
+	rows => element("div", { class: "stack" },
+		rows.map(row => scopesCard(row, rows, data.has_source))));
 listSection("Groups", data.groups, ["smaller group"], shares);
 listSection("Histograms", data.histograms, ["smaller histogram"],
 	sets => cards(sets.map(histogramCard)));

@@ -4,7 +4,7 @@
 #define TOOLS_REPORT_HTML_PROFILE_H
 
 #include "tools/read/members.h"
-#include "tools/report/html/data.h"
+#include "tools/report/data.h"
 
 /* Puts the fields of one row. A failure stays in the profile's document. */
 void put_profile(struct data *data, const struct members *profile);

@@ -2,7 +2,7 @@
 // A profile of the JIT: its hottest functions, blocks and indirect calls.
 /* global element, userText, note, warning, percent, plural, rounded, fraction,
    table, textColumn, countColumn, numberColumn, shareColumn */
-/* exported profileCard */
+/* exported FIRST_ROWS, profileCard */
 "use strict";
 
 const FIRST_ROWS = 10;

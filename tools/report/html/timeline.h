@@ -8,7 +8,7 @@
 #define TOOLS_REPORT_HTML_TIMELINE_H
 
 #include "tools/common/command.h"
-#include "tools/report/html/data.h"
+#include "tools/report/data.h"
 
 #include <benchctr/snapshot.h>
 

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Writes the page's data: JSON that is safe inside a script element, and whose
- * size is bounded. Each text is cut at MAX_TEXT bytes, and each list ends once
- * it has passed its limit of bytes, so by one row at most.
+ * Writes JSON that is safe inside a script element, and whose size is bounded.
+ * Each text is cut at MAX_TEXT bytes, and each list ends once it has passed its
+ * limit of bytes, so by one row at most.
  */
-#ifndef TOOLS_REPORT_HTML_DATA_H
-#define TOOLS_REPORT_HTML_DATA_H
+#ifndef TOOLS_REPORT_DATA_H
+#define TOOLS_REPORT_DATA_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -21,6 +21,7 @@ typedef unsigned __int128 wide_count;
 struct data {
 	FILE *out;
 	size_t bytes;
+	size_t max_text; /* 0 for MAX_TEXT */
 	bool needs_comma;
 };
 
@@ -39,6 +40,7 @@ void put_flag(struct data *data, const char *key, bool value);
 /* As a string, because JavaScript's numbers are exact only to 2^53. */
 void put_count(struct data *data, const char *key, wide_count value);
 void put_signed(struct data *data, const char *key, int64_t value);
+void put_integer(struct data *data, const char *key, int64_t value);
 /* To seven digits. NAN is null. */
 void put_real(struct data *data, const char *key, double value);
 /* A value that is JSON already. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "tools/report/html/data.h"
+#include "tools/report/data.h"
 #include "lib/base/dot.h"
 
 #include <inttypes.h>
@@ -21,12 +21,37 @@ static __attribute__((format(printf, 2, 3))) void put(struct data *data,
 		data->bytes += length;
 }
 
+static void put_string(struct data *data, const char *text)
+{
+	size_t at = 0, length;
+
+	put(data, "\"");
+	for (; text[at]; at += length ?: 1) {
+		unsigned char byte = text[at];
+
+		/* Names of files, and in profiles, can hold any bytes. */
+		length = printable_length((const unsigned char *)text + at);
+		if (at + (length ?: 1) > (data->max_text ?: MAX_TEXT))
+			break;
+		/* Both "</script" and "<!--" change how HTML is parsed. */
+		if (byte < ' ' || strchr("\"\\<", byte))
+			put(data, "\\u%04x", byte);
+		else if (length)
+			put(data, "%.*s", (int)length, text + at);
+		else
+			put(data, REPLACEMENT_CHARACTER);
+	}
+	put(data, "%s\"", text[at] ? "\\u2026" : "");
+}
+
 static void put_key(struct data *data, const char *key)
 {
 	if (data->needs_comma)
 		put(data, ",");
-	if (key)
-		put(data, "\"%s\":", key);
+	if (key) {
+		put_string(data, key);
+		put(data, ":");
+	}
 	data->needs_comma = true;
 }
 
@@ -45,26 +70,8 @@ void put_close(struct data *data, char bracket)
 
 void put_text(struct data *data, const char *key, const char *text)
 {
-	size_t at = 0, length;
-
 	put_key(data, key);
-	put(data, "\"");
-	for (; text[at]; at += length ?: 1) {
-		unsigned char byte = text[at];
-
-		/* Names of files, and in profiles, can hold any bytes. */
-		length = printable_length((const unsigned char *)text + at);
-		if (at + (length ?: 1) > MAX_TEXT)
-			break;
-		/* Both "</script" and "<!--" change how HTML is parsed. */
-		if (byte < ' ' || strchr("\"\\<", byte))
-			put(data, "\\u%04x", byte);
-		else if (length)
-			put(data, "%.*s", (int)length, text + at);
-		else
-			put(data, REPLACEMENT_CHARACTER);
-	}
-	put(data, "%s\"", text[at] ? "\\u2026" : "");
+	put_string(data, text);
 }
 
 void put_json(struct data *data, const char *key, const char *json)
@@ -94,6 +101,12 @@ void put_signed(struct data *data, const char *key, int64_t value)
 {
 	put_key(data, key);
 	put(data, "\"%" PRId64 "\"", value);
+}
+
+void put_integer(struct data *data, const char *key, int64_t value)
+{
+	put_key(data, key);
+	put(data, "%" PRId64, value);
 }
 
 void put_real(struct data *data, const char *key, double value)
