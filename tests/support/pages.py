@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: MIT
-"""What the tests of the HTML report share. They run from the build directory."""
+"""What the tests of benchctr report share. They run from the build directory."""
 
 import json
 import subprocess
 from pathlib import Path
-from typing import Any
+from typing import Any, Sequence
 
 from common import COMMAND, ENVIRONMENT, Object
 
@@ -25,6 +25,15 @@ def counter(path: str, total: int, delta: int | None = None, **more: Any) -> Obj
 
 def cell(path: str, kind: str, label: str, key: int, total: int) -> Object:
     return counter(path, total, cell=kind, label=label, key=key)
+
+
+def scope(path: str, id: int, *counters: Object, **more: Any) -> Object:
+    group, name = path.split("/", 1)
+    return {"group": group, "name": name, "id": id, "counters": counters} | more
+
+
+def block(label: str, total: int, line: int, **more: Any) -> Object:
+    return counter("jit/blocks", total, label=label, line=line, **more)
 
 
 def dump(
@@ -83,8 +92,8 @@ def report(*arguments: str | Path, data: bytes) -> subprocess.CompletedProcess[b
     )
 
 
-def page_of(*objects: Object) -> bytes:
-    result = report("-", data=as_lines(*objects))
+def page_of(*objects: Object, flags: Sequence[str] = ()) -> bytes:
+    result = report(*flags, "-", data=as_lines(*objects))
     assert result.returncode == 0, result.stderr
     return result.stdout
 
@@ -105,7 +114,10 @@ def past_every_limit(length: int) -> list[Object]:
     events = [{"name": n[:200], "status": "unavailable", "why": n} for n in names[:20]]
     notes = [{"name": name[:255], "text": name} for name in names[:20]]
     functions = [function(name * 2, 1, 2, target=name * 2) for name in names[:5]]
+    rows = [counter(f"jit/{n}", 1, label=n, line=1, file=n) for n in names[:30]]
+    scopes = [scope(f"jit/{n}", i + 1, *rows) for i, n in enumerate(names[:3])]
     return [
+        dump(1, scopes=scopes, pid=6),
         *(dump(1, reason="window", window=name[:255]) for name in names),
         dump(1, *counters, gauges=gauges, events=events, notes=notes),
         *[profile(*functions, program=names[0] * 2)] * 5,

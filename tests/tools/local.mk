@@ -19,7 +19,12 @@ if READERS
 SCRIPT_TESTS += \
 	%D%/diff/comparison.py \
 	%D%/read/damaged.py \
-	%D%/report/conversion.py
+	%D%/report/conversion.py \
+	%D%/report/trace_events.py
+endif
+
+if PPROF
+OUTSIDE_TESTS += %D%/report/pprof_view.py
 endif
 
 if MODEL
@@ -49,6 +54,6 @@ endif
 %C%_top_host_LDADD = libbenchctr.la
 
 if HTML
-SCRIPT_TESTS += %D%/report/html/page_data.py
+SCRIPT_TESTS += %D%/report/html/page_data.py %D%/report/html/page_scopes.py
 OUTSIDE_TESTS += %D%/report/html/page_view.py
 endif

@@ -130,7 +130,8 @@ static enum status run_job(struct job *job)
 	job->trace.data.out = job->output.stream;
 	if (conversion->format == FORMAT_PPROF &&
 	    isatty(fileno(job->output.stream)))
-		return fail_usage("a profile for pprof is binary; give -o FILE");
+		return fail_usage(
+			"a profile for pprof is binary; give -o FILE");
 	/* These take the present state, and each metric only once. */
 	if (conversion->merge || conversion->format == BCTR_FORMAT_PROMETHEUS ||
 	    conversion->format == FORMAT_PPROF) {
@@ -139,7 +140,8 @@ static enum status run_job(struct job *job)
 			return STATUS_FAILED;
 	}
 	if (conversion->format == FORMAT_HTML) {
-		job->html = html_begin(conversion->files, conversion->n_files, conversion->source);
+		job->html = html_begin(conversion->files, conversion->n_files,
+				       conversion->source);
 		if (!job->html)
 			return STATUS_FAILED;
 	}

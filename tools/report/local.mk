@@ -13,14 +13,12 @@ if PPROF
 tools_benchctr_SOURCES += %D%/pprof.c
 nodist_tools_benchctr_SOURCES += %D%/pprof.pb-c.c
 COMMAND_LIBS += $(PPROF_LIBS)
+$(tools_benchctr_OBJECTS): | %D%/pprof.pb-c.c
 endif
 
 # The code must match the installed protobuf-c, so it is never distributed.
 %D%/pprof.pb-c.c: %D%/pprof.proto
 	$(AM_V_GEN)$(PROTOC_C) -I$(srcdir) --c_out=. $(srcdir)/%D%/pprof.proto
-# Through a variable, or automake would drop its own rule for the object.
-PPROF_OBJECT = %D%/benchctr-pprof.$(OBJEXT)
-$(PPROF_OBJECT): %D%/pprof.pb-c.c
 EXTRA_DIST += %D%/pprof.proto
 MOSTLYCLEANFILES += %D%/pprof.pb-c.c %D%/pprof.pb-c.h
 

@@ -40,10 +40,11 @@ static void append(ProtobufCBuffer *buffer, size_t size, const uint8_t *bytes)
 	gzwrite(((struct writer *)buffer)->file, bytes, size);
 }
 
-#define MESSAGE(Type, type, ...)                                             \
-	(&(Pprof__##Type){ PROTOBUF_C_MESSAGE_INIT(&pprof__##type##__descriptor), \
-			   __VA_ARGS__ })
-#define PUT(writer, ...)                                                    \
+#define MESSAGE(Type, type, ...)                                       \
+	(&(Pprof__##Type){                                             \
+		PROTOBUF_C_MESSAGE_INIT(&pprof__##type##__descriptor), \
+		__VA_ARGS__ })
+#define PUT(writer, ...)                                                       \
 	pprof__profile__pack_to_buffer(MESSAGE(Profile, profile, __VA_ARGS__), \
 				       &(writer)->buffer)
 #define PUT_ONE(writer, list, value) \
@@ -54,7 +55,8 @@ static bool number(struct writer *writer, struct by_name *table,
 		   struct metric_key key, uint64_t *id)
 {
 	struct numbered *entry =
-		writer->failed ? NULL : by_name_get(table, &key, sizeof(*entry));
+		writer->failed ? NULL :
+				 by_name_get(table, &key, sizeof(*entry));
 	bool is_new = entry && !entry->id;
 
 	writer->failed = !entry;
@@ -115,7 +117,8 @@ static void put_sample(struct writer *writer, const struct count *count,
 	uint64_t stack[MAX_DEPTH];
 	size_t depth = 0;
 
-	/* With its scope's name, or pprof would add up every scope's "exit 0". */
+	/* With its scope's name, or pprof would add up every scope's "exit 0".
+	 */
 	if (count->label)
 		stack[depth++] =
 			location(writer, join(writer, name, ": ", count->label),

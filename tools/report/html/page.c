@@ -118,7 +118,8 @@ static enum status put_data(struct data *data, const struct html *html,
 	put_notes(data, sum);
 	put_history(data, &html->history, sum);
 	put_json(data, "profiles", html->profile_json.bytes);
-	if (put_counters(data, &html->history, sum) || put_scopes(data, sum, html->source))
+	if (put_counters(data, &html->history, sum) ||
+	    put_scopes(data, sum, html->source))
 		return STATUS_FAILED;
 	put_close(data, '}');
 	return STATUS_OK;

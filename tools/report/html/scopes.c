@@ -85,7 +85,8 @@ static void put_rows(struct data *data, const struct count *counts, size_t n,
 
 	for (size_t i = 0; i < n && list_next(&list); i++) {
 		const struct scope *scope = counts[i].scope;
-		const char *file = of_cells ? counts[i].file : scope->info->file;
+		const char *file = of_cells ? counts[i].file :
+					      scope->info->file;
 
 		put_text(data, "name", scope->info->name);
 		if (of_cells)
@@ -140,7 +141,8 @@ static enum status put_measure(struct data *data, const struct measure *measure,
 	put_text(data, "name", measure->key.name);
 	put_count(data, "total", measure->total);
 	put_flag(data, "inexact", measure->inexact);
-	put_rows(data, ranked, rank(ranked, measure, in_scope, by_scope), false);
+	put_rows(data, ranked, rank(ranked, measure, in_scope, by_scope),
+		 false);
 	put_rows(data, ranked, rank(ranked, measure, is_cell, NULL), true);
 	put_files(data, measure, ranked, folder);
 	free(ranked);

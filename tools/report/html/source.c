@@ -21,7 +21,7 @@ char *source_folder(const char *path)
 	char *inside, *folder;
 
 	/* The slash makes it fail for what is not a folder. */
-	if (asprintf(&inside, "%s/", *path ? path : ".") < 0)
+	if (asprintf(&inside, "%s%s", path, *path ? "/" : "") < 0)
 		inside = NULL;
 	folder = inside ? realpath(inside, NULL) : NULL;
 	if (!folder)

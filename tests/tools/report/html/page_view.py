@@ -12,7 +12,7 @@ import chromium
 from chromium import ENTER, TAB
 from pages import COMMAND, ENVIRONMENT, HOSTILE, MAX, Object
 from pages import cell, counter, dump, function, page_of, past_every_limit, profile
-from pages import report
+from pages import block, report, scope
 
 NAMES = "#counters td:nth-child(2)"
 TOTALS = "#counters td:nth-child(3)"
@@ -26,6 +26,17 @@ PAINTED = """return [...document.querySelectorAll("canvas")].map(canvas => {
 })"""
 LINES = """return Chart.getChart(document.querySelector("#rates canvas"))
     .data.datasets.map(line => line.label)"""
+SHADES = """return [...document.querySelectorAll(".source tr")]
+    .map(row => parseFloat(getComputedStyle(row).backgroundColor.split(",")[3]))"""
+# What chrome://tracing makes of a trace. Its times are in ms from the start.
+IMPORT = """const model = new tr.Model();
+new tr.importer.Import(model).importTraces([arguments[0]]);
+return [model.importWarnings, ...model.getAllProcesses().map(process => [
+    process.name,
+    Object.fromEntries(Object.values(process.counters).map(counter => [counter.name,
+        counter.series[0].samples.map(sample => [sample.timestamp, sample.value])])),
+    Object.values(process.threads).flatMap(thread => thread.asyncSliceGroup.slices)
+        .map(slice => [slice.title, slice.start, slice.duration, slice.args])])]"""
 
 
 def everywhere(name: str, seq: int) -> list[Object]:
@@ -38,8 +49,9 @@ def everywhere(name: str, seq: int) -> list[Object]:
     counters[0] |= {"group": name, "name": name}
     gauges = [{"group": name, "name": name, "value": seq}]
     events = [{"name": name, "status": "scaled", "why": name, "total": 2, "delta": 1}]
+    scopes = [scope("jit/" + name, 1, block(name, 2, 1), file=name)]
     return [
-        dump(seq, *counters, gauges=gauges, events=events),
+        dump(seq, *counters, gauges=gauges, events=events, scopes=scopes),
         dump(seq, reason="window", window=name),
         profile(function(name, 1, 2, target=name), program=name, mode=name),
     ]
@@ -111,14 +123,50 @@ class Page(unittest.TestCase):
             self.assertEqual(self.browser.texts("main script, img"), [])
             self.assertEqual(self.browser.texts(NAMES)[0], name)
             sections = self.browser.texts("section:not(#rates)")
-            self.assertEqual([name in text for text in sections], [True] * 9)
+            self.assertEqual([name in text for text in sections], [True] * 10)
             self.assert_charts(4)
 
     def test_it_says_what_it_hid_and_fits_a_phone(self) -> None:
         self.show(page_of(*past_every_limit(4095)), width=360)
         self.assertRegex(self.browser.texts(".warning")[0], r"Not shown: \d+ smaller")
-        self.assertEqual(len(self.browser.texts("section > .warning")), 9)
+        self.assertEqual(len(self.browser.texts("section > .warning")), 10)
         self.assertLessEqual(self.browser.run("return document.body.scrollWidth"), 360)
+
+    def test_source_is_shaded_and_stays_text(self) -> None:
+        lines = ["cold", *HOSTILE]
+        self.path.with_name("f.lua").write_text("\n".join(lines))
+        rows = block("warm", 25, 2), block("hot", 100, 3)
+        one = dump(1, scopes=[scope("jit/f", 1, *rows, file="f.lua")])
+        self.show(page_of(one, flags=[f"--source={self.path.parent}"]))
+        self.assertEqual(self.browser.texts(".source td:last-child"), lines)
+        self.assertIsNone(self.browser.run("return window.hacked"))
+        cold, warm, hot, _ = self.browser.run(SHADES)
+        self.assertTrue(0 == cold < warm < hot)
+        self.assertEqual(
+            self.browser.texts("[aria-label=Cells] tr:first-child td"),
+            ["f", "hot", "f.lua:3", "100", "80.0%"],
+        )
+
+    def test_a_trace_opens_in_the_browser_s_own_viewer(self) -> None:
+        gauges = [{"group": "g", "name": "heap", "value": -4}]
+        trace = page_of(
+            dump(1, counter("g/a", 3), gauges=gauges),
+            dump(2, counter("g/a", 6), reason="window", window="gc"),
+            dump(3, reason="window", window="jit", interval_ns=15 * 10**8),
+            dump(2, counter("g/a", 8, 5), notes=[{"name": "ending", "text": "x"}]),
+            dump(1, counter("g/a", 9), pid=8),
+            flags=["--format=trace"],
+        )
+        self.browser.call("/url", url="chrome://tracing")
+        warnings, first, second = self.browser.run(IMPORT, trace.decode())
+        self.assertEqual(warnings, [])
+        tracks = {"g/a": [[0, 3], [1000, 5], [2000, 0]], "g/heap": [[1000, -4]]}
+        windows = [["gc", 1000, 1000, {"g/a": "6"}], ["jit", 1500, 1500, {}]]
+        self.assertEqual(first, ["pid 7", tracks, windows])
+        self.assertEqual(second, ["pid 8", {"g/a": [[0, 9], [1000, 0]]}, []])
+        # What the viewer logs is its own, and tearDown() expects a page.
+        self.browser.console()
+        self.show(page_of(dump(1)))
 
     def test_marks(self) -> None:
         events = [
