@@ -21,6 +21,7 @@ SCRIPT_TESTS += \
 	%D%/read/damaged.py \
 	%D%/report/conversion.py \
 	%D%/report/trace_events.py
+OUTSIDE_TESTS += %D%/report/html/perfetto_view.py
 endif
 
 if PPROF

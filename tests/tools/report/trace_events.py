@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""report --format trace. html/page_view.py opens one in a real viewer."""
+"""report --format trace. html/perfetto_view.py opens one in Perfetto."""
 
 import json
 import unittest
@@ -16,7 +16,7 @@ def seconds(event: Object) -> float:
     return float(event["ts"] - START_MS * 1000) / 1e6
 
 
-def track(events: list[Object], name: str, pid: int = 1) -> list[tuple[float, Any]]:
+def track(events: list[Object], name: str, pid: int = 1) -> list[Any]:
     mine = (e for e in events if (e["ph"], e["name"], e["pid"]) == ("C", name, pid))
     return [(seconds(e), *e["args"].values()) for e in mine]
 

@@ -28,15 +28,6 @@ LINES = """return Chart.getChart(document.querySelector("#rates canvas"))
     .data.datasets.map(line => line.label)"""
 SHADES = """return [...document.querySelectorAll(".source tr")]
     .map(row => parseFloat(getComputedStyle(row).backgroundColor.split(",")[3]))"""
-# What chrome://tracing makes of a trace. Its times are in ms from the start.
-IMPORT = """const model = new tr.Model();
-new tr.importer.Import(model).importTraces([arguments[0]]);
-return [model.importWarnings, ...model.getAllProcesses().map(process => [
-    process.name,
-    Object.fromEntries(Object.values(process.counters).map(counter => [counter.name,
-        counter.series[0].samples.map(sample => [sample.timestamp, sample.value])])),
-    Object.values(process.threads).flatMap(thread => thread.asyncSliceGroup.slices)
-        .map(slice => [slice.title, slice.start, slice.duration, slice.args])])]"""
 
 
 def everywhere(name: str, seq: int) -> list[Object]:
@@ -146,27 +137,6 @@ class Page(unittest.TestCase):
             self.browser.texts("[aria-label=Cells] tr:first-child td"),
             ["f", "hot", "f.lua:3", "100", "80.0%"],
         )
-
-    def test_a_trace_opens_in_the_browser_s_own_viewer(self) -> None:
-        gauges = [{"group": "g", "name": "heap", "value": -4}]
-        trace = page_of(
-            dump(1, counter("g/a", 3), gauges=gauges),
-            dump(2, counter("g/a", 6), reason="window", window="gc"),
-            dump(3, reason="window", window="jit", interval_ns=15 * 10**8),
-            dump(2, counter("g/a", 8, 5), notes=[{"name": "ending", "text": "x"}]),
-            dump(1, counter("g/a", 9), pid=8),
-            flags=["--format=trace"],
-        )
-        self.browser.call("/url", url="chrome://tracing")
-        warnings, first, second = self.browser.run(IMPORT, trace.decode())
-        self.assertEqual(warnings, [])
-        tracks = {"g/a": [[0, 3], [1000, 5], [2000, 0]], "g/heap": [[1000, -4]]}
-        windows = [["gc", 1000, 1000, {"g/a": "6"}], ["jit", 1500, 1500, {}]]
-        self.assertEqual(first, ["pid 7", tracks, windows])
-        self.assertEqual(second, ["pid 8", {"g/a": [[0, 9], [1000, 0]]}, []])
-        # What the viewer logs is its own, and tearDown() expects a page.
-        self.browser.console()
-        self.show(page_of(dump(1)))
 
     def test_marks(self) -> None:
         events = [
