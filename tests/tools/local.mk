@@ -6,10 +6,12 @@ if TOP
 SCRIPT_TESTS += \
 	%D%/outside/endings.py \
 	%D%/outside/notes.py \
-	%D%/outside/running.py
+	%D%/outside/running.py \
+	%D%/scopes/ranking.py
 endif
 endif
 endif
+%C%_scopes_host_LDADD = libbenchctr.la
 
 if RUN
 SCRIPT_TESTS += %D%/run/profiles.py %D%/run/run_command.py
@@ -50,7 +52,7 @@ endif
 
 if TOP
 SCRIPT_TESTS += %D%/top/live_command.py %D%/top/live_file.py
-SCRIPT_HOSTS += %D%/top/host
+SCRIPT_HOSTS += %D%/scopes/host %D%/top/host
 endif
 %C%_top_host_LDADD = libbenchctr.la
 

@@ -16,6 +16,7 @@ static const char help[] =
 	"  --merge            write one dump: the sum of each process's last totals\n"
 	"  --filter GLOBS     keep only these counters and gauges: gc/*,-gc/debug*\n"
 	"                     A cell is group/name[label]. Each one adds to the list.\n"
+	"  --by WHAT          in place of the sums, rank by scope, cell, block or line\n"
 	"  --rows N           rows of each group in text, or all; the default is 40\n"
 	"  --source FOLDER    let the page quote counted lines of the files in it\n"
 	"\n"
@@ -36,6 +37,7 @@ static enum status parse_arguments(struct conversion *conversion, int argc,
 		{ "format", take_format, &conversion->format,
 		  .max = FORMAT_HTML },
 		{ "filter", take_filter, .to = &conversion->filter },
+		{ "by", take_rank, .to = &conversion->by },
 		{ "merge", .given = &conversion->merge },
 		{ "rows", take_rows, .to = &conversion->max_rows },
 		{ "source", take_text, .to = &conversion->source },
@@ -52,6 +54,8 @@ static enum status parse_arguments(struct conversion *conversion, int argc,
 		conversion->format = format_of_path(conversion->output);
 	if (conversion->source && conversion->format != FORMAT_HTML)
 		return fail_usage("--source is only for --format html");
+	if (check_rank(conversion->by, conversion->format, false))
+		return STATUS_USAGE;
 	conversion->files = argv + optind;
 	conversion->n_files = argc - optind;
 	return default_rows(&conversion->max_rows);

@@ -12,6 +12,7 @@ struct conversion {
 	const char *source; /* the folder that a page may quote, or NULL */
 	char *filter;
 	enum bctr_format format;
+	enum bctr_rank by;
 	bool merge;
 	uint32_t max_rows;
 };
