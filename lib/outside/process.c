@@ -108,7 +108,8 @@ static int read_memory(pid_t pid, const struct bctr_outside_options *options,
 	char name[32], path[PATH_SIZE];
 	struct search search = {
 		.source = { .name = name, .budget = UINT64_MAX },
-		.known = { .now_ns = clock_ns(CLOCK_MONOTONIC),
+		.known = { .pid = pid,
+			   .now_ns = clock_ns(CLOCK_MONOTONIC),
 			   .output = STORE_OUTPUTS,
 			   .flags = options->flags },
 		.options = *options,

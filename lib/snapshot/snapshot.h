@@ -22,6 +22,7 @@ struct bctr_snapshot {
 	size_t n_shares;
 	struct bctr_snapshot **scopes;
 	size_t n_scopes;
+	void *scopes_by_id; /* a tree of the infos that have an id */
 	struct owned_string *strings;
 
 	bool by_thread;
@@ -33,7 +34,9 @@ struct bctr_snapshot {
 	struct bctr_thread_info thread;
 	uint64_t serial; /* as in struct thread; 0 if built, or if tid is 0 */
 
-	struct bctr_scope_info scope; /* only in a scope's share */
+	/* Only in a scope's share: */
+	struct bctr_scope_info scope;
+	uint64_t chain; /* a hash of its name, and those of its ancestors */
 };
 
 /* These return NULL with the error explained. */
@@ -67,6 +70,10 @@ struct bctr_snapshot *
 bctr_snapshot_unattached_share(struct bctr_snapshot *snapshot);
 
 void bctr_snapshot_drop_shares(struct bctr_snapshot *snapshot);
+
+/* The caller takes it out of snapshot->scopes. */
+void bctr_snapshot_free_scope(struct bctr_snapshot *snapshot,
+			      struct bctr_snapshot *share);
 
 /* Hands `snapshot` to the caller, or frees it if there was an error. */
 int bctr_snapshot_finish(struct bctr_snapshot *snapshot, int err,

@@ -6,10 +6,12 @@ if TOP
 SCRIPT_TESTS += \
 	%D%/outside/endings.py \
 	%D%/outside/notes.py \
-	%D%/outside/running.py
+	%D%/outside/running.py \
+	%D%/scopes/ranking.py
 endif
 endif
 endif
+%C%_scopes_host_LDADD = libbenchctr.la
 
 if RUN
 SCRIPT_TESTS += %D%/run/profiles.py %D%/run/run_command.py
@@ -19,7 +21,13 @@ if READERS
 SCRIPT_TESTS += \
 	%D%/diff/comparison.py \
 	%D%/read/damaged.py \
-	%D%/report/conversion.py
+	%D%/report/conversion.py \
+	%D%/report/trace_events.py
+OUTSIDE_TESTS += %D%/report/html/perfetto_view.py
+endif
+
+if PPROF
+OUTSIDE_TESTS += %D%/report/pprof_view.py
 endif
 
 if MODEL
@@ -44,11 +52,11 @@ endif
 
 if TOP
 SCRIPT_TESTS += %D%/top/live_command.py %D%/top/live_file.py
-SCRIPT_HOSTS += %D%/top/host
+SCRIPT_HOSTS += %D%/scopes/host %D%/top/host
 endif
 %C%_top_host_LDADD = libbenchctr.la
 
 if HTML
-SCRIPT_TESTS += %D%/report/html/page_data.py
+SCRIPT_TESTS += %D%/report/html/page_data.py %D%/report/html/page_scopes.py
 OUTSIDE_TESTS += %D%/report/html/page_view.py
 endif

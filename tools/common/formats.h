@@ -7,8 +7,10 @@
 
 #include <benchctr/snapshot.h>
 
-/* The command's own format, after the library's. */
-#define FORMAT_HTML ((enum bctr_format)(BCTR_FORMAT_GRAAL + 1))
+/* The command's own formats, after the library's. */
+#define FORMAT_TRACE ((enum bctr_format)(BCTR_FORMAT_GRAAL + 1))
+#define FORMAT_PPROF ((enum bctr_format)(FORMAT_TRACE + 1))
+#define FORMAT_HTML ((enum bctr_format)(FORMAT_PPROF + 1))
 
 /* By the extension, and else text. `path` may be NULL. */
 enum bctr_format format_of_path(const char *path);
@@ -26,5 +28,17 @@ flag_taker take_rows;
 
 /* Unless --rows has set them. A table's last row tells people the variable. */
 enum status default_rows(uint32_t *rows);
+
+/* To an enum bctr_rank, which is 0 for the sums. */
+flag_taker take_rank;
+extern const char *const rank_words[BCTR_RANK_LINES + 1];
+
+/* Refuses what a ranking does not go with. */
+enum status check_rank(enum bctr_rank by, enum bctr_format format,
+		       bool by_thread);
+
+/* The caller frees it. With 0 for `by` it is NULL. */
+enum status rank(const struct bctr_snapshot *dump, enum bctr_rank by,
+		 uint32_t flags, struct bctr_snapshot **ranking);
 
 #endif

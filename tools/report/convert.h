@@ -9,8 +9,10 @@ struct conversion {
 	char *const *files;
 	size_t n_files;
 	const char *output;
+	const char *source; /* the folder that a page may quote, or NULL */
 	char *filter;
 	enum bctr_format format;
+	enum bctr_rank by;
 	bool merge;
 	uint32_t max_rows;
 };

@@ -12,7 +12,7 @@ import chromium
 from chromium import ENTER, TAB
 from pages import COMMAND, ENVIRONMENT, HOSTILE, MAX, Object
 from pages import cell, counter, dump, function, page_of, past_every_limit, profile
-from pages import report
+from pages import block, report, scope
 
 NAMES = "#counters td:nth-child(2)"
 TOTALS = "#counters td:nth-child(3)"
@@ -26,6 +26,8 @@ PAINTED = """return [...document.querySelectorAll("canvas")].map(canvas => {
 })"""
 LINES = """return Chart.getChart(document.querySelector("#rates canvas"))
     .data.datasets.map(line => line.label)"""
+SHADES = """return [...document.querySelectorAll(".source tr")]
+    .map(row => parseFloat(getComputedStyle(row).backgroundColor.split(",")[3]))"""
 
 
 def everywhere(name: str, seq: int) -> list[Object]:
@@ -38,8 +40,9 @@ def everywhere(name: str, seq: int) -> list[Object]:
     counters[0] |= {"group": name, "name": name}
     gauges = [{"group": name, "name": name, "value": seq}]
     events = [{"name": name, "status": "scaled", "why": name, "total": 2, "delta": 1}]
+    scopes = [scope("jit/" + name, 1, block(name, 2, 1), file=name)]
     return [
-        dump(seq, *counters, gauges=gauges, events=events),
+        dump(seq, *counters, gauges=gauges, events=events, scopes=scopes),
         dump(seq, reason="window", window=name),
         profile(function(name, 1, 2, target=name), program=name, mode=name),
     ]
@@ -111,14 +114,29 @@ class Page(unittest.TestCase):
             self.assertEqual(self.browser.texts("main script, img"), [])
             self.assertEqual(self.browser.texts(NAMES)[0], name)
             sections = self.browser.texts("section:not(#rates)")
-            self.assertEqual([name in text for text in sections], [True] * 9)
+            self.assertEqual([name in text for text in sections], [True] * 10)
             self.assert_charts(4)
 
     def test_it_says_what_it_hid_and_fits_a_phone(self) -> None:
         self.show(page_of(*past_every_limit(4095)), width=360)
         self.assertRegex(self.browser.texts(".warning")[0], r"Not shown: \d+ smaller")
-        self.assertEqual(len(self.browser.texts("section > .warning")), 9)
+        self.assertEqual(len(self.browser.texts("section > .warning")), 10)
         self.assertLessEqual(self.browser.run("return document.body.scrollWidth"), 360)
+
+    def test_source_is_shaded_and_stays_text(self) -> None:
+        lines = ["cold", *HOSTILE]
+        self.path.with_name("f.lua").write_text("\n".join(lines))
+        rows = block("warm", 25, 2), block("hot", 100, 3)
+        one = dump(1, scopes=[scope("jit/f", 1, *rows, file="f.lua")])
+        self.show(page_of(one, flags=[f"--source={self.path.parent}"]))
+        self.assertEqual(self.browser.texts(".source td:last-child"), lines)
+        self.assertIsNone(self.browser.run("return window.hacked"))
+        cold, warm, hot, _ = self.browser.run(SHADES)
+        self.assertTrue(0 == cold < warm < hot)
+        self.assertEqual(
+            self.browser.texts("[aria-label=Cells] tr:first-child td"),
+            ["f", "hot", "f.lua:3", "100", "80.0%"],
+        )
 
     def test_marks(self) -> None:
         events = [
