@@ -29,19 +29,18 @@ void bctr_rooms_before_fork(void)
 
 static void make_private_copy(struct room *room)
 {
-	size_t size = room->mapped[PART_SLOTS];
-	void *pages = bctr_map(size);
+	size_t size = room->start ? room->mapped[PART_SLOTS] : 0;
+	void *pages = size ? bctr_map(size) : NULL;
 
 	if (pages)
 		bctr_put_in_place(memcpy(pages, room->start, size), size,
 				  room->start);
-	else
+	else if (size)
 		bctr_root->is_short = true;
 }
 
-static void renew(struct room *room, const struct room *own)
+static void renew(struct room *room, const struct room *own, bool was_shared)
 {
-	bool was_shared = room->about.kept;
 	bool is_idle = room->about.role == ROOM_POOL ||
 		       (room->about.role == ROOM_BLOCK && room != own);
 
@@ -52,7 +51,9 @@ static void renew(struct room *room, const struct room *own)
 	}
 	room->about.kept = 0;
 	bctr_room_wipe(room, PART_SINK, false);
-	if (bctr_room_keep(room, is_passed_on(room->about.role) ? KEEP_CONTENTS : KEEP_ZEROS))
+	if (bctr_room_keep(room, is_passed_on(room->about.role) ?
+					 KEEP_CONTENTS :
+					 KEEP_ZEROS))
 		return;
 	if (is_passed_on(room->about.role) && was_shared)
 		make_private_copy(room);
@@ -62,7 +63,7 @@ static void renew(struct room *room, const struct room *own)
 
 static void renew_root(struct room *room, const struct store_root *parent)
 {
-	if (room->about.kept)
+	if (bctr_store)
 		bctr_room_wipe(room, PART_SLOTS, true);
 	room->about.kept = 0;
 	bctr_root_begin(parent);
@@ -78,20 +79,27 @@ void bctr_rooms_after_fork(struct room *own)
 {
 	const struct store_root parent =
 		bctr_store && root_at_fork.pid ? root_at_fork : *bctr_root;
+	/* Not by each room's `kept`, which a thread may have been about to set.
+	 */
+	bool was_shared = bctr_store;
 
-	if (bctr_store)
+	if (bctr_store) {
+		bctr_store_after_fork();
 		bctr_names_inherit();
-	for_each_room(room) {
+		/* The store began during the fork. */
+		if (!root_at_fork.pid && has_pending_output(&parent))
+			bctr_store->members++;
+	}
+	for_each_room(room)
+	{
 		room->place = 0;
 		bctr_store_forget(&room->span);
 	}
-	for_each_room(room)
-		if (room->about.role == ROOM_ROOT)
-			renew_root(room, &parent);
-	for_each_room(room)
-		if (room->about.role != ROOM_ROOT &&
-		    room->about.role != ROOM_NAMES)
-			renew(room, own);
+	for_each_room(room) if (room->about.role == ROOM_ROOT)
+		renew_root(room, &parent);
+	for_each_room(room) if (room->about.role != ROOM_ROOT &&
+				room->about.role != ROOM_NAMES)
+		renew(room, own, was_shared);
 	root_at_fork.pid = 0;
 	if (parent.pid)
 		bctr_root_finish();

@@ -2,10 +2,11 @@
 /*
  * A room enters the store by having the store's pages put in place of its own,
  * so that no address changes. An add by another thread could fall between the
- * copy and the exchange, so the rooms of other threads stay where they are.
+ * copy and the exchange, so those that others count in stay where they are.
  */
 #include "lib/core/keep.h"
 #include "lib/base/pages.h"
+#include "lib/core/block.h"
 #include "lib/core/names.h"
 #include "lib/core/process.h"
 #include "lib/core/view.h"
@@ -13,6 +14,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/single_threaded.h>
 
 bool bctr_room_keep(struct room *room, enum keeping keeping)
 {
@@ -23,7 +25,7 @@ bool bctr_room_keep(struct room *room, enum keeping keeping)
 	if (!room->about.role || !room->start || !size ||
 	    !(is_kept() || is_first))
 		return false;
-	pages = bctr_store_map(&room->span, size);
+	pages = bctr_store_map(&room->span, from, size);
 	if (!pages)
 		return false;
 	if (keeping != KEEP_ZEROS)
@@ -45,22 +47,40 @@ void bctr_room_assign(struct room *room, enum room_role role)
 	bctr_room_show(room);
 }
 
-static void keep_rooms(void)
+static bool is_all_zeros(const struct room *room)
+{
+	size_t n = (room->mapped[PART_SLOTS] - room->about.start) /
+		   sizeof(uint64_t);
+
+	return !room->start || bctr_skip_zeros(base_of(room), 1, n) == n;
+}
+
+static bool may_move(const struct room *room)
 {
 	const struct thread *self = bctr_this_thread();
-	/* Another thread may be writing to its header, to stop it. */
-	bool is_alone = !self || !self->managed_depth ||
-			bctr_threads_attached() == 1;
 
+	if (room->about.role == ROOM_ATOMIC)
+		return __libc_single_threaded || is_all_zeros(room);
+	if (room->about.role != ROOM_BLOCK)
+		return true;
+	/* Another thread may be writing to its header, to stop it. */
+	if (self && room == &self->room)
+		return !self->managed_depth || bctr_threads_attached() == 1;
+	return is_needed(&room->about, bctr_root->generation) &&
+	       bctr_thread_is_gone(room->about.tid);
+}
+
+static void keep_rooms(void)
+{
 	bctr_names_seal();
-	for_each_room(room) {
+	for_each_room(room)
+	{
 		if (room->about.role == ROOM_NAMES) {
 			/* It may be in the store of an ancestor. */
 			room->about.kept = 0;
 			bctr_room_keep(room, KEEP_COPY);
 			room->about.offset = room->span.offset;
-		} else if (room->about.role != ROOM_BLOCK ||
-			 (self && room == &self->room && is_alone)) {
+		} else if (may_move(room)) {
 			bctr_room_keep(room, KEEP_CONTENTS);
 		}
 	}
@@ -110,9 +130,8 @@ bool bctr_is_kept_whole(void)
 
 	lock_masked(&bctr_room_lock, &saved);
 	is_whole = is_kept() && !bctr_root->is_short;
-	for_each_room(room)
-		if (is_needed(&room->about, bctr_root->generation))
-			is_whole &= room->about.kept >= room->about.size;
+	for_each_room(room) if (is_needed(&room->about, bctr_root->generation))
+		is_whole &= room->about.kept >= room->about.size;
 	unlock_masked(&bctr_room_lock, &saved);
 	return is_whole;
 }

@@ -64,7 +64,8 @@ static bool addresses_are_limited(void)
 bool bctr_rooms_are_dear(void)
 {
 	/* A store has all of a block's pages, used or not. */
-	return (bctr_store && wanted[PART_SLOTS] > MAX_IDLE_KEPT) || addresses_are_limited();
+	return (bctr_store && wanted[PART_SLOTS] > MAX_IDLE_KEPT) ||
+	       addresses_are_limited();
 }
 
 static bool reserve(struct room *room)
@@ -141,7 +142,7 @@ static void release(struct room *room)
 	const struct room old = *room;
 
 	if (room->about.kept)
-		madvise(room->start, room->about.kept, MADV_REMOVE);
+		bctr_store_give_back(room->start, room->about.kept);
 	bctr_store_forget(&room->span);
 	room->about.kept = 0;
 	/* First, or a child forked now could map over the host's memory. */
@@ -168,9 +169,9 @@ static bool grow_all(enum part part, size_t needed)
 
 	while (bytes < needed)
 		bytes = min_size(2 * bytes, PART_SPAN);
-	for_each_room(room)
-		if (room->grows && !(place(room) && extend(room, part, bytes)))
-			return false;
+	for_each_room(room) if (room->grows &&
+				!(place(room) &&
+				  extend(room, part, bytes))) return false;
 	/* Publishes the pages. Pairs with bctr_rooms_grow(). */
 	store_release(&wanted[part], bytes);
 	return true;

@@ -178,6 +178,7 @@ int bctr_init(const struct bctr_options *given)
 static void before_fork(void)
 {
 	run_hooks(before_fork);
+	bctr_threads_before_fork();
 	bctr_rooms_before_fork();
 }
 
@@ -202,8 +203,8 @@ static void after_fork_in_child(void)
 	if (bctr_process.pid) {
 		bctr_process.forks++;
 		bctr_process_begin();
-		bctr_view_after_fork();
 		bctr_threads_after_fork();
+		bctr_view_after_fork();
 		run_hooks(after_fork);
 	}
 	restore_signals(&saved);

@@ -285,19 +285,29 @@ void bctr_threads_recycle(struct thread *folded)
 	}
 }
 
+/* In a store, a child's header is still its parent's, who may be long gone. */
+static THREAD_LOCAL uint64_t poll_word_at_fork;
+
+void bctr_threads_before_fork(void)
+{
+	poll_word_at_fork = header_of(bctr_tls_base_)->poll_word;
+}
+
 /* Other threads may have been anywhere, so the lists are built anew. */
 void bctr_threads_after_fork(void)
 {
-	struct thread *self = bctr_this_thread();
-	uint64_t poll_word = header_of(bctr_tls_base_)->poll_word;
+	struct thread *self = NULL;
 
 	spare_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	spare_with_block = spare_without_block = NULL;
 	n_spare_blocks = 0;
 	arena = (struct arena){ 0 };
 	for_each_thread(thread) {
-		if (thread == self)
+		if (thread->room.start &&
+		    base_of(&thread->room) == bctr_tls_base_) {
+			self = thread;
 			continue;
+		}
 		store_relaxed(&thread->folded_in, 0);
 		thread->link = spare_with_block;
 		spare_with_block = thread;
@@ -309,5 +319,5 @@ void bctr_threads_after_fork(void)
 		self->tid = self->room.about.tid = gettid();
 	bctr_blocks_after_fork(self);
 	if (self)
-		header_of(self->base)->poll_word = poll_word;
+		header_of(self->base)->poll_word = poll_word_at_fork;
 }

@@ -75,10 +75,12 @@ void bctr_read_thread_name(pid_t tid, char name[THREAD_NAME_SIZE + 1]);
 size_t bctr_threads_attached(void);
 size_t bctr_threads_exiting(void);
 
-/* Expects bctr_fold_lock. Takes back records that no reader can see, now cleared. */
+/* Expects bctr_fold_lock. Takes back records that no reader can see, now
+ * cleared. */
 void bctr_threads_recycle(struct thread *folded);
 
 void bctr_threads_load(void);
+void bctr_threads_before_fork(void);
 void bctr_threads_after_fork(void);
 
 #endif

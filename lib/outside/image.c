@@ -6,88 +6,20 @@
  * block that is outside the pool is cleared. So we read the generation, the
  * table, the blocks, the pool, and the generation again. If it has moved, only
  * the pool and the new blocks are read again: a block that is still outside the
- * pool cannot have been cleared since we read it. tests/store/fold.pml is a
- * model of this.
+ * pool cannot have been cleared since we read it.
+ *
+ * No total depends on another, so each new try takes fewer ids at a time, until
+ * they fit between two folds. tests/store/fold.pml is a model of this.
  */
 #include "lib/outside/image.h"
 #include "lib/snapshot/table.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#define MAX_ROOMS (STORE_SPAN / sizeof(struct store_room))
-#define MAX_TRIES 1000
-
-static bool translate(const struct source *source, uint64_t *at, size_t *size)
-{
-	for (size_t i = 0; i < source->n_segments; i++) {
-		const struct segment *segment = &source->segments[i];
-		uint64_t within = *at - segment->address;
-
-		if (within < segment->size) {
-			*at = segment->offset + within;
-			*size = min_size(*size, segment->size - within);
-			return true;
-		}
-	}
-	return !source->segments;
-}
-
-int bctr_source_read(struct source *source, uint64_t at, void *to, size_t size)
-{
-	uint64_t cost = size + source->n_segments;
-
-	if (cost > source->budget)
-		return bctr_fail_damaged(source, "it claims more than it holds");
-	source->budget -= cost;
-	while (size) {
-		uint64_t offset = at;
-		size_t part = size;
-		ssize_t length = translate(source, &offset, &part) ?
-			TEMP_FAILURE_RETRY(pread(source->fd, to, part, (off_t)offset)) : 0;
-
-		if (length <= 0)
-			return -EFAULT;
-		to = (char *)to + length;
-		at += length;
-		size -= length;
-	}
-	return 0;
-}
-
-int bctr_check_layout(const struct source *source, uint64_t version)
-{
-	if (version == STORE_VERSION)
-		return 0;
-	return bctr_fail(EPROTO,
-			 "%.100s has layout %" PRIu64
-			 ", and this benchctr reads layout %d; use the benchctr that it links",
-			 source->name, version, STORE_VERSION);
-}
-
-int bctr_image_fetch(struct image *image, const struct store_room *room,
-		     size_t most, void **bytes, size_t *size)
-{
-	struct source *source = image->source;
-	size_t end = source->is_store ? min_size(room->size, room->kept) :
-					room->size;
-
-	*size = 0;
-	*bytes = NULL;
-	if (room->size > STORE_SPAN)
-		return bctr_fail_damaged(source, "a room is too large");
-	if (end <= room->start)
-		return 0;
-	*size = min_size(end - room->start, most);
-	*bytes = malloc(*size + 1);
-	if (!*bytes)
-		return bctr_fail_memory("another process's counters");
-	return bctr_source_read(
-		source,
-		(source->is_store ? room->offset : room->address) + room->start,
-		*bytes, *size);
-}
+#define MAX_TRIES 10000
+#define MIN_IDS_AT_ONCE 512
+#define WORD sizeof(uint64_t)
 
 static int read_table(struct image *image, uint64_t at)
 {
@@ -103,7 +35,8 @@ static int read_table(struct image *image, uint64_t at)
 	if (err)
 		return err;
 	if (root->n_rooms > MAX_ROOMS || root->n_rooms < image->n_words)
-		return bctr_fail_damaged(image->source, "its table has a wrong size");
+		return bctr_fail_damaged(image->source,
+					 "its table has a wrong size");
 	free(image->rooms);
 	image->rooms = calloc(root->n_rooms + 1, sizeof(*image->rooms));
 	words = reallocarray(image->words, root->n_rooms + 1, sizeof(*words));
@@ -116,34 +49,52 @@ static int read_table(struct image *image, uint64_t at)
 				root->n_rooms * sizeof(*image->rooms));
 }
 
-static int read_words(struct image *image, size_t index)
+static int append(struct words *words, const uint64_t *all, size_t from,
+		  size_t n)
 {
-	struct words *words = &image->words[index];
-	size_t size, most = image->n_counters * sizeof(uint64_t);
-	void *bytes;
-	int err = bctr_image_fetch(image, &image->rooms[index], most, &bytes, &size);
-	const uint64_t *all = bytes;
-
-	words->n = 0;
-	for (bctr_id id = 1; !err && id < size / sizeof(*all); id++) {
+	for (size_t i = !from; i < n; i++) {
 		struct count *counts;
 
-		if (!all[id])
+		if (!all[i])
 			continue;
 		counts = bctr_grow(words->counts, words->n, sizeof(*counts));
-		if (!counts) {
-			err = bctr_fail_memory("another process's counters");
-			break;
-		}
-		counts[words->n++] = (struct count){ id, all[id] };
+		if (!counts)
+			return bctr_fail_memory("another process's counters");
+		counts[words->n++] = (struct count){ from + i, all[i] };
 		words->counts = counts;
 	}
-	words->serial = err ? 0 : image->rooms[index].serial;
+	return 0;
+}
+
+/* Those of ids [from, to) that it has not read yet. */
+static int read_words(struct image *image, size_t index, size_t from, size_t to)
+{
+	const struct store_room *room = &image->rooms[index];
+	struct words *words = &image->words[index];
+	size_t size;
+	void *bytes;
+	int err;
+
+	from = max_u64(from, words->end);
+	if (from >= to)
+		return 0;
+	err = bctr_source_fetch(image->source, room, from * WORD, to * WORD,
+				&bytes, &size);
+	if (!err && room->role != ROOM_POOL) {
+		words->end = to;
+		words->of = *room;
+		err = append(words, bytes, from, size / WORD);
+	} else if (!err) {
+		memset(image->ended + from, 0, (to - from) * WORD);
+		if (size)
+			memcpy(image->ended + from, bytes, size);
+	}
 	free(bytes);
 	return err;
 }
 
-static int read_role(struct image *image, enum room_role role)
+static int read_role(struct image *image, enum room_role role, size_t from,
+		     size_t to)
 {
 	int err = 0;
 
@@ -151,39 +102,97 @@ static int read_role(struct image *image, enum room_role role)
 		const struct store_room *room = &image->rooms[i];
 
 		if (room->role != role ||
-		    !is_needed(room, image->root.generation) ||
-		    (role == ROOM_BLOCK && room->serial == image->words[i].serial))
+		    !is_needed(room, image->root.generation))
 			continue;
 		if (role == ROOM_GAUGES && !image->levels)
-			err = bctr_image_fetch(image, room, SIZE_MAX, &image->levels,
-					       &image->levels_size);
+			err = bctr_source_fetch(image->source, room, 0,
+						SIZE_MAX, &image->levels,
+						&image->levels_size);
 		else if (role == ROOM_EVENTS && !image->events)
-			err = bctr_image_fetch(image, room, SIZE_MAX, &image->events,
-					       &image->events_size);
+			err = bctr_source_fetch(image->source, room, 0,
+						SIZE_MAX, &image->events,
+						&image->events_size);
 		else if (role < ROOM_GAUGES)
-			err = read_words(image, i);
+			err = read_words(image, i, from, to);
 	}
 	return err;
 }
 
+/* The pool that we read for ids below `done` did not have them yet. */
+static void drop_folded_blocks(struct image *image, size_t done)
+{
+	for (size_t i = 0; i < image->root.n_rooms; i++) {
+		const struct store_room *room = &image->rooms[i];
+		struct words *words = &image->words[i];
+
+		if (is_needed(room, image->root.generation) &&
+		    room->serial == words->of.serial &&
+		    room->address == words->of.address &&
+		    room->offset == words->of.offset)
+			continue;
+		for (size_t j = 0; j < words->n && words->counts[j].id < done;
+		     j++)
+			image->ended[words->counts[j].id] +=
+				words->counts[j].count;
+		words->n = words->end = 0;
+	}
+}
+
+/* Returns 1 if a fold came between. */
+static int read_between_folds(struct image *image, uint64_t at, size_t from,
+			      size_t to)
+{
+	int err = read_table(image, at), lost;
+	uint64_t generation;
+
+	if (err)
+		return err;
+	drop_folded_blocks(image, from);
+	/* A block may be unmapped, but only after it has been folded. */
+	err = read_role(image, ROOM_BLOCK, from, to) ?:
+		      read_role(image, ROOM_POOL, from, to);
+	if (err && err != -EFAULT)
+		return err;
+	lost = bctr_source_read(image->source,
+				at + offsetof(struct store_root, generation),
+				&generation, sizeof(generation));
+	return lost ?: generation == image->root.generation ? err : 1;
+}
+
 static int read_counts(struct image *image, uint64_t at)
 {
-	for (int try = 0; try < MAX_TRIES; try++) {
-		int err = read_table(image, at), lost;
-		uint64_t generation;
+	const size_t n = image->n_counters;
+	const uint64_t budget = image->source->budget;
+	size_t from = 0, step = n, tries = 0;
 
-		if (err)
-			return err;
-		/* A block may be unmapped, but only after it has been folded. */
-		err = read_role(image, ROOM_BLOCK) ?: read_role(image, ROOM_POOL);
-		lost = bctr_source_read(image->source,
-			at + offsetof(struct store_root, generation),
-			&generation, sizeof(generation));
-		if (lost || generation == image->root.generation)
-			return lost ?: err;
+	for (;;) {
+		int result = read_between_folds(image, at, from,
+						min_size(from + step, n));
+
+		if (result < 0)
+			return result;
+		from += result ? 0 : step;
+		if (!result && from >= n)
+			return 0;
+		tries = result ? tries + 1 : 0;
+		if (tries == MAX_TRIES)
+			return bctr_fail(
+				EAGAIN,
+				"the threads of %.100s end faster than we read",
+				image->source->name);
+		step = max_u64(result ? step / 4 : step, MIN_IDS_AT_ONCE);
+		image->source->budget = budget;
 	}
-	return bctr_fail(EAGAIN, "the threads of %.100s end faster than we read",
-			 image->source->name);
+}
+
+static int make_pool(struct image *image)
+{
+	for (size_t i = 0; i < image->root.n_rooms; i++)
+		if (image->rooms[i].role == ROOM_POOL &&
+		    is_needed(&image->rooms[i], image->root.generation))
+			return append(&image->words[i], image->ended, 0,
+				      image->n_counters);
+	return 0;
 }
 
 int bctr_image_read(struct image *image, struct source *source, uint64_t at)
@@ -192,10 +201,15 @@ int bctr_image_read(struct image *image, struct source *source, uint64_t at)
 
 	*image = (struct image){ .source = source };
 	err = read_table(image, at) ?: bctr_image_read_names(image);
-	err = err ?: read_counts(image, at);
+	if (err)
+		return err;
+	image->ended = calloc(image->n_counters + 1, WORD);
+	if (!image->ended)
+		return bctr_fail_memory("another process's counters");
+	err = read_counts(image, at) ?: make_pool(image);
 	/* Keys after counts, as a row is claimed before it counts. */
 	for (enum room_role role = ROOM_ATOMIC; role <= ROOM_EVENTS; role++)
-		err = err ?: read_role(image, role);
+		err = err ?: read_role(image, role, 0, image->n_counters);
 	return err;
 }
 
@@ -206,6 +220,7 @@ void bctr_image_free(struct image *image)
 	for (size_t i = 0; i < image->n_shelves; i++)
 		free(image->shelves[i]);
 	free(image->words);
+	free(image->ended);
 	free(image->shelves);
 	free(image->rooms);
 	free(image->counters);

@@ -13,17 +13,22 @@
 #include <benchctr/outside.h>
 #include <inttypes.h>
 
+#define MAX_ROOMS (STORE_SPAN / sizeof(struct store_room))
+
 struct source {
 	int fd;
 	const char *name; /* for messages */
+	bool is_memory;
 	bool is_store; /* rooms lie at their offsets, and not their addresses */
 	const struct segment *segments; /* of a core; else NULL */
 	size_t n_segments;
-	uint64_t budget; /* bytes to read or fill, before we take it for a hoax */
+	uint64_t budget; /* bytes to read or fill, before we take it for a hoax
+			  */
 };
 
 struct segment {
 	uint64_t address, size, offset;
+	bool is_left_out; /* of the file; it reads as zeros */
 };
 
 /* A file cannot honestly ask for much more work than it has bytes. */
@@ -35,6 +40,13 @@ static inline uint64_t budget_for(uint64_t bytes)
 /* Fails with -EFAULT, unexplained, where there is nothing to read. */
 int bctr_source_read(struct source *source, uint64_t at, void *to, size_t size);
 
+/* All that can be read of a room's bytes [from, to). The caller frees them. */
+int bctr_source_fetch(struct source *source, const struct store_room *room,
+		      size_t from, size_t to, void **bytes, size_t *size);
+
+/* The error that is in errno. */
+int bctr_source_fail(const struct source *source);
+
 struct count {
 	bctr_id id;
 	uint64_t count;
@@ -43,8 +55,8 @@ struct count {
 /* The words of a room that are not 0, in order of id. */
 struct words {
 	struct count *counts;
-	size_t n;
-	uint64_t serial; /* of the block that they are from; 0 if none */
+	size_t n, end; /* ids from `end` on have not been read */
+	struct store_room of;
 };
 
 struct named {
@@ -58,6 +70,7 @@ struct image {
 	struct store_room *rooms;
 	struct words *words; /* for each room */
 	size_t n_words;
+	uint64_t *ended; /* by id, while the pool is being read */
 
 	void **shelves; /* what the names point into */
 	size_t n_shelves;
@@ -73,9 +86,7 @@ struct image {
 int bctr_image_read(struct image *image, struct source *source, uint64_t at);
 void bctr_image_free(struct image *image);
 
-/* For that. The first gives all that can be read of a room. */
-int bctr_image_fetch(struct image *image, const struct store_room *room,
-		     size_t most, void **bytes, size_t *size);
+/* For that. */
 int bctr_image_read_names(struct image *image);
 
 #define bctr_fail_damaged(source, what) \

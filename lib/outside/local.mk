@@ -7,4 +7,5 @@ libbenchctr_la_SOURCES += \
 	%D%/process.c \
 	%D%/search.c %D%/search.h \
 	%D%/snapshot.c \
+	%D%/source.c \
 	%D%/stores.c %D%/stores.h

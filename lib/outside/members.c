@@ -77,7 +77,7 @@ static void punch(const struct store *store, uint64_t offset)
 /* Gives back its memory, but for what its children may be using or copying. */
 static void retire(struct store *store, const struct store_root *root)
 {
-	for (uint32_t i = 1; i < root->n_rooms; i++) {
+	for (uint32_t i = 1; i < min_size(root->n_rooms, MAX_ROOMS); i++) {
 		struct store_room room;
 
 		if (bctr_source_read(&store->source,
@@ -95,8 +95,19 @@ static void retire(struct store *store, const struct store_root *root)
 		       &store->header.retired, sizeof(store->header.retired));
 }
 
+bool bctr_put_off_damage(struct store_query *query, int err)
+{
+	if (err != -EBADMSG && err != -EPROTO)
+		return false;
+	if (!query->damage) {
+		query->damage = err;
+		stpcpy(query->why, bctr_last_error());
+	}
+	return true;
+}
+
 static int visit(struct store *store, const struct store_root *root,
-		 const struct circumstances *known)
+		 const struct circumstances *known, bool *is_damaged)
 {
 	struct store_query *query = store->query;
 	struct bctr_snapshot *snapshot = NULL;
@@ -108,6 +119,9 @@ static int visit(struct store *store, const struct store_root *root,
 					"a room lies past its end");
 	err = err ?: bctr_image_snapshot(&image, known, &snapshot);
 	bctr_image_free(&image);
+	*is_damaged = bctr_put_off_damage(query, err);
+	if (*is_damaged)
+		return 0;
 	query->n_visited += snapshot != NULL;
 	return snapshot ? query->options.visit(snapshot, query->options.arg) :
 			  err;
@@ -120,20 +134,25 @@ static int visit_member(struct store *store, struct store_root *root)
 	struct circumstances known = { .now_ns = clock_ns(CLOCK_MONOTONIC),
 				       .output = output,
 				       .flags = query->options.flags };
+	bool is_damaged = false;
 
 	known.has_ended = has_ended(store, root);
 	/* Before it ended, it may have written its last dump itself. */
-	if (known.has_ended && !bctr_source_read(&store->source, root->offset,
-						 root, sizeof(*root)))
+	if (known.has_ended) {
+		err = bctr_source_read(&store->source, root->offset, root,
+				       sizeof(*root));
+		if (err)
+			return err;
 		known.output = output = wanted_output(store, root);
+	}
 	if (known.has_ended && !query->is_prompt)
 		known.now_ns = 0;
 	if (output >= 0 && store->is_trusted &&
 	    (known.has_ended ? !query->only_running :
 			       !(known.flags & BCTR_OUTSIDE_ENDED)))
-		err = visit(store, root, &known);
-	if (!err && store->is_taking && known.has_ended && output >= 0 &&
-	    output < STORE_OUTPUTS) {
+		err = visit(store, root, &known, &is_damaged);
+	if (!err && !is_damaged && store->is_taking && known.has_ended &&
+	    output >= 0 && output < STORE_OUTPUTS) {
 		root->outputs[output].state = OUTPUT_WRITTEN;
 		bctr_store_put(
 			store,
@@ -158,16 +177,20 @@ int bctr_visit_members(struct store *store)
 		struct store_root root;
 
 		at = lseek(store->source.fd, at, SEEK_DATA);
+		if (at < 0 && errno != ENXIO)
+			return bctr_source_fail(&store->source);
 		if (at < 0 || at > INT64_MAX - 2 * (off_t)STORE_SPAN)
 			break;
 		at -= at % (off_t)STORE_SPAN;
 		/* Each child may share all the names, and be read with them. */
 		store->source.budget = budget_for(store->file.st_blocks * 512);
-		if (!bctr_source_read(&store->source, at, &root,
-				      sizeof(root)) &&
+		err = bctr_source_read(&store->source, at, &root, sizeof(root));
+		if (!err &&
 		    !memcmp(root.magic, ROOT_MAGIC, sizeof(ROOT_MAGIC)) &&
 		    root.offset == (uint64_t)at)
 			err = visit_member(store, &root);
+		else if (err == -EFAULT)
+			return 0;
 	}
 	return err;
 }

@@ -19,7 +19,8 @@ static int reach(struct named **table, size_t *n, size_t id)
 	while (room <= id)
 		room *= 2;
 	if (room / 2 >= *n) {
-		struct named *larger = reallocarray(*table, room, sizeof(**table));
+		struct named *larger =
+			reallocarray(*table, room, sizeof(**table));
 
 		if (!larger)
 			return bctr_fail_memory("another process's names");
@@ -55,7 +56,8 @@ static int take_name(struct image *image, const struct store_name *name)
 	err = reach(&image->counters, &image->n_counters, id);
 	if (!err && name->kind == NAME_LABEL)
 		image->counters[id].label = name->text;
-	for (uint32_t i = 0; !err && name->kind != NAME_LABEL && i <= name->n; i++)
+	for (uint32_t i = 0; !err && name->kind != NAME_LABEL && i <= name->n;
+	     i++)
 		image->counters[id - i].name = name;
 	return err;
 }
@@ -80,7 +82,8 @@ static int take_shelf(struct image *image, const char *bytes, size_t size)
 			break;
 		if (name->size % 4 || name->size < HEAD_SIZE ||
 		    (name->id && !has_two_strings(name)))
-			return bctr_fail_damaged(image->source, "a name has a wrong size");
+			return bctr_fail_damaged(image->source,
+						 "a name has a wrong size");
 		err = name->id ? take_name(image, name) : 0;
 		at += name->size;
 	}
@@ -111,8 +114,9 @@ int bctr_image_read_names(struct image *image)
 	for (size_t i = 0; !err && rooms[i].role == ROOM_NAMES; i++) {
 		size_t size;
 
-		err = bctr_image_fetch(image, &rooms[i], SIZE_MAX,
-				       &image->shelves[image->n_shelves++], &size);
+		err = bctr_source_fetch(image->source, &rooms[i], 0, SIZE_MAX,
+					&image->shelves[image->n_shelves++],
+					&size);
 		err = err ?: take_shelf(image, image->shelves[i], size);
 	}
 	return err;

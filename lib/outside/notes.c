@@ -13,13 +13,14 @@ const char *bctr_image_lacks(const struct image *image)
 
 	if (image->root.is_short)
 		return "it had no memory to record some names or threads";
-	for (size_t i = 0; image->source->is_store && i < image->root.n_rooms; i++) {
+	for (size_t i = 0; image->source->is_store && i < image->root.n_rooms;
+	     i++) {
 		const struct store_room *room = &image->rooms[i];
 
 		if (!is_needed(room, image->root.generation) ||
 		    room->kept >= room->size)
 			continue;
-		if (room->role != ROOM_BLOCK)
+		if (room->role != ROOM_BLOCK && room->role != ROOM_ATOMIC)
 			return "its store could not grow, as tmpfs was full or `ulimit -f` too low";
 		why = "a thread is not in its store: tmpfs was full, `ulimit -f` too low, or the thread counted before the output was set";
 	}
@@ -46,7 +47,8 @@ static int add_listing(const struct image *image, struct bctr_snapshot *to)
 			   (int)sizeof(root->program), root->program);
 
 	for (size_t i = 0; !err && i < STORE_OUTPUTS; i++)
-		if (root->outputs[i].state == OUTPUT_PENDING && image->outputs[i])
+		if (root->outputs[i].state == OUTPUT_PENDING &&
+		    image->outputs[i])
 			err = add_note(to, BCTR_NOTE_OUTPUT, "%s",
 				       image->outputs[i]->text);
 	if (!err && image->source->is_store)
@@ -62,9 +64,10 @@ int bctr_image_add_notes(const struct image *image,
 	int err = 0, pid = image->root.pid;
 
 	if (known->has_ended && !image->root.has_exited)
-		err = add_note(to, BCTR_NOTE_ENDING,
-			       "pid %d ended without exit(): by _exit(), exec or a signal",
-			       pid);
+		err = add_note(
+			to, BCTR_NOTE_ENDING,
+			"pid %d ended without exit(): by _exit(), exec or a signal",
+			pid);
 	if (!err && lack)
 		err = add_note(to, BCTR_NOTE_MISSING,
 			       "pid %d may have counted more: %s", pid, lack);
@@ -79,8 +82,10 @@ int bctr_read_outside_options(struct bctr_outside_options *options,
 	const uint32_t known = BCTR_OUTSIDE_THREADS | BCTR_OUTSIDE_LIST |
 			       BCTR_OUTSIDE_ENDED | BCTR_OUTSIDE_TAKE |
 			       BCTR_OUTSIDE_REMOVE;
-	int err = bctr_read_sized(options, given, reserved, "outside options") ?:
-		bctr_check_flags(options->flags, known, options->reserved, "outside options");
+	int err =
+		bctr_read_sized(options, given, reserved, "outside options") ?:
+			bctr_check_flags(options->flags, known,
+					 options->reserved, "outside options");
 
 	return err ?: options->visit ? 0 : bctr_fail_null("the visitor");
 }

@@ -28,15 +28,19 @@ static int refused(pid_t pid, const char *path)
 	struct stat owner;
 
 	if (geteuid() && !stat(path, &owner) && owner.st_uid != geteuid())
-		return bctr_fail(EACCES,
+		return bctr_fail(
+			EACCES,
 			"process %d is another user's, or has changed its user or made itself undumpable; read it as root",
 			pid);
 	if (scope)
-		return bctr_fail(EACCES,
+		return bctr_fail(
+			EACCES,
 			"the kernel does not let us read process %d, as kernel.yama.ptrace_scope is %d; %s, or start it with BENCHCTR_OUTPUT set",
 			pid, scope,
-			scope < 3 ? "run as root, or set that to 0" : "reboot with less");
-	return bctr_fail(EACCES,
+			scope < 3 ? "run as root, or set that to 0" :
+				    "reboot with less");
+	return bctr_fail(
+		EACCES,
 		"the kernel does not let us read process %d; that takes CAP_SYS_PTRACE, which a container may lack, or start it with BENCHCTR_OUTPUT set",
 		pid);
 }
@@ -60,7 +64,8 @@ static int open_memory(pid_t pid, char path[static PATH_SIZE], FILE **maps)
 		snprintf(path, PATH_SIZE, "/proc/%d/task/%d/mem", pid, tid);
 		if (first != EOF && ungetc(first, *maps) != EOF)
 			fd = open_high(path, O_RDONLY, 0);
-		if (fd < 0 && tid && (!*maps || first != EOF) && errno != ENOENT)
+		if (fd < 0 && tid && (!*maps || first != EOF) &&
+		    errno != ENOENT)
 			error = errno;
 		if (fd < 0 && *maps)
 			fclose(*maps);
@@ -85,15 +90,36 @@ static int search_data(struct search *search, FILE *maps)
 
 		/* NOLINTNEXTLINE(cert-err34-c): the kernel wrote it */
 		if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %4s %*s %*s %" SCNu64,
-			   &start, &end, mode, &inode) != 4 || !inode)
+			   &start, &end, mode, &inode) != 4 ||
+		    !inode)
 			continue;
 		if (mode[2] == 'x')
 			with_code = inode;
 		if (mode[1] == 'w' && mode[3] == 'p' && inode == with_code)
 			err = bctr_search(search, start, end - start);
 	}
+	if (!err && !feof(maps))
+		err = bctr_source_fail(&search->source);
 	free(line);
 	return err ?: bctr_search_result(search);
+}
+
+/* The last of its pids, which is the one in its own namespace. */
+static int read_inner_pid(pid_t pid, struct search *search)
+{
+	char path[PATH_SIZE], line[400];
+	FILE *status;
+
+	snprintf(path, sizeof(path), "/proc/%d/status", pid);
+	status = fopen(path, "re");
+	if (!status)
+		return errno == ENOENT ? 0 : bctr_source_fail(&search->source);
+	while (fgets(line, sizeof(line), status))
+		if (!strncmp(line, "NStgid:\t", strlen("NStgid:\t")))
+			search->pid =
+				(int32_t)strtol(strrchr(line, '\t'), NULL, 10);
+	fclose(status);
+	return 0;
 }
 
 static int read_memory(pid_t pid, const struct bctr_outside_options *options,
@@ -101,9 +127,12 @@ static int read_memory(pid_t pid, const struct bctr_outside_options *options,
 {
 	char name[32], path[PATH_SIZE];
 	struct search search = {
-		.source = { .name = name, .budget = UINT64_MAX },
+		.source = { .name = name,
+			    .is_memory = true,
+			    .budget = UINT64_MAX },
 		.known = { .now_ns = clock_ns(CLOCK_MONOTONIC),
-			   .output = STORE_OUTPUTS, .flags = options->flags },
+			   .output = STORE_OUTPUTS,
+			   .flags = options->flags },
 		.options = *options,
 	};
 	FILE *maps = NULL;
@@ -111,13 +140,16 @@ static int read_memory(pid_t pid, const struct bctr_outside_options *options,
 
 	snprintf(name, sizeof(name), "process %d", pid);
 	if (err == -ESRCH)
-		return bctr_fail(ESRCH, "there is no process %d, nor a store of one", pid);
+		return bctr_fail(ESRCH,
+				 "there is no process %d, nor a store of one",
+				 pid);
 	if (err == -EACCES || err == -EPERM)
 		return refused(pid, path);
 	if (err < 0)
-		return bctr_fail(-err, "cannot read %s: %s", name, strerror(-err));
+		return bctr_fail(-err, "cannot read %s: %s", name,
+				 strerror(-err));
 	search.source.fd = err;
-	err = search_data(&search, maps);
+	err = read_inner_pid(pid, &search) ?: search_data(&search, maps);
 	fclose(maps);
 	close(search.source.fd);
 	*n_read = search.n_read;
@@ -143,7 +175,8 @@ int bctr_outside_process(int32_t pid, const struct bctr_outside_options *given)
 		stpcpy(why, bctr_last_error());
 		query.only_running = err == -EACCES;
 		result = bctr_query_stores(&query);
-		err = result || query.n_visited ? result : bctr_fail(-err, "%s", why);
+		err = result || query.n_visited ? result :
+						  bctr_fail(-err, "%s", why);
 	}
 	restore_cancel(cancel);
 	return err;

@@ -10,6 +10,7 @@ struct search {
 	struct circumstances known;
 	struct bctr_outside_options options;
 	uint64_t end_time_ns; /* of a core, since 1970 */
+	int32_t pid; /* of a live process, as it sees that itself; else 0 */
 	size_t n_copies, n_read;
 };
 

@@ -64,7 +64,7 @@ static int tell_of_gaps(struct store *store)
 		text, sizeof(text),
 		"%" PRIu64
 		" forked process(es) found no space in their store, as tmpfs was full or `ulimit -f` too low, and wrote no last dump",
-		lost);
+		lost - store->header.lost_and_told);
 	err = tell(store, text);
 	if (!err && store->is_taking)
 		bctr_store_put(store,
@@ -97,13 +97,13 @@ static bool has_expired(struct store *store)
 			      .query = &listing, .is_trusted = true,
 			      .has_ended = true };
 
-	if (!since)
+	if (!since || since > now)
 		bctr_store_put(store,
 			       offsetof(struct store_header, found_dead_s),
 			       &now, sizeof(now));
-	if (!since || now < since + HOUR_S)
+	if (!since || since > now - HOUR_S)
 		return false;
-	return now >= since + WEEK_S || bctr_visit_members(&look) <= 0;
+	return now >= since + WEEK_S || !bctr_visit_members(&look);
 }
 
 static bool is_finished(struct store *store)
@@ -126,31 +126,44 @@ static bool is_finished(struct store *store)
 static int read_store(struct store *store)
 {
 	struct store_header *header = &store->header;
+	struct store_query *query = store->query;
 	int err;
 
 	/* Whoever holds it for so long is stopped, and we only read. */
 	store->is_taking &= lock(store);
 	store->has_ended = !bctr_store_is_locked(store, FAMILY_LOCK);
 	store->source.budget = budget_for(0);
-	if (bctr_source_read(&store->source, 0, header, sizeof(*header)) ||
+	err = bctr_source_read(&store->source, 0, header, sizeof(*header));
+	if (err && err != -EFAULT)
+		return err;
+	if (err ||
 	    memcmp(header->magic, HEADER_MAGIC, sizeof(HEADER_MAGIC)) != 0) {
 		/* Its maker was killed before it could write a header. */
 		if (store->is_taking && store->has_ended &&
-		    !store->file.st_blocks &&
-		    time(NULL) > store->file.st_ctime + HOUR_S)
+		    store->file.st_blocks * 512 <= getpagesize() &&
+		    store->file.st_mtime < time(NULL) - HOUR_S)
 			unlink(store->source.name);
 		return 0;
 	}
 	/* It cannot say whose it is, so only one who asks for all hears of it.
 	 */
-	if (header->version != STORE_VERSION)
-		return store->query->wants ? 0 :
-					     bctr_check_layout(&store->source,
-							       header->version);
+	if (header->version != STORE_VERSION) {
+		if (!query->wants && !query->pid && !query->process)
+			bctr_put_off_damage(query,
+					    bctr_check_layout(&store->source,
+							      header->version));
+		return 0;
+	}
 	err = bctr_visit_members(store) ?: tell_of_gaps(store);
 	if (!err && store->is_taking && is_finished(store))
 		unlink(store->source.name);
 	return err;
+}
+
+/* Other errors say that it is gone, is not ours, or is no store. */
+static bool is_our_failure(void)
+{
+	return errno == EMFILE || errno == ENFILE || errno == ENOMEM;
 }
 
 static int open_store(struct store_query *query, const char *path)
@@ -167,14 +180,12 @@ static int open_store(struct store_query *query, const char *path)
 	int err = 0;
 
 	if (fd < 0)
-		return errno == EMFILE || errno == ENFILE || errno == ENOMEM ?
-			       bctr_fail(
-				       EMFILE,
-				       "no descriptor to read the stores with") :
-			       0;
+		return is_our_failure() ? bctr_source_fail(&store.source) : 0;
 	store.source.fd = fd;
-	if (!fstat(fd, &store.file) && S_ISREG(store.file.st_mode) &&
-	    store.file.st_nlink == 1 && !(store.file.st_mode & 022)) {
+	if (fstat(fd, &store.file)) {
+		err = bctr_source_fail(&store.source);
+	} else if (S_ISREG(store.file.st_mode) && store.file.st_nlink == 1 &&
+		   !(store.file.st_mode & 022)) {
 		store.is_trusted = store.file.st_uid == geteuid() ||
 				   query->any_owner ||
 				   (query->other_owner &&
@@ -188,19 +199,15 @@ static int open_store(struct store_query *query, const char *path)
 	return err;
 }
 
-int bctr_query_stores(struct store_query *query)
+static int open_each_store(struct store_query *query)
 {
-	DIR *folder;
+	const struct source source = { .name = bctr_store_folder() };
+	DIR *folder = opendir(source.name);
 	int err = 0;
 
-	query->any_owner |= !query->wants;
-	if (!query->wants)
-		query->options.flags &= ~BCTR_OUTSIDE_TAKE;
-	if (query->path)
-		return open_store(query, query->path);
-	folder = opendir(bctr_store_folder());
-	for (struct dirent *entry;
-	     folder && !err && (entry = readdir(folder));) {
+	if (!folder)
+		return is_our_failure() ? bctr_source_fail(&source) : 0;
+	for (struct dirent *entry; !err && (entry = readdir(folder));) {
 		char path[PATH_MAX];
 
 		if (!strncmp(entry->d_name, STORE_PREFIX,
@@ -209,9 +216,22 @@ int bctr_query_stores(struct store_query *query)
 			     entry->d_name) < PATH_MAX)
 			err = open_store(query, path);
 	}
-	if (folder)
-		closedir(folder);
+	closedir(folder);
 	return err;
+}
+
+int bctr_query_stores(struct store_query *query)
+{
+	int err;
+
+	query->any_owner |= !query->wants;
+	if (!query->wants)
+		query->options.flags &= ~BCTR_OUTSIDE_TAKE;
+	err = query->path ? open_store(query, query->path) :
+			    open_each_store(query);
+	return err || !query->damage ?
+		       err :
+		       bctr_fail(-query->damage, "%s", query->why);
 }
 
 static bool is_of_file(const struct store_query *query,

@@ -26,6 +26,9 @@ struct store_query {
 	bool is_prompt; /* those that are found to have ended have only just */
 	bool is_last; /* no one will look for a child that had no space */
 	size_t n_visited;
+
+	int damage; /* the first, which is returned at the end */
+	char why[ERROR_TEXT_SIZE];
 };
 
 int bctr_query_stores(struct store_query *query);
@@ -61,6 +64,9 @@ struct store {
 
 bool bctr_store_is_locked(const struct store *store, uint64_t byte);
 int bctr_visit_members(struct store *store);
+
+/* Whether it has put off `err`, as a bad store must not hide the others. */
+bool bctr_put_off_damage(struct store_query *query, int err);
 
 void bctr_store_put(const struct store *store, uint64_t offset,
 		    const void *bytes, size_t size);

@@ -7,6 +7,7 @@
  */
 #include "lib/store/file.h"
 #include "lib/base/descriptor.h"
+#include "lib/base/pages.h"
 #include "lib/base/parse.h"
 #include "lib/base/util.h"
 
@@ -25,7 +26,8 @@
 struct store_header *_Atomic bctr_store;
 static char path[PATH_MAX];
 static struct known_file file;
-static struct store_span cursor; /* its `end` is at its offset */
+/* A child uses the spare if the cursor was moving. They never both are. */
+static struct store_span cursor, spare;
 
 const char *bctr_store_folder(void)
 {
@@ -44,12 +46,20 @@ uint64_t bctr_pid_namespace(void)
 	return stat("/proc/self/ns/pid", &namespace) ? 0 : namespace.st_ino;
 }
 
-/* Where a store would raise SIGBUS, as tmpfs is full, the kernel's own fails. */
+void bctr_store_give_back(void *pages, size_t size)
+{
+	/* The kernel refuses after mlockall(). */
+	if (madvise(pages, size, MADV_REMOVE) && !munlock(pages, size))
+		madvise(pages, size, MADV_REMOVE);
+}
+
+/* Where a store would raise SIGBUS, as tmpfs is full, the kernel's own fails.
+ */
 static bool claim(char *pages, size_t size)
 {
 	for (char *page = pages; page < pages + size; page += getpagesize()) {
 		if (syscall(SYS_clock_getres, CLOCK_MONOTONIC, page)) {
-			madvise(pages, page - pages, MADV_REMOVE);
+			bctr_store_give_back(pages, page - pages);
 			return false;
 		}
 		memset(page, 0, sizeof(struct timespec));
@@ -57,34 +67,47 @@ static bool claim(char *pages, size_t size)
 	return true;
 }
 
-/* Returns the `size` bytes that lie `skip` past span->end, and moves that on. */
+static char *swap_end(struct store_span *span, char *end)
+{
+	/* In order with the rest of the span. Pairs with a fork's copy of it.
+	 */
+	return __atomic_exchange_n(&span->end, end, __ATOMIC_SEQ_CST);
+}
+
+/* Returns the `size` bytes that lie `skip` past span->end, and moves that on.
+ */
 static char *take(struct store_span *span, size_t skip, size_t size)
 {
 	size_t page = getpagesize(), length = skip + size + page;
-	char *all = mremap(span->end, page, length, MREMAP_MAYMOVE);
+	char *end = swap_end(span, NULL), *all;
 
-	/* After mlockall() it counts against RLIMIT_MEMLOCK. */
-	if (all == MAP_FAILED && !munlock(span->end, page))
-		all = mremap(span->end, page, length, MREMAP_MAYMOVE);
-	if (all == MAP_FAILED)
+	if (!end)
 		return NULL;
+	all = mremap(end, page, length, MREMAP_MAYMOVE);
+	/* After mlockall() it counts against RLIMIT_MEMLOCK. */
+	if (all == MAP_FAILED && !munlock(end, page))
+		all = mremap(end, page, length, MREMAP_MAYMOVE);
+	if (all == MAP_FAILED) {
+		swap_end(span, end);
+		return NULL;
+	}
 	if (skip)
 		munmap(all, skip);
-	span->end = all + skip + size;
+	span->end_offset += skip + size;
+	swap_end(span, all + skip + size);
 	return all + skip;
 }
 
 /* In shorter steps where address space is limited. */
-static bool approach(uint64_t offset, uint64_t near)
+static bool approach(struct store_span *span, uint64_t offset, uint64_t near)
 {
-	for (uint64_t step = MAX_STEP; offset - cursor.offset > near;) {
-		step = min_size(step, offset - cursor.offset);
-		if (take(&cursor, step, 0))
-			cursor.offset += step;
-		else if (step > STORE_SPAN)
-			step = round_up(step / 2, getpagesize());
-		else
+	for (uint64_t step = MAX_STEP; offset - span->end_offset > near;) {
+		step = min_size(step, offset - span->end_offset - near);
+		if (take(span, step, 0))
+			continue;
+		if (step <= STORE_SPAN)
 			return false;
+		step = round_up(step / 2, getpagesize());
 	}
 	return true;
 }
@@ -92,51 +115,72 @@ static bool approach(uint64_t offset, uint64_t near)
 static char *begin_span(struct store_span *span, size_t size)
 {
 	uint64_t offset = atomic_fetch_add(&bctr_store->used, STORE_SPAN);
-	size_t length = size + getpagesize();
 	char *pages;
 
 	errno = EFBIG;
 	if (offset + STORE_SPAN > bctr_store->size ||
-	    !approach(offset, STORE_SPAN))
+	    !approach(&cursor, offset, STORE_SPAN))
 		return NULL;
-	pages = take(&cursor, offset - cursor.offset, length);
-	if (!pages)
-		return NULL;
-	cursor.offset = offset + length;
-	*span = (struct store_span){ offset, pages + size };
+	pages = take(&cursor, offset - cursor.end_offset, size + getpagesize());
+	if (pages)
+		*span = (struct store_span){ offset, offset + size,
+					     pages + size };
 	return pages;
 }
 
-void *bctr_store_map(struct store_span *span, size_t size)
+void *bctr_store_map(struct store_span *span, size_t from, size_t size)
 {
-	char *pages = !span->offset ? begin_span(span, size) :
-		      span->end	    ? take(span, 0, size) :
-				      NULL;
+	char *pages;
 
+	/* After a failure, a span with nothing in it begins again. */
+	if (!from)
+		bctr_store_forget(span);
+	else if (span->end_offset != span->offset + from)
+		return NULL;
+	pages = from ? take(span, 0, size) : begin_span(span, size);
 	if (!pages)
 		return NULL;
 	if (!mprotect(pages, size, PROT_READ | PROT_WRITE) &&
 	    claim(pages, size))
 		return pages;
-	munmap(pages, size + getpagesize());
-	span->end = NULL;
+	munmap(pages, size);
 	errno = ENOSPC;
 	return NULL;
 }
 
 void bctr_store_forget(struct store_span *span)
 {
-	if (span->end)
-		munmap(span->end, getpagesize());
-	*span = (struct store_span){ 0 };
+	bctr_unmap(swap_end(span, NULL), getpagesize());
+	span->offset = span->end_offset = 0;
 }
 
 /* So that no child has far to go. */
 void bctr_store_before_fork(void)
 {
+	uint64_t used = bctr_store->used;
+
 	atomic_fetch_add(&bctr_store->members, 1);
-	if (bctr_store->used < bctr_store->size)
-		approach(bctr_store->used, MAX_STEP / 8);
+	if (used < bctr_store->size && used - spare.end_offset > MAX_STEP / 2) {
+		approach(&cursor, used, 0);
+		approach(&spare, used, 0);
+	}
+}
+
+static void split_off(struct store_span *to, struct store_span *from)
+{
+	to->end_offset = from->end_offset;
+	to->end = take(from, 0, getpagesize());
+}
+
+void bctr_store_after_fork(void)
+{
+	/* One that has only just reached `used` must not pass it. */
+	if (!cursor.end || !spare.end)
+		atomic_fetch_add(&bctr_store->used, STORE_SPAN);
+	if (!cursor.end)
+		split_off(&cursor, &spare);
+	else if (!spare.end)
+		split_off(&spare, &cursor);
 }
 
 /* A lock lasts as long as any mapping that was made through its descriptor. */
@@ -172,6 +216,7 @@ static int set_up(int fd)
 	struct rlimit limit = { 0 };
 	struct statfs system;
 	int err = -ENOSPC;
+	char *ends;
 
 	if (fstatfs(fd, &system))
 		return -errno;
@@ -186,22 +231,28 @@ static int set_up(int fd)
 						 lock_and_map(fd, FAMILY_LOCK);
 	if (header == MAP_FAILED)
 		return -errno;
-	cursor.offset = STORE_SPAN;
-	cursor.end = mmap(NULL, page, PROT_NONE, MAP_SHARED, fd, cursor.offset);
-	if (cursor.end == MAP_FAILED ||
+	ends = mmap(NULL, 2 * page, PROT_NONE, MAP_SHARED, fd,
+		    (off_t)(STORE_SPAN - page));
+	if (ends == MAP_FAILED ||
 	    mprotect(header, page, PROT_READ | PROT_WRITE))
 		err = -errno;
 	else if (claim((char *)header, page))
 		err = 0;
 	if (err) {
-		if (cursor.end != MAP_FAILED)
-			munmap(cursor.end, page);
+		if (ends != MAP_FAILED)
+			munmap(ends, 2 * page);
 		munmap(header, page);
 		return err;
 	}
-	*header = (struct store_header){ HEADER_MAGIC, STORE_VERSION,
-					 limit.rlim_cur, bctr_pid_namespace(),
-					 STORE_SPAN, .members = 1 };
+	spare = (struct store_span){ 0, STORE_SPAN - page, ends };
+	cursor = (struct store_span){ 0, STORE_SPAN, ends + page };
+	*header = (struct store_header){
+		"",	    STORE_VERSION, limit.rlim_cur, bctr_pid_namespace(),
+		STORE_SPAN, .members = 1
+	};
+	/* All else comes before the magic. Pairs with readers outside. */
+	atomic_thread_fence(memory_order_release);
+	memcpy(header->magic, HEADER_MAGIC, sizeof(HEADER_MAGIC));
 	bctr_store = header;
 	return 0;
 }
@@ -235,5 +286,6 @@ void bctr_store_remove(void)
 
 	unlink(path);
 	bctr_store_forget(&cursor);
+	bctr_store_forget(&spare);
 	munmap(header, getpagesize());
 }

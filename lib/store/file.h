@@ -21,18 +21,24 @@ void bctr_store_remove(void);
 
 /* A part of the store that can grow. */
 struct store_span {
-	uint64_t offset;
-	char *end; /* an inaccessible page, just past what has been mapped */
+	uint64_t offset, end_offset;
+	/*
+	 * An inaccessible page, just past what has been mapped. It is NULL
+	 * while it moves, as another thread may fork then.
+	 */
+	char *end;
 };
 
-/* Maps its next bytes, zeroed and claimed, anywhere. A zeroed span is new. */
-void *bctr_store_map(struct store_span *span, size_t size);
+/* Maps the bytes that follow its first `from`, zeroed and claimed, anywhere. */
+void *bctr_store_map(struct store_span *span, size_t from, size_t size);
 void bctr_store_forget(struct store_span *span);
+void bctr_store_give_back(void *pages, size_t size);
 
 /* Locks a root for as long as this process lives, if the file can be opened. */
 bool bctr_store_hold(uint64_t offset);
 
 void bctr_store_before_fork(void);
+void bctr_store_after_fork(void);
 
 /* What tells a file from its successor, and its path from others; or 0. */
 void bctr_identify(const char *path, uint64_t *file, uint64_t *place);

@@ -24,6 +24,7 @@ EXTRA_PROGRAMS += %D%/bench
 	%D%/scaling.c \
 	%D%/sections.h \
 	%D%/stops.c \
+	%D%/store.c \
 	%D%/stubs.c \
 	%D%/sums.c \
 	%D%/threads.c \

@@ -13,6 +13,7 @@ static const struct section {
 	/* First, as they fork hosts that must start with no counters. */
 	{ "disturbance", bench_disturbance },
 	{ "threads", bench_threads },
+	{ "store", bench_store },
 	{ "million", bench_million },
 #ifdef COMMAND
 	{ "watching", bench_watching },

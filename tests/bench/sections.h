@@ -5,6 +5,7 @@
 
 void bench_disturbance(void);
 void bench_threads(void);
+void bench_store(void);
 void bench_million(void);
 void bench_watching(void);
 void bench_scaling(void);

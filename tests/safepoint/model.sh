@@ -1,9 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
-# Spin finds no fault in the stop protocol, and finds one if any step is removed.
+# Usage: model.sh [FILE]
+# Spin finds no fault in a model, by default the stop protocol's, and finds one if
+# any step is removed.
 set -euo pipefail
 
-model=$(cd "$(dirname "$0")" && pwd)/stop.pml
+model=$(realpath "${1:-$(dirname "$0")/stop.pml}")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"

@@ -1,105 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Counts outlive any ending, and can be read from outside. */
-#include "tests/support/process.h"
-
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#define OUT "out.json"
-
-struct found {
-	size_t n, n_ended, n_abrupt, n_missing;
-	uint64_t total;
-	struct bctr_snapshot *last;
-};
-
-static int collect(struct bctr_snapshot *snapshot, void *arg)
-{
-	const struct bctr_counter *ops =
-		bctr_snapshot_find(snapshot, "vm", "ops");
-	struct found *found = arg;
-
-	found->n++;
-	found->n_ended += bctr_snapshot_get_info(snapshot)->reason ==
-			  BCTR_REASON_EXIT;
-	found->n_abrupt +=
-		!!bctr_snapshot_find_note(snapshot, BCTR_NOTE_ENDING);
-	found->n_missing +=
-		!!bctr_snapshot_find_note(snapshot, BCTR_NOTE_MISSING);
-	found->total += ops ? ops->total : 0;
-	bctr_snapshot_free(found->last);
-	found->last = snapshot;
-	return 0;
-}
-
-static struct found found;
-
-static const struct bctr_outside_options *collecting(uint32_t flags)
-{
-	static BCTR_SIZED(bctr_outside_options, options, .visit = collect,
-			  .arg = &found);
-
-	bctr_snapshot_free(found.last);
-	found = (struct found){ 0 };
-	options.flags = flags;
-	return &options;
-}
-
-static void read_stores(const char *output)
-{
-	assert_ok(bctr_outside_stores(output, collecting(0)));
-}
-
-static size_t count_stores(void)
-{
-	DIR *folder = opendir(getenv("BENCHCTR_STORES"));
-	size_t n = 0;
-
-	ck_assert_ptr_nonnull(folder);
-	for (struct dirent *entry; (entry = readdir(folder));)
-		n += entry->d_name[0] != '.';
-	closedir(folder);
-	return n;
-}
-
-static void count_ops(uint64_t n)
-{
-	BCTR_COUNT("vm", "ops", n);
-}
-
-static void *count_ten(void *unused)
-{
-	count_ops(10);
-	return NULL;
-}
-
-static void run_and_lose(void (*run)(void))
-{
-	pid_t child = fork();
-	int status;
-
-	if (!child) {
-		run();
-		raise(SIGKILL);
-	}
-	ck_assert_int_eq(waitpid(child, &status, 0), child);
-	ck_assert_int_eq(WTERMSIG(status), SIGKILL);
-}
-
-static void count_hundred(void)
-{
-	start_dumper(.output = OUT);
-	count_ops(100);
-}
+#include "arch/header.h"
+#include "tests/store/found.h"
 
 static void count_of_every_kind(void)
 {
@@ -149,7 +51,7 @@ START_TEST(a_killed_process_reads_as_it_saw_itself)
 {
 	BCTR_SIZED(bctr_write_options, json, .format = BCTR_FORMAT_JSON);
 	FILE *file = fopen("outside.json", "w");
-	char *inside, *rows;
+	char *inside, *rows, *gauges;
 
 	run_and_lose(count_of_every_kind);
 	read_stores(OUT);
@@ -159,8 +61,11 @@ START_TEST(a_killed_process_reads_as_it_saw_itself)
 	fclose(file);
 	inside = strdup(read_file("inside.json"));
 	rows = strstr(inside, "\"counters\"");
-	rows[strlen(rows) - strlen("}\n")] = '\0';
+	/* The note of its ending lies between these. */
+	gauges = strstr(rows, "\"gauges\"");
+	gauges[-1] = '\0';
 	ck_assert(strstr(read_file("outside.json"), rows));
+	ck_assert(strstr(read_file("outside.json"), gauges));
 	free(inside);
 }
 END_TEST
@@ -243,6 +148,101 @@ START_TEST(a_thread_from_before_the_store_is_said_to_be_missing)
 }
 END_TEST
 
+static size_t n_tasks;
+
+static void start_after_threads_have_ended(void)
+{
+	for (int i = 0; i < 3; i++)
+		run_thread(count_ten, NULL);
+	while (count_files("/proc/self/task") > n_tasks)
+		usleep(100);
+	count_hundred();
+}
+
+START_TEST(threads_that_ended_before_the_store_are_in_it)
+{
+	n_tasks = count_files("/proc/self/task");
+	run_and_lose(start_after_threads_have_ended);
+	read_stores(OUT);
+	ck_assert_uint_eq(found.total, 130);
+	ck_assert_uint_eq(found.n_missing, 0);
+}
+END_TEST
+
+static atomic_bool must_stop;
+static _Atomic uint64_t n_added;
+
+/* As a stub does that may not call, on a thread that has no block. */
+static void *add_atomically(void *id)
+{
+	uint64_t *base =
+		*(uint64_t **)((char *)bctr_tls_base_ + ATOMIC_BASE_OFFSET);
+
+	for (; !must_stop; n_added++)
+		__atomic_fetch_add(&base[*(bctr_id *)id], 1, __ATOMIC_RELAXED);
+	return NULL;
+}
+
+START_TEST(no_atomic_add_is_lost_as_the_store_begins)
+{
+	bctr_id id = must_register("vm", "ops");
+	pthread_t thread;
+
+	add_filler_counters(20000);
+	thread = start_thread(add_atomically, &id);
+	while (!n_added)
+		usleep(100);
+	start_dumper(.output = OUT);
+	must_stop = true;
+	join_thread(thread);
+	ck_assert_uint_eq(bctr_read(id), n_added);
+	read_stores(OUT);
+	ck_assert_uint_eq(found.n_missing, 1);
+}
+END_TEST
+
+static _Atomic int *stage;
+
+static void wait_until_taken(void)
+{
+	while (stage && *stage == 1)
+		usleep(100);
+}
+
+/* Before the library's constructor, so that it runs before the library's. */
+static void hook_fork_first(void)
+{
+	pthread_atfork(NULL, NULL, wait_until_taken);
+}
+
+__attribute__((used, section(".preinit_array"))) static void (*const early)(
+	void) = hook_fork_first;
+
+static void become_a_daemon(void)
+{
+	count_hundred();
+	let_dumpers_settle();
+	*stage = 1;
+	if (fork())
+		return;
+	count_ops(7);
+	*stage = 3;
+}
+
+START_TEST(a_child_outlives_its_parents_part_of_the_store)
+{
+	stage = map_shared(sizeof(*stage));
+	run_and_lose(become_a_daemon);
+	assert_ok(bctr_outside_stores(OUT, collecting(BCTR_OUTSIDE_TAKE)));
+	*stage = 2;
+	ck_assert_uint_eq(found.total, 100);
+	for (int ms = 0; *stage != 3 && ms < 30000; ms++)
+		usleep(1000);
+	read_stores(OUT);
+	ck_assert_uint_eq(found.total, 7);
+}
+END_TEST
+
 static void count_without_folder(void)
 {
 	setenv("BENCHCTR_STORES", "no/such/folder", 1);
@@ -268,51 +268,6 @@ START_TEST(without_a_store_the_file_says_what_is_missing)
 	assert_dumped(last_dump(OUT), "ops", 100, 100);
 	ck_assert(!strstr(last_dump(OUT), "has no store"));
 	ck_assert_uint_eq(count_stores(), 0);
-}
-END_TEST
-
-static _Atomic uint64_t *tally;
-
-static void churn(void)
-{
-	for (;;) {
-		run_thread(count_ten, NULL);
-		*tally += 10;
-	}
-}
-
-static void churn_with_a_store(void)
-{
-	start_dumper(.output = OUT);
-	churn();
-}
-
-START_TEST(totals_from_outside_never_dip_as_threads_end)
-{
-	uint64_t before = 0;
-	pid_t child;
-
-	if (!_i && getenv("BENCHCTR_TEST_EMULATED")) {
-		report_skip("/proc shows the emulator's memory");
-		return;
-	}
-	tally = mmap(NULL, sizeof(*tally), PROT_READ | PROT_WRITE,
-		     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	child = start_child(_i ? churn_with_a_store : churn);
-	while (!*tally)
-		usleep(100);
-	while (*tally < 10 * 2000) {
-		uint64_t least = *tally;
-
-		assert_ok(_i ? bctr_outside_stores(OUT, collecting(0)) :
-			       bctr_outside_process(child, collecting(0)));
-		ck_assert_uint_ge(found.total, least > before ? least : before);
-		ck_assert_uint_le(found.total, *tally + 10);
-		ck_assert_uint_eq(found.n_ended, 0);
-		before = found.total;
-	}
-	kill(child, SIGKILL);
-	waitpid(child, NULL, 0);
 }
 END_TEST
 
@@ -343,7 +298,8 @@ void add_tests(TCase *tests)
 		       a_thread_from_before_the_store_is_said_to_be_missing);
 	tcase_add_loop_test(
 		tests, without_a_store_the_file_says_what_is_missing, 0, 2);
-	tcase_add_loop_test(tests, totals_from_outside_never_dip_as_threads_end,
-			    0, 2);
+	tcase_add_test(tests, threads_that_ended_before_the_store_are_in_it);
+	tcase_add_test(tests, no_atomic_add_is_lost_as_the_store_begins);
+	tcase_add_test(tests, a_child_outlives_its_parents_part_of_the_store);
 	tcase_add_test(tests, refusals_name_their_cause);
 }
