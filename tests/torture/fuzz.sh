@@ -9,9 +9,9 @@ set -euo pipefail
 
 # The longest input of each target, and how many inputs `quick` tries.
 declare -A MAX_BYTES=([programs]=2048 [elf]=16384 [dumps]=4096 [models]=2048
-	[logs]=2048 [filters]=256 [settings]=512 [stubs]=512)
+	[logs]=2048 [filters]=256 [settings]=512 [stores]=8192 [stubs]=512)
 declare -A QUICK_RUNS=([programs]=500 [elf]=500 [dumps]=1500 [models]=300
-	[logs]=1500 [filters]=5000 [settings]=3000 [stubs]=10000)
+	[logs]=1500 [filters]=5000 [settings]=3000 [stores]=2000 [stubs]=10000)
 
 results=$root/build/fuzz
 # Inputs are small, so this is ample, and saves most of the page faults.
@@ -36,6 +36,7 @@ libfuzzer() {
 	[[ ! -e $words ]] || set -- "$@" -dict="$words"
 	case $target in
 	programs | elf) seeds=(examples/bpf/*.bpf*.o tests/jit/bpf/*.bpf*.o) ;;
+	stores) seeds=("$root"/tests/compat/stores/*) ;;
 	*) seeds=() ;;
 	esac
 	seeds+=("$root/tests/torture/fuzz/seeds/$target"/*)

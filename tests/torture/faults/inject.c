@@ -2,6 +2,7 @@
 /* The wrappers. The build gives the linker --wrap for each that it finds. */
 #include "tests/torture/faults/inject.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
@@ -104,6 +105,7 @@ ALLOCATES(FILE *, fmemopen, (void *a, size_t b, text c), (a, b, c))
 ALLOCATES(FILE *, fopencookie, (void *a, text b, cookie_io_functions_t c), (a, b, c))
 ALLOCATES(void *, tsearch, (const void *a, void **b, void *c), (a, b, c))
 WRAP(FILE *, fopen, FAILS, EMFILE, NULL, (text a, text b), (a, b))
+WRAP(DIR *, opendir, FAILS, EMFILE, NULL, (text a), (a))
 WRAP(FILE *, tmpfile, FAILS, EMFILE, NULL, (void), ())
 WRAP(char *, mkdtemp, FAILS, ENOSPC, NULL, (char *a), (a))
 WRAP(int, glob, FAILS, ENOMEM, GLOB_NOSPACE, (text a, int b, void *c, glob_t *d), (a, b, c, d))
@@ -193,6 +195,17 @@ void *__wrap_mmap(void *a, size_t length, int c, int d, int e, off_t f)
 	a = __real_mmap(a, length, c, d, e, f);
 	/* A fixed one lies inside addresses that are counted already. */
 	mapped_bytes += a == MAP_FAILED || d & MAP_FIXED ? 0 : (long)length;
+	return a;
+}
+
+DECLARE(void *, mremap, (void *a, size_t old, size_t length, int flags, void *e));
+void *__wrap_mremap(void *a, size_t old, size_t length, int flags, void *e)
+{
+	if (must_fail("mremap", SITE, FAILS, ENOMEM))
+		return MAP_FAILED;
+	a = __real_mremap(a, old, length, flags, e);
+	if (a != MAP_FAILED)
+		mapped_bytes += (flags & MREMAP_FIXED ? 0 : (long)length) - (long)old;
 	return a;
 }
 

@@ -25,11 +25,14 @@ endif
 	%D%/jit.c \
 	%D%/scenario.c %D%/scenario.h \
 	%D%/snapshots.c \
+	%D%/stores.c \
 	%D%/sweep.c
 %C%_sweep_LDFLAGS = $(WRAPPED_LINK)
 %C%_sweep_LDADD = $(WRAPPED_LIBS)
 EXTRA_%C%_sweep_DEPENDENCIES = libbenchctr-jit.la %D%/wraps %D%/subject.bpf.o
 %D%/jit.$(OBJEXT): AM_CPPFLAGS += -DBUILD_DIR='"$(abs_builddir)"'
+%D%/stores.$(OBJEXT): AM_CPPFLAGS += \
+	-DSAMPLE_CORE='"$(abs_srcdir)/tests/torture/fuzz/seeds/stores/core"'
 
 # The command once more, likewise.
 EXTRA_PROGRAMS += %D%/benchctr

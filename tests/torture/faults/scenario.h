@@ -64,7 +64,8 @@ void on_thread(void *(*run)(void *), void *arg);
 	X(regions) X(snapshots) X(baselines) X(formats) \
 	X(environment) X(warning) X(files) X(pipes) \
 	X(windows) X(forks) X(perf_map) X(graphs) \
-	X(large_graph) X(jit_raw) X(jit_elf) X(jit_profiles)
+	X(large_graph) X(jit_raw) X(jit_elf) X(jit_profiles) \
+	X(store) X(read_store) X(read_memory)
 /* clang-format on */
 
 #define DECLARE_SCENARIO(name) void scenario_##name(void);

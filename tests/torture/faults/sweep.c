@@ -40,6 +40,7 @@ static struct outcome *outcome, expected;
 static struct call calls[MAX_CALLS];
 static size_t n_injected;
 static bool all;
+static char stores[] = "/dev/shm/sweep.XXXXXX";
 
 static int remove_entry(const char *path, const struct stat *status, int type,
 			struct FTW *walk)
@@ -61,6 +62,7 @@ static bool run_child(const struct scenario *scenario, size_t target,
 	outcome->excused = false;
 	outcome->descriptors = 0;
 	fflush(stdout);
+	CHECK(!mkdir(stores, 0700) || errno == EEXIST);
 	CHECK(!mkdir("empty", 0700) && (child = fork()) >= 0);
 	if (!child) {
 		CHECK(freopen("stderr", "w", stderr) && !chdir("empty"));
@@ -71,6 +73,7 @@ static bool run_child(const struct scenario *scenario, size_t target,
 	}
 	CHECK(waitpid(child, &status, 0) == child);
 	nftw("empty", remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+	nftw(stores, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 	if (WIFSIGNALED(status))
 		printf("%s\n", strsignal(WTERMSIG(status)));
 	if (status)
@@ -178,6 +181,7 @@ int main(int argc, char **argv)
 	outcome = map_shared(sizeof(*outcome));
 	CHECK(injection != MAP_FAILED && outcome != MAP_FAILED);
 	CHECK(!clearenv() && mkdtemp(folder) && !chdir(folder));
+	CHECK(mkdtemp(stores) && !setenv("BENCHCTR_STORES", stores, 1));
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	for (size_t i = 0; i < ARRAY_SIZE(scenarios); i++)

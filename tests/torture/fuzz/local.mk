@@ -10,6 +10,7 @@ EXTRA_PROGRAMS += %D%/fuzz
 	%D%/models.c \
 	%D%/programs.c \
 	%D%/settings.c \
+	%D%/stores.c \
 	%D%/stubs.c \
 	%D%/support.c
 FUZZED_COMMAND = $(filter-out %-main.$(OBJEXT) %-message.$(OBJEXT), \

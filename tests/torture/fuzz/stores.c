@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: MIT
+/* A core, or else a store, given by its extents. */
+#include "tests/store/extents.h"
+#include "tests/torture/fuzz/fuzz.h"
+
+#include <elf.h>
+#include <fcntl.h>
+
+static char folder[] = "/dev/shm/fuzz.XXXXXX", store[sizeof(folder) + 16];
+
+/* Whatever is read must make a dump. */
+static int write_json(struct bctr_snapshot *snapshot, void *unused)
+{
+	BCTR_SIZED(bctr_write_options, json, .format = BCTR_FORMAT_JSON);
+	size_t size;
+	char *text;
+	FILE *memory = open_memstream(&text, &size);
+
+	REQUIRE(!bctr_snapshot_write(snapshot, memory, &json));
+	fclose(memory);
+	REQUIRE(is_plain_text(text) && is_json_lines(text));
+	free(text);
+	bctr_snapshot_free(snapshot);
+	return 0;
+}
+
+static void remove_folder(void)
+{
+	rmdir(folder);
+}
+
+static void make_folder(void)
+{
+	REQUIRE(mkdtemp(folder) && !setenv("BENCHCTR_STORES", folder, 1));
+	snprintf(store, sizeof(store), "%s/benchctr-input", folder);
+	atexit(remove_folder);
+}
+
+static void require_known(int err)
+{
+	REQUIRE(!err || err == -EBADMSG || err == -EPROTO || err == -ENODATA);
+}
+
+void fuzz_stores(struct input *input)
+{
+	BCTR_SIZED(bctr_outside_options, options, .visit = write_json,
+		   .flags = choose(input, 2) ? BCTR_OUTSIDE_THREADS : 0);
+	int fd;
+
+	if (!store[0])
+		make_folder();
+	if (input->size >= SELFMAG && !memcmp(input->data, ELFMAG, SELFMAG)) {
+		const char *core = as_file(FILE_INPUT, input->data, input->size);
+
+		require_known(EXPLAINED(bctr_outside_core(core, &options)));
+		return;
+	}
+	fd = creat(store, 0600);
+	REQUIRE(unpack_extents(fd, input->data, input->size) && !close(fd));
+	options.flags |= choose(input, 4) ? 0 : BCTR_OUTSIDE_LIST;
+	require_known(EXPLAINED(bctr_outside_stores(NULL, &options)));
+	/* The sample's output. */
+	options.flags |= BCTR_OUTSIDE_TAKE;
+	require_known(EXPLAINED(bctr_outside_stores("sample" BCTR_WATCHED_SUFFIX, &options)));
+	unlink(store);
+}
