@@ -29,19 +29,18 @@ void bctr_rooms_before_fork(void)
 
 static void make_private_copy(struct room *room)
 {
-	size_t size = room->mapped[PART_SLOTS];
-	void *pages = bctr_map(size);
+	size_t size = room->start ? room->mapped[PART_SLOTS] : 0;
+	void *pages = size ? bctr_map(size) : NULL;
 
 	if (pages)
 		bctr_put_in_place(memcpy(pages, room->start, size), size,
 				  room->start);
-	else
+	else if (size)
 		bctr_root->is_short = true;
 }
 
-static void renew(struct room *room)
+static void renew(struct room *room, bool was_shared)
 {
-	bool was_shared = room->about.kept;
 	bool is_idle =
 		room->about.role == ROOM_POOL ||
 		(room->about.role == ROOM_BLOCK && !room->about.folded_in);
@@ -65,7 +64,7 @@ static void renew(struct room *room)
 
 static void renew_root(struct room *room, const struct store_root *parent)
 {
-	if (room->about.kept)
+	if (bctr_store)
 		bctr_room_wipe(room, PART_SLOTS, true);
 	room->about.kept = 0;
 	bctr_root_begin(parent);
@@ -81,9 +80,17 @@ void bctr_rooms_after_fork(void)
 {
 	const struct store_root parent =
 		bctr_store && root_at_fork.pid ? root_at_fork : *bctr_root;
+	/* Not by each room's `kept`, which a thread may have been about to set.
+	 */
+	bool was_shared = bctr_store;
 
-	if (bctr_store)
+	if (bctr_store) {
+		bctr_store_after_fork();
 		bctr_names_inherit();
+		/* The store began during the fork. */
+		if (!root_at_fork.pid && has_pending_output(&parent))
+			bctr_store->members++;
+	}
 	for_each_room(room) {
 		room->place = 0;
 		bctr_store_forget(&room->span);
@@ -94,7 +101,7 @@ void bctr_rooms_after_fork(void)
 	for_each_room(room)
 		if (room->about.role != ROOM_ROOT &&
 		    room->about.role != ROOM_NAMES)
-			renew(room);
+			renew(room, was_shared);
 	root_at_fork.pid = 0;
 	if (parent.pid)
 		bctr_root_finish();

@@ -142,7 +142,7 @@ static void release(struct room *room)
 	const struct room old = *room;
 
 	if (room->about.kept)
-		madvise(room->start, room->about.kept, MADV_REMOVE);
+		bctr_store_give_back(room->start, room->about.kept);
 	bctr_store_forget(&room->span);
 	room->about.kept = 0;
 	/* First, or a child forked now could map over the host's memory. */

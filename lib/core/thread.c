@@ -314,11 +314,18 @@ void bctr_threads_recycle(struct thread *folded)
 	}
 }
 
+/* In a store, a child's header is still its parent's, who may be long gone. */
+static THREAD_LOCAL uint64_t poll_word_at_fork;
+
+void bctr_threads_before_fork(void)
+{
+	poll_word_at_fork = header_of(bctr_tls_base_)->poll_word;
+}
+
 /* Other threads may have been anywhere, so the lists are built anew. */
 void bctr_threads_after_fork(void)
 {
-	struct thread *self = bctr_this_thread();
-	uint64_t poll_word = header_of(bctr_tls_base_)->poll_word;
+	struct thread *self = NULL;
 	size_t n_hosts = 0;
 
 	spare_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
@@ -326,13 +333,16 @@ void bctr_threads_after_fork(void)
 	n_spare_blocks = 0;
 	arena = (struct arena){ 0 };
 	for_each_thread(thread) {
+		if (thread->room.start &&
+		    base_of(&thread->room) == bctr_tls_base_) {
+			self = thread;
+			continue;
+		}
 		if (thread->is_hosts && thread->folded_in == NOT_FOLDED &&
 		    !thread->exiting) {
 			n_hosts++;
 			continue;
 		}
-		if (thread == self)
-			continue;
 		thread->is_hosts = false;
 		thread->room.about.folded_in = 0;
 		store_relaxed(&thread->folded_in, 0);
@@ -346,5 +356,5 @@ void bctr_threads_after_fork(void)
 		self->tid = self->room.about.tid = gettid();
 	bctr_blocks_after_fork();
 	if (self)
-		header_of(self->base)->poll_word = poll_word;
+		header_of(self->base)->poll_word = poll_word_at_fork;
 }

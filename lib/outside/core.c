@@ -15,10 +15,12 @@
 
 static int read_header(struct source *source, Elf64_Ehdr *header, size_t *n)
 {
+	int err = bctr_source_read(source, 0, header, sizeof(*header));
 	Elf64_Shdr first;
 
-	if (bctr_source_read(source, 0, header, sizeof(*header)) ||
-	    memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
+	if (err && err != -EFAULT)
+		return err;
+	if (err || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
 		return bctr_fail(
 			EBADMSG,
 			"%.100s is not a core file; unpack one that is compressed, as with coredumpctl dump -o",
@@ -45,7 +47,7 @@ static int read_header(struct source *source, Elf64_Ehdr *header, size_t *n)
 	return 0;
 }
 
-/* Those that we could have written to, of which the file has some bytes. */
+/* Those that we could have written to. */
 static int read_segments(struct source *source, const Elf64_Ehdr *header,
 			 struct segment *segments, size_t *n)
 {
@@ -53,15 +55,20 @@ static int read_segments(struct source *source, const Elf64_Ehdr *header,
 
 	for (size_t i = 0; i < *n; i++) {
 		Elf64_Phdr part;
+		int err = bctr_source_read(source,
+					   header->e_phoff + i * sizeof(part),
+					   &part, sizeof(part));
 
-		if (bctr_source_read(source, header->e_phoff + i * sizeof(part),
-				     &part, sizeof(part)))
-			return bctr_fail_damaged(source, "it is cut off");
-		if (part.p_type == PT_LOAD && part.p_flags & PF_W &&
-		    part.p_filesz)
-			segments[kept++] = (struct segment){ part.p_vaddr,
-							     part.p_filesz,
-							     part.p_offset };
+		if (err)
+			return err == -EFAULT ?
+				       bctr_fail_damaged(source,
+							 "it is cut off") :
+				       err;
+		if (part.p_type == PT_LOAD && part.p_flags & PF_W)
+			segments[kept++] = (struct segment){
+				part.p_vaddr, part.p_filesz ?: part.p_memsz,
+				part.p_offset, !part.p_filesz
+			};
 	}
 	*n = kept;
 	return 0;
@@ -77,6 +84,8 @@ static int search_core(struct search *search)
 
 	if (err)
 		return err;
+	if (n * sizeof(Elf64_Phdr) > source->budget / 8)
+		return bctr_fail_damaged(source, "it is cut off");
 	segments = calloc(n, sizeof(*segments));
 	if (!segments)
 		return bctr_fail_memory("a core's segments");
@@ -86,8 +95,10 @@ static int search_core(struct search *search)
 	/* For finding each one's place, in the list. */
 	source->budget += min_size(n * n, UINT32_MAX);
 	for (size_t i = 0; !err && i < n; i++)
-		err = bctr_search(search, segments[i].address,
-				  min_size(segments[i].size, MAX_DATA_SIZE));
+		if (!segments[i].is_left_out)
+			err = bctr_search(search, segments[i].address,
+					  min_size(segments[i].size,
+						   MAX_DATA_SIZE));
 	free(segments);
 	return err ?: bctr_search_result(search);
 }

@@ -4,8 +4,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define CHUNK_SIZE 65536
+#define MAX_WAIT_MS 500
 
 /* A core leaves out shared files, so the store has to be there still. */
 static int read_from_store(struct search *search,
@@ -27,13 +29,35 @@ static int read_from_store(struct search *search,
 		search->source.name);
 }
 
+/* A root is not whole while it moves into a store, or a child makes its own. */
+static int read_image(struct search *search, struct image *image, uint64_t root)
+{
+	int err = bctr_image_read(image, &search->source, root);
+	char byte;
+
+	for (int ms = 0;
+	     err == -EFAULT && search->source.is_memory && ms < MAX_WAIT_MS &&
+	     !bctr_source_read(&search->source, root, &byte, 1);
+	     ms++) {
+		usleep(1000);
+		bctr_image_free(image);
+		err = bctr_image_read(image, &search->source, root);
+	}
+	return err;
+}
+
 static int read_copy(struct search *search, const struct store_anchor *anchor)
 {
 	struct circumstances known = search->known;
 	struct bctr_snapshot *snapshot = NULL;
 	struct image image;
-	int err = bctr_image_read(&image, &search->source, anchor->root);
+	int err = read_image(search, &image, anchor->root);
 
+	/* A child has its parent's memory until fork()'s hooks, or its exec. */
+	if (!err && search->pid && search->pid != image.root.pid) {
+		bctr_image_free(&image);
+		return 0;
+	}
 	if (search->end_time_ns > image.root.start_time_ns)
 		known.now_ns = image.root.start_ns + search->end_time_ns -
 			       image.root.start_time_ns;
@@ -55,7 +79,7 @@ static int try_anchor(struct search *search, const struct store_anchor *anchor,
 	if (memcmp(anchor->magic, ANCHOR_MAGIC, MAGIC_SIZE) != 0)
 		return 0;
 	search->n_copies++;
-	if (anchor->self != at)
+	if (anchor->self != at || !anchor->root)
 		return 0;
 	return bctr_check_layout(&search->source, anchor->version) ?:
 		       read_copy(search, anchor);
