@@ -46,6 +46,9 @@ int bctr_callback_add(const struct callback *model, bool only_one);
  */
 int bctr_callbacks_remove(const struct callback *like, bool with_last_call);
 
+/* On the main thread: has its exit() make the last calls before all else. */
+void bctr_callbacks_hook_main_thread(void);
+
 bool bctr_callback_is_open(struct callback *_Atomic *siblings);
 bool bctr_has_callbacks(void);
 bool bctr_in_callback(void);

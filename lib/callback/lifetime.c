@@ -5,6 +5,10 @@
  * Exit handlers and static destructors run in the reverse of their order of
  * registration. So each new callback moves our one handler to the front.
  * dlclose() runs the handlers that were registered with the object's handle.
+ *
+ * An object that registers a callback in its constructor gets its destructor
+ * listed after our handler. But exit() first runs the calling thread's TLS
+ * destructors, so on the main thread, which has no other end, we are one too.
  */
 #include "lib/callback/round.h"
 #include "lib/core/hooks.h"
@@ -18,20 +22,23 @@
 #define EXIT_WAIT_MS 100
 #define UNLOAD_WAIT_MS 5000
 #define MAX_HANDLES 32
+/* libc keeps each of these hooks until it has run. */
+#define MAX_HOOKS 1024
 
 /* The Itanium C++ ABI's, in libc. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 int __cxa_atexit(void (*handler)(void *), void *arg, void *handle);
 void __cxa_finalize(void *handle);
-int __cxa_thread_atexit_impl(void (*handler)(void *), void *arg, void *object)
-	__attribute__((weak));
+int __cxa_thread_atexit_impl(void (*handler)(void *), void *arg, void *object);
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 /* A shared object that callbacks lie in. Never freed, but used again. */
 struct object {
 	struct object *next;
 	struct extent extent;
-	bool has_destructors;
+	void *handles[MAX_HANDLES];
+	unsigned int n_handles, n_hooks;
+	atomic_bool is_torn_down_first; /* before on_unload() can run */
 	atomic_bool is_loaded;
 };
 
@@ -39,7 +46,7 @@ struct object {
 static pthread_mutex_t watch_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct object *objects;
 static THREAD_LOCAL bool is_moving_handler, holds_lock;
-static atomic_bool is_watching, is_exiting, any_has_destructors;
+static atomic_bool is_watching, is_exiting;
 
 static void close_and_wait(struct extent extent, bool with_last_call, int ms)
 {
@@ -70,7 +77,7 @@ static void on_unload(void *arg)
 	if (!object->is_loaded || is_exiting)
 		return;
 	close_and_wait(object->extent,
-		       bctr_callback_listeners && !object->has_destructors,
+		       bctr_callback_listeners && !object->is_torn_down_first,
 		       UNLOAD_WAIT_MS);
 	object->is_loaded = false;
 }
@@ -79,20 +86,29 @@ static void on_unload(void *arg)
  * An object's handle is the address of its __dso_handle, a hidden word that
  * points to itself. Any other such word costs a handler that does nothing.
  */
-__attribute__((no_sanitize("address", "thread"))) static int
-hook_handles(struct object *object, uintptr_t start, size_t size)
+__attribute__((no_sanitize("address", "thread"))) static void
+find_handles(struct object *object, uintptr_t start, size_t size)
 {
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 	void **word = (void **)round_up(start, sizeof(*word));
 
-	for (int n = 0;
-	     (uintptr_t)(word + 1) <= start + size && n < MAX_HANDLES; word++) {
-		if (*word != word)
-			continue;
-		if (__cxa_atexit(on_unload, object, word))
-			return -ENOMEM;
-		n++;
+	for (; (uintptr_t)(word + 1) <= start + size; word++)
+		if (*word == word && object->n_handles < MAX_HANDLES)
+			object->handles[object->n_handles++] = word;
+}
+
+/* For each callback, as it may read what was made since the one before. */
+static int hook_unload(struct object *object)
+{
+	if (object->n_hooks >= MAX_HOOKS) {
+		object->is_torn_down_first = true;
+		return 0;
 	}
+	for (size_t i = 0; i < object->n_handles; i++)
+		if (__cxa_atexit(on_unload, object, object->handles[i]))
+			return -ENOMEM;
+	object->n_hooks++;
+	object->is_loaded = true;
 	return 0;
 }
 
@@ -106,30 +122,29 @@ static bool lists_destructors(uintptr_t dynamic)
 	return false;
 }
 
-/* A handler from before main() would run after the object's destructors. */
-static void hook_main_thread(void)
+void bctr_callbacks_hook_main_thread(void)
 {
-	static bool is_hooked;
+	static unsigned int n_hooks;
 	void *volatile spare;
 
-	if (!__cxa_thread_atexit_impl || gettid() != getpid() || is_hooked)
+	if (gettid() != getpid() || n_hooks == MAX_HOOKS)
 		return;
 	/* glibc would abort where it has no memory for this. */
 	spare = malloc(getpagesize());
-	is_hooked = spare;
+	if (!spare)
+		return;
 	free(spare);
-	if (is_hooked)
-		__cxa_thread_atexit_impl(on_process_exit, NULL, &objects);
+	n_hooks++;
+	__cxa_thread_atexit_impl(on_process_exit, NULL, &objects);
 }
 
 static int watch_object(const struct dl_phdr_info *info, struct extent extent)
 {
 	struct object *object = NULL;
-	int err = 0;
 
 	for (struct object *each = objects; each; each = each->next) {
 		if (each->extent.start == extent.start && each->is_loaded)
-			return 0;
+			return hook_unload(each);
 		if (each->extent.start == extent.start)
 			object = each;
 	}
@@ -141,18 +156,17 @@ static int watch_object(const struct dl_phdr_info *info, struct extent extent)
 		objects = object;
 	}
 	object->extent = extent;
-	for (size_t i = 0; !err && i < info->dlpi_phnum; i++) {
+	object->n_handles = object->n_hooks = 0;
+	for (size_t i = 0; i < info->dlpi_phnum; i++) {
 		const ElfW(Phdr) *part = &info->dlpi_phdr[i];
 		uintptr_t start = info->dlpi_addr + part->p_vaddr;
 
 		if (part->p_type == PT_DYNAMIC)
-			object->has_destructors = lists_destructors(start);
+			object->is_torn_down_first = lists_destructors(start);
 		if (part->p_type == PT_LOAD && part->p_flags & PF_W)
-			err = hook_handles(object, start, part->p_filesz);
+			find_handles(object, start, part->p_filesz);
 	}
-	object->is_loaded = !err;
-	any_has_destructors |= object->has_destructors;
-	return err;
+	return hook_unload(object);
 }
 
 static int visit_object(struct dl_phdr_info *info, size_t size, void *callback)
@@ -193,8 +207,7 @@ int bctr_callback_watch(const struct callback *callback)
 	err = dl_iterate_phdr(visit_object, (void *)callback) ?:
 		      move_handler_to_front();
 	pthread_mutex_unlock(&watch_lock);
-	if (any_has_destructors)
-		hook_main_thread();
+	bctr_callbacks_hook_main_thread();
 	return err;
 }
 

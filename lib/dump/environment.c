@@ -86,6 +86,8 @@ static void prepare(void)
 	at_load.has_events = events;
 	if (events)
 		bctr_pmu_add(events, true);
+	/* Callbacks may all be registered on other threads. */
+	bctr_callbacks_hook_main_thread();
 }
 
 __attribute__((constructor(102))) static void on_load(void)

@@ -43,6 +43,58 @@ SCENE(torn_down_at_exit)
 	return 0;
 }
 
+/* As a C++ object does that registers in its constructor. */
+static void *construct(void *unused)
+{
+	bctr_gauge_register("vm", "level", read_state, NULL);
+	count_a_cell(name_cell);
+	atexit(tear_down);
+	state = 8;
+	return NULL;
+}
+
+SCENE(constructed)
+{
+	return construct(NULL) != NULL;
+}
+
+SCENE(constructed_on_a_thread)
+{
+	pthread_t thread;
+
+	return pthread_create(&thread, NULL, construct, NULL) ||
+	       pthread_join(thread, NULL);
+}
+
+/* What C++ calls for a thread_local object. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+int __cxa_thread_atexit_impl(void (*handler)(void), void *arg, void *object);
+
+SCENE(thread_local_state)
+{
+	bctr_gauge_register("vm", "first", read_state, NULL);
+	__cxa_thread_atexit_impl(tear_down, NULL, &state);
+	return construct(NULL) != NULL;
+}
+
+static void *outlive(void *main_thread)
+{
+	pthread_join(*(pthread_t *)main_thread, NULL);
+	state = 8;
+	exit(0);
+}
+
+SCENE(main_ends_first)
+{
+	static pthread_t self, other;
+
+	self = pthread_self();
+	bctr_gauge_register("vm", "level", read_state, NULL);
+	count_a_cell(name_cell);
+	pthread_create(&other, NULL, outlive, &self);
+	pthread_exit(NULL);
+}
+
 static int64_t read_locked(void *unused)
 {
 	pthread_mutex_lock(&vm_lock);

@@ -27,6 +27,7 @@ int start(void)
 {
 	int err;
 
+	bctr_gauge_register("plugin", "first", read_state, NULL);
 	atexit(tear_down);
 	BCTR_COUNT("plugin", "starts", 1);
 	err = bctr_gauge_register("plugin", "level", read_state, NULL);

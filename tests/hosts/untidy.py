@@ -90,15 +90,25 @@ class SlowReaders(Scenes):
 
 class Callbacks(Scenes):
     def last(self, *scene):
+        Path("o.json").write_text("")
         self.succeeds(play(*scene, output="o.json"))
         last = dumps()[-1]
         self.assertEqual(last["reason"], "exit")
         return by_name(last), by_name(last, "gauges")
 
     def test_the_last_call_comes_before_the_teardown(self):
-        counters, gauges = self.last("torn_down_at_exit")
-        self.assertEqual(gauges["level"], {"group": "vm", "name": "level", "value": 8})
-        self.assertEqual(counters["cells"]["label"], "named")
+        for scene in (
+            "torn_down_at_exit",
+            "constructed",
+            "constructed_on_a_thread",
+            "thread_local_state",
+            "main_ends_first",
+        ):
+            with self.subTest(scene):
+                counters, gauges = self.last(scene)
+                level = {"group": "vm", "name": "level", "value": 8}
+                self.assertEqual(gauges["level"], level)
+                self.assertEqual(counters["cells"]["label"], "named")
 
     def test_a_stuck_one_costs_only_its_own_value(self):
         for earlier in [], ["stuck in an earlier dump"]:
