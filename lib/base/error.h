@@ -3,6 +3,7 @@
 #define LIB_BASE_ERROR_H
 
 #include <errno.h>
+#include <signal.h>
 #include <stddef.h>
 
 #define ERROR_TEXT_SIZE 232
@@ -25,5 +26,13 @@ void bctr_error_after_fork(void);
  */
 void bctr_warn(const char *prefix);
 void bctr_note_stderr(void);
+
+/* Between these, a write that fails with `err` raises no signal in the host. */
+struct hush {
+	sigset_t mask, pending;
+};
+
+void bctr_hush_writes(struct hush *hush);
+void bctr_unhush_writes(const struct hush *hush, int err);
 
 #endif

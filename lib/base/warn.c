@@ -22,38 +22,46 @@ void bctr_note_stderr(void)
 	errno = saved_errno;
 }
 
-/* Takes back a signal that our own failed write left pending. */
-static void discard_signal(int number, const sigset_t *pending_before)
+void bctr_hush_writes(struct hush *hush)
+{
+	sigset_t both;
+
+	sigemptyset(&both);
+	sigaddset(&both, SIGPIPE);
+	sigaddset(&both, SIGXFSZ);
+	pthread_sigmask(SIG_BLOCK, &both, &hush->mask);
+	sigpending(&hush->pending);
+}
+
+void bctr_unhush_writes(const struct hush *hush, int err)
 {
 	const struct timespec no_wait = { 0 };
+	int number = err == -EPIPE ? SIGPIPE : err == -EFBIG ? SIGXFSZ : 0;
 	sigset_t only;
 
-	if (sigismember(pending_before, number))
-		return;
-	sigemptyset(&only);
-	sigaddset(&only, number);
-	sigtimedwait(&only, NULL, &no_wait);
+	/* Takes back the signal that our own failed write left pending. */
+	if (number && !sigismember(&hush->pending, number)) {
+		sigemptyset(&only);
+		sigaddset(&only, number);
+		sigtimedwait(&only, NULL, &no_wait);
+	}
+	restore_signals(&hush->mask);
 }
 
 void bctr_warn(const char *prefix)
 {
 	struct pollfd room = { .fd = STDERR_FILENO, .events = POLLOUT };
 	char line[ERROR_TEXT_SIZE + 80];
-	int cancel = forbid_cancel();
-	sigset_t saved, pending;
+	int cancel = forbid_cancel(), err = 0;
+	struct hush hush;
 
 	snprintf(line, sizeof(line), "benchctr: %.60s: %s\n", prefix,
 		 bctr_last_error());
-	sigemptyset(&pending);
-	sigaddset(&pending, SIGPIPE);
-	sigaddset(&pending, SIGXFSZ);
-	pthread_sigmask(SIG_BLOCK, &pending, &saved);
-	sigpending(&pending);
+	bctr_hush_writes(&hush);
 	/* The host must not hang because its stderr has stalled. */
 	if (poll(&room, 1, WARN_WAIT_MS) != 0 && is_still_open(&given_stderr) &&
-	    TEMP_FAILURE_RETRY(write(STDERR_FILENO, line, strlen(line))) < 0 &&
-	    (errno == EPIPE || errno == EFBIG))
-		discard_signal(errno == EPIPE ? SIGPIPE : SIGXFSZ, &pending);
-	restore_signals(&saved);
+	    TEMP_FAILURE_RETRY(write(STDERR_FILENO, line, strlen(line))) < 0)
+		err = -errno;
+	bctr_unhush_writes(&hush, err);
 	restore_cancel(cancel);
 }

@@ -8,9 +8,11 @@
 #include "lib/callback/round.h"
 #include "lib/pmu/pmu.h"
 
+#include <errno.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#define SMALL_STACK (256 * 1024)
 #define PATIENCE_NS NS_PER_S
 /* Once one is stuck, others that want the same lock are too. */
 #define LATER_PATIENCE_NS (50 * NS_PER_MS)
@@ -171,12 +173,19 @@ void bctr_own_thread_begin(const char *name, pid_t maker)
 
 int bctr_own_thread_create(pthread_t *thread, void *(*start)(void *), void *arg)
 {
+	pthread_attr_t small;
 	sigset_t saved;
 	int err;
 
 	/* The thread inherits this mask, so the host's signals stay its own. */
 	block_signals(&saved);
 	err = pthread_create(thread, NULL, start, arg);
+	/* A stack as large as `ulimit -s` may not fit the other limits. */
+	if (err == EAGAIN && !pthread_attr_init(&small)) {
+		pthread_attr_setstacksize(&small, SMALL_STACK);
+		err = pthread_create(thread, &small, start, arg);
+		pthread_attr_destroy(&small);
+	}
 	restore_signals(&saved);
 	return err;
 }

@@ -119,7 +119,13 @@ static int set_up(struct bctr_dumper *dumper,
 	/* So that an abrupt ending leaves word of what is missing. */
 	if (dumper->output.keep_error && !dumper->output.format->replaces_file)
 		dumper->pending |= 1u << BCTR_REASON_REQUEST;
-	return bctr_dumper_spawn_if_needed(dumper);
+	err = bctr_dumper_spawn_if_needed(dumper);
+	if (!err || !dumper->output.is_from_environment)
+		return err;
+	/* No one can try again, and the last dump needs no thread. */
+	if (options->interval_ns || options->signal)
+		bctr_warn("no dumps until exit");
+	return 0;
 }
 
 /* Expects bctr_dump_lock. */

@@ -80,6 +80,7 @@ int bctr_dumper_start_on(struct output *output,
 /* These expect bctr_dump_lock. */
 int bctr_dumper_spawn(struct bctr_dumper *dumper);
 int bctr_dumper_spawn_if_needed(struct bctr_dumper *dumper);
+int bctr_dumper_finish_here(struct bctr_dumper *dumper); /* drops it a while */
 void bctr_dumper_release(struct bctr_dumper *dumper);
 void bctr_dumper_forget_history(struct bctr_dumper *dumper);
 void bctr_dumper_pop_window(struct bctr_dumper *dumper);

@@ -120,7 +120,8 @@ static void configure(bool from_environment)
 static int start_dumper(struct bctr_dump_options *options)
 {
 	const char *events = bctr_get_variable("BENCHCTR_EVENTS");
-	struct output output;
+	struct output anew, *output = &at_load.output;
+	int err = 0;
 
 	/* What the machine lacks is no mistake, and the dumps explain it. */
 	if (events && bctr_pmu_add(events, true))
@@ -129,10 +130,13 @@ static int start_dumper(struct bctr_dump_options *options)
 		bctr_ignore_variable("BENCHCTR_SIGNAL");
 		options->signal = 0;
 	}
-	if (is_as_at_load(options))
-		return bctr_dumper_start_on(&at_load.output, options, NULL);
-	return bctr_output_init(&output, options->output, options->format) ?:
-		       bctr_dumper_start_on(&output, options, NULL);
+	if (!is_as_at_load(options)) {
+		output = &anew;
+		err = bctr_output_init(output, options->output,
+				       options->format);
+	}
+	output->is_from_environment = true;
+	return err ?: bctr_dumper_start_on(output, options, NULL);
 }
 
 /* Calls no malloc unless a dump variable is set, or was at load. */

@@ -67,7 +67,7 @@ static void resume(void)
 			continue;
 		bctr_dumper_forget_history(dumper);
 		if (bctr_dumper_spawn_if_needed(dumper))
-			bctr_warn("no dumps from this child");
+			bctr_warn("no dumps from this child until exit");
 	}
 	pthread_mutex_unlock(&bctr_dump_lock);
 	errno = saved_errno;

@@ -16,6 +16,7 @@ struct output {
 	char *pattern; /* an absolute path, or NULL for standard_fd */
 	int standard_fd; /* 1 or 2, or else -1 */
 	bool per_process; /* the pattern has %p */
+	bool is_from_environment;
 
 	/* If the output names a descriptor: what that was when we were told. */
 	bool is_hosts;

@@ -133,7 +133,7 @@ static void end_thread(struct bctr_dumper *dumper)
 	pthread_mutex_lock(&bctr_dump_lock);
 }
 
-/* It takes a thread, which we can stop waiting for. */
+/* On a thread if one can be had, as we can stop waiting for that. */
 static int wake_for_last_dump(struct bctr_dumper *dumper)
 {
 	const struct output *output = &dumper->output;
@@ -143,7 +143,9 @@ static int wake_for_last_dump(struct bctr_dumper *dumper)
 	/* Those are long past. */
 	dumper->pending = 0;
 	if (has_heirs || bctr_owes_last_dump(dumper))
-		return bctr_dumper_spawn(dumper);
+		return bctr_dumper_spawn(dumper) ?
+			       bctr_dumper_finish_here(dumper) :
+			       0;
 	bctr_skip_last_dump(dumper);
 	return 0;
 }

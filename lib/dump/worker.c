@@ -230,6 +230,21 @@ static bool serve(struct bctr_dumper *dumper, uint64_t *due_ns)
 	return !stopping;
 }
 
+int bctr_dumper_finish_here(struct bctr_dumper *dumper)
+{
+	uint64_t due_ns = 0;
+
+	dumper->state = DUMPER_STOPPING;
+	pthread_mutex_unlock(&bctr_dump_lock);
+	serve(dumper, &due_ns);
+	pthread_mutex_lock(&bctr_dump_lock);
+	/* There is no thread to join. */
+	dumper->state = DUMPER_IDLE;
+	if (dumper->error)
+		bctr_explain("%s", dumper->error_text);
+	return dumper->error;
+}
+
 /* The host may block it on all of its own threads. */
 static void unblock_own_signal(const struct bctr_dumper *dumper)
 {

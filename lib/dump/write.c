@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * Getting a dump to its file, whole or not at all. A file is opened for each
- * dump, so it may be rotated, and its folder may appear late. This runs with
- * SIGPIPE and SIGXFSZ blocked, on a thread that never unblocks them.
+ * dump, so it may be rotated, and its folder may appear late.
  */
 #include "lib/base/error.h"
 #include "lib/dump/replace.h"
@@ -155,8 +154,10 @@ int bctr_output_write(struct output *output,
 {
 	const char *name = bctr_output_name(output);
 	char path[EXPANDED_SIZE];
+	struct hush hush;
 	int err;
 
+	bctr_hush_writes(&hush);
 	output->writing_since_ns = clock_ns(CLOCK_MONOTONIC);
 	if (!output->pattern) {
 		err = write_stream(output, &output->hosts, text, length);
@@ -169,6 +170,7 @@ int bctr_output_write(struct output *output,
 		err = write_path(output, path, info, text, length);
 	}
 	output->writing_since_ns = 0;
+	bctr_unhush_writes(&hush, err);
 	if (err)
 		bctr_explain("cannot write to %s: %s", name, reason_for(err));
 	return err;

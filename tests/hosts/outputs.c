@@ -2,10 +2,17 @@
 /* Hosts that are rough with descriptors, folders, signals and names. */
 #include "tests/hosts/host.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static int reuse_descriptors(void)
@@ -88,4 +95,43 @@ SCENE(refused_names)
 	       !bctr_type_profile_register("vm", "ops", NULL, &profile) ||
 	       !bctr_gauge_new("", "level", &gauge) ||
 	       !bctr_gauge_register("vm", "level", NULL, NULL);
+}
+
+SCENE(huge_stacks)
+{
+	pthread_attr_t huge;
+
+	if (pthread_attr_init(&huge) ||
+	    pthread_attr_setstacksize(&huge, (size_t)1 << 60) ||
+	    pthread_setattr_default_np(&huge))
+		return 1;
+	pthread_attr_destroy(&huge);
+	BCTR_COUNT("vm", "ops", 1);
+	bctr_dump_request();
+	return bctr_dump_flush();
+}
+
+static int refuse_call(int number)
+{
+	struct sock_filter rules[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 1),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+	};
+	struct sock_fprog filter = { sizeof(rules) / sizeof(*rules), rules };
+
+	return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
+	       prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+}
+
+SCENE(without_threads)
+{
+	if (refuse_call(SYS_clone))
+		return 77;
+#ifdef SYS_clone3
+	refuse_call(SYS_clone3);
+#endif
+	BCTR_COUNT("vm", "ops", 1);
+	return 0;
 }

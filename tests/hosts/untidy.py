@@ -71,6 +71,40 @@ class StartUp(Scenes):
         self.assertEqual(file.read_text().count('name="n"} 1\n'), 2)
 
 
+@unittest.skipIf(INSTRUMENTED, "the sanitizers start threads their own way")
+class ScarceThreads(Scenes):
+    def need_seccomp(self):
+        if play("without_threads").returncode == 77:
+            self.skipTest("no seccomp filters")
+
+    def test_a_small_stack_will_do(self):
+        self.succeeds(play("huge_stacks", output="o.json"))
+        self.assertEqual([each["reason"] for each in dumps()], ["request", "exit"])
+
+    def test_the_last_dump_needs_none(self):
+        self.need_seccomp()
+        result = self.succeeds(play("without_threads", output="o.json"))
+        self.assertEqual(result.stderr, "")
+        self.assertEqual([by_name(each)["ops"]["total"] for each in dumps()], [1])
+        result = self.succeeds(play("without_threads", interval="1s"))
+        self.assertIn("no dumps until exit", result.stderr)
+        self.assertRegex(result.stderr, r"(?s)\(exit\).* 1 .* ops")
+
+    def test_a_broken_pipe_raises_no_signal(self):
+        self.need_seccomp()
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        result = subprocess.run(
+            [HOST, "without_threads"],
+            env=ENVIRONMENT | variables(output="-"),
+            stdout=writer,
+            stderr=subprocess.PIPE,
+        )
+        self.assertEqual(result.returncode, 0)
+        self.assertIn(b"Broken pipe", result.stderr)
+
+
 class SlowReaders(Scenes):
     def start(self, output):
         return subprocess.Popen(
