@@ -171,7 +171,8 @@ bool bctr_has_news(const struct bctr_dumper *dumper)
 	uint64_t *totals;
 	bool has_counted;
 
-	if (dumper->forks == bctr_process.forks || dumper->seq)
+	if (dumper->forks == bctr_process.forks || dumper->seq ||
+	    bctr_refused_names)
 		return true;
 	totals = malloc(n * sizeof(*totals));
 	has_counted = !totals;

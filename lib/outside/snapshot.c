@@ -251,7 +251,7 @@ int bctr_image_snapshot(const struct image *image,
 		return bctr_fail_memory("another process's counters");
 	if (add_up(image, builder.figures) || !image->root.is_child ||
 	    !image->source->is_store || bctr_image_lacks(image) ||
-	    (image->root.has_exited && image->events))
+	    image->root.refused || (image->root.has_exited && image->events))
 		err = build(&builder, snapshot);
 	free(builder.figures);
 	if (err && err != -ENOMEM)

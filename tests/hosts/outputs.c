@@ -135,3 +135,16 @@ SCENE(without_threads)
 	BCTR_COUNT("vm", "ops", 1);
 	return 0;
 }
+
+SCENE(refused_in_a_child)
+{
+	bctr_id id;
+
+	BCTR_COUNT("vm", "ops", 1);
+	if (fork())
+		return wait(NULL) < 0;
+	bctr_register("vm", "", &id);
+	if (argument)
+		_exit(0);
+	return 0;
+}

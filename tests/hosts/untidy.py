@@ -193,6 +193,11 @@ class Refusals(Scenes):
             result = self.succeeds(play("refused_names", format=form))
             self.assertIn(line, result.stderr)
 
+    def test_a_child_that_has_nothing_else_to_tell(self):
+        for name, *ending in ["exit.json"], ["abrupt.json", "_exit"]:
+            self.succeeds(play("refused_in_a_child", *ending, output=name))
+            self.assertEqual(self.merged(name)["refused"], 1)
+
     def gate(self, old, new):
         return execute(COMMAND, "diff", "--threshold=2%", old, new)
 
