@@ -207,7 +207,8 @@ int bctr_callback_watch(const struct callback *callback)
 	err = dl_iterate_phdr(visit_object, (void *)callback) ?:
 		      move_handler_to_front();
 	pthread_mutex_unlock(&watch_lock);
-	bctr_callbacks_hook_main_thread();
+	if (bctr_callback_listeners)
+		bctr_callbacks_hook_main_thread();
 	return err;
 }
 

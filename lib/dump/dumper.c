@@ -163,6 +163,8 @@ int bctr_dumper_start_on(struct output *output,
 	pthread_mutex_lock(&bctr_dump_lock);
 	err = err ?: start_in_free_place(output, options, result);
 	pthread_mutex_unlock(&bctr_dump_lock);
+	if (!err && bctr_has_callbacks())
+		bctr_callbacks_hook_main_thread();
 	if (!err && output->keep_error)
 		bctr_dump_flush();
 	bctr_output_free(output);

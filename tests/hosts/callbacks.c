@@ -58,6 +58,14 @@ SCENE(constructed)
 	return construct(NULL) != NULL;
 }
 
+SCENE(constructed_before_a_dumper)
+{
+	BCTR_SIZED(bctr_dump_options, options, .output = "o.json");
+
+	construct(NULL);
+	return bctr_dumper_start(&options, NULL);
+}
+
 SCENE(constructed_on_a_thread)
 {
 	pthread_t thread;

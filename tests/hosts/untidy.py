@@ -144,6 +144,10 @@ class Callbacks(Scenes):
                 self.assertEqual(gauges["level"], level)
                 self.assertEqual(counters["cells"]["label"], "named")
 
+    def test_a_dumper_may_start_after_the_registration(self):
+        self.succeeds(play("constructed_before_a_dumper"))
+        self.assertEqual(by_name(dumps()[-1], "gauges")["level"]["value"], 8)
+
     def test_a_stuck_one_costs_only_its_own_value(self):
         for earlier in [], ["stuck in an earlier dump"]:
             counters, gauges = self.last("stuck_callbacks", *earlier)
