@@ -119,7 +119,13 @@ static int set_up(struct bctr_dumper *dumper,
 	/* So that an abrupt ending leaves word of what is missing. */
 	if (dumper->output.keep_error && !dumper->output.format->replaces_file)
 		dumper->pending |= 1u << BCTR_REASON_REQUEST;
-	return bctr_dumper_spawn_if_needed(dumper);
+	err = bctr_dumper_spawn_if_needed(dumper);
+	if (!err || !dumper->output.is_from_environment)
+		return err;
+	/* No one can try again, and the last dump needs no thread. */
+	if (options->interval_ns || options->signal)
+		bctr_warn("no dumps until exit");
+	return 0;
 }
 
 /* Expects bctr_dump_lock. */
@@ -157,6 +163,8 @@ int bctr_dumper_start_on(struct output *output,
 	pthread_mutex_lock(&bctr_dump_lock);
 	err = err ?: start_in_free_place(output, options, result);
 	pthread_mutex_unlock(&bctr_dump_lock);
+	if (!err && bctr_has_callbacks())
+		bctr_callbacks_hook_main_thread();
 	if (!err && output->keep_error)
 		bctr_dump_flush();
 	bctr_output_free(output);

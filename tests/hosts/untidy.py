@@ -71,6 +71,40 @@ class StartUp(Scenes):
         self.assertEqual(file.read_text().count('name="n"} 1\n'), 2)
 
 
+@unittest.skipIf(INSTRUMENTED, "the sanitizers start threads their own way")
+class ScarceThreads(Scenes):
+    def need_seccomp(self):
+        if play("without_threads").returncode == 77:
+            self.skipTest("no seccomp filters")
+
+    def test_a_small_stack_will_do(self):
+        self.succeeds(play("huge_stacks", output="o.json"))
+        self.assertEqual([each["reason"] for each in dumps()], ["request", "exit"])
+
+    def test_the_last_dump_needs_none(self):
+        self.need_seccomp()
+        result = self.succeeds(play("without_threads", output="o.json"))
+        self.assertEqual(result.stderr, "")
+        self.assertEqual([by_name(each)["ops"]["total"] for each in dumps()], [1])
+        result = self.succeeds(play("without_threads", interval="1s"))
+        self.assertIn("no dumps until exit", result.stderr)
+        self.assertRegex(result.stderr, r"(?s)\(exit\).* 1 .* ops")
+
+    def test_a_broken_pipe_raises_no_signal(self):
+        self.need_seccomp()
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        result = subprocess.run(
+            [HOST, "without_threads"],
+            env=ENVIRONMENT | variables(output="-"),
+            stdout=writer,
+            stderr=subprocess.PIPE,
+        )
+        self.assertEqual(result.returncode, 0)
+        self.assertIn(b"Broken pipe", result.stderr)
+
+
 class SlowReaders(Scenes):
     def start(self, output):
         return subprocess.Popen(
@@ -90,15 +124,29 @@ class SlowReaders(Scenes):
 
 class Callbacks(Scenes):
     def last(self, *scene):
+        Path("o.json").write_text("")
         self.succeeds(play(*scene, output="o.json"))
         last = dumps()[-1]
         self.assertEqual(last["reason"], "exit")
         return by_name(last), by_name(last, "gauges")
 
     def test_the_last_call_comes_before_the_teardown(self):
-        counters, gauges = self.last("torn_down_at_exit")
-        self.assertEqual(gauges["level"], {"group": "vm", "name": "level", "value": 8})
-        self.assertEqual(counters["cells"]["label"], "named")
+        for scene in (
+            "torn_down_at_exit",
+            "constructed",
+            "constructed_on_a_thread",
+            "thread_local_state",
+            "main_ends_first",
+        ):
+            with self.subTest(scene):
+                counters, gauges = self.last(scene)
+                level = {"group": "vm", "name": "level", "value": 8}
+                self.assertEqual(gauges["level"], level)
+                self.assertEqual(counters["cells"]["label"], "named")
+
+    def test_a_dumper_may_start_after_the_registration(self):
+        self.succeeds(play("constructed_before_a_dumper"))
+        self.assertEqual(by_name(dumps()[-1], "gauges")["level"]["value"], 8)
 
     def test_a_stuck_one_costs_only_its_own_value(self):
         for earlier in [], ["stuck in an earlier dump"]:
@@ -148,6 +196,11 @@ class Refusals(Scenes):
         ):
             result = self.succeeds(play("refused_names", format=form))
             self.assertIn(line, result.stderr)
+
+    def test_a_child_that_has_nothing_else_to_tell(self):
+        for name, *ending in ["exit.json"], ["abrupt.json", "_exit"]:
+            self.succeeds(play("refused_in_a_child", *ending, output=name))
+            self.assertEqual(self.merged(name)["refused"], 1)
 
     def gate(self, old, new):
         return execute(COMMAND, "diff", "--threshold=2%", old, new)
