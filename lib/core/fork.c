@@ -27,22 +27,22 @@ void bctr_rooms_before_fork(void)
 	unlock_masked(&bctr_room_lock, &saved);
 }
 
-static void make_private_copy(struct room *room)
+static bool make_private_copy(struct room *room)
 {
 	size_t size = room->start ? room->mapped[PART_SLOTS] : 0;
 	void *pages = size ? bctr_map(size) : NULL;
 
-	if (pages)
-		bctr_put_in_place(memcpy(pages, room->start, size), size,
-				  room->start);
-	else if (size)
-		bctr_root->is_short = true;
+	return !size ||
+	       (pages && bctr_put_in_place(memcpy(pages, room->start, size),
+					   size, room->start));
 }
 
-static void renew(struct room *room, const struct room *own, bool was_shared)
+/* These return false if it is still on its parent's pages. */
+static bool renew(struct room *room, const struct room *own, bool was_shared)
 {
 	bool is_idle = room->about.role == ROOM_POOL ||
 		       (room->about.role == ROOM_BLOCK && room != own);
+	bool is_copied = is_passed_on(room->about.role);
 
 	if (is_idle) {
 		room->about.role = ROOM_UNUSED;
@@ -51,37 +51,40 @@ static void renew(struct room *room, const struct room *own, bool was_shared)
 	}
 	room->about.kept = 0;
 	bctr_room_wipe(room, PART_SINK, false);
-	if (bctr_room_keep(room, is_passed_on(room->about.role) ?
-					 KEEP_CONTENTS :
-					 KEEP_ZEROS))
-		return;
-	if (is_passed_on(room->about.role) && was_shared)
-		make_private_copy(room);
-	else if (!is_passed_on(room->about.role))
-		bctr_room_wipe(room, PART_SLOTS, was_shared);
+	if (bctr_room_keep(room, is_copied ? KEEP_CONTENTS : KEEP_ZEROS))
+		return true;
+	if (is_copied)
+		return !was_shared || make_private_copy(room);
+	return bctr_room_wipe(room, PART_SLOTS, was_shared);
 }
 
-static void renew_root(struct room *room, const struct store_root *parent)
+static bool renew_root(struct room *room, const struct store_root *parent)
 {
-	if (bctr_store)
-		bctr_room_wipe(room, PART_SLOTS, true);
+	bool is_member = bctr_store && has_pending_output(parent);
+	bool is_in_store, is_own;
+
 	room->about.kept = 0;
+	is_in_store = is_member && bctr_root_move(KEEP_ZEROS);
+	is_own = is_in_store || bctr_room_wipe(room, PART_SLOTS, bctr_store);
+	if (!is_own) {
+		room->start = NULL;
+		room->mapped[PART_SLOTS] = 0;
+	}
 	bctr_root_begin(parent);
-	if (bctr_store && !has_pending_output(parent))
-		bctr_store = NULL;
-	if (bctr_store && !bctr_root_keep()) {
+	if (is_in_store) {
+		bctr_root_hold();
+	} else if (is_member) {
 		bctr_store->lost++;
 		bctr_store->members--;
 	}
+	return is_own;
 }
 
 void bctr_rooms_after_fork(struct room *own)
 {
 	const struct store_root parent =
 		bctr_store && root_at_fork.pid ? root_at_fork : *bctr_root;
-	/* Not by each room's `kept`, which a thread may have been about to set.
-	 */
-	bool was_shared = bctr_store;
+	bool is_apart = true;
 
 	if (bctr_store) {
 		bctr_store_after_fork();
@@ -96,10 +99,16 @@ void bctr_rooms_after_fork(struct room *own)
 		bctr_store_forget(&room->span);
 	}
 	for_each_room(room) if (room->about.role == ROOM_ROOT)
-		renew_root(room, &parent);
+		is_apart = renew_root(room, &parent);
+	/* Any may be shared: a thread may have been about to set its `kept`. */
 	for_each_room(room) if (room->about.role != ROOM_ROOT &&
 				room->about.role != ROOM_NAMES)
-		renew(room, own, was_shared);
+		is_apart &= renew(room, own, bctr_store);
+	/* It could map nothing at all. The result must not pass for exact. */
+	if (!is_apart)
+		bctr_store->lost++;
+	if (!has_pending_output(&parent))
+		bctr_store = NULL;
 	root_at_fork.pid = 0;
 	if (parent.pid)
 		bctr_root_finish();

@@ -16,14 +16,12 @@
 #include <sys/mman.h>
 #include <sys/single_threaded.h>
 
-bool bctr_room_keep(struct room *room, enum keeping keeping)
+bool bctr_room_move(struct room *room, enum keeping keeping)
 {
 	size_t from = room->about.kept, size = room->mapped[PART_SLOTS] - from;
-	bool is_first = room->about.role == ROOM_ROOT && keeping != KEEP_ZEROS;
 	char *pages;
 
-	if (!room->about.role || !room->start || !size ||
-	    !(is_kept() || is_first))
+	if (!room->about.role || !room->start || !size)
 		return false;
 	pages = bctr_store_map(&room->span, from, size);
 	if (!pages)
@@ -99,7 +97,8 @@ static int keep_process(void)
 	if (err)
 		return err;
 	errno = ENOMEM;
-	if (bctr_root_keep()) {
+	if (bctr_root_move(KEEP_CONTENTS)) {
+		bctr_root_hold();
 		keep_rooms();
 	} else {
 		err = -errno;

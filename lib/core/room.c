@@ -193,11 +193,13 @@ bool bctr_rooms_grow(enum part part, size_t bytes)
 	return has_grown;
 }
 
-void bctr_room_wipe(struct room *room, enum part part, bool is_shared)
+bool bctr_room_wipe(struct room *room, enum part part, bool is_shared)
 {
 	size_t size = room->start ? room->mapped[part] : 0;
 
-	if (size && !bctr_map_at(part_start(room, part), size, true) &&
-	    !is_shared)
+	if (!size || bctr_map_at(part_start(room, part), size, true))
+		return true;
+	if (!is_shared)
 		memset(part_start(room, part), 0, size);
+	return !is_shared;
 }

@@ -28,7 +28,8 @@ struct room {
 	bool grows; /* with the others; it gets a start when it first does */
 	struct room *next;
 
-	/* For readers outside. With no role it is not shown, nor in the store. */
+	/* For readers outside. With no role it is not shown, nor in the store.
+	 */
 	struct store_room about;
 	struct store_span span;
 	uint32_t place; /* in the root's table; 0 until it is shown */
@@ -48,7 +49,8 @@ extern struct room *_Atomic bctr_rooms;
 void bctr_room_enlist(struct room *room);
 bool bctr_room_extend(struct room *room, size_t bytes);
 
-/* Gives it as much memory as the others have, from now on. False if it cannot. */
+/* Gives it as much memory as the others have, from now on. False if it cannot.
+ */
 bool bctr_room_open(struct room *room);
 
 /* It stops growing. */
@@ -60,7 +62,7 @@ bool bctr_rooms_grow(enum part part, size_t bytes);
 /* Whether address space is limited, so that idle rooms cost the host. */
 bool bctr_rooms_are_dear(void);
 
-/* Makes a part private zeros again. */
-void bctr_room_wipe(struct room *room, enum part part, bool is_shared);
+/* Makes a part private zeros again. That can fail only if it is shared. */
+bool bctr_room_wipe(struct room *room, enum part part, bool is_shared);
 
 #endif

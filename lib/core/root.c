@@ -56,17 +56,19 @@ void bctr_room_show(struct room *room)
 	__atomic_store_n(&shown->folded_in, about->folded_in, __ATOMIC_RELEASE);
 }
 
-bool bctr_root_keep(void)
+bool bctr_root_move(enum keeping keeping)
 {
-	bctr_root->offset = 0;
-	memset(bctr_root->magic, 0, MAGIC_SIZE);
-	if (bctr_root == &without_memory ||
-	    !bctr_room_keep(&root_room, KEEP_CONTENTS))
-		return false;
+	if (keeping == KEEP_CONTENTS)
+		memset(bctr_root->magic, 0, MAGIC_SIZE);
+	return bctr_root != &without_memory &&
+	       bctr_room_move(&root_room, keeping);
+}
+
+void bctr_root_hold(void)
+{
 	bctr_root->offset = root_room.span.offset;
 	bctr_root->has_lock = bctr_store_hold(bctr_root->offset);
 	bctr_room_show(&root_room);
-	return true;
 }
 
 void bctr_root_begin(const struct store_root *parent)

@@ -20,20 +20,27 @@ static inline bool is_kept(void)
 void bctr_root_begin(const struct store_root *parent);
 void bctr_root_finish(void);
 
-/* Moves the root into the store. It is not found there until it is finished. */
-bool bctr_root_keep(void);
-
 /* Copies room->about into the root's table. */
 void bctr_room_show(struct room *room);
 
 enum keeping {
 	KEEP_ZEROS, /* its other pages are not in use */
 	KEEP_CONTENTS, /* no one else is writing to it */
-	KEEP_COPY, /* it goes on with its own pages, so later writes are not kept */
+	KEEP_COPY, /* it goes on with its own pages, so later writes are not
+		      kept */
 };
 
-/* Puts the rest of a room into the store, if there is one, and it has space. */
-bool bctr_room_keep(struct room *room, enum keeping keeping);
+/* Puts the rest of a room into the store, if that has space. */
+bool bctr_room_move(struct room *room, enum keeping keeping);
+
+static inline bool bctr_room_keep(struct room *room, enum keeping keeping)
+{
+	return is_kept() && bctr_room_move(room, keeping);
+}
+
+/* The root's own way in. It is not found there until it is finished. */
+bool bctr_root_move(enum keeping keeping);
+void bctr_root_hold(void);
 
 /* Gives a room its role, once. It must not be in use before. */
 void bctr_room_assign(struct room *room, enum room_role role);

@@ -21,6 +21,8 @@
 
 /* Only what is written takes memory. This lasts for 10^11 forks. */
 #define FILE_SIZE (UINT64_C(1) << 62)
+#define POPULATE_WRITE 23 /* older headers lack it */
+#define MIN_STEP (UINT64_C(1) << 20)
 #define MAX_STEP (UINT64_C(1) << 30)
 
 struct store_header *_Atomic bctr_store;
@@ -57,6 +59,10 @@ void bctr_store_give_back(void *pages, size_t size)
  */
 static bool claim(char *pages, size_t size)
 {
+	/* Many at once, from Linux 5.14 on. */
+	if (size > (size_t)getpagesize() &&
+	    !madvise(pages, size, POPULATE_WRITE))
+		return true;
 	for (char *page = pages; page < pages + size; page += getpagesize()) {
 		if (syscall(SYS_clock_getres, CLOCK_MONOTONIC, page)) {
 			bctr_store_give_back(pages, page - pages);
@@ -99,13 +105,13 @@ static char *take(struct store_span *span, size_t skip, size_t size)
 }
 
 /* In shorter steps where address space is limited. */
-static bool approach(struct store_span *span, uint64_t offset, uint64_t near)
+static bool approach(struct store_span *span, uint64_t offset)
 {
-	for (uint64_t step = MAX_STEP; offset - span->end_offset > near;) {
-		step = min_size(step, offset - span->end_offset - near);
+	for (uint64_t step = MAX_STEP; span->end_offset < offset;) {
+		step = min_size(step, offset - span->end_offset);
 		if (take(span, step, 0))
 			continue;
-		if (step <= STORE_SPAN)
+		if (step <= MIN_STEP)
 			return false;
 		step = round_up(step / 2, getpagesize());
 	}
@@ -115,13 +121,15 @@ static bool approach(struct store_span *span, uint64_t offset, uint64_t near)
 static char *begin_span(struct store_span *span, size_t size)
 {
 	uint64_t offset = atomic_fetch_add(&bctr_store->used, STORE_SPAN);
+	size_t length = size + getpagesize();
 	char *pages;
 
 	errno = EFBIG;
-	if (offset + STORE_SPAN > bctr_store->size ||
-	    !approach(&cursor, offset, STORE_SPAN))
+	if (offset + STORE_SPAN > bctr_store->size)
 		return NULL;
-	pages = take(&cursor, offset - cursor.end_offset, size + getpagesize());
+	pages = take(&cursor, offset - cursor.end_offset, length);
+	if (!pages && approach(&cursor, offset))
+		pages = take(&cursor, 0, length);
 	if (pages)
 		*span = (struct store_span){ offset, offset + size,
 					     pages + size };
@@ -161,8 +169,8 @@ void bctr_store_before_fork(void)
 
 	atomic_fetch_add(&bctr_store->members, 1);
 	if (used < bctr_store->size && used - spare.end_offset > MAX_STEP / 2) {
-		approach(&cursor, used, 0);
-		approach(&spare, used, 0);
+		approach(&cursor, used);
+		approach(&spare, used);
 	}
 }
 

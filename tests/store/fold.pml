@@ -27,13 +27,21 @@ bool is_dead;
 
 active proctype death()
 {
-end:	is_dead = true
+	is_dead = true;
+	/* The others stop anywhere, which is no deadlock. */
+	do
+	:: timeout -> is_dead = true
+	od
 }
 
-/* open_block(), and a count. Two threads may run at once. */
+#define count(id)					\
+	slot[at(b, id)] = slot[at(b, id)] + (1 << own);	\
+	counted[id] = counted[id] + (1 << own)
+
+/* open_block(), and counts. Two threads may run at once. */
 active [BLOCKS] proctype threads() provided (!is_dead)
 {
-	byte b = _pid - 1, own, id;
+	byte b = _pid - 1, own;
 
 end:	do
 	:: atomic {
@@ -48,27 +56,31 @@ end:	do
 #ifndef NO_SHOWING_A_BLOCK
 	   folded_in[b] = NOT_FOLDED;
 #endif
-	   atomic {
-		select (id : 0 .. IDS - 1);
-		slot[at(b, id)] = slot[at(b, id)] + (1 << own);
-		counted[id] = counted[id] + (1 << own);
-		state[b] = ended;
-		own = 0;
-		id = 0
-	   }
+	   d_step { count(0) }
+	   d_step { count(1); state[b] = ended; own = 0 }
 	od
 }
 
 #define is_in_batch(b) (batch >> (b) & 1)
-#define for_each_slot(step)				\
-	for (i : 0 .. BLOCKS * IDS - 1) {		\
-		if					\
-		:: is_in_batch(i / IDS) && slot[i] -> step \
-		:: else					\
-		fi					\
-	}
+#define has_count(i) (is_in_batch((i) / IDS) && slot[i])
+
+/* A step for each slot of the batch that holds a count. */
+#define for_each_count(step)						\
+	do								\
+	:: d_step {							\
+		i < BLOCKS * IDS;					\
+		if :: has_count(i) -> step :: else fi;			\
+		do							\
+		:: i++;							\
+		   if :: i == BLOCKS * IDS || has_count(i) -> break :: else fi \
+		od;							\
+		skip							\
+	   }								\
+	:: atomic { i == BLOCKS * IDS -> i = 0; break }			\
+	od
 #define add_to(which) \
 	pool[at(which, i % IDS)] = pool[at(which, i % IDS)] + slot[i]
+#define mark(b) folded_in[b] = (is_in_batch(b) -> next : folded_in[b])
 
 #ifdef NO_SECOND_POOL
 #define pool_of(generation) 0
@@ -92,109 +104,115 @@ end:	do
 #endif
 #ifndef NO_ADDING
 	   /* bctr_pool_fold() */
-	   for_each_slot(add_to(pool_of(next)));
+	   for_each_count(add_to(pool_of(next)));
 #endif
 	   /* bctr_pool_show() */
-	   for (i : 0 .. BLOCKS - 1) {
-		if
 #ifndef NO_MARKING
-		:: is_in_batch(i) -> folded_in[i] = next
+	   mark(0);
+	   mark(1);
 #endif
-		:: else
-		fi
-	   }
 #ifndef NO_PUBLISHING_BEFORE_SETTLING
 	   generation = next;
 #endif
 	   /* bctr_pool_settle() */
 #ifndef NO_SETTLING
-	   for_each_slot(add_to(pool_of(next - 1)));
+	   for_each_count(add_to(pool_of(next - 1)));
 #endif
 #ifndef NO_CLEARING
-	   for_each_slot(slot[i] = 0);
+	   for_each_count(slot[i] = 0);
 #endif
-	   d_step {
+	   atomic {
 		generation = next;
 		state[0] = (is_in_batch(0) -> spare : state[0]);
 		state[1] = (is_in_batch(1) -> spare : state[1]);
-		batch = 0;
-		i = 0
+		batch = 0
 	   }
 	od
 }
 
-/* read_counts(). It takes all ids at once, and after a fold one at a time. */
+/* The reader's own. It takes all ids at once, and after a fold one at a time. */
+byte least[IDS], total[IDS], seen, from, to = IDS;
+bool is_needed[BLOCKS];
+byte read_from[BLOCKS], read_to[BLOCKS], words[BLOCKS * IDS];
+
+inline drop_word(b, id)
+{
+#ifndef NO_KEEPING_WHAT_IS_DONE
+	total[id] = total[id] + (id < from -> words[at(b, id)] : 0);
+#endif
+	words[at(b, id)] = 0
+}
+
+/* read_table() and drop_folded_blocks() */
+inline read_entry(b)
+{
+	is_needed[b] = folded_in[b] > seen;
+	d_step {
+		if
+#ifndef NO_DROPPING
+		:: !is_needed[b] || serial[b] != read_from[b] ->
+			drop_word(b, 0);
+			drop_word(b, 1);
+			read_to[b] = 0
+#endif
+		:: else
+		fi;
+		read_from[b] = (is_needed[b] -> serial[b] : 0)
+	}
+}
+
+#define is_wanted(id) (from <= id && id < to)
+
+inline read_slot(b, id)
+{
+	d_step {
+		if
+		:: is_needed[b] && is_wanted(id) && read_to[b] <= id ->
+			words[at(b, id)] = slot[at(b, id)];
+			read_to[b] = id + 1
+		:: else
+		fi
+	}
+}
+
+inline read_pool(id)
+{
+	total[id] = (!is_wanted(id) -> total[id] :
+		     (seen -> pool[at(pool_of(seen), id)] : 0))
+}
+
+inline check(id)
+{
+	total[id] = total[id] + words[at(0, id)] + words[at(1, id)];
+	assert((total[id] & least[id]) == least[id]);
+	assert((total[id] | counted[id]) == counted[id])
+}
+
+/* read_counts() */
 active proctype reader()
 {
-	byte least[IDS], seen, from, to = IDS, b, id;
-	bool is_needed[BLOCKS];
-	byte shown[BLOCKS], source[BLOCKS], read_to[BLOCKS];
-	byte words[BLOCKS * IDS], total[IDS];
-
 	d_step { least[0] = counted[0]; least[1] = counted[1] }
 	do
-	:: from == IDS -> break
-	:: else ->
-		/* read_table() */
-		seen = generation;
-		for (b : 0 .. BLOCKS - 1) {
-			is_needed[b] = folded_in[b] > seen;
-			shown[b] = serial[b]
-		}
-		/* drop_folded_blocks() */
-		d_step {
-			for (b : 0 .. BLOCKS - 1) {
-				if
-#ifndef NO_DROPPING
-				:: !is_needed[b] || shown[b] != source[b] ->
-					for (id : 0 .. IDS - 1) {
-#ifndef NO_KEEPING_WHAT_IS_DONE
-						total[id] = total[id] +
-							(id < from -> words[at(b, id)] : 0);
-#endif
-						words[at(b, id)] = 0
-					}
-					read_to[b] = 0
-#endif
-				:: else
-				fi;
-				source[b] = shown[b];
-				shown[b] = 0
-			}
-			id = 0
-		}
-		/* read_role() */
-		for (b : 0 .. BLOCKS - 1) {
-			do
-			:: d_step {
-				is_needed[b] && read_to[b] < to;
-				id = (read_to[b] > from -> read_to[b] : from);
-				words[at(b, id)] = slot[at(b, id)];
-				read_to[b] = id + 1;
-				id = 0
-			   }
-			:: else -> break
-			od
-		}
-		for (id : from .. to - 1) {
-			total[id] = (seen -> pool[at(pool_of(seen), id)] : 0)
-		}
-		d_step {
-			if
+	:: atomic { from == IDS -> check(0); check(1); break }
+	:: atomic { from < IDS -> seen = generation }
+	   read_entry(0);
+	   read_entry(1);
+	   read_slot(0, 0);
+	   read_slot(0, 1);
+	   read_slot(1, 0);
+	   read_slot(1, 1);
+	   read_pool(0);
+	   read_pool(1);
+	   d_step {
 #ifndef NO_SECOND_LOOK
-			:: generation != seen
+		from = (generation == seen -> to : from);
+#else
+		from = to;
 #endif
-			:: else -> from = to
-			fi;
-			to = from + 1;
-			seen = 0
-		}
-	od;
-	d_step {
-		for (id : 0 .. IDS - 1) {
-			total[id] = total[id] + words[at(0, id)] + words[at(1, id)];
-			assert((total[id] & least[id]) == least[id]);
-			assert((total[id] | counted[id]) == counted[id])
-		}
-	}
+		to = from + 1;
+		seen = 0;
+		is_needed[0] = false;
+		is_needed[1] = false
+	   }
+	od
 }

@@ -2,6 +2,7 @@
 /* Keeping counts in a store, and reading a store, a process and a core. */
 #include "tests/torture/faults/scenario.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -12,13 +13,15 @@
 static struct bctr_snapshot *seen[8];
 static size_t n_seen;
 
-/* One that is taken is not given again after an error, and one that is only read is. */
+/* One that is taken is not given again after an error, and one that is only
+ * read is. */
 static int collect(struct bctr_snapshot *snapshot, void *unused)
 {
 	const char *process = bctr_snapshot_get_info(snapshot)->process;
 
 	for (size_t i = 0; i < n_seen; i++) {
-		if (!strcmp(bctr_snapshot_get_info(seen[i])->process, process)) {
+		if (!strcmp(bctr_snapshot_get_info(seen[i])->process,
+			    process)) {
 			bctr_snapshot_free(snapshot);
 			return 0;
 		}
@@ -28,7 +31,8 @@ static int collect(struct bctr_snapshot *snapshot, void *unused)
 	return 0;
 }
 
-#define COLLECT(its_flags) OPTIONS(bctr_outside_options, .visit = collect, .flags = (its_flags))
+#define COLLECT(its_flags) \
+	OPTIONS(bctr_outside_options, .visit = collect, .flags = (its_flags))
 
 static void note_seen(void)
 {
@@ -83,10 +87,13 @@ static void leave_a_store(bool with_faults)
 	if (!with_faults)
 		injection = &none;
 	CHECK(!bctr_init(NULL));
-	TRY(bctr_dumper_start(OPTIONS(bctr_dump_options, .output = OUTPUT), NULL));
+	TRY(bctr_dumper_start(OPTIONS(bctr_dump_options, .output = OUTPUT),
+			      NULL));
 	count_of_each_kind();
 	TRY(fork_and_count());
-	CHECK(bctr_read(1) == 10);
+	/* A child that can map nothing stays in our block, and a note says so.
+	 */
+	CHECK(bctr_read(1) == 10 || injection->lasting == ENOMEM);
 	_exit(EXIT_SUCCESS);
 }
 
@@ -110,7 +117,8 @@ void scenario_read_store(void)
 	leave_a_store(false);
 	TRY(bctr_outside_stores(NULL, COLLECT(BCTR_OUTSIDE_LIST)));
 	note_seen();
-	TRY(bctr_outside_stores(OUTPUT, COLLECT(BCTR_OUTSIDE_THREADS | BCTR_OUTSIDE_TAKE)));
+	TRY(bctr_outside_stores(OUTPUT, COLLECT(BCTR_OUTSIDE_THREADS |
+						BCTR_OUTSIDE_TAKE)));
 	CHECK(!bctr_outside_stores(OUTPUT, COLLECT(BCTR_OUTSIDE_TAKE)));
 	take_the_store();
 }

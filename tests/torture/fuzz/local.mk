@@ -17,7 +17,7 @@ FUZZED_COMMAND = $(filter-out %-main.$(OBJEXT) %-message.$(OBJEXT), \
 	$(tools_benchctr_OBJECTS))
 %C%_fuzz_CPPFLAGS = $(tools_benchctr_CPPFLAGS)
 %C%_fuzz_LDFLAGS = -fsanitize=fuzzer
-%C%_fuzz_LDADD = $(FUZZED_COMMAND) $(tools_benchctr_LDADD)
+%C%_fuzz_LDADD = $(FUZZED_COMMAND) libbenchctr-jit.la $(tools_benchctr_LDADD)
 %C%_fuzz_DEPENDENCIES = $(FUZZED_COMMAND) $(lib_LTLIBRARIES)
 
 .PHONY: fuzz-seeds
