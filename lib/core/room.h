@@ -62,7 +62,7 @@ bool bctr_rooms_grow(enum part part, size_t bytes);
 /* Whether address space is limited, so that idle rooms cost the host. */
 bool bctr_rooms_are_dear(void);
 
-/* Makes a part private zeros again. */
-void bctr_room_wipe(struct room *room, enum part part, bool is_shared);
+/* Makes a part private zeros again. That can fail only if it is shared. */
+bool bctr_room_wipe(struct room *room, enum part part, bool is_shared);
 
 #endif

@@ -22,6 +22,7 @@ static void count_in_a_family(void)
 	struct bctr_type_profile types;
 	struct bctr_histogram sizes;
 	struct bctr_family codes;
+	struct bctr_scope *scope;
 	bctr_gauge_id heap;
 	char code[256];
 
@@ -40,6 +41,12 @@ static void count_in_a_family(void)
 	bctr_family_add(&codes, 9, 5);
 	bctr_histogram_add(&sizes, 20, 6);
 	bctr_type_profile_add(&types, 0x1234, 7);
+	for (int i = 1; i <= 2; i++) {
+		assert_ok(bctr_scope_new("jit", "trace", NULL, &scope));
+		assert_ok(bctr_scope_register(scope, "exits", &incr.id));
+		bctr_add(incr.id, i);
+		assert_ok(bctr_scope_release(i == 1 ? scope : NULL));
+	}
 	assert_ok(bctr_gauge_new("vm", "heap", &heap));
 	bctr_gauge_set(heap, 9);
 	bctr_gauge_set(heap, -2);
@@ -60,6 +67,7 @@ static int describe(struct bctr_snapshot *snapshot, void *text)
 	const struct bctr_counter *row;
 	const struct bctr_gauge *gauge;
 	const struct bctr_note *note;
+	const struct bctr_snapshot *share;
 
 	fprintf(text, "refused %d\n",
 		(int)bctr_snapshot_get_info(snapshot)->refused);
@@ -67,6 +75,10 @@ static int describe(struct bctr_snapshot *snapshot, void *text)
 		fprintf(text, "%s/%s[%s] %d %d\n", row->group, row->name,
 			row->label ?: "", (int)row->total,
 			(int)row->static_count);
+	for (size_t i = 0; (share = bctr_snapshot_scope(snapshot, i)); i++)
+		fprintf(text, "%s %d\n",
+			bctr_snapshot_get_scope_info(share)->name,
+			(int)bctr_snapshot_counter(share, 0)->total);
 	for (size_t i = 0; (gauge = bctr_snapshot_gauge(snapshot, i)); i++)
 		fprintf(text, "%s %d %d\n", gauge->name, (int)gauge->value,
 			(int)gauge->below_peak);
@@ -91,10 +103,14 @@ static void assert_reads_whole(void)
 			       "vm/codes[(other)] 5 0\n"
 			       "vm/sizes[16..31] 6 0\n"
 			       "vm/types[0x1234] 7 0\n"
+			       "jit/exits[] 3 0\n"
+			       "trace 1\n"
+			       "trace 2\n"
 			       "heap -2 11\n"
 			       "ending\n"
 			       "refused 1\n"
 			       "vm/ops[] 0 3\n"
+			       "jit/exits[] 0 0\n"
 			       "child/ops[] 8 0\n"
 			       "heap -2 0\n");
 }

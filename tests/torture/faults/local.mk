@@ -24,6 +24,7 @@ endif
 	%D%/inject.c %D%/inject.h \
 	%D%/jit.c \
 	%D%/scenario.c %D%/scenario.h \
+	%D%/scopes.c \
 	%D%/snapshots.c \
 	%D%/stores.c \
 	%D%/sweep.c

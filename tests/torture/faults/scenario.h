@@ -65,7 +65,7 @@ void on_thread(void *(*run)(void *), void *arg);
 	X(environment) X(warning) X(files) X(pipes) \
 	X(windows) X(forks) X(perf_map) X(graphs) \
 	X(large_graph) X(jit_raw) X(jit_elf) X(jit_profiles) \
-	X(store) X(read_store) X(read_memory)
+	X(store) X(read_store) X(read_memory) X(scopes)
 /* clang-format on */
 
 #define DECLARE_SCENARIO(name) void scenario_##name(void);

@@ -2,6 +2,7 @@
 /* Keeping counts in a store, and reading a store, a process and a core. */
 #include "tests/torture/faults/scenario.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -90,7 +91,9 @@ static void leave_a_store(bool with_faults)
 			      NULL));
 	count_of_each_kind();
 	TRY(fork_and_count());
-	CHECK(bctr_read(1) == 10);
+	/* A child that can map nothing stays in our block, and a note says so.
+	 */
+	CHECK(bctr_read(1) == 10 || injection->lasting == ENOMEM);
 	_exit(EXIT_SUCCESS);
 }
 
