@@ -132,8 +132,7 @@ void bctr_names_seal(void)
 
 void bctr_names_inherit(void)
 {
-	for_each_room(room)
-	{
+	for_each_room(room) {
 		if (room->about.role != ROOM_NAMES || room->about.is_inherited)
 			continue;
 		room->about.is_inherited = true;

@@ -142,7 +142,7 @@ static void release(struct room *room)
 	const struct room old = *room;
 
 	if (room->about.kept)
-		madvise(room->start, room->about.kept, MADV_REMOVE);
+		bctr_store_give_back(room->start, room->about.kept);
 	bctr_store_forget(&room->span);
 	room->about.kept = 0;
 	/* First, or a child forked now could map over the host's memory. */
@@ -169,9 +169,9 @@ static bool grow_all(enum part part, size_t needed)
 
 	while (bytes < needed)
 		bytes = min_size(2 * bytes, PART_SPAN);
-	for_each_room(room) if (room->grows &&
-				!(place(room) &&
-				  extend(room, part, bytes))) return false;
+	for_each_room(room)
+		if (room->grows && !(place(room) && extend(room, part, bytes)))
+			return false;
 	/* Publishes the pages. Pairs with bctr_rooms_grow(). */
 	store_release(&wanted[part], bytes);
 	return true;
@@ -193,11 +193,13 @@ bool bctr_rooms_grow(enum part part, size_t bytes)
 	return has_grown;
 }
 
-void bctr_room_wipe(struct room *room, enum part part, bool is_shared)
+bool bctr_room_wipe(struct room *room, enum part part, bool is_shared)
 {
 	size_t size = room->start ? room->mapped[part] : 0;
 
-	if (size && !bctr_map_at(part_start(room, part), size, true) &&
-	    !is_shared)
+	if (!size || bctr_map_at(part_start(room, part), size, true))
+		return true;
+	if (!is_shared)
 		memset(part_start(room, part), 0, size);
+	return !is_shared;
 }

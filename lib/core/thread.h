@@ -86,6 +86,7 @@ size_t bctr_threads_exiting(void);
 void bctr_threads_recycle(struct thread *folded);
 
 void bctr_threads_load(void);
+void bctr_threads_before_fork(void);
 void bctr_threads_after_fork(void);
 
 #endif

@@ -115,9 +115,9 @@ int bctr_image_read_names(struct image *image)
 	for (size_t i = 0; !err && rooms[i].role == ROOM_NAMES; i++) {
 		size_t size;
 
-		err = bctr_image_fetch(image, &rooms[i], SIZE_MAX,
-				       &image->shelves[image->n_shelves++],
-				       &size);
+		err = bctr_source_fetch(image->source, &rooms[i], 0, SIZE_MAX,
+					&image->shelves[image->n_shelves++],
+					&size);
 		err = err ?: take_shelf(image, image->shelves[i], size);
 	}
 	return err;

@@ -20,7 +20,7 @@ const char *bctr_image_lacks(const struct image *image)
 		if (!is_needed(room, image->root.generation) ||
 		    room->kept >= room->size)
 			continue;
-		if (room->role != ROOM_BLOCK)
+		if (room->role != ROOM_BLOCK && room->role != ROOM_ATOMIC)
 			return "its store could not grow, as tmpfs was full or `ulimit -f` too low";
 		why = "a thread is not in its store: tmpfs was full, `ulimit -f` too low, or the thread counted before the output was set";
 	}

@@ -98,8 +98,28 @@ static int search_data(struct search *search, FILE *maps)
 		if (mode[1] == 'w' && mode[3] == 'p' && inode == with_code)
 			err = bctr_search(search, start, end - start);
 	}
+	if (!err && !feof(maps))
+		err = bctr_source_fail(&search->source);
 	free(line);
 	return err ?: bctr_search_result(search);
+}
+
+/* The last of its pids, which is the one in its own namespace. */
+static int read_inner_pid(pid_t pid, struct search *search)
+{
+	char path[PATH_SIZE], line[400];
+	FILE *status;
+
+	snprintf(path, sizeof(path), "/proc/%d/status", pid);
+	status = fopen(path, "re");
+	if (!status)
+		return errno == ENOENT ? 0 : bctr_source_fail(&search->source);
+	while (fgets(line, sizeof(line), status))
+		if (!strncmp(line, "NStgid:\t", strlen("NStgid:\t")))
+			search->pid =
+				(int32_t)strtol(strrchr(line, '\t'), NULL, 10);
+	fclose(status);
+	return 0;
 }
 
 static int read_memory(pid_t pid, const struct bctr_outside_options *options,
@@ -107,7 +127,9 @@ static int read_memory(pid_t pid, const struct bctr_outside_options *options,
 {
 	char name[32], path[PATH_SIZE];
 	struct search search = {
-		.source = { .name = name, .budget = UINT64_MAX },
+		.source = { .name = name,
+			    .is_memory = true,
+			    .budget = UINT64_MAX },
 		.known = { .pid = pid,
 			   .now_ns = clock_ns(CLOCK_MONOTONIC),
 			   .output = STORE_OUTPUTS,
@@ -128,7 +150,7 @@ static int read_memory(pid_t pid, const struct bctr_outside_options *options,
 		return bctr_fail(-err, "cannot read %s: %s", name,
 				 strerror(-err));
 	search.source.fd = err;
-	err = search_data(&search, maps);
+	err = read_inner_pid(pid, &search) ?: search_data(&search, maps);
 	fclose(maps);
 	close(search.source.fd);
 	*n_read = search.n_read;

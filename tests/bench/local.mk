@@ -25,6 +25,7 @@ EXTRA_PROGRAMS += %D%/bench
 	%D%/scopes.c \
 	%D%/sections.h \
 	%D%/stops.c \
+	%D%/store.c \
 	%D%/stubs.c \
 	%D%/sums.c \
 	%D%/threads.c \
