@@ -74,7 +74,7 @@ void bctr_output_keep(struct output *output, const char *filter)
 	name = bctr_names_add(NAME_OUTPUT, 0, path, filter ?: "");
 	output->kept = name ? take_place(&wanted, name) : NULL;
 	output->keep_error = output->kept ? 0 : -ENOMEM;
-	output->is_watched = is_watched(output->pattern);
+	output->is_watched = output->kept && is_watched(output->pattern);
 }
 
 int bctr_note_unkept(const struct output *output, struct bctr_snapshot *dump)

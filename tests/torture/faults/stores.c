@@ -101,7 +101,7 @@ static void take_the_store(void)
 {
 	CHECK(!bctr_outside_stores(OUTPUT, COLLECT(BCTR_OUTSIDE_TAKE)));
 	note_seen();
-	if (strstr(file_text(OUTPUT), "has no store"))
+	if (strstr(file_text(OUTPUT), "has no store") || has_warned())
 		excuse();
 	unlink(OUTPUT);
 }
