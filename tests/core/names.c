@@ -162,7 +162,7 @@ static int build_gauge(struct bctr_snapshot *snapshot, const char *name)
 {
 	return bctr_snapshot_add_gauge(
 		snapshot, &(struct bctr_gauge){ sizeof(struct bctr_gauge),
-						"heap", name, 1 });
+						"heap", name, .value = 1 });
 }
 
 START_TEST(a_gauge_that_was_filtered_out_may_be_added_again)
