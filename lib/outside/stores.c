@@ -106,6 +106,13 @@ static bool has_expired(struct store *store)
 	return now >= since + WEEK_S || !bctr_visit_members(&look);
 }
 
+static int read_header(struct store *store)
+{
+	store->source.budget = budget_for(0);
+	return bctr_source_read(&store->source, 0, &store->header,
+				sizeof(store->header));
+}
+
 static bool is_finished(struct store *store)
 {
 	struct store_header *header = &store->header;
@@ -117,8 +124,7 @@ static bool is_finished(struct store *store)
 		return !store->n_pending || has_expired(store);
 	/* After the members: one that forks counts the child before it
 	 * finishes. */
-	return !store->n_pending &&
-	       !bctr_source_read(&store->source, 0, header, sizeof(*header)) &&
+	return !store->n_pending && !read_header(store) &&
 	       header->members == header->retired + store->n_finishing &&
 	       header->lost <= header->lost_and_told;
 }
@@ -131,11 +137,11 @@ static int read_store(struct store *store)
 
 	/* Whoever holds it for so long is stopped, and we only read. */
 	store->is_taking &= lock(store);
-	store->has_ended = !bctr_store_is_locked(store, FAMILY_LOCK);
-	store->source.budget = budget_for(0);
-	err = bctr_source_read(&store->source, 0, header, sizeof(*header));
+	err = read_header(store);
 	if (err && err != -EFAULT)
 		return err;
+	/* After the magic: a store that is still being made has no lock yet. */
+	store->has_ended = !bctr_store_is_locked(store, FAMILY_LOCK);
 	if (err ||
 	    memcmp(header->magic, HEADER_MAGIC, sizeof(HEADER_MAGIC)) != 0) {
 		/* Its maker was killed before it could write a header. */
@@ -145,6 +151,10 @@ static int read_store(struct store *store)
 			unlink(store->source.name);
 		return 0;
 	}
+	/* Again, as it is final only once the family has ended. */
+	err = read_header(store);
+	if (err)
+		return err;
 	/* It cannot say whose it is, so only one who asks for all hears of it.
 	 */
 	if (header->version != STORE_VERSION) {

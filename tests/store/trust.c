@@ -5,6 +5,8 @@
 #include "tests/store/found.h"
 
 #include <limits.h>
+#include <stdarg.h>
+#include <sys/syscall.h>
 #include <time.h>
 
 #define NOBODY 65534
@@ -170,6 +172,40 @@ START_TEST(a_store_is_private_whatever_the_umask)
 }
 END_TEST
 
+static const char *being_made;
+
+/* Lets a maker run just after a reader has found its file unlocked. */
+int fcntl(int fd, int command, ...)
+{
+	const struct store_header header = { HEADER_MAGIC, STORE_VERSION,
+					     .members = 1 };
+	struct flock family = { .l_type = F_RDLCK, .l_len = 1 };
+	va_list rest;
+	int result;
+
+	va_start(rest, command);
+	result = (int)syscall(SYS_fcntl, fd, command, va_arg(rest, void *));
+	va_end(rest);
+	if (command == F_OFD_GETLK && being_made) {
+		fd = open(being_made, O_RDWR);
+		being_made = NULL;
+		ck_assert(!syscall(SYS_fcntl, fd, F_OFD_SETLK, &family));
+		ck_assert_int_eq(write(fd, &header, sizeof(header)),
+				 sizeof(header));
+	}
+	return result;
+}
+
+START_TEST(a_store_that_is_being_made_is_not_taken_for_dead)
+{
+	put_word(beside_stores("benchctr-new"), 0, 0);
+	being_made = beside_stores("benchctr-new");
+	assert_ok(bctr_outside_stores(OUT, collecting(BCTR_OUTSIDE_TAKE)));
+	ck_assert_ptr_null(being_made);
+	ck_assert_uint_eq(count_stores(), 1);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests,
@@ -181,5 +217,6 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, a_store_waits_a_week_for_its_file);
 	tcase_add_test(tests, a_store_whose_file_is_gone_waits_an_hour);
 	tcase_add_test(tests, a_store_that_never_got_its_header_waits_an_hour);
+	tcase_add_test(tests, a_store_that_is_being_made_is_not_taken_for_dead);
 	tcase_add_loop_test(tests, a_store_is_private_whatever_the_umask, 0, 2);
 }
