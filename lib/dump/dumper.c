@@ -114,6 +114,7 @@ static int set_up(struct bctr_dumper *dumper,
 		return err;
 	if (!(options->flags & BCTR_DUMP_NO_LAST))
 		bctr_output_keep(&dumper->output, options->filter);
+	bctr_announce_store(dumper);
 	dumper->forks = bctr_process.forks;
 	dumper->state = DUMPER_IDLE;
 	/* So that an abrupt ending leaves word of what is missing. */

@@ -77,18 +77,36 @@ void bctr_output_keep(struct output *output, const char *filter)
 	output->is_watched = output->kept && is_watched(output->pattern);
 }
 
+void bctr_announce_store(struct bctr_dumper *dumper)
+{
+	BCTR_SIZED(bctr_snapshot_info, info, .pid = bctr_process.pid,
+		   .process = bctr_process.id, .reason = BCTR_REASON_REQUEST);
+	struct bctr_snapshot *dump = NULL;
+
+	/* A child that never counts leaves nothing to expect. */
+	if (!dumper->output.is_watched || bctr_root->is_child)
+		return;
+	if (!bctr_snapshot_new(&info, &dump) &&
+	    !bctr_snapshot_add_note(dump, BCTR_NOTE_STORE, bctr_store_path()))
+		bctr_dumper_write(dumper, dump);
+	bctr_snapshot_free(dump);
+}
+
 int bctr_note_unkept(const struct output *output, struct bctr_snapshot *dump)
 {
 	bool is_last = dump->info.reason == BCTR_REASON_EXIT;
 	int error = -output->keep_error;
 	char text[400];
 
+	if (output->kept && bctr_store_was_removed())
+		error = EIDRM;
 	if (!error || (is_last && !bctr_root->has_children))
 		return 0;
 	snprintf(
 		text, sizeof(text),
 		"pid %d has no store in %.100s (%s), so %s; BENCHCTR_STORES names another folder on tmpfs",
 		dump->info.pid, bctr_store_folder(),
+		error == EIDRM	     ? "it was removed" :
 		error == EMEDIUMTYPE ? "not on tmpfs" :
 		error == EFBIG	     ? "`ulimit -f` is too low" :
 				       strerror(error),
@@ -162,7 +180,8 @@ void bctr_keep_sample(bool with_callbacks)
 
 bool bctr_store_will_do(const struct output *output)
 {
-	return output->is_watched && bctr_is_kept_whole();
+	return output->is_watched && bctr_is_kept_whole() &&
+	       !bctr_store_was_removed();
 }
 
 bool bctr_has_news(const struct bctr_dumper *dumper)

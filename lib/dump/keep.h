@@ -8,6 +8,9 @@
 /* If it is a file. It calls no malloc, and may be repeated. */
 void bctr_output_keep(struct output *output, const char *filter);
 
+/* Tells a watcher which process to expect, in case it never finds the store. */
+void bctr_announce_store(struct bctr_dumper *dumper);
+
 /* Says what a dump cannot promise, if there is no store. */
 int bctr_note_unkept(const struct output *output, struct bctr_snapshot *dump);
 

@@ -249,11 +249,23 @@ static bool is_of_file(const struct store_query *query,
 {
 	const struct store_output *ours = query->context;
 
-	if (ours->pattern)
+	/* With no place, its folder did not exist or was out of its sight. */
+	if (query->any_owner || !output->place)
 		return output->pattern == ours->pattern;
 	if (ours->file && output->file)
 		return output->file == ours->file;
 	return ours->place && output->place == ours->place;
+}
+
+/* Of the absolute name that a dumper would make of it. */
+static uint64_t hash_path(const char *path)
+{
+	char folder[PATH_MAX], whole[2 * PATH_MAX];
+
+	if (path[0] == '/' || !getcwd(folder, sizeof(folder)))
+		return hash_pattern(path);
+	snprintf(whole, sizeof(whole), "%s/%s", folder, path);
+	return hash_pattern(whole);
 }
 
 int bctr_outside_stores(const char *output,
@@ -271,9 +283,8 @@ int bctr_outside_stores(const char *output,
 		bctr_identify(output, &ours.file, &ours.place);
 		query.other_owner = stat(output, &file) ? 0 : file.st_uid;
 		query.any_owner = query.is_prompt = is_watched(output);
+		ours.pattern = hash_path(output);
 	}
-	if (query.any_owner)
-		ours.pattern = hash_pattern(output);
 	query.is_last = query.options.flags & BCTR_OUTSIDE_REMOVE;
 	cancel = forbid_cancel();
 	err = bctr_query_stores(&query);

@@ -297,3 +297,14 @@ void bctr_store_remove(void)
 	bctr_store_forget(&spare);
 	munmap(header, getpagesize());
 }
+
+bool bctr_store_was_removed(void)
+{
+	char folder[PATH_MAX];
+	struct stat found;
+
+	if (!stat(path, &found) || errno != ENOENT)
+		return false;
+	*(char *)mempcpy(folder, path, strrchr(path, '/') + 1 - path) = '\0';
+	return !stat(folder, &found) && found.st_dev == file.device;
+}

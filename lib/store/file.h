@@ -19,6 +19,9 @@ uint64_t bctr_pid_namespace(void);
 int bctr_store_create(const char *name);
 void bctr_store_remove(void);
 
+/* Only where that is sure: a process that has changed its root cannot tell. */
+bool bctr_store_was_removed(void);
+
 /* A part of the store that can grow. */
 struct store_span {
 	uint64_t offset, end_offset;

@@ -8,6 +8,7 @@ struct process {
 	struct bctr_snapshot *dump; /* its latest, unless it has ended */
 	uint64_t elapsed_ns, time_ms; /* of that, or of a later window */
 	uint64_t round; /* of the latest reading */
+	int32_t expected_pid; /* until it has had a dump or a reading */
 	bool has_ended;
 };
 
@@ -38,8 +39,11 @@ static struct process *find(const struct latest *latest,
 
 enum status latest_expect(void *latest, struct bctr_snapshot *dump)
 {
+	bool is_new = !find(latest, dump);
 	struct process *process = get(latest, dump);
 
+	if (process && is_new)
+		process->expected_pid = bctr_snapshot_get_info(dump)->pid;
 	bctr_snapshot_free(dump);
 	return process ? STATUS_OK : STATUS_FAILED;
 }
@@ -118,6 +122,7 @@ enum status latest_pass(void *context, struct bctr_snapshot *dump)
 	process = get(latest, dump);
 	if (process) {
 		process->round = latest->round;
+		process->expected_pid = 0;
 		is_news = !process->has_ended &&
 			  (is_exit(dump) ||
 			   info->elapsed_ns >= process->elapsed_ns);
@@ -160,6 +165,39 @@ enum status latest_end_round(struct latest *latest)
 			return STATUS_FAILED;
 	}
 	latest->round++;
+	return STATUS_OK;
+}
+
+static enum status end_expected(struct latest *latest,
+				const struct process *process)
+{
+	BCTR_SIZED(bctr_snapshot_info, info, .seq = 1,
+		   .pid = process->expected_pid, .process = process->key.group,
+		   .reason = BCTR_REASON_EXIT);
+	struct bctr_snapshot *dump = NULL;
+	char text[160];
+	int err;
+
+	snprintf(
+		text, sizeof(text),
+		"the store of pid %d was removed, or is not in our folder of stores, so its counts and its children's are lacking",
+		info.pid);
+	err = bctr_snapshot_new(&info, &dump) ?:
+		      bctr_snapshot_add_note(dump, BCTR_NOTE_MISSING, text);
+	if (!err)
+		return latest_pass(latest, dump);
+	bctr_snapshot_free(dump);
+	return outside_status(err);
+}
+
+enum status latest_end_expected(struct latest *latest)
+{
+	for (size_t i = 0; i < latest->processes.n; i++) {
+		const struct process *process = latest->processes.entries[i];
+
+		if (process->expected_pid && end_expected(latest, process))
+			return STATUS_FAILED;
+	}
 	return STATUS_OK;
 }
 

@@ -77,6 +77,8 @@ static enum status pass_line(struct mailbox *mailbox)
 		read_json(&lines, NULL, &dump);
 	lines_close(&lines);
 	mailbox->n_lost += !dump;
+	if (dump && bctr_snapshot_find_note(dump, BCTR_NOTE_STORE))
+		return latest_expect(&mailbox->latest, dump);
 	return dump ? latest_pass(&mailbox->latest, dump) : STATUS_OK;
 }
 
@@ -121,7 +123,10 @@ enum status mailbox_collect(struct mailbox *mailbox, enum collection which,
 		mailbox->n_lost++;
 		report("warning: a store is left out: %s", bctr_last_error());
 	}
-	return read_file(mailbox, which == COLLECT_LAST);
+	if (which != COLLECT_LAST)
+		return read_file(mailbox, false);
+	return read_file(mailbox, true) ?:
+					  latest_end_expected(&mailbox->latest);
 }
 
 static enum status discard(void *unused, struct bctr_snapshot *dump)

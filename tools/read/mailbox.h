@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The output of a command that we watch: a file in a private folder, and the
- * stores that belong to it. Its processes append to the file only what a store
- * cannot hold. Failures are reported here.
+ * stores that belong to it. Its processes append to the file only that they
+ * have a store, and what it cannot hold. Failures are reported here.
  */
 #ifndef TOOLS_READ_MAILBOX_H
 #define TOOLS_READ_MAILBOX_H

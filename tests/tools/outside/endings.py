@@ -6,7 +6,7 @@ import os
 import unittest
 from pathlib import Path
 
-from common import column
+from common import COMMAND, column
 from scenes import HOST, INSTRUMENTED, dumps, play
 from watching import Watching, notes, ops
 
@@ -62,6 +62,26 @@ class UnderStat(Watching):
         self.assertEqual(ops(run), 100)
         self.assertGreater(run["elapsed_ns"], 0.25e9)
 
+    def test_exit_loses_nothing_when_the_store_is_removed(self):
+        server = self.serve(COMMAND, "stat", "-o", "s.json")
+        (store,) = Path(self.stores).iterdir()
+        store.unlink()
+        self.order(server, "c")
+        server.communicate()
+        (run,) = dumps("s.json")
+        self.assertEqual((ops(run), notes(run, "missing")), (110, []))
+
+    def test_a_store_that_is_never_found_is_missing(self):
+        os.mkdir(f"{self.stores}/other")
+        lost = f"BENCHCTR_STORES={self.stores}/other {HOST} watched_ending 9"
+        script = f"{lost}; {HOST} watched_ending _exit"
+        self.succeeds(self.command("stat", "-o", "s.json", "sh", "-c", script))
+        (run,) = dumps("s.json")
+        self.assertEqual(ops(run), 100)
+        self.assertRegex(*notes(run, "missing"), r"store of pid \d+ was removed")
+        result = self.command("diff", "--threshold=2", "s.json", "s.json")
+        self.assertEqual(result.returncode, 1)
+
     def test_redirected_top(self):
         result = self.command("top", "--", HOST, "watched_workers", 4)
         self.assertRegex(self.succeeds(result).stdout, r"5 processes:\n +4,100  vm/ops")
@@ -111,6 +131,21 @@ class WithAnOutput(Watching):
         os.unlink("o.json")
         self.assertEqual(self.total("ops", "o.json"), 100)
         self.fails(self.command("report", "other.json"), "No such file")
+
+    def test_workers_in_a_removed_store_are_missing(self):
+        server = self.serve(output="o.json")
+        (store,) = Path(self.stores).iterdir()
+        store.unlink()
+        self.order(server, "wk")
+        server.communicate()
+        self.assertIn("it was removed", *notes(self.merged("o.json"), "missing"))
+
+    def test_a_folder_that_never_was(self):
+        play("watched_ending", 9, output="no/o.json")
+        self.assertEqual(self.total("ops", "no/o.json"), 100)
+        self.fails(self.command("report", "no/other.json"), "No such file")
+        os.mkdir("no")
+        self.assertEqual(self.total("ops", os.path.abspath("no/o.json")), 100)
 
     def test_a_process_counts_once_for_its_files(self):
         play("watched_ending", 9, output="o.json")
