@@ -140,6 +140,8 @@ static int visit_member(struct store *store, struct store_root *root)
 	struct circumstances known = { .now_ns = clock_ns(CLOCK_MONOTONIC),
 				       .output = output,
 				       .flags = query->options.flags };
+	/* Only a root says which output is to hear of them, so one stays. */
+	bool must_stay = !store->n_roots++ && has_untold_losses(store);
 	bool is_damaged = false;
 
 	known.has_ended = has_ended(store, root);
@@ -170,7 +172,7 @@ static int visit_member(struct store *store, struct store_root *root)
 	}
 	if (has_pending_output(root))
 		store->n_pending++;
-	else if (store->is_taking && known.has_ended)
+	else if (store->is_taking && known.has_ended && !must_stay)
 		retire(store, root);
 	else
 		store->n_finishing += root->has_exited;

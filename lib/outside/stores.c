@@ -57,7 +57,7 @@ static int tell_of_gaps(struct store *store)
 		return tell(
 			store,
 			"a process kept its counts in another user's store, as after a change of user and an exec; benchctr ps lists it");
-	if (lost <= store->header.lost_and_told || !store->is_trusted ||
+	if (!has_untold_losses(store) || !store->is_trusted ||
 	    (store->is_taking && !store->query->is_last && !store->has_ended))
 		return 0;
 	snprintf(
@@ -66,11 +66,12 @@ static int tell_of_gaps(struct store *store)
 		" forked process(es) found no space in their store, as tmpfs was full or `ulimit -f` too low, and wrote no last dump",
 		lost - store->header.lost_and_told);
 	err = tell(store, text);
-	if (!err && store->is_taking)
-		bctr_store_put(store,
-			       offsetof(struct store_header, lost_and_told),
-			       &lost, sizeof(lost));
-	return err;
+	if (err || !store->is_taking)
+		return err;
+	store->header.lost_and_told = lost;
+	bctr_store_put(store, offsetof(struct store_header, lost_and_told),
+		       &lost, sizeof(lost));
+	return 0;
 }
 
 static int find_output(struct bctr_snapshot *snapshot, void *unused)
@@ -103,7 +104,8 @@ static bool has_expired(struct store *store)
 			       &now, sizeof(now));
 	if (!since || since > now - HOUR_S)
 		return false;
-	return now >= since + WEEK_S || !bctr_visit_members(&look);
+	return now >= since + WEEK_S ||
+	       (!has_untold_losses(store) && !bctr_visit_members(&look));
 }
 
 static int read_header(struct store *store)
@@ -121,12 +123,13 @@ static bool is_finished(struct store *store)
 	    store->query->options.flags & BCTR_OUTSIDE_REMOVE)
 		return true;
 	if (store->has_ended)
-		return !store->n_pending || has_expired(store);
+		return (!store->n_pending && !has_untold_losses(store)) ||
+		       has_expired(store);
 	/* After the members: one that forks counts the child before it
 	 * finishes. */
 	return !store->n_pending && !read_header(store) &&
 	       header->members == header->retired + store->n_finishing &&
-	       header->lost <= header->lost_and_told;
+	       !has_untold_losses(store);
 }
 
 static int read_store(struct store *store)

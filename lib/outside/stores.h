@@ -58,9 +58,15 @@ struct store {
 	bool is_trusted, is_taking, has_ended;
 
 	/* What a pass over its members has found. */
-	size_t n_pending, n_finishing;
+	size_t n_roots, n_pending, n_finishing;
 	struct store_root wanted; /* any that the query wants; else pid is 0 */
 };
+
+/* Of children that found no space for a root. */
+static inline bool has_untold_losses(const struct store *store)
+{
+	return store->header.lost > store->header.lost_and_told;
+}
 
 bool bctr_store_is_locked(const struct store *store, uint64_t byte);
 int bctr_visit_members(struct store *store);

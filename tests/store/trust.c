@@ -172,6 +172,25 @@ START_TEST(a_store_is_private_whatever_the_umask)
 }
 END_TEST
 
+START_TEST(a_child_with_no_space_is_told_of_after_its_parent_is_taken)
+{
+	struct flock family = { .l_type = F_RDLCK, .l_len = 1 };
+	int child;
+
+	run_and_lose(count_hundred);
+	put_word(store_path(), offsetof(struct store_header, lost), 1);
+	child = open(store_path(), O_RDONLY);
+	ck_assert(!fcntl(child, F_OFD_SETLK, &family));
+	assert_ok(bctr_outside_stores(OUT, collecting(BCTR_OUTSIDE_TAKE)));
+	ck_assert_uint_eq(found.total, 100);
+	close(child);
+	run_child(run_another_program);
+	assert_ok(bctr_outside_stores(OUT, collecting(BCTR_OUTSIDE_TAKE)));
+	ck_assert_uint_eq(found.n_missing, 1);
+	ck_assert_uint_eq(count_stores(), 0);
+}
+END_TEST
+
 static const char *being_made;
 
 /* Lets a maker run just after a reader has found its file unlocked. */
@@ -218,5 +237,8 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, a_store_whose_file_is_gone_waits_an_hour);
 	tcase_add_test(tests, a_store_that_never_got_its_header_waits_an_hour);
 	tcase_add_test(tests, a_store_that_is_being_made_is_not_taken_for_dead);
+	tcase_add_test(
+		tests,
+		a_child_with_no_space_is_told_of_after_its_parent_is_taken);
 	tcase_add_loop_test(tests, a_store_is_private_whatever_the_umask, 0, 2);
 }
