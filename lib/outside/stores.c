@@ -57,7 +57,7 @@ static int tell_of_gaps(struct store *store)
 		return tell(
 			store,
 			"a process kept its counts in another user's store, as after a change of user and an exec; benchctr ps lists it");
-	if (lost <= store->header.lost_and_told || !store->is_trusted ||
+	if (!has_untold_losses(store) || !store->is_trusted ||
 	    (store->is_taking && !store->query->is_last && !store->has_ended))
 		return 0;
 	snprintf(
@@ -66,11 +66,12 @@ static int tell_of_gaps(struct store *store)
 		" forked process(es) found no space in their store, as tmpfs was full or `ulimit -f` too low, and wrote no last dump",
 		lost - store->header.lost_and_told);
 	err = tell(store, text);
-	if (!err && store->is_taking)
-		bctr_store_put(store,
-			       offsetof(struct store_header, lost_and_told),
-			       &lost, sizeof(lost));
-	return err;
+	if (err || !store->is_taking)
+		return err;
+	store->header.lost_and_told = lost;
+	bctr_store_put(store, offsetof(struct store_header, lost_and_told),
+		       &lost, sizeof(lost));
+	return 0;
 }
 
 static int find_output(struct bctr_snapshot *snapshot, void *unused)
@@ -103,7 +104,15 @@ static bool has_expired(struct store *store)
 			       &now, sizeof(now));
 	if (!since || since > now - HOUR_S)
 		return false;
-	return now >= since + WEEK_S || !bctr_visit_members(&look);
+	return now >= since + WEEK_S ||
+	       (!has_untold_losses(store) && !bctr_visit_members(&look));
+}
+
+static int read_header(struct store *store)
+{
+	store->source.budget = budget_for(0);
+	return bctr_source_read(&store->source, 0, &store->header,
+				sizeof(store->header));
 }
 
 static bool is_finished(struct store *store)
@@ -114,13 +123,13 @@ static bool is_finished(struct store *store)
 	    store->query->options.flags & BCTR_OUTSIDE_REMOVE)
 		return true;
 	if (store->has_ended)
-		return !store->n_pending || has_expired(store);
+		return (!store->n_pending && !has_untold_losses(store)) ||
+		       has_expired(store);
 	/* After the members: one that forks counts the child before it
 	 * finishes. */
-	return !store->n_pending &&
-	       !bctr_source_read(&store->source, 0, header, sizeof(*header)) &&
+	return !store->n_pending && !read_header(store) &&
 	       header->members == header->retired + store->n_finishing &&
-	       header->lost <= header->lost_and_told;
+	       !has_untold_losses(store);
 }
 
 static int read_store(struct store *store)
@@ -131,11 +140,11 @@ static int read_store(struct store *store)
 
 	/* Whoever holds it for so long is stopped, and we only read. */
 	store->is_taking &= lock(store);
-	store->has_ended = !bctr_store_is_locked(store, FAMILY_LOCK);
-	store->source.budget = budget_for(0);
-	err = bctr_source_read(&store->source, 0, header, sizeof(*header));
+	err = read_header(store);
 	if (err && err != -EFAULT)
 		return err;
+	/* After the magic: a store that is still being made has no lock yet. */
+	store->has_ended = !bctr_store_is_locked(store, FAMILY_LOCK);
 	if (err ||
 	    memcmp(header->magic, HEADER_MAGIC, sizeof(HEADER_MAGIC)) != 0) {
 		/* Its maker was killed before it could write a header. */
@@ -145,6 +154,10 @@ static int read_store(struct store *store)
 			unlink(store->source.name);
 		return 0;
 	}
+	/* Again, as it is final only once the family has ended. */
+	err = read_header(store);
+	if (err)
+		return err;
 	/* It cannot say whose it is, so only one who asks for all hears of it.
 	 */
 	if (header->version != STORE_VERSION) {
@@ -239,11 +252,23 @@ static bool is_of_file(const struct store_query *query,
 {
 	const struct store_output *ours = query->context;
 
-	if (ours->pattern)
+	/* With no place, its folder did not exist or was out of its sight. */
+	if (query->any_owner || !output->place)
 		return output->pattern == ours->pattern;
 	if (ours->file && output->file)
 		return output->file == ours->file;
 	return ours->place && output->place == ours->place;
+}
+
+/* Of the absolute name that a dumper would make of it. */
+static uint64_t hash_path(const char *path)
+{
+	char folder[PATH_MAX], whole[2 * PATH_MAX];
+
+	if (path[0] == '/' || !getcwd(folder, sizeof(folder)))
+		return hash_pattern(path);
+	snprintf(whole, sizeof(whole), "%s/%s", folder, path);
+	return hash_pattern(whole);
 }
 
 int bctr_outside_stores(const char *output,
@@ -261,9 +286,8 @@ int bctr_outside_stores(const char *output,
 		bctr_identify(output, &ours.file, &ours.place);
 		query.other_owner = stat(output, &file) ? 0 : file.st_uid;
 		query.any_owner = query.is_prompt = is_watched(output);
+		ours.pattern = hash_path(output);
 	}
-	if (query.any_owner)
-		ours.pattern = hash_pattern(output);
 	query.is_last = query.options.flags & BCTR_OUTSIDE_REMOVE;
 	cancel = forbid_cancel();
 	err = bctr_query_stores(&query);
