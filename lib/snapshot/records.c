@@ -131,9 +131,14 @@ static uint64_t count_of(const struct walk *walk, const struct store_loan *loan,
 
 	if (loan->chunk.kind == CHUNK_KEPT_LOAN)
 		return cell->last - base;
-	/* A release or a reset has moved the base since the sums. */
-	return (int64_t)(total - base) < 0 && base == cell->last ? 0 :
-								   total - base;
+	/*
+	 * A release or a reset has moved the base since the sums. After a reset
+	 * the scope lives on, and a read may have moved `last` again.
+	 */
+	if ((int64_t)(total - base) < 0 &&
+	    (base == cell->last || loan->cell_kind == BCTR_CELL_TYPE_PROFILE))
+		return 0;
+	return total - base;
 }
 
 static int add_row(struct bctr_counter *row, void *arg)

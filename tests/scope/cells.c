@@ -88,6 +88,32 @@ START_TEST(a_type_profile_starts_afresh)
 }
 END_TEST
 
+static struct bctr_scope *site;
+
+/* A snapshot asks gauges after its sums, and before it looks at scopes. */
+static int64_t reset_and_read(void *types)
+{
+	uint64_t counts[BCTR_MAX_TYPE_ROWS + 2];
+
+	bctr_type_profile_add(types, 1, 10);
+	assert_ok(bctr_type_profile_reset(types));
+	bctr_type_profile_add(types, 2, 1);
+	return bctr_scope_read(site, counts, sizeof(counts) / sizeof(*counts));
+}
+
+START_TEST(a_reset_during_a_snapshot_makes_no_count_wrap)
+{
+	static struct bctr_type_profile types;
+
+	site = new_scope("site");
+	assert_ok(
+		bctr_scope_type_profile_register(site, "types", NULL, &types));
+	bctr_type_profile_add(&types, 1, 5);
+	assert_ok(bctr_gauge_register("jit", "cells", reset_and_read, &types));
+	ck_assert_uint_eq(total_in(share_of(now(), "site"), "types", NULL), 15);
+}
+END_TEST
+
 START_TEST(a_name_is_not_both_a_family_and_a_sum_of_scopes)
 {
 	struct bctr_family family;
@@ -103,5 +129,6 @@ void add_tests(TCase *tests)
 {
 	tcase_add_test(tests, a_trace_is_compiled_again_with_other_exits);
 	tcase_add_test(tests, a_type_profile_starts_afresh);
+	tcase_add_test(tests, a_reset_during_a_snapshot_makes_no_count_wrap);
 	tcase_add_test(tests, a_name_is_not_both_a_family_and_a_sum_of_scopes);
 }
