@@ -3,6 +3,7 @@
 #include "lib/scope/heap.h"
 #include "lib/base/error.h"
 #include "lib/base/pages.h"
+#include "lib/core/counters.h"
 #include "lib/core/hooks.h"
 #include "lib/core/name.h"
 
@@ -12,6 +13,8 @@
 #define LEAST_SIZE 32
 #define N_SIZES 24
 #define MAX_GROWTH (1 << 20)
+#define SERIALS_SKIPPED (1 << 24)
+#define READER_WAIT_NS (200 * NS_PER_MS)
 
 struct heap_room {
 	struct room room;
@@ -26,6 +29,7 @@ static struct heap_room *rooms[MAX_SCOPE_ROOMS];
 static _Atomic size_t n_rooms;
 static chunk_ref free_lists[N_SIZES];
 static bool is_touched;
+static _Atomic size_t rooms_at_fork = SIZE_MAX; /* unless they are in a store */
 
 void bctr_heap_touch(void)
 {
@@ -158,12 +162,31 @@ void bctr_heap_relist(void)
 			bctr_chunk_free(ref);
 }
 
+bool bctr_heap_lock_to_read(void)
+{
+	static atomic_bool was_stuck;
+
+	while (pthread_mutex_trylock(&bctr_scope_lock)) {
+		const struct timespec limit =
+			to_timespec(clock_ns(CLOCK_REALTIME) + READER_WAIT_NS);
+
+		if (was_stuck)
+			return false;
+		if (!pthread_mutex_timedlock(&bctr_scope_lock, &limit))
+			break;
+		was_stuck = __atomic_load_n(&bctr_root->has_exited,
+					    __ATOMIC_RELAXED);
+	}
+	was_stuck = false;
+	return true;
+}
+
 int bctr_heap_copy(void *copies[MAX_SCOPE_ROOMS], size_t sizes[MAX_SCOPE_ROOMS])
 {
+	bool is_locked = bctr_heap_lock_to_read();
 	size_t n;
 	int err = 0;
 
-	pthread_mutex_lock(&bctr_scope_lock);
 	for (n = 0; !err && n < n_rooms && rooms[n]->room.mapped[PART_SLOTS];
 	     n++) {
 		sizes[n] = rooms[n]->used;
@@ -173,7 +196,8 @@ int bctr_heap_copy(void *copies[MAX_SCOPE_ROOMS], size_t sizes[MAX_SCOPE_ROOMS])
 		else
 			err = bctr_fail_memory("a snapshot's scopes");
 	}
-	pthread_mutex_unlock(&bctr_scope_lock);
+	if (is_locked)
+		pthread_mutex_unlock(&bctr_scope_lock);
 	while (err && n--)
 		bctr_unmap(copies[n], sizes[n]);
 	return err ?: (int)n;
@@ -185,9 +209,11 @@ static void before_fork(void)
 	const struct timespec limit =
 		to_timespec(clock_ns(CLOCK_REALTIME) + NS_PER_S);
 
-	if (!n_rooms || !bctr_store ||
-	    pthread_mutex_timedlock(&bctr_scope_lock, &limit))
+	if (!bctr_store || pthread_mutex_timedlock(&bctr_scope_lock, &limit)) {
+		rooms_at_fork = SIZE_MAX;
 		return;
+	}
+	rooms_at_fork = n_rooms;
 	for (size_t i = 0; i < n_rooms; i++) {
 		struct heap_room *room = rooms[i];
 		size_t size = room->room.mapped[PART_SLOTS];
@@ -211,26 +237,53 @@ static void before_fork(void)
 	pthread_mutex_unlock(&bctr_scope_lock);
 }
 
-/* What another thread has added since the copy is zeros, and is given up. */
-static void after_fork(void)
+/* The registry points to a range's loan, so that stays, lent to no scope. */
+static void give_up(struct store_loan *loan)
 {
-	for (size_t i = 0; i < n_rooms; i++) {
-		struct heap_room *room = rooms[i];
-		size_t copied =
-			min_size(room->at_fork_used, room->at_fork_size);
-		struct store_chunk *rest = (void *)(room->room.start + copied);
+	if (loan->chunk.kind != CHUNK_LOAN ||
+	    loan->first >= bctr_slots_in_use() || !loan->first ||
+	    loan_of(loan->first) != loan) {
+		finish_chunk(&loan->chunk, CHUNK_UNFINISHED);
+		return;
+	}
+	loan->scope_serial = UINT64_MAX;
+	loan->shape = 0;
+	memset(loan->cells, 0, loan->capacity * sizeof(loan->cells[0]));
+}
 
-		if (!room->at_fork)
-			continue;
-		memcpy(room->room.start, room->at_fork, copied);
-		memset(rest, 0, room->room.mapped[PART_SLOTS] - copied);
-		if (room->used > copied)
-			*rest = (struct store_chunk){ room->used - copied,
-						      CHUNK_UNFINISHED };
+/* Gives up what another thread has added since the copy. */
+static void restore(struct heap_room *room)
+{
+	char *start = room->room.start;
+	size_t at = REF_UNIT;
+
+	if (room->at_fork) {
+		at = min_size(room->at_fork_used, room->at_fork_size);
+		memcpy(start, room->at_fork, at);
 		bctr_unmap(room->at_fork, room->at_fork_size);
 		room->at_fork = NULL;
 		room->at_fork_size = 0;
 	}
+	while (at < room->used) {
+		struct store_loan *loan = (void *)(start + at);
+
+		at += loan->chunk.size ?: room->used;
+		give_up(loan);
+	}
+	if (room->room.mapped[PART_SLOTS])
+		memset(start + room->used, 0,
+		       room->room.mapped[PART_SLOTS] - room->used);
+}
+
+static void after_fork(void)
+{
+	for (size_t i = 0; i < n_rooms; i++)
+		if (rooms[i]->at_fork || i >= rooms_at_fork)
+			restore(rooms[i]);
+	/* So the handle of a scope that was given up never becomes another. */
+	if (is_touched && rooms_at_fork != SIZE_MAX)
+		bctr_root->scope_serial += SERIALS_SKIPPED;
+	rooms_at_fork = SIZE_MAX;
 }
 
 HOOK_INTO_CORE(.before_fork = before_fork, .after_fork = after_fork)

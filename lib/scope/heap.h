@@ -49,6 +49,12 @@ void bctr_heap_relist(void);
 /* Says that the chunks may change, so that a fork needs a new copy. */
 void bctr_heap_touch(void);
 
+/*
+ * Fails once a handler has called exit() inside the lock, which then stays
+ * held. The chunks can still be read, as they can after a kill.
+ */
+bool bctr_heap_lock_to_read(void);
+
 /* Takes the lock itself. The caller unmaps each. Returns how many, or an error.
  */
 int bctr_heap_copy(void *copies[MAX_SCOPE_ROOMS],

@@ -19,7 +19,9 @@ static void label_cells(struct callback *callback, bool is_last)
 {
 	struct store_loan *loan = callback->subject;
 
-	bctr_scopes_lock();
+	if (!bctr_heap_lock_to_read())
+		return;
+	bctr_scopes_begin_change();
 	bctr_loans_measure(loan, false);
 	for (uint32_t i = 0; i + 1 < loan->n_cells; i++) {
 		char answer[LABEL_SIZE];

@@ -36,15 +36,20 @@ static void start_child(void)
 	bctr_loans_relist();
 }
 
-void bctr_scopes_lock(void)
+void bctr_scopes_begin_change(void)
 {
 	static unsigned int forks;
 
-	pthread_mutex_lock(&bctr_scope_lock);
 	bctr_heap_touch();
 	if (forks != bctr_process.forks)
 		start_child();
 	forks = bctr_process.forks;
+}
+
+void bctr_scopes_lock(void)
+{
+	pthread_mutex_lock(&bctr_scope_lock);
+	bctr_scopes_begin_change();
 }
 
 static chunk_ref ref_of(const struct bctr_scope *handle)

@@ -35,6 +35,9 @@ struct scope_group {
 
 void bctr_scopes_lock(void);
 
+/* What that does once it has the lock. */
+void bctr_scopes_begin_change(void);
+
 static inline void unlock_scopes(void)
 {
 	pthread_mutex_unlock(&bctr_scope_lock);

@@ -165,9 +165,11 @@ static int take(struct bctr_snapshot *snapshot,
 	int err;
 
 	if (bctr_has_ranges && !(options->flags & BCTR_SNAPSHOT_NO_SCOPES)) {
-		pthread_mutex_lock(&bctr_scope_lock);
+		bool is_locked = bctr_heap_lock_to_read();
+
 		scope_serial = bctr_root->scope_serial;
-		pthread_mutex_unlock(&bctr_scope_lock);
+		if (is_locked)
+			pthread_mutex_unlock(&bctr_scope_lock);
 	}
 	err = consistent ? bctr_world_stop(options->timeout_ns) : 0;
 	if (err)

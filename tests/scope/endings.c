@@ -2,6 +2,7 @@
 /* Scopes across a fork, and after a kill. */
 #include "tests/scope/shares.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
@@ -39,6 +40,46 @@ START_TEST(a_child_has_the_live_scopes_from_zero)
 	ck_assert_uint_eq(bctr_read(exits), 5);
 	ck_assert_uint_eq(count_scopes(now()), 2);
 	assert_adds_up(now(), "exits", 105);
+}
+END_TEST
+
+static bool is_adding_late;
+
+/* As another thread may, between the library's hook and the fork itself. */
+static void add_late(void)
+{
+	if (is_adding_late)
+		exits = counter_in(inherited = new_scope("late"), "exits");
+}
+
+static void hook_fork_first(void)
+{
+	pthread_atfork(add_late, NULL, NULL);
+}
+
+__attribute__((used, section(".preinit_array"))) static void (*const early)(
+	void) = hook_fork_first;
+
+static void count_in_late_scope(void)
+{
+	bctr_id sum;
+
+	bctr_add(exits, 2);
+	assert_adds_up(now(), "exits", 2);
+	come_and_go("in the child", 30);
+	assert_adds_up(now(), "exits", 32);
+	ck_assert_int_eq(bctr_scope_release(inherited), -ESTALE);
+	assert_ok(bctr_register("jit", "exits", &sum));
+	ck_assert_uint_eq(bctr_read(sum), 32);
+}
+
+START_TEST(a_scope_made_during_a_fork_counts_in_the_sum)
+{
+	start_dumper(.output = OUT);
+	if (_i)
+		exits = counter_in(new_scope("early"), "exits");
+	is_adding_late = true;
+	run_child(count_in_late_scope);
 }
 END_TEST
 
@@ -107,8 +148,42 @@ START_TEST(scopes_survive_a_kill_at_any_instant)
 }
 END_TEST
 
+static void exit_now(int number)
+{
+	exit(0);
+}
+
+static const char *name_any(uint64_t key, char *label, size_t size, void *arg)
+{
+	return "any";
+}
+
+/* The name is first read inside the lock. */
+static void exit_inside_a_call(void)
+{
+	BCTR_SIZED(bctr_family_options, options, .label = name_any);
+	struct bctr_family family;
+
+	start_dumper(.output = OUT);
+	assert_ok(bctr_scope_family_register(new_scope("interrupted"), "exits",
+					     2, &options, &family));
+	bctr_family_add(&family, 1, 5);
+	signal(SIGSEGV, exit_now);
+	new_scope(mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+}
+
+START_TEST(a_handler_may_exit_inside_a_call)
+{
+	run_child(exit_inside_a_call);
+	ck_assert_ptr_nonnull(strstr(read_file(OUT), "interrupted"));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, a_child_has_the_live_scopes_from_zero, 0, 2);
+	tcase_add_loop_test(tests, a_scope_made_during_a_fork_counts_in_the_sum,
+			    0, 2);
+	tcase_add_test(tests, a_handler_may_exit_inside_a_call);
 	tcase_add_loop_test(tests, scopes_survive_a_kill_at_any_instant, 0, 30);
 }
