@@ -108,14 +108,18 @@ class Inject(unittest.TestCase):
     def perf(self, command, *arguments):
         return self.output("perf", command, "-i", self.data, "--stdio", *arguments)
 
-    def test_the_jit(self):
+    def test_the_jit_with_a_profile(self):
+        self.test_the_jit("--profile=edges")
+
+    def test_the_jit(self, *flags):
         source = self.folder / "spin.c"
         source.write_text(PROGRAM)
-        run = ["run", "--perf-map", "--mem-size=1M", "--repeat=20", source]
+        run = ["run", *flags, "--perf-map", "--mem-size=1M", "--repeat=20", source]
         samples = self.record("--", COMMAND, *run)
         self.assertGreater(samples["heavy [spin.c]"], samples["light [spin.c]"])
         listing = self.perf("annotate", "-s", "heavy [spin.c]")
         self.assertRegex(listing, r"\b(shr +\$0x7|lsr .*#7)")
+        self.assertIn("SPIN(heavy, 3)", listing)
 
     @unittest.skipUnless(FIRST, "no loops for this processor")
     def test_two_functions_at_one_address(self):

@@ -139,6 +139,13 @@ static enum status parse_arguments(struct arguments *args, int argc,
 		       settle_dump_format();
 }
 
+/* It is too early to ask the library whether perf's map is on. */
+static bool shows_lines(const struct arguments *args)
+{
+	return args->options.profile || args->perf_map ||
+	       getenv("BENCHCTR_PERF_MAP");
+}
+
 static enum status read_program(const struct arguments *args,
 				struct bytes *code)
 {
@@ -147,7 +154,7 @@ static enum status read_program(const struct arguments *args,
 	if (args->raw)
 		return read_file(path, CONTENT_INSNS, code);
 	if (extension && !strcasecmp(extension, ".c"))
-		return compile_c(path, args->options.profile, code);
+		return compile_c(path, shows_lines(args), code);
 	if (read_file(path, CONTENT_ELF, code))
 		return STATUS_FAILED;
 	if (strncmp(code->data, ELFMAG, SELFMAG) != 0)

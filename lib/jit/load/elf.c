@@ -2,6 +2,7 @@
 /* Reading an ELF object: its header, and its sections of text and data. */
 #include "lib/jit/load/object.h"
 
+#include <benchctr/perf_map.h>
 #include <endian.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,7 +86,8 @@ static int read_section(struct object *object, size_t index, size_t names)
 				!strcmp(section->name, ".bctr_counts");
 	section->holds_stack_sizes = header->sh_type == SHT_PROGBITS &&
 				     !strcmp(section->name, ".stack_sizes");
-	if (object->unit->options.profile && header->sh_type == SHT_PROGBITS) {
+	if ((object->unit->options.profile || bctr_perf_map_is_enabled()) &&
+	    header->sh_type == SHT_PROGBITS) {
 		if (!strcmp(section->name, ".BTF"))
 			object->btf = section;
 		else if (!strcmp(section->name, ".BTF.ext"))
