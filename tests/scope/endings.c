@@ -150,6 +150,7 @@ END_TEST
 
 static void exit_now(int number)
 {
+	/* NOLINTNEXTLINE(bugprone-signal-handler) */
 	exit(0);
 }
 
