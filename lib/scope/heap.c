@@ -3,8 +3,8 @@
 #include "lib/scope/heap.h"
 #include "lib/base/error.h"
 #include "lib/base/pages.h"
-#include "lib/core/hooks.h"
 #include "lib/core/name.h"
+#include "lib/scope/heap_room.h"
 
 #include <benchctr/counter.h>
 #include <string.h>
@@ -12,24 +12,16 @@
 #define LEAST_SIZE 32
 #define N_SIZES 24
 #define MAX_GROWTH (1 << 20)
-
-struct heap_room {
-	struct room room;
-	size_t used;
-	/* A child shares a room that is in a store, so it needs a copy. */
-	char *at_fork;
-	size_t at_fork_size, at_fork_used;
-};
+#define READER_WAIT_NS (200 * NS_PER_MS)
 
 char *bctr_heap_rooms[MAX_SCOPE_ROOMS];
 static struct heap_room *rooms[MAX_SCOPE_ROOMS];
 static _Atomic size_t n_rooms;
 static chunk_ref free_lists[N_SIZES];
-static bool is_touched;
 
-void bctr_heap_touch(void)
+struct heap_room *bctr_heap_room(size_t index)
 {
-	is_touched = true;
+	return index < n_rooms ? rooms[index] : NULL;
 }
 
 void *bctr_chunk_checked(chunk_ref ref, size_t size)
@@ -158,12 +150,31 @@ void bctr_heap_relist(void)
 			bctr_chunk_free(ref);
 }
 
+bool bctr_heap_lock_to_read(void)
+{
+	static atomic_bool was_stuck;
+
+	while (pthread_mutex_trylock(&bctr_scope_lock)) {
+		const struct timespec limit =
+			to_timespec(clock_ns(CLOCK_REALTIME) + READER_WAIT_NS);
+
+		if (was_stuck)
+			return false;
+		if (!pthread_mutex_timedlock(&bctr_scope_lock, &limit))
+			break;
+		was_stuck = __atomic_load_n(&bctr_root->has_exited,
+					    __ATOMIC_RELAXED);
+	}
+	was_stuck = false;
+	return true;
+}
+
 int bctr_heap_copy(void *copies[MAX_SCOPE_ROOMS], size_t sizes[MAX_SCOPE_ROOMS])
 {
+	bool is_locked = bctr_heap_lock_to_read();
 	size_t n;
 	int err = 0;
 
-	pthread_mutex_lock(&bctr_scope_lock);
 	for (n = 0; !err && n < n_rooms && rooms[n]->room.mapped[PART_SLOTS];
 	     n++) {
 		sizes[n] = rooms[n]->used;
@@ -173,64 +184,9 @@ int bctr_heap_copy(void *copies[MAX_SCOPE_ROOMS], size_t sizes[MAX_SCOPE_ROOMS])
 		else
 			err = bctr_fail_memory("a snapshot's scopes");
 	}
-	pthread_mutex_unlock(&bctr_scope_lock);
+	if (is_locked)
+		pthread_mutex_unlock(&bctr_scope_lock);
 	while (err && n--)
 		bctr_unmap(copies[n], sizes[n]);
 	return err ?: (int)n;
 }
-
-static void before_fork(void)
-{
-	/* Not for ever: a signal handler may fork inside a call of ours. */
-	const struct timespec limit =
-		to_timespec(clock_ns(CLOCK_REALTIME) + NS_PER_S);
-
-	if (!n_rooms || !bctr_store ||
-	    pthread_mutex_timedlock(&bctr_scope_lock, &limit))
-		return;
-	for (size_t i = 0; i < n_rooms; i++) {
-		struct heap_room *room = rooms[i];
-		size_t size = room->room.mapped[PART_SLOTS];
-
-		if (room->at_fork && !is_touched)
-			continue;
-		if (room->at_fork_size < size) {
-			char *old = room->at_fork;
-
-			room->at_fork = NULL;
-			bctr_unmap(old, room->at_fork_size);
-			room->at_fork = bctr_map(size);
-			room->at_fork_size = room->at_fork ? size : 0;
-		}
-		room->at_fork_used = room->used;
-		if (room->at_fork)
-			memcpy(room->at_fork, room->room.start,
-			       min_size(room->used, size));
-	}
-	is_touched = false;
-	pthread_mutex_unlock(&bctr_scope_lock);
-}
-
-/* What another thread has added since the copy is zeros, and is given up. */
-static void after_fork(void)
-{
-	for (size_t i = 0; i < n_rooms; i++) {
-		struct heap_room *room = rooms[i];
-		size_t copied =
-			min_size(room->at_fork_used, room->at_fork_size);
-		struct store_chunk *rest = (void *)(room->room.start + copied);
-
-		if (!room->at_fork)
-			continue;
-		memcpy(room->room.start, room->at_fork, copied);
-		memset(rest, 0, room->room.mapped[PART_SLOTS] - copied);
-		if (room->used > copied)
-			*rest = (struct store_chunk){ room->used - copied,
-						      CHUNK_UNFINISHED };
-		bctr_unmap(room->at_fork, room->at_fork_size);
-		room->at_fork = NULL;
-		room->at_fork_size = 0;
-	}
-}
-
-HOOK_INTO_CORE(.before_fork = before_fork, .after_fork = after_fork)
