@@ -17,10 +17,12 @@ void bctr_rooms_before_fork(void)
 {
 	sigset_t saved;
 
-	__atomic_store_n(&bctr_root->has_children, true, __ATOMIC_RELAXED);
-	if (!bctr_store)
+	if (!bctr_store) {
+		bctr_root->has_children = true;
 		return;
+	}
 	lock_masked(&bctr_room_lock, &saved);
+	bctr_root->has_children = true;
 	root_at_fork = *bctr_root;
 	if (has_pending_output(bctr_root))
 		bctr_store_before_fork();

@@ -34,8 +34,7 @@ static struct store_output *take_place(const struct store_output *wanted,
 	if (place) {
 		*place = *wanted;
 		/* After the rest of it. Pairs with readers outside. */
-		__atomic_store_n(&place->state, OUTPUT_PENDING,
-				 __ATOMIC_RELEASE);
+		place->state = OUTPUT_PENDING;
 	}
 	unlock_masked(&bctr_room_lock, &saved);
 	if (place)
@@ -104,11 +103,9 @@ static void show_events(const struct bctr_snapshot *snapshot)
 	size_t n = snapshot->n_events;
 	sigset_t saved;
 
-	bctr_root->alive_ns = clock_ns(CLOCK_MONOTONIC);
-	if (!n)
-		return;
 	lock_masked(&bctr_room_lock, &saved);
-	if (!bctr_room_extend(&shown, n * sizeof(struct store_event)))
+	bctr_root->alive_ns = clock_ns(CLOCK_MONOTONIC);
+	if (n && !bctr_room_extend(&shown, n * sizeof(struct store_event)))
 		n = 0;
 	for (size_t i = 0; i < n; i++) {
 		struct store_event *to = (struct store_event *)shown.start + i;
@@ -127,24 +124,46 @@ static void show_events(const struct bctr_snapshot *snapshot)
 
 void bctr_keep_dumped(struct output *output, const struct bctr_snapshot *dump)
 {
+	struct store_output now;
+	sigset_t saved;
+
 	if (dump->info.reason != BCTR_REASON_WINDOW)
 		show_events(dump);
 	if (!output->kept)
 		return;
-	output->kept->seq = dump->info.seq;
 	/* It may have been rotated. */
-	identify(output, output->kept);
+	identify(output, &now);
+	lock_masked(&bctr_room_lock, &saved);
+	output->kept->seq = dump->info.seq;
+	output->kept->pid = now.pid;
+	output->kept->file = now.file;
+	output->kept->place = now.place;
+	unlock_masked(&bctr_room_lock, &saved);
 }
 
 void bctr_keep_finished(struct output *output)
 {
+	sigset_t saved;
+
 	if (!output->kept)
 		return;
+	lock_masked(&bctr_room_lock, &saved);
 	output->kept->state = OUTPUT_WRITTEN;
 	/* It was counted as lost at the fork, and now is not. */
 	if (bctr_store && !is_kept() && !has_pending_output(bctr_root))
 		bctr_store->lost--;
+	unlock_masked(&bctr_room_lock, &saved);
 	output->kept = NULL;
+}
+
+void bctr_keep_exit(void)
+{
+	sigset_t saved;
+
+	lock_masked(&bctr_room_lock, &saved);
+	bctr_root->alive_ns = clock_ns(CLOCK_MONOTONIC);
+	bctr_root->has_exited = true;
+	unlock_masked(&bctr_room_lock, &saved);
 }
 
 void bctr_keep_sample(bool with_callbacks)

@@ -14,6 +14,7 @@ int bctr_note_unkept(const struct output *output, struct bctr_snapshot *dump);
 /* After each dump, and when the output is to get no more. */
 void bctr_keep_dumped(struct output *output, const struct bctr_snapshot *dump);
 void bctr_keep_finished(struct output *output);
+void bctr_keep_exit(void);
 
 /* Puts into the store what only the living process can say. */
 void bctr_keep_sample(bool with_callbacks);

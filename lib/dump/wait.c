@@ -242,8 +242,7 @@ void bctr_dumpers_at_exit(void)
 	 */
 	if (getpid() != bctr_process.pid)
 		return;
-	bctr_root->alive_ns = clock_ns(CLOCK_MONOTONIC);
-	bctr_root->has_exited = true;
+	bctr_keep_exit();
 	if (pthread_mutex_timedlock(&bctr_dump_lock, &limit))
 		return;
 	forbid_cancel();

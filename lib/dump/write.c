@@ -116,7 +116,8 @@ static int append_file(struct output *output, const char *path,
 	err = append_whole(output, text, length);
 	/* Closing is not enough: a child may have inherited the descriptor. */
 	whole.l_type = F_UNLCK;
-	if (is_still_open(&output->file))
+	/* Also if fstat() cannot tell, or the next dump would wait for ever. */
+	if (is_still_open(&output->file) || know_file(output->file.fd).fd < 0)
 		fcntl(output->file.fd, F_OFD_SETLK, &whole);
 	close_known(&output->file);
 	return err;

@@ -72,13 +72,14 @@ enum room_role {
 /* A child shares its parent's names, and starts with copies of the others. */
 static inline bool is_passed_on(enum room_role role)
 {
-	return role == ROOM_NAMES || role == ROOM_KEYS || role == ROOM_STATICS ||
-	       role == ROOM_GAUGES;
+	return role == ROOM_NAMES || role == ROOM_KEYS ||
+	       role == ROOM_STATICS || role == ROOM_GAUGES;
 }
 
 /* The first field is written last, and is copied first by a reader. */
 struct store_room {
-	uint64_t folded_in; /* a block counts while this is past the generation */
+	uint64_t folded_in; /* a block counts while this is past the generation
+			     */
 	uint8_t role;
 	uint8_t is_inherited; /* names that an ancestor owns */
 	uint8_t start; /* the bytes before the word of id 0 */
@@ -140,7 +141,7 @@ struct store_output {
 	uint64_t file, place; /* see bctr_identify() */
 	uint64_t seq; /* of its latest dump */
 	int32_t pid; /* that %p stood for in those two */
-	uint32_t state;
+	_Atomic uint32_t state;
 };
 
 struct store_root {
@@ -155,7 +156,8 @@ struct store_root {
 	uint32_t n_rooms;
 	uint8_t has_lock; /* on its offset, for as long as it lives */
 	uint8_t has_foreign_pid; /* of another namespace than the header's */
-	uint8_t is_child, has_children;
+	uint8_t is_child;
+	_Atomic uint8_t has_children;
 	uint8_t has_exited; /* by exit() */
 	uint8_t is_short; /* of a room or a name, for lack of memory */
 	char process[26], program[16];

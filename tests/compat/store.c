@@ -44,7 +44,8 @@ static void count_in_a_family(void)
 	bctr_gauge_set(heap, 9);
 	bctr_gauge_set(heap, -2);
 	incr.id = must_register("vm", "ops");
-	ck_assert_int_gt(bctr_emit_add(code, sizeof(code), NULL, &incr, 1, NULL), 0);
+	ck_assert_int_gt(
+		bctr_emit_add(code, sizeof(code), NULL, &incr, 1, NULL), 0);
 	ck_assert_int_ne(bctr_register("", "", &incr.id), 0);
 	if (fork()) {
 		wait(NULL);
@@ -60,12 +61,15 @@ static int describe(struct bctr_snapshot *snapshot, void *text)
 	const struct bctr_gauge *gauge;
 	const struct bctr_note *note;
 
-	fprintf(text, "refused %d\n", (int)bctr_snapshot_get_info(snapshot)->refused);
+	fprintf(text, "refused %d\n",
+		(int)bctr_snapshot_get_info(snapshot)->refused);
 	for (size_t i = 0; (row = bctr_snapshot_counter(snapshot, i)); i++)
-		fprintf(text, "%s/%s[%s] %d %d\n", row->group, row->name, row->label ?: "",
-			(int)row->total, (int)row->static_count);
+		fprintf(text, "%s/%s[%s] %d %d\n", row->group, row->name,
+			row->label ?: "", (int)row->total,
+			(int)row->static_count);
 	for (size_t i = 0; (gauge = bctr_snapshot_gauge(snapshot, i)); i++)
-		fprintf(text, "%s %d %d\n", gauge->name, (int)gauge->value, (int)gauge->below_peak);
+		fprintf(text, "%s %d %d\n", gauge->name, (int)gauge->value,
+			(int)gauge->below_peak);
 	for (size_t i = 0; (note = bctr_snapshot_note(snapshot, i)); i++)
 		fprintf(text, "%s\n", note->name);
 	bctr_snapshot_free(snapshot);
@@ -76,7 +80,8 @@ static void assert_reads_whole(void)
 {
 	char text[1000];
 	FILE *memory = fmemopen(text, sizeof(text), "w");
-	BCTR_SIZED(bctr_outside_options, options, .visit = describe, .arg = memory);
+	BCTR_SIZED(bctr_outside_options, options, .visit = describe,
+		   .arg = memory);
 
 	assert_ok(bctr_outside_stores(OUTPUT, &options));
 	fclose(memory);
@@ -128,7 +133,8 @@ START_TEST(the_stored_sample)
 		return;
 	}
 	ck_assert(!chdir(getenv("BENCHCTR_STORES")));
-	ck_assert(unpack_extents(creat(STORE_PREFIX "sample", 0600), bytes, size));
+	ck_assert(unpack_extents(creat(STORE_PREFIX "sample", 0600), bytes,
+				 size));
 	assert_reads_whole();
 }
 END_TEST

@@ -36,7 +36,8 @@ static inline void pack_extents(int fd, FILE *to)
 	char bytes[sizeof(zeros)];
 
 	for (off_t at = 0; (at = lseek(fd, at, SEEK_DATA)) >= 0 &&
-			   pread(fd, bytes, sizeof(bytes), at) > 0; at += sizeof(bytes)) {
+			   pread(fd, bytes, sizeof(bytes), at) > 0;
+	     at += sizeof(bytes)) {
 		uint32_t offset = htole32(at);
 
 		if (!memcmp(bytes, zeros, sizeof(bytes)))

@@ -198,14 +198,16 @@ void *__wrap_mmap(void *a, size_t length, int c, int d, int e, off_t f)
 	return a;
 }
 
-DECLARE(void *, mremap, (void *a, size_t old, size_t length, int flags, void *e));
+DECLARE(void *, mremap,
+	(void *a, size_t old, size_t length, int flags, void *e));
 void *__wrap_mremap(void *a, size_t old, size_t length, int flags, void *e)
 {
 	if (must_fail("mremap", SITE, FAILS, ENOMEM))
 		return MAP_FAILED;
 	a = __real_mremap(a, old, length, flags, e);
 	if (a != MAP_FAILED)
-		mapped_bytes += (flags & MREMAP_FIXED ? 0 : (long)length) - (long)old;
+		mapped_bytes +=
+			(flags & MREMAP_FIXED ? 0 : (long)length) - (long)old;
 	return a;
 }
 

@@ -19,7 +19,8 @@ struct input {
 
 #define FOR_EACH_TARGET(X) \
 	X(programs)        \
-	X(elf) X(dumps) X(models) X(logs) X(filters) X(settings) X(stores) X(stubs)
+	X(elf)             \
+	X(dumps) X(models) X(logs) X(filters) X(settings) X(stores) X(stubs)
 #define DECLARE_TARGET(name) void fuzz_##name(struct input *input);
 FOR_EACH_TARGET(DECLARE_TARGET)
 

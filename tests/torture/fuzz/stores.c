@@ -50,7 +50,8 @@ void fuzz_stores(struct input *input)
 	if (!store[0])
 		make_folder();
 	if (input->size >= SELFMAG && !memcmp(input->data, ELFMAG, SELFMAG)) {
-		const char *core = as_file(FILE_INPUT, input->data, input->size);
+		const char *core =
+			as_file(FILE_INPUT, input->data, input->size);
 
 		require_known(EXPLAINED(bctr_outside_core(core, &options)));
 		return;
@@ -61,6 +62,7 @@ void fuzz_stores(struct input *input)
 	require_known(EXPLAINED(bctr_outside_stores(NULL, &options)));
 	/* The sample's output. */
 	options.flags |= BCTR_OUTSIDE_TAKE;
-	require_known(EXPLAINED(bctr_outside_stores("sample" BCTR_WATCHED_SUFFIX, &options)));
+	require_known(EXPLAINED(
+		bctr_outside_stores("sample" BCTR_WATCHED_SUFFIX, &options)));
 	unlink(store);
 }
