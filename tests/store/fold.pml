@@ -10,7 +10,9 @@
  */
 #define BLOCKS 2
 #define IDS 2
-#define THREADS 3
+#ifndef THREADS
+#define THREADS 2 /* -DTHREADS=3 takes 22 million states */
+#endif
 #define NOT_FOLDED 255
 
 #define at(room, id) ((room) * IDS + (id))
