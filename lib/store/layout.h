@@ -145,7 +145,7 @@ struct store_output {
 	uint64_t file, place; /* see bctr_identify() */
 	uint64_t seq; /* of its latest dump */
 	int32_t pid; /* that %p stood for in those two */
-	uint32_t state;
+	_Atomic uint32_t state;
 };
 
 struct store_root {
@@ -161,7 +161,8 @@ struct store_root {
 	uint32_t n_rooms;
 	uint8_t has_lock; /* on its offset, for as long as it lives */
 	uint8_t has_foreign_pid; /* of another namespace than the header's */
-	uint8_t is_child, has_children;
+	uint8_t is_child;
+	_Atomic uint8_t has_children;
 	uint8_t has_exited; /* by exit() */
 	uint8_t is_short; /* of a room or a name, for lack of memory */
 	char process[26], program[16];
