@@ -40,7 +40,8 @@ enum op_kind {
 	OP_AND,
 	OP_OR,
 	OP_XOR,
-	/* A register's count is taken modulo the width. An `imm` is below it.
+	/*
+	 * A register's count is taken modulo the width. An `imm` is below it.
 	 */
 	OP_SHL,
 	OP_SHR,

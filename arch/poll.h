@@ -12,14 +12,19 @@ struct poll_ops {
 	int64_t test_reach, jump_reach; /* in bytes, either way */
 	unsigned int insn_align;
 
-	/* Whether the test takes a register for the word. NULL if it always
-	 * does. */
+	/*
+	 * Whether the test takes a register for the word. NULL if it always
+	 * does.
+	 */
 	bool (*loads_word)(const struct plan *plan);
-	/* Of the word at base + offset. `near` promises a target within the
-	 * stub. */
+	/*
+	 * Of the word at base + offset. `near` promises a target within the
+	 * stub.
+	 */
 	void (*test)(struct code *code, const struct plan *plan, int32_t offset,
 		     bool if_set, int64_t to, bool near);
-	/* Code for both outcomes of the test, which is then near, and if clear.
+	/*
+	 * Code for both outcomes of the test, which is then near, and if clear.
 	 */
 	bool (*needs_undo)(const struct plan *plan);
 	void (*undo)(struct code *code, const struct plan *plan);

@@ -65,7 +65,8 @@ static inline unsigned int slot_origin(const struct plan *plan)
 	return plan->regs[has_cell(plan) ? ROLE_CELL : ROLE_BASE];
 }
 
-/* What an atomic add's loop may use besides: once a cell is picked, the base.
+/*
+ * What an atomic add's loop may use besides: once a cell is picked, the base.
  */
 static inline enum role retry_role(const struct plan *plan)
 {
@@ -111,7 +112,8 @@ struct target {
 	/* The roles that one increment needs, apart from ROLE_BASE. */
 	unsigned int (*needs)(const struct plan *plan,
 			      const struct bctr_incr *incr);
-	/* Whether loading the base into `reg` takes ROLE_SUM too. May be NULL.
+	/*
+	 * Whether loading the base into `reg` takes ROLE_SUM too. May be NULL.
 	 */
 	bool (*base_needs_sum)(const struct bctr_site *site, unsigned int reg);
 	/* Fills in the plan's save area, if on_stack. False if out of reach. */
@@ -134,11 +136,15 @@ struct target {
 	 */
 	void (*skip_if_attached)(struct code *code, const struct plan *plan,
 				 int64_t to, bool near);
-	/* Calls the base's trampoline, and keeps all state. NULL to do as polls
-	 * do. */
+	/*
+	 * Calls the base's trampoline, and keeps all state. NULL to do as polls
+	 * do.
+	 */
 	void (*attach)(struct code *code, const struct plan *plan);
-	/* It must write the same length for any id or value that a patch
-	 * allows. */
+	/*
+	 * It must write the same length for any id or value that a patch
+	 * allows.
+	 */
 	void (*add)(struct code *code, const struct plan *plan,
 		    const struct bctr_incr *incr);
 	void (*restore)(struct code *code, const struct plan *plan);

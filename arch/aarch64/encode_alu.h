@@ -94,7 +94,8 @@ static inline int a64_mask_field(uint64_t value, bool wide)
 	while (size > 2 &&
 	       value == (value >> size / 2 | value << (64 - size / 2)))
 		size /= 2;
-	/* The ones that have a zero below them: there must be one an element.
+	/*
+	 * The ones that have a zero below them: there must be one an element.
 	 */
 	starts = value & ~(value << 1 | value >> 63);
 	if (__builtin_popcountll(starts) * size != 64)

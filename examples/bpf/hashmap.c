@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* A hash table with linear probing: counts random keys, then looks others up.
+/*
+ * A hash table with linear probing: counts random keys, then looks others up.
  */
 #include "example.h"
 

@@ -167,7 +167,8 @@ struct flow {
 	assembler &a;
 	const profile &counts;
 	bctr_site site;
-	/* Out of line: each counts a taken branch, and goes on to its target.
+	/*
+	 * Out of line: each counts a taken branch, and goes on to its target.
 	 */
 	struct detour {
 		Label label;

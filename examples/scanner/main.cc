@@ -169,7 +169,8 @@ static void list_files(const fs::path &path, std::vector<std::string> &files)
 		report(path, error.message());
 }
 
-/* Feeds whole lines to the programs, with the newlines that scan_fn asks for.
+/*
+ * Feeds whole lines to the programs, with the newlines that scan_fn asks for.
  */
 static void scan_file(const std::string &path,
 		      const std::vector<program> &programs)

@@ -11,7 +11,8 @@ using byte_set = std::bitset<256>;
 
 struct pattern {
 	std::string source;
-	/* What each byte of a match may be. Never empty, and never a newline.
+	/*
+	 * What each byte of a match may be. Never empty, and never a newline.
 	 */
 	std::vector<byte_set> bytes;
 	bool at_line_start = false;

@@ -38,7 +38,8 @@ class profile
 public:
 	profile(const pattern &pat, profile_mode mode);
 
-	/* What to add one to at a place. Most are the sink, and take no code.
+	/*
+	 * What to add one to at a place. Most are the sink, and take no code.
 	 */
 	bctr_id id(bctr_probe_position position, uint32_t index) const;
 	void set_code(uint32_t block, const uint8_t *code, size_t size) const;

@@ -16,7 +16,8 @@ extern "C" {
 
 /* Add the view by thread. */
 #define BCTR_DUMP_THREADS 0x1u
-/* Forked children dump on every trigger, as with %p, and not only at the end.
+/*
+ * Forked children dump on every trigger, as with %p, and not only at the end.
  */
 #define BCTR_DUMP_CHILDREN 0x2u
 /* No last dump, at exit or from bctr_dumper_stop(). */

@@ -82,7 +82,8 @@ BCTR_API int bctr_region_follow(int32_t tid, const char *list,
 				struct bctr_region **region);
 BCTR_API void bctr_region_free(struct bctr_region *region);
 
-/* Each reads the events once. -EPERM on another thread, or in a forked child.
+/*
+ * Each reads the events once. -EPERM on another thread, or in a forked child.
  */
 BCTR_API int bctr_region_begin(struct bctr_region *region);
 BCTR_API int bctr_region_end(struct bctr_region *region);

@@ -19,7 +19,8 @@ extern "C" {
 #define BCTR_KEPT_SCOPES 256
 #define BCTR_MAX_SCOPE_CELLS 131072u
 
-/* A handle. One that has been released gives -ESTALE, and never another scope.
+/*
+ * A handle. One that has been released gives -ESTALE, and never another scope.
  */
 struct bctr_scope;
 

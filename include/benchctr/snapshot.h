@@ -169,7 +169,8 @@ bctr_snapshot_note(const struct bctr_snapshot *snapshot, size_t index);
 BCTR_API const char *
 bctr_snapshot_find_note(const struct bctr_snapshot *snapshot, const char *name);
 
-/* A thread's share is a snapshot too: its events, and counters that are not 0.
+/*
+ * A thread's share is a snapshot too: its events, and counters that are not 0.
  */
 BCTR_API const struct bctr_snapshot *
 bctr_snapshot_thread(const struct bctr_snapshot *snapshot, size_t index);

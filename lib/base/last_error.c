@@ -31,7 +31,8 @@ static THREAD_LOCAL bool lacks_buffer;
 static struct buffer *inherit(pid_t tid)
 {
 	for (int i = 0; i < N_ASKED; i++) {
-		/* Before the buffer is read. Pairs with itself, and with add().
+		/*
+		 * Before the buffer is read. Pairs with itself, and with add().
 		 */
 		struct buffer *buffer = load_acquire(&next_to_ask) ?:
 						load_acquire(&buffers);

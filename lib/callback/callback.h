@@ -11,7 +11,8 @@
 typedef void (*any_function)(void);
 
 struct callback {
-	/* Calls the host, and keeps the answer. After the last there is none.
+	/*
+	 * Calls the host, and keeps the answer. After the last there is none.
 	 */
 	void (*ask)(struct callback *callback, bool is_last);
 	any_function function;

@@ -57,7 +57,8 @@ static void close_and_wait(struct extent extent, bool with_last_call, int ms)
 	restore_cancel(cancel);
 }
 
-/* With no dumper, only the host's own snapshots call them, and it knows when.
+/*
+ * With no dumper, only the host's own snapshots call them, and it knows when.
  */
 static void on_process_exit(void *unused)
 {

@@ -104,7 +104,8 @@ static void go_round_safely(struct round *round)
 		if (!err)
 			pthread_detach(thread);
 		pthread_mutex_lock(&bctr_callback_lock);
-		/* In a sandbox that allows no threads, there is no other way.
+		/*
+		 * In a sandbox that allows no threads, there is no other way.
 		 */
 		if (err)
 			go_round(round);

@@ -47,7 +47,8 @@ static inline uint64_t *base_of(const struct room *room)
 /* Fills in the header of a block that has been opened or wiped. */
 void bctr_block_begin(uint64_t *base, struct thread *owner);
 
-/* Gives all blocks n slots, or n ids from FIRST_SINK_ID on. False if no memory.
+/*
+ * Gives all blocks n slots, or n ids from FIRST_SINK_ID on. False if no memory.
  */
 bool bctr_blocks_reach(size_t n);
 bool bctr_sink_reach(size_t n);

@@ -15,7 +15,8 @@ struct family {
 	struct callback *_Atomic labellers; /* see lib/family/labeller.c */
 	_Atomic uint64_t table_hash; /* of its table of labels; 0 if none yet */
 
-	/* Only in a range for scopes. Its kind and n are then its borrower's.
+	/*
+	 * Only in a range for scopes. Its kind and n are then its borrower's.
 	 */
 	struct store_loan *loan;
 	bctr_id older_range; /* of the same sum */
@@ -60,7 +61,8 @@ static inline const char *bctr_label_of(bctr_id id)
 /* Readies the memory for these counters. False if there is none. */
 bool bctr_counters_reserve(bctr_id first, bctr_id last);
 
-/* Publishes a counter, or a family up to `last`. Doing so again does no harm.
+/*
+ * Publishes a counter, or a family up to `last`. Doing so again does no harm.
  */
 void bctr_counters_add(bctr_id last, const char *group, const char *name,
 		       struct family *family);

@@ -13,24 +13,29 @@ struct thread;
 
 /* Any may be NULL. Layers are called in no order, and must not need one. */
 struct hooks {
-	/* At the first use, before anyone else sees it. It must not call
-	 * malloc. */
+	/*
+	 * At the first use, before anyone else sees it. It must not call
+	 * malloc.
+	 */
 	void (*configure)(bool from_environment);
 	/* After that. Others, and this thread too, may be using the library. */
 	void (*started)(bool from_environment);
 
-	/* On a thread that has just got its block. As safe as a signal handler.
+	/*
+	 * On a thread that has just got its block. As safe as a signal handler.
 	 */
 	void (*attach)(struct thread *thread);
 	/* On a thread that is ending. It may still count afterwards. */
 	void (*thread_exit)(void);
-	/* With a list of ended threads, before their generation is published.
+	/*
+	 * With a list of ended threads, before their generation is published.
 	 */
 	void (*fold)(struct thread *dead, uint64_t generation);
 	/* For each of them, once no reader can see it. */
 	void (*recycle)(struct thread *thread);
 
-	/* There is now a callback or an event, which only a thread can sample.
+	/*
+	 * There is now a callback or an event, which only a thread can sample.
 	 */
 	void (*needs_sampling)(void);
 

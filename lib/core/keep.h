@@ -5,7 +5,8 @@
 
 #include "lib/core/root.h"
 
-/* Does nothing if it is kept already. Calls no malloc; fails with a bare errno.
+/*
+ * Does nothing if it is kept already. Calls no malloc; fails with a bare errno.
  */
 int bctr_keep_process(void);
 

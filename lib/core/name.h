@@ -9,7 +9,8 @@
 int bctr_check_name(const char *name, size_t max_bytes, const char *what);
 int bctr_check_pair(const char *group, const char *name);
 
-/* Any bytes, as a name of up to BCTR_MAX_NAME. Returns its size, with the NUL.
+/*
+ * Any bytes, as a name of up to BCTR_MAX_NAME. Returns its size, with the NUL.
  */
 size_t bctr_escape_name(char *shown, const char *text);
 

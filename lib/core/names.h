@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-/* These are safe in a signal handler, and inside malloc. NULL without memory.
+/*
+ * These are safe in a signal handler, and inside malloc. NULL without memory.
  */
 struct store_name *bctr_names_add(unsigned int kind, uint32_t n,
 				  const char *first, const char *second);

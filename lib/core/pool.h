@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* A view's pool: the counts of exited threads. All of this needs
- * bctr_fold_lock. */
+/*
+ * A view's pool: the counts of exited threads. All of this needs
+ * bctr_fold_lock.
+ */
 #ifndef LIB_CORE_POOL_H
 #define LIB_CORE_POOL_H
 

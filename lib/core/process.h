@@ -18,11 +18,13 @@ struct process {
 	char id[1 + PROCESS_ID_DIGITS + 1];
 };
 
-/* A host may ignore a registration's error, so dumps say how many there were.
+/*
+ * A host may ignore a registration's error, so dumps say how many there were.
  */
 extern _Atomic uint64_t bctr_refused_names;
 
-/* Every public call that registers something returns its result through this.
+/*
+ * Every public call that registers something returns its result through this.
  */
 int bctr_note_refusal(int err);
 

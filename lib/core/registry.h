@@ -12,7 +12,8 @@ int bctr_register_cells(const char *group, const char *name,
 /* Guards the records of scopes. bctr_fold_lock nests inside it. */
 extern pthread_mutex_t bctr_scope_lock;
 
-/* Expects that. Gives the loan its `capacity` ids, which count for its `sum`.
+/*
+ * Expects that. Gives the loan its `capacity` ids, which count for its `sum`.
  */
 int bctr_register_range(struct store_loan *loan);
 

@@ -19,7 +19,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* Each other copy of this library in the process has a row at the same place.
+/*
+ * Each other copy of this library in the process has a row at the same place.
  */
 #define MAX_PLACES_TO_TRY 65536
 #define MAX_IDLE_KEPT 65536
@@ -88,7 +89,8 @@ static bool take_place_in_row(struct room *room)
 	char *middle =
 		(char *)(getauxval(AT_RANDOM) / 2 / ROOM_SPAN * ROOM_SPAN);
 
-	/* Half way to the first stack is far from the heap and the libraries.
+	/*
+	 * Half way to the first stack is far from the heap and the libraries.
 	 */
 	next_place = next_place ?: middle;
 	for (int i = 0; !bctr_map_at(next_place, getpagesize(), false); i++) {

@@ -28,7 +28,8 @@ struct room {
 	bool grows; /* with the others; it gets a start when it first does */
 	struct room *next;
 
-	/* For readers outside. With no role it is not shown, nor in the store.
+	/*
+	 * For readers outside. With no role it is not shown, nor in the store.
 	 */
 	struct store_room about;
 	struct store_span span;
@@ -49,7 +50,8 @@ extern struct room *_Atomic bctr_rooms;
 void bctr_room_enlist(struct room *room);
 bool bctr_room_extend(struct room *room, size_t bytes);
 
-/* Gives it as much memory as the others have, from now on. False if it cannot.
+/*
+ * Gives it as much memory as the others have, from now on. False if it cannot.
  */
 bool bctr_room_open(struct room *room);
 

@@ -187,7 +187,8 @@ static int attach_new(bool excluded)
 {
 	struct thread *thread;
 
-	/* A child of vfork() or _Fork() would put its tid in others' records.
+	/*
+	 * A child of vfork() or _Fork() would put its tid in others' records.
 	 */
 	if (getpid() != bctr_process.pid)
 		return bctr_fail(

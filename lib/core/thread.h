@@ -16,7 +16,8 @@
  * counts in (see view.h) stay put until that reader leaves.
  */
 struct thread {
-	/* The first generation whose pool of exited threads holds its counts.
+	/*
+	 * The first generation whose pool of exited threads holds its counts.
 	 */
 	_Atomic uint64_t folded_in;
 	uint64_t *base;
@@ -81,8 +82,10 @@ void bctr_read_thread_name(pid_t pid, pid_t tid,
 size_t bctr_threads_attached(void);
 size_t bctr_threads_exiting(void);
 
-/* Expects bctr_fold_lock. Takes back records that no reader can see, now
- * cleared. */
+/*
+ * Expects bctr_fold_lock. Takes back records that no reader can see, now
+ * cleared.
+ */
 void bctr_threads_recycle(struct thread *folded);
 
 void bctr_threads_load(void);

@@ -47,8 +47,10 @@ struct view *bctr_view_enter(void)
 	for (;;) {
 		struct view *joined = view;
 
-		/* Before the look below. Pairs with reclaim(): one sees the
-		 * other. */
+		/*
+		 * Before the look below. Pairs with reclaim(): one sees the
+		 * other.
+		 */
 		atomic_fetch_add(&joined->readers, 1);
 		view = current_view();
 		if (view == joined)

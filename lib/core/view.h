@@ -14,8 +14,10 @@ struct view {
 	_Atomic size_t readers;
 };
 
-/* A read section. It takes no lock and makes no system call. No one waits for
- * it. */
+/*
+ * A read section. It takes no lock and makes no system call. No one waits for
+ * it.
+ */
 struct view *bctr_view_enter(void);
 void bctr_view_leave(struct view *view);
 
@@ -24,7 +26,8 @@ void bctr_view_leave_quickly(struct view *view);
 
 static inline bool view_counts(const struct view *view, struct thread *thread)
 {
-	/* Before its fields and block are read. Pairs with bctr_record_open().
+	/*
+	 * Before its fields and block are read. Pairs with bctr_record_open().
 	 */
 	return load_acquire(&thread->folded_in) > view->generation &&
 	       !thread->excluded;

@@ -87,7 +87,8 @@ void bctr_dumper_pop_window(struct bctr_dumper *dumper);
 int bctr_signal_claim(struct bctr_dumper *dumper);
 void bctr_signal_release(struct bctr_dumper *dumper);
 
-/* The same with no dumper. The first to claim it answers what came meanwhile.
+/*
+ * The same with no dumper. The first to claim it answers what came meanwhile.
  */
 int bctr_signal_catch(int number);
 void bctr_signal_let_go(int number);

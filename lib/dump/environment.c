@@ -82,6 +82,8 @@ static void prepare(void)
 		 bctr_trimmed(options.output).start[0] != '/' &&
 		 !setenv("BENCHCTR_OUTPUT", at_load.output.pattern, true))
 		options.output = at_load.output.pattern;
+	if (at_load.output.format)
+		bctr_output_reserve(&at_load.output);
 	at_load.output_name = hash_output(&options);
 	at_load.has_events = events;
 	if (events)
@@ -99,6 +101,15 @@ __attribute__((constructor(102))) static void on_load(void)
 		bctr_begin_early(prepare);
 	at_load.variables = hash_variables();
 	errno = saved_errno;
+}
+
+__attribute__((destructor)) static void drop_reserve(void)
+{
+	sigset_t saved;
+
+	lock_masked(&bctr_room_lock, &saved);
+	bctr_store_drop_reserve();
+	unlock_masked(&bctr_room_lock, &saved);
 }
 
 /* A host that sets variables itself has chosen their stderr too. */
@@ -149,6 +160,7 @@ static void started(bool from_environment)
 		bctr_warn("no dumps");
 	if (!at_load.output.format && !at_load.signal)
 		return;
+	drop_reserve();
 	bctr_output_free(&at_load.output);
 	pthread_mutex_lock(&bctr_dump_lock);
 	bctr_signal_let_go(at_load.signal);

@@ -42,24 +42,38 @@ static struct store_output *take_place(const struct store_output *wanted,
 	return place;
 }
 
+static bool can_be_kept(const struct output *output, char path[EXPANDED_SIZE])
+{
+	struct stat file;
+
+	if (!output->pattern || output->is_hosts)
+		return false;
+	bctr_expand(output->pattern, bctr_process.pid, path);
+	return stat(path, &file) || S_ISREG(file.st_mode);
+}
+
+void bctr_output_reserve(const struct output *output)
+{
+	char path[EXPANDED_SIZE];
+
+	if (can_be_kept(output, path) && !is_watched(output->pattern))
+		bctr_store_reserve(bctr_process.id);
+}
+
 void bctr_output_keep(struct output *output, const char *filter)
 {
 	struct store_output wanted = { 0 };
 	struct store_name *name;
 	char path[EXPANDED_SIZE];
-	struct stat file;
 	int cancel, fd;
 
-	if (!output->pattern || output->is_hosts || output->kept ||
-	    output->keep_error)
-		return;
-	bctr_expand(output->pattern, bctr_process.pid, path);
-	if (!stat(path, &file) && !S_ISREG(file.st_mode))
+	if (output->kept || output->keep_error || !can_be_kept(output, path))
 		return;
 	output->keep_error = bctr_keep_process();
 	if (output->keep_error)
 		return;
-	/* So that a shell's glob finds it, and a successor can be told from it.
+	/*
+	 * So that a shell's glob finds it, and a successor can be told from it.
 	 */
 	cancel = forbid_cancel();
 	fd = output->format->replaces_file ?

@@ -34,4 +34,7 @@ void bctr_dump_dead_strangers(struct bctr_dumper *dumper);
 bool bctr_parent_will_tidy(void);
 void bctr_remove_store_if_last(void);
 
+/* At load, for a process that drops its privileges before its first use. */
+void bctr_output_reserve(const struct output *output);
+
 #endif

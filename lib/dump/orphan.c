@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* After main() has called pthread_exit(), we must not keep the process alive.
+/*
+ * After main() has called pthread_exit(), we must not keep the process alive.
  */
 #include "lib/core/process.h"
 #include "lib/core/thread.h"

@@ -8,7 +8,8 @@
 
 struct setting {
 	const char *name; /* of its variable, after BENCHCTR_ */
-	/* A bad value changes nothing, and the error names the accepted forms.
+	/*
+	 * A bad value changes nothing, and the error names the accepted forms.
 	 */
 	int (*apply)(struct bctr_dump_options *options, const char *value);
 };

@@ -114,7 +114,8 @@ int bctr_dump_flush(void)
 	return err;
 }
 
-/* Drops the lock meanwhile, as a thread's last steps may call the host's free.
+/*
+ * Drops the lock meanwhile, as a thread's last steps may call the host's free.
  */
 static void end_thread(struct bctr_dumper *dumper)
 {

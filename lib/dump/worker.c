@@ -134,7 +134,8 @@ static void sample(struct bctr_dumper *dumper)
 	dumper->sampled_ns = clock_ns(CLOCK_MONOTONIC);
 }
 
-/* Ticks keep to their schedule, and those that a slow dump missed are dropped.
+/*
+ * Ticks keep to their schedule, and those that a slow dump missed are dropped.
  */
 static void dump_if_due(struct bctr_dumper *dumper, uint64_t *due_ns)
 {

@@ -70,7 +70,8 @@ static int register_cells(const char *group, const char *name,
 	return err;
 }
 
-/* Hosts index a handle whatever became of it, so one without slots gets a sink.
+/*
+ * Hosts index a handle whatever became of it, so one without slots gets a sink.
  */
 struct bctr_family bctr_sink_handle(size_t n_cells)
 {

@@ -27,7 +27,8 @@ static uint64_t claimed_key(bctr_id id)
 {
 	uint64_t *cell = bctr_shared_keys() + id, key;
 
-	/* Orders the count before the key. Pairs with bctr_type_profile_id().
+	/*
+	 * Orders the count before the key. Pairs with bctr_type_profile_id().
 	 */
 	atomic_thread_fence(memory_order_acquire);
 	/*

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* Label callbacks. A family outlives those who registered it, and may have
- * several. */
+/*
+ * Label callbacks. A family outlives those who registered it, and may have
+ * several.
+ */
 #include "lib/base/error.h"
 #include "lib/callback/callback.h"
 #include "lib/family/label.h"
@@ -35,7 +37,8 @@ static void label_cell(struct callback *callback, bctr_id id)
 		bctr_labels_lost++;
 }
 
-/* A snapshot has marked the cells that it needs. A last call has none to go by.
+/*
+ * A snapshot has marked the cells that it needs. A last call has none to go by.
  */
 static void label_cells(struct callback *callback, bool is_last)
 {

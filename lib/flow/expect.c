@@ -28,7 +28,8 @@ struct vertex {
 	uint32_t rank; /* in postorder, from 1 */
 	/* The header of the loop round it or, for a header, round its loop. */
 	uint32_t outer;
-	/* For a header: one further out, to climb a nest in logarithmic time.
+	/*
+	 * For a header: one further out, to climb a nest in logarithmic time.
 	 */
 	uint32_t far_outer;
 	uint32_t depth;

@@ -114,7 +114,8 @@ static void put_title(const struct page *page, const struct bctr_counter *row)
 	putc_unlocked('\n', page->out);
 }
 
-/* Sorting scatters them, so each row would wait for memory two or three times.
+/*
+ * Sorting scatters them, so each row would wait for memory two or three times.
  */
 static inline __attribute__((always_inline)) void
 fetch_ahead(const struct text_row *rows, size_t left)

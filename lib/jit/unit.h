@@ -114,8 +114,10 @@ counted_of(const struct unit *unit, const struct function *function)
 	return &unit->program->profiler->functions[function - unit->functions];
 }
 
-/* Whether the branch that ends it jumps to the next block, as in an unrolled
- * loop. */
+/*
+ * Whether the branch that ends it jumps to the next block, as in an unrolled
+ * loop.
+ */
 static inline bool should_flip(const struct block *block, uint32_t number)
 {
 	uint32_t next = block->exits[EXIT_NEXT].to;

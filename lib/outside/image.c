@@ -114,8 +114,10 @@ static int read_scopes(struct image *image, const struct store_room *room)
 		if (!chunk->size || chunk->size % REF_UNIT ||
 		    chunk->size > size - at)
 			break;
-		/* A loan's cells change whenever they are read, and it has a
-		 * serial. */
+		/*
+		 * A loan's cells change whenever they are read, and it has a
+		 * serial.
+		 */
 		if (chunk->kind != CHUNK_LOAN &&
 		    memcmp(chunk, (char *)again + at, chunk->size) != 0)
 			chunk->kind = CHUNK_UNFINISHED;

@@ -46,7 +46,8 @@ static bool has_ended(const struct store *store, const struct store_root *root)
 	       errno == ESRCH;
 }
 
-/* The index of the output, or STORE_OUTPUTS for none, or -1 if it is unwanted.
+/*
+ * The index of the output, or STORE_OUTPUTS for none, or -1 if it is unwanted.
  */
 static int wanted_output(struct store *store, const struct store_root *root)
 {

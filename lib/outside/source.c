@@ -95,7 +95,8 @@ int bctr_source_fetch(struct source *source, const struct store_room *room,
 		return bctr_fail_damaged(source, "a room is too large");
 	if (end <= room->start + from)
 		return 0;
-	/* A core leaves out pages that were never written, but also a store's.
+	/*
+	 * A core leaves out pages that were never written, but also a store's.
 	 */
 	if (segment && segment->is_left_out && room->kept)
 		return -EFAULT;

@@ -125,8 +125,10 @@ static bool is_finished(struct store *store)
 	if (store->has_ended)
 		return (!store->n_pending && !has_untold_losses(store)) ||
 		       has_expired(store);
-	/* After the members: one that forks counts the child before it
-	 * finishes. */
+	/*
+	 * After the members: one that forks counts the child before it
+	 * finishes.
+	 */
 	return !store->n_pending && !read_header(store) &&
 	       header->members == header->retired + store->n_finishing &&
 	       !has_untold_losses(store);
@@ -158,7 +160,8 @@ static int read_store(struct store *store)
 	err = read_header(store);
 	if (err)
 		return err;
-	/* It cannot say whose it is, so only one who asks for all hears of it.
+	/*
+	 * It cannot say whose it is, so only one who asks for all hears of it.
 	 */
 	if (header->version != STORE_VERSION) {
 		if (!query->wants && !query->pid && !query->process)

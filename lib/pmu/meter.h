@@ -12,7 +12,8 @@ struct scaler {
 	int failure; /* why it is not, if it should be */
 	struct event_sum sum; /* as of the latest read */
 
-	/* The reading up to which the estimate is settled, and that estimate.
+	/*
+	 * The reading up to which the estimate is settled, and that estimate.
 	 */
 	uint64_t count, enabled_ns, running_ns, settled;
 };

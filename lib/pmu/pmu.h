@@ -32,8 +32,10 @@ static inline size_t events_in_use(void)
 	return load_acquire(&bctr_event_set.n);
 }
 
-/* As bctr_events_add(), but attaches no thread, and may keep quiet about the
- * machine. */
+/*
+ * As bctr_events_add(), but attaches no thread, and may keep quiet about the
+ * machine.
+ */
 int bctr_pmu_add(const char *list, bool only_bad_names);
 
 /* Closes everything and empties the set. No one may be adding or attaching. */

@@ -224,7 +224,8 @@ static void record(struct bctr_region *region, size_t i, uint64_t count,
 		if (row->status == BCTR_EVENT_OK)
 			set_status(row, event, BCTR_EVENT_SCALED, WHY_SCALED);
 	} else if (running_ns < enabled_ns) {
-		/* A direct read has no times of its own, so no scale is known.
+		/*
+		 * A direct read has no times of its own, so no scale is known.
 		 */
 		set_status(row, event, BCTR_EVENT_PARTIAL,
 			   region->hybrid ? WHY_HYBRID :

@@ -13,7 +13,8 @@
 /* A running thread arrives in far less; one that does not needs our core. */
 #define SPIN_NS 20000
 
-/* Held from a stop to its resume, and during a call. It guards the next three.
+/*
+ * Held from a stop to its resume, and during a call. It guards the next three.
  */
 static pthread_mutex_t turn_lock = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t asked_ns, stopped_ns;
@@ -54,7 +55,8 @@ static int take_turn(uint64_t deadline_ns)
 {
 	int busy = 0;
 
-	/* So that its exit ends its turn, and counting cannot attach in a stop.
+	/*
+	 * So that its exit ends its turn, and counting cannot attach in a stop.
 	 */
 	bctr_thread_attach();
 	if (turns_held == UINT16_MAX)
@@ -147,7 +149,8 @@ static int stop_all(uint64_t deadline_ns)
 	struct view *view;
 
 	asked_ns = clock_ns(CLOCK_MONOTONIC);
-	/* Before the threads and their states are read. Pairs with is_held().
+	/*
+	 * Before the threads and their states are read. Pairs with is_held().
 	 */
 	atomic_store(&bctr_requests.stopper, own_tid());
 	view = bctr_view_enter();

@@ -44,7 +44,8 @@ struct requests {
 	bctr_context_fn fn;
 	void *arg;
 
-	/* Futexes. Stopped threads wait on the one, the requester on the other.
+	/*
+	 * Futexes. Stopped threads wait on the one, the requester on the other.
 	 */
 	_Atomic uint32_t releases, arrivals;
 	atomic_bool requester_sleeps;

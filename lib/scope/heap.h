@@ -55,7 +55,8 @@ void bctr_heap_touch(void);
  */
 bool bctr_heap_lock_to_read(void);
 
-/* Takes the lock itself. The caller unmaps each. Returns how many, or an error.
+/*
+ * Takes the lock itself. The caller unmaps each. Returns how many, or an error.
  */
 int bctr_heap_copy(void *copies[MAX_SCOPE_ROOMS],
 		   size_t sizes[MAX_SCOPE_ROOMS]);

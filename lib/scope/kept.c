@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* What is left of a released scope. The hottest of each group keep their rows.
+/*
+ * What is left of a released scope. The hottest of each group keep their rows.
  */
 #include "lib/core/block.h"
 #include "lib/core/process.h"

@@ -142,7 +142,8 @@ int bctr_loan_take(struct store_scope *scope, bctr_id sum, enum bctr_cell kind,
 		return err;
 	ref = spares->lists[order];
 	loan = chunk_at(ref);
-	/* Without ids it stays a spare, so that failures take no more memory.
+	/*
+	 * Without ids it stays a spare, so that failures take no more memory.
 	 */
 	err = loan->first ? 0 : bctr_register_range(loan);
 	if (err)

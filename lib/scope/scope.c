@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* Making scopes and releasing them. A handle is a serial number and a
- * reference. */
+/*
+ * Making scopes and releasing them. A handle is a serial number and a
+ * reference.
+ */
 #include "lib/scope/scope.h"
 #include "lib/base/error.h"
 #include "lib/base/pages.h"

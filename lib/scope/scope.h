@@ -53,7 +53,8 @@ struct store_scope *bctr_live_scope(const struct bctr_scope *handle);
 /* Sets `last` in each cell of the loan, and of those after it if `all`. */
 void bctr_loans_measure(struct store_loan *loans, bool all);
 
-/* A loan with zeroed cells, at the end of the scope's; or the one that it has.
+/*
+ * A loan with zeroed cells, at the end of the scope's; or the one that it has.
  */
 int bctr_loan_take(struct store_scope *scope, bctr_id sum, enum bctr_cell kind,
 		   uint32_t n_cells, struct store_loan **loan);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* The parts of a new snapshot that callbacks have a say in: labels and gauges.
+/*
+ * The parts of a new snapshot that callbacks have a say in: labels and gauges.
  */
 #include "lib/base/error.h"
 #include "lib/family/label.h"

@@ -133,8 +133,10 @@ static int add_share(struct bctr_snapshot *snapshot, struct seen_thread *seen,
 		info.flags = BCTR_THREAD_INFO_EXITED;
 	else if (seen->tid)
 		bctr_read_thread_name(0, seen->tid, seen->name);
-	/* A host's blocks have no tid, and readers of dumps must tell them
-	 * apart. */
+	/*
+	 * A host's blocks have no tid, and readers of dumps must tell them
+	 * apart.
+	 */
 	if (seen->serial && !seen->tid)
 		snprintf(seen->name + strlen(seen->name), SERIAL_SIZE,
 			 " #%" PRIu64, seen->serial);

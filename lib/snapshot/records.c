@@ -361,8 +361,10 @@ int bctr_snapshot_add_records(struct bctr_snapshot *snapshot,
 	for (size_t i = 0; !err && i < walk.n_entries; i++)
 		if (walk.entries[i].is_shown)
 			err = add_scope(&walk, &walk.entries[i]);
-	/* It is below 0 if a scope counted on, and was released, since the
-	 * sums. */
+	/*
+	 * It is below 0 if a scope counted on, and was released, since the
+	 * sums.
+	 */
 	for (bctr_id id = 1; !err && id < records->n_slots; id++)
 		if ((int64_t)walk.rest[id] > 0 && slot_of(&walk, id).group)
 			err = add_rest(&walk, &groups, id);

@@ -102,8 +102,10 @@ struct slot {
 	uint64_t total, key;
 };
 
-/* The records of scopes, copied after the slots were summed. They may be
- * damaged. */
+/*
+ * The records of scopes, copied after the slots were summed. They may be
+ * damaged.
+ */
 struct scope_records {
 	void *const *rooms;
 	const size_t *sizes;

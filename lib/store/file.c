@@ -28,6 +28,8 @@
 struct store_header *_Atomic bctr_store;
 static char path[PATH_MAX];
 static struct known_file file;
+/* It counts as a member, as do the children that have inherited it. */
+static struct store_header *reserve;
 /* A child uses the spare if the cursor was moving. They never both are. */
 static struct store_span cursor, spare;
 
@@ -55,7 +57,8 @@ void bctr_store_give_back(void *pages, size_t size)
 		madvise(pages, size, MADV_REMOVE);
 }
 
-/* Where a store would raise SIGBUS, as tmpfs is full, the kernel's own fails.
+/*
+ * Where a store would raise SIGBUS, as tmpfs is full, the kernel's own fails.
  */
 static bool claim(char *pages, size_t size)
 {
@@ -75,12 +78,14 @@ static bool claim(char *pages, size_t size)
 
 static char *swap_end(struct store_span *span, char *end)
 {
-	/* In order with the rest of the span. Pairs with a fork's copy of it.
+	/*
+	 * In order with the rest of the span. Pairs with a fork's copy of it.
 	 */
 	return __atomic_exchange_n(&span->end, end, __ATOMIC_SEQ_CST);
 }
 
-/* Returns the `size` bytes that lie `skip` past span->end, and moves that on.
+/*
+ * Returns the `size` bytes that lie `skip` past span->end, and moves that on.
  */
 static char *take(struct store_span *span, size_t skip, size_t size)
 {
@@ -270,6 +275,13 @@ int bctr_store_create(const char *name)
 	const char *folder = bctr_store_folder();
 	int cancel, fd, err;
 
+	if (reserve && (geteuid() || access(path, F_OK))) {
+		reserve->members++;
+		bctr_store = reserve;
+		reserve = NULL;
+		return 0;
+	}
+	bctr_store_drop_reserve();
 	if (strlen(folder) + strlen(name) + sizeof("/" STORE_PREFIX) > PATH_MAX)
 		return -ENAMETOOLONG;
 	stpcpy(stpcpy(stpcpy(path, folder), "/" STORE_PREFIX), name);
@@ -288,14 +300,42 @@ int bctr_store_create(const char *name)
 	return err;
 }
 
-void bctr_store_remove(void)
+static void let_go(struct store_header *header)
 {
-	struct store_header *header = atomic_exchange(&bctr_store, NULL);
-
-	unlink(path);
+	if (header->members == 1)
+		unlink(path);
 	bctr_store_forget(&cursor);
 	bctr_store_forget(&spare);
 	munmap(header, getpagesize());
+}
+
+void bctr_store_remove(void)
+{
+	let_go(atomic_exchange(&bctr_store, NULL));
+}
+
+void bctr_store_reserve(const char *process)
+{
+	char name[64];
+
+	stpcpy(stpcpy(name, process), "-root");
+	if (!geteuid() && !bctr_store_create(name))
+		reserve = atomic_exchange(&bctr_store, NULL);
+}
+
+void bctr_store_share_reserve(void)
+{
+	if (reserve)
+		reserve->members++;
+}
+
+void bctr_store_drop_reserve(void)
+{
+	struct store_header *header = reserve;
+
+	reserve = NULL;
+	if (header)
+		let_go(header);
 }
 
 bool bctr_store_was_removed(void)

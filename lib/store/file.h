@@ -19,6 +19,14 @@ uint64_t bctr_pid_namespace(void);
 int bctr_store_create(const char *name);
 void bctr_store_remove(void);
 
+/*
+ * Root trusts no store of another user's. So it makes one at load, which
+ * bctr_store_create() takes if the process has since changed its user or root.
+ */
+void bctr_store_reserve(const char *process);
+void bctr_store_share_reserve(void);
+void bctr_store_drop_reserve(void);
+
 /* Only where that is sure: a process that has changed its root cannot tell. */
 bool bctr_store_was_removed(void);
 

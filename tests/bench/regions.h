@@ -18,7 +18,8 @@ struct event_pair {
 /* One way to read them. Each sample's thread opens its own. */
 struct reader {
 	void *(*open)(const struct event_pair *pair);
-	/* Reads twice a round. Returns how much the first event grew between.
+	/*
+	 * Reads twice a round. Returns how much the first event grew between.
 	 */
 	uint64_t (*read_twice)(void *handle, uint64_t rounds);
 	void (*close)(void *handle);

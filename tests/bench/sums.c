@@ -33,7 +33,8 @@ static void *own_a_block(void *unused)
 	return NULL;
 }
 
-/* Each verify wipes the result, so that the next one cannot pass on old work.
+/*
+ * Each verify wipes the result, so that the next one cannot pass on old work.
  */
 
 static uint64_t original[SLOTS], copy[SLOTS];

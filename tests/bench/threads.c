@@ -82,7 +82,8 @@ static void measure_lives(const void *arg, double *figures)
 	uint64_t *totals = bench_calloc(setting->counters + 1, sizeof(*totals));
 	double bare[PAIRS], ratios[PAIRS];
 
-	/* Waking another core would cost both sides more, and hide our share.
+	/*
+	 * Waking another core would cost both sides more, and hide our share.
 	 */
 	pin_to_core(0);
 	fill_registry(setting->counters, 1);
@@ -124,7 +125,8 @@ static void print_lives(void)
 	putchar('\n');
 }
 
-/* After a read of all totals, which could add pages of its own to each block.
+/*
+ * After a read of all totals, which could add pages of its own to each block.
  */
 static double kib_per_thread(size_t counters, void (*work)(void), uint64_t each)
 {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* Type profiles: probabilities, and races for the rows from C and from stubs.
+/*
+ * Type profiles: probabilities, and races for the rows from C and from stubs.
  */
 #include "tests/support/support.h"
 

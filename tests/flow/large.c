@@ -47,7 +47,8 @@ START_TEST(a_cycle_of_a_million_blocks)
 }
 END_TEST
 
-/* `path` polls the innermost loop on its way in, and the sweep on its way back.
+/*
+ * `path` polls the innermost loop on its way in, and the sweep on its way back.
  */
 START_TEST(path_skips_loops_deeper_than_64)
 {

@@ -134,8 +134,10 @@ static void check_components(const struct small *small,
 
 static unsigned int n_irreducible;
 
-/* Checks the loops just inside `parent`, whose blocks but for its header are
- * these. */
+/*
+ * Checks the loops just inside `parent`, whose blocks but for its header are
+ * these.
+ */
 static void check_loops_in(const struct small *small,
 			   const struct bctr_loops *loops, uint32_t parent,
 			   uint32_t depth, set blocks)

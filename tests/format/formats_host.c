@@ -48,7 +48,8 @@ static void *add_under_a_name(void *arg)
 {
 	const struct command *command = arg;
 
-	/* Unlike pthread_setname_np() this cuts a long name, even in a letter.
+	/*
+	 * Unlike pthread_setname_np() this cuts a long name, even in a letter.
 	 */
 	prctl(PR_SET_NAME, command->text);
 	bctr_add(id_of(command), command->n);

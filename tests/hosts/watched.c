@@ -93,6 +93,24 @@ SCENE(watched_drop)
 	return 0;
 }
 
+/* Only its workers count, and only once they are nobody. */
+SCENE(watched_drop_first)
+{
+	for (int i = 0; i < 3; i++) {
+		if (safe_fork()) {
+			wait(NULL);
+			continue;
+		}
+		if (setgid(NOBODY) || setuid(NOBODY))
+			return 77;
+		BCTR_COUNT("vm", "ops", 100);
+		if (i)
+			end_by(argument);
+		return 0;
+	}
+	return 0;
+}
+
 /* That takes a process with one thread. */
 SCENE(watched_sandbox)
 {

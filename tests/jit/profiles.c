@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* Profiles of runs that end: each way against the other, and the interpreter.
+/*
+ * Profiles of runs that end: each way against the other, and the interpreter.
  */
 #include "examples/bpf/native/list.h"
 #include "tests/jit/generator.h"

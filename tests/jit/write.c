@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* The call that writes profiles. tests/profile/profiles.py reads the formats
- * back. */
+/*
+ * The call that writes profiles. tests/profile/profiles.py reads the formats
+ * back.
+ */
 #include "tests/jit/harness.h"
 
 #include <benchctr/profile_write.h>

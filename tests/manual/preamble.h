@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* What each page's fragments take for granted. code_samples.py defines
- * PAGE_name. */
+/*
+ * What each page's fragments take for granted. code_samples.py defines
+ * PAGE_name.
+ */
 #include <benchctr/benchctr.h>
 #include <inttypes.h>
 #include <signal.h>

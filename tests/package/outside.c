@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* A program from outside the tree: valid as C99 and as C++11. See install.sh.
+/*
+ * A program from outside the tree: valid as C99 and as C++11. See install.sh.
  */
 #include <benchctr/benchctr.h>
 

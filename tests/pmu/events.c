@@ -70,7 +70,8 @@ START_TEST(page_faults_are_the_pages_touched)
 	assert_faults(alive, WORKERS * PAGES, WORKERS);
 	assert_faults(exited, alive, WORKERS);
 
-	/* And once they have been folded: a clamp would hide a loss until now.
+	/*
+	 * And once they have been folded: a clamp would hide a loss until now.
 	 */
 	for (int i = 0; i < 100; i++)
 		run_thread(count_once, NULL);
@@ -250,7 +251,8 @@ START_TEST(three_quarters_of_the_descriptors_stay_the_hosts)
 		return;
 	limit_descriptors(64);
 	assert_ok(bctr_events_add("task-clock"));
-	/* Those of ended threads are taken back before any thread goes without.
+	/*
+	 * Those of ended threads are taken back before any thread goes without.
 	 */
 	for (int i = 0; i < 200; i++)
 		run_thread(count_once, NULL);

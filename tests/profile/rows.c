@@ -223,7 +223,8 @@ END_TEST
 
 START_TEST(negative_count_marks_the_rows_and_loses_nothing)
 {
-	/* So two probes are on the ways out of BODY, and one on the way back.
+	/*
+	 * So two probes are on the ways out of BODY, and one on the way back.
 	 */
 	static const double block_costs[] = { 9, 9, 9, 9, 9 },
 			    edge_costs[] = { 9, 1, 1, 1, 9, 9 };

@@ -100,8 +100,10 @@ static void kill_one_family(uint64_t seed)
 			      "run %d: status %#x", (int)seed, status);
 	ck_assert_msg(check_tally(seed) == EXACT, "run %d lacks counts",
 		      (int)seed);
-	/* One that was killed before its store had a header leaves it for an
-	 * hour. */
+	/*
+	 * One that was killed before its store had a header leaves it for an
+	 * hour.
+	 */
 	if (threads)
 		ck_assert_uint_eq(count_stores(), 0);
 }

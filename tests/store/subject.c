@@ -22,7 +22,8 @@ int main(void)
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
 	BCTR_COUNT("vm", "ops", 100);
-	/* Without a dumper its room is never written, and a core leaves it out.
+	/*
+	 * Without a dumper its room is never written, and a core leaves it out.
 	 */
 	bctr_gauge_register("vm", "heap", answer, NULL);
 	for (int i = 0; i < 100; i++) {

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* A family that counts in the library, and again in memory that the test has.
+/*
+ * A family that counts in the library, and again in memory that the test has.
  */
 #ifndef TESTS_STORE_TALLY_H
 #define TESTS_STORE_TALLY_H
@@ -31,7 +32,8 @@ enum verdict {
 	SAYS_WHAT_IS_MISSING
 };
 
-/* Reads the dead family from OUT and its store. Anything else fails the test.
+/*
+ * Reads the dead family from OUT and its store. Anything else fails the test.
  */
 enum verdict check_tally(uint64_t seed);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* Which files are taken for stores, what a bad one spoils, and when each goes.
+/*
+ * Which files are taken for stores, what a bad one spoils, and when each goes.
  */
 #include "lib/store/layout.h"
 #include "tests/store/found.h"

@@ -152,7 +152,8 @@ START_TEST(registers_of_the_abi_are_never_borrowed)
 	size_t n = 0;
 	int length;
 
-	/* Every other register holds an increment, so these are the temptation.
+	/*
+	 * Every other register holds an increment, so these are the temptation.
 	 */
 	for (uint8_t reg = 0; reg < 32; reg++)
 		if (!(kept >> reg & 1))

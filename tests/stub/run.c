@@ -546,7 +546,8 @@ END_TEST
 
 START_TEST(live_flags)
 {
-	/* Adds that would set the zero and carry flags, and sign and overflow.
+	/*
+	 * Adds that would set the zero and carry flags, and sign and overflow.
 	 */
 	const struct bctr_incr one = { .id = 1, .value = 1 };
 

@@ -39,7 +39,8 @@ enum status latest_pass(void *latest, struct bctr_snapshot *dump);
  */
 enum status latest_end_round(struct latest *latest);
 
-/* Ends each that was expected and never came, with a note that it is missing.
+/*
+ * Ends each that was expected and never came, with a note that it is missing.
  */
 enum status latest_end_expected(struct latest *latest);
 

@@ -117,7 +117,8 @@ static void put_sample(struct writer *writer, const struct count *count,
 	uint64_t stack[MAX_DEPTH];
 	size_t depth = 0;
 
-	/* With its scope's name, or pprof would add up every scope's "exit 0".
+	/*
+	 * With its scope's name, or pprof would add up every scope's "exit 0".
 	 */
 	if (count->label)
 		stack[depth++] =

@@ -26,8 +26,10 @@ static enum status follow(struct run *run, struct family *family,
 		if (is_over || !family->n_members)
 			break;
 		rest_ns = MAX(READING_NS, REST_FACTOR * (now_ns() - start_ns));
-		/* Or a family in which none counts would leave one due for
-		 * good. */
+		/*
+		 * Or a family in which none counts would leave one due for
+		 * good.
+		 */
 		run->progressed = true;
 		status = status ?: run_print_interval(run);
 	}

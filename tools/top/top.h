@@ -20,7 +20,8 @@ struct top {
 	uint64_t next_frame_ms;
 };
 
-/* Takes the terminal, if there is one. After a failure there is nothing to end.
+/*
+ * Takes the terminal, if there is one. After a failure there is nothing to end.
  */
 enum status top_begin(struct top *top);
 

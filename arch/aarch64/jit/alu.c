@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* Arithmetic. AArch64 divides and shifts as eBPF does, so nothing is checked.
+/*
+ * Arithmetic. AArch64 divides and shifts as eBPF does, so nothing is checked.
  */
 #include "arch/aarch64/jit/lower.h"
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* Arithmetic. It is done in 64 bits, and a narrow op then clears the top half.
+/*
+ * Arithmetic. It is done in 64 bits, and a narrow op then clears the top half.
  */
 #include "arch/sparc/jit/lower.h"
 

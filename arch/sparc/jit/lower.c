@@ -34,7 +34,8 @@ static void transfer(struct code *code, enum sparc_op how,
 			     saves->regs[i]);
 }
 
-/* %sp moves first: until then, the kernel may spill the window into the frame.
+/*
+ * %sp moves first: until then, the kernel may spill the window into the frame.
  */
 static void enter(struct code *code, const struct frame *frame)
 {

@@ -35,7 +35,8 @@ static bool is_power_of_two(int64_t n)
 	return n > 0 && !(n & (n - 1));
 }
 
-/* imul takes three cycles, so two steps of one are better: hashes wait on it.
+/*
+ * imul takes three cycles, so two steps of one are better: hashes wait on it.
  */
 static void multiply(struct code *code, const struct op *op, unsigned int a)
 {

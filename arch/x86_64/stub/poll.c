@@ -61,7 +61,8 @@ static void test(struct code *code, const struct plan *plan, int32_t offset,
 		branch(code, 0, JRCXZ, to, 1);
 		return;
 	}
-	/* test [word], base: unlike a compare with 0, it fuses with the branch.
+	/*
+	 * test [word], base: unlike a compare with 0, it fuses with the branch.
 	 */
 	x86_op_mem(code, OP_TEST, plan->regs[ROLE_BASE], word);
 	/* The next opcode after je is jne. */

@@ -23,8 +23,10 @@ static void append_branch(struct layout *layout, struct op op,
 		op.target = labels_of(layout, taken->to) + LABEL_LANDING;
 		bctr_jit_append(items, op, NO_CELL);
 	} else if (taken->is_polled) {
-		/* It closes a loop, so it is likely, and must stay one taken
-		 * jump. */
+		/*
+		 * It closes a loop, so it is likely, and must stay one taken
+		 * jump.
+		 */
 		op.cond ^= 1;
 		op.target = bctr_jit_new_labels(items->unit, 1);
 		bctr_jit_append(items, op, NO_CELL);

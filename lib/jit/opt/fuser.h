@@ -6,8 +6,10 @@
 #include "lib/jit/effects.h"
 #include "lib/jit/opt/opt.h"
 
-/* A value is known by the op that made it, or as NONE if the block began with
- * it. */
+/*
+ * A value is known by the op that made it, or as NONE if the block began with
+ * it.
+ */
 struct value {
 	uint32_t a, b; /* the values that the op read */
 	uint32_t replaced; /* the value that was in its `dst` */

@@ -108,6 +108,16 @@ class WithAnOutput(Watching):
         play("watched_drop", output="o.json")
         self.assertEqual(self.total("ops", "o.json"), 100)
 
+    def test_privileges_dropped_before_the_first_count(self):
+        if os.geteuid():
+            self.skipTest("it takes root")
+        os.mkdir("open")
+        os.chmod("open", 0o777)
+        os.chmod(".", 0o755)
+        for output in "o.json", "open/o.json":
+            play("watched_drop_first", 9, output=output)
+            self.assertEqual(self.total("ops", output), 300)
+
     def test_deltas_go_on_from_the_last_dump(self):
         Path("m").write_text('n = count("vm/ops")\nshow n\n')
         for name in "o.json", "o.csv":

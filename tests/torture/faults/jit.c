@@ -49,7 +49,8 @@ static void note_profile(struct bctr_program *program)
 
 static void run_and_free(struct bctr_program *program, bool profiled)
 {
-	/* A failed load leaves other ids free, and ids decide a stub's length.
+	/*
+	 * A failed load leaves other ids free, and ids decide a stub's length.
 	 */
 	if (!profiled)
 		note("%zu\n", bctr_jit_info(program)->code_size);

@@ -13,8 +13,10 @@
 static struct bctr_snapshot *seen[8];
 static size_t n_seen;
 
-/* One that is taken is not given again after an error, and one that is only
- * read is. */
+/*
+ * One that is taken is not given again after an error, and one that is only
+ * read is.
+ */
 static int collect(struct bctr_snapshot *snapshot, void *unused)
 {
 	const char *process = bctr_snapshot_get_info(snapshot)->process;
@@ -91,7 +93,8 @@ static void leave_a_store(bool with_faults)
 			      NULL));
 	count_of_each_kind();
 	TRY(fork_and_count());
-	/* A child that can map nothing stays in our block, and a note says so.
+	/*
+	 * A child that can map nothing stays in our block, and a note says so.
 	 */
 	CHECK(bctr_read(1) == 10 || injection->lasting == ENOMEM);
 	_exit(EXIT_SUCCESS);

@@ -131,7 +131,8 @@ static void count_in_destructor(bool first)
 {
 	static bool answers[] = { false, true };
 
-	/* A sanitizer takes the last round, and the library the one after ours.
+	/*
+	 * A sanitizer takes the last round, and the library the one after ours.
 	 */
 	destructor_rounds =
 		1 + below(PTHREAD_DESTRUCTOR_ITERATIONS - 2 * instrumented);

@@ -107,7 +107,8 @@ void regions(void)
 	read_everything();
 	must(bctr_region_end(region));
 	event = bctr_region_event(region, 0);
-	/* Threads may have all the descriptors that the library allows itself.
+	/*
+	 * Threads may have all the descriptors that the library allows itself.
 	 */
 	if (event->status == BCTR_EVENT_UNAVAILABLE)
 		check(!have_events || strstr(event->why, "descriptor"));
