@@ -14,7 +14,8 @@ static bool fill(void *place, const void *value)
 	const void *empty = NULL;
 
 	/* Publishes it, or sees all that came before it. Pairs with itself. */
-	return __atomic_compare_exchange_n((const void **)place, &empty, value,
+	return !__atomic_load_n((const void **)place, __ATOMIC_SEQ_CST) &&
+	       __atomic_compare_exchange_n((const void **)place, &empty, value,
 					   false, __ATOMIC_SEQ_CST,
 					   __ATOMIC_SEQ_CST);
 }

@@ -262,7 +262,7 @@ int bctr_outside_stores(const char *output,
 		query.other_owner = stat(output, &file) ? 0 : file.st_uid;
 		query.any_owner = query.is_prompt = is_watched(output);
 	}
-	if (query.any_owner)
+	if (output && query.any_owner)
 		ours.pattern = hash_pattern(output);
 	query.is_last = query.options.flags & BCTR_OUTSIDE_REMOVE;
 	cancel = forbid_cancel();

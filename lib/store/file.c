@@ -75,8 +75,7 @@ static bool claim(char *pages, size_t size)
 
 static char *swap_end(struct store_span *span, char *end)
 {
-	/* In order with the rest of the span. Pairs with a fork's copy of it.
-	 */
+	/* In order with the span. Pairs with the kernel's copy at a fork. */
 	return __atomic_exchange_n(&span->end, end, __ATOMIC_SEQ_CST);
 }
 

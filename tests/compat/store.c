@@ -132,7 +132,7 @@ START_TEST(the_stored_sample)
 		report_skip("the sample is little-endian");
 		return;
 	}
-	ck_assert(!chdir(getenv("BENCHCTR_STORES")));
+	ck_assert(!chdir(getenv("BENCHCTR_STORES") ?: ""));
 	ck_assert(unpack_extents(creat(STORE_PREFIX "sample", 0600), bytes,
 				 size));
 	assert_reads_whole();
