@@ -102,6 +102,10 @@ static bool check_log(FILE *log)
 		char *at = line;
 		uint64_t total;
 
+		/* Children write their last dumps here too. */
+		if (next_number(&at, "\"pid\":") != (uint64_t)getpid())
+			continue;
+		at = line;
 		check(next_number(&at, "\"seq\":") == ++seq);
 		check(sscanf(at, ",\"reason\":\"%15[a-z]", reason) == 1);
 		happened(reason);

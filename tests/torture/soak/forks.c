@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 _Atomic pid_t child;
+bool is_child;
 
 static void count_and_read(void *id)
 {
@@ -24,6 +25,7 @@ static void live_as_child(void)
 	struct bctr_snapshot *snapshot;
 	bctr_id id;
 
+	is_child = true;
 	for (id = 1; id < n; id++)
 		check(totals[id] == 0);
 	id = counter("only_in_children");

@@ -79,7 +79,10 @@ void baselines(void)
 static int64_t sample(void *level)
 {
 	happened("a gauge's sample");
-	read_one(counter("plain"));
+	/* A child's last dump samples it too, and the books are the parent's.
+	 */
+	if (!is_child)
+		read_one(counter("plain"));
 	check(*(int64_t *)level == 42);
 	return 42;
 }

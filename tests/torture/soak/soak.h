@@ -95,6 +95,7 @@ void unload_code(void);
 
 /* forks.c */
 extern _Atomic pid_t child;
+extern bool is_child;
 void forks(void);
 
 /* usage.c */
