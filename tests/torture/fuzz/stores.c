@@ -6,7 +6,8 @@
 #include <elf.h>
 #include <fcntl.h>
 
-static char folder[] = "/dev/shm/fuzz.XXXXXX", store[sizeof(folder) + 16];
+#define VARIABLE "BENCHCTR_STORES="
+#define FOLDER "/dev/shm/fuzz.XXXXXX"
 
 /* Whatever is read must make a dump. */
 static int write_json(struct bctr_snapshot *snapshot, void *unused)
@@ -24,45 +25,44 @@ static int write_json(struct bctr_snapshot *snapshot, void *unused)
 	return 0;
 }
 
-static void remove_folder(void)
-{
-	rmdir(folder);
-}
-
-static void make_folder(void)
-{
-	REQUIRE(mkdtemp(folder) && !setenv("BENCHCTR_STORES", folder, 1));
-	snprintf(store, sizeof(store), "%s/benchctr-input", folder);
-	atexit(remove_folder);
-}
-
 static void require_known(int err)
 {
 	REQUIRE(!err || err == -EBADMSG || err == -EPROTO || err == -ENODATA);
 }
 
+static void read_store(struct input *input, const char *folder,
+		       struct bctr_outside_options *options)
+{
+	char path[sizeof(FOLDER "/benchctr-input")];
+	int fd;
+
+	snprintf(path, sizeof(path), "%s/benchctr-input", folder);
+	fd = creat(path, 0600);
+	REQUIRE(unpack_extents(fd, input->data, input->size) && !close(fd));
+	options->flags |= choose(input, 4) ? 0 : BCTR_OUTSIDE_LIST;
+	require_known(EXPLAINED(bctr_outside_stores(NULL, options)));
+	/* The sample's output. */
+	options->flags |= BCTR_OUTSIDE_TAKE;
+	require_known(EXPLAINED(
+		bctr_outside_stores("sample" BCTR_WATCHED_SUFFIX, options)));
+	unlink(path);
+}
+
+/* libFuzzer runs no exit handlers, so each input has a folder of its own. */
 void fuzz_stores(struct input *input)
 {
 	BCTR_SIZED(bctr_outside_options, options, .visit = write_json,
 		   .flags = choose(input, 2) ? BCTR_OUTSIDE_THREADS : 0);
-	int fd;
+	static char variable[] = VARIABLE FOLDER;
+	char *folder =
+		memcpy(variable + strlen(VARIABLE), FOLDER, sizeof(FOLDER));
 
-	if (!store[0])
-		make_folder();
-	if (input->size >= SELFMAG && !memcmp(input->data, ELFMAG, SELFMAG)) {
-		const char *core =
-			as_file(FILE_INPUT, input->data, input->size);
-
-		require_known(EXPLAINED(bctr_outside_core(core, &options)));
-		return;
-	}
-	fd = creat(store, 0600);
-	REQUIRE(unpack_extents(fd, input->data, input->size) && !close(fd));
-	options.flags |= choose(input, 4) ? 0 : BCTR_OUTSIDE_LIST;
-	require_known(EXPLAINED(bctr_outside_stores(NULL, &options)));
-	/* The sample's output. */
-	options.flags |= BCTR_OUTSIDE_TAKE;
-	require_known(EXPLAINED(
-		bctr_outside_stores("sample" BCTR_WATCHED_SUFFIX, &options)));
-	unlink(store);
+	REQUIRE(mkdtemp(folder) && !putenv(variable));
+	if (input->size >= SELFMAG && !memcmp(input->data, ELFMAG, SELFMAG))
+		require_known(EXPLAINED(bctr_outside_core(
+			as_file(FILE_INPUT, input->data, input->size),
+			&options)));
+	else
+		read_store(input, folder, &options);
+	REQUIRE(!rmdir(folder));
 }
