@@ -25,9 +25,11 @@ static inline struct known_file know_file(int fd)
 	struct stat file;
 
 	/* Twice, as a file that we take for lost stays open, and locked. */
-	if (fd < 0 || (fstat(fd, &file) && fstat(fd, &file)))
-		return NO_FILE;
-	return (struct known_file){ fd, file.st_dev, file.st_ino };
+	for (int tries = 2; fd >= 0 && tries; tries--)
+		if (!fstat(fd, &file))
+			return (struct known_file){ fd, file.st_dev,
+						    file.st_ino };
+	return NO_FILE;
 }
 
 static inline bool is_still_open(const struct known_file *file)

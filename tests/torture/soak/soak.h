@@ -98,6 +98,7 @@ void scopes(void);
 
 /* forks.c */
 extern _Atomic pid_t child;
+extern bool is_child;
 void forks(void);
 
 /* usage.c */
