@@ -19,7 +19,6 @@ void bctr_rooms_before_fork(void)
 
 	if (!bctr_store) {
 		bctr_root->has_children = true;
-		bctr_store_share_reserve();
 		return;
 	}
 	lock_masked(&bctr_room_lock, &saved);

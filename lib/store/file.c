@@ -28,7 +28,7 @@
 struct store_header *_Atomic bctr_store;
 static char path[PATH_MAX];
 static struct known_file file;
-/* It counts as a member, as do the children that have inherited it. */
+/* Those who have not taken it yet count as one member, that never retires. */
 static struct store_header *reserve;
 /* A child uses the spare if the cursor was moving. They never both are. */
 static struct store_span cursor, spare;
@@ -300,8 +300,6 @@ int bctr_store_create(const char *name)
 
 static void let_go(struct store_header *header)
 {
-	if (header->members == 1)
-		unlink(path);
 	bctr_store_forget(&cursor);
 	bctr_store_forget(&spare);
 	munmap(header, getpagesize());
@@ -309,6 +307,9 @@ static void let_go(struct store_header *header)
 
 void bctr_store_remove(void)
 {
+	/* Others may have taken the same reserve. */
+	if (bctr_store->members == 1)
+		unlink(path);
 	let_go(atomic_exchange(&bctr_store, NULL));
 }
 
@@ -321,19 +322,29 @@ void bctr_store_reserve(const char *process)
 		reserve = atomic_exchange(&bctr_store, NULL);
 }
 
-void bctr_store_share_reserve(void)
-{
-	if (reserve)
-		reserve->members++;
-}
-
+/* The last to hold it removes it, unless it has been used. */
 void bctr_store_drop_reserve(void)
 {
-	struct store_header *header = reserve;
+	struct flock lock = { .l_type = F_WRLCK,
+			      .l_start = FAMILY_LOCK,
+			      .l_len = 1 };
+	struct store_header header;
+	int cancel, fd;
 
+	if (!reserve)
+		return;
+	let_go(reserve);
 	reserve = NULL;
-	if (header)
-		let_go(header);
+	cancel = forbid_cancel();
+	fd = open_high(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, 0);
+	if (fd >= 0 && !fcntl(fd, F_OFD_GETLK, &lock) &&
+	    lock.l_type == F_UNLCK &&
+	    read(fd, &header, sizeof(header)) == sizeof(header) &&
+	    header.members == 1)
+		unlink(path);
+	if (fd >= 0)
+		close(fd);
+	restore_cancel(cancel);
 }
 
 bool bctr_store_was_removed(void)

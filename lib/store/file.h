@@ -24,7 +24,6 @@ void bctr_store_remove(void);
  * bctr_store_create() takes if the process has since changed its user or root.
  */
 void bctr_store_reserve(const char *process);
-void bctr_store_share_reserve(void);
 void bctr_store_drop_reserve(void);
 
 /* Only where that is sure: a process that has changed its root cannot tell. */

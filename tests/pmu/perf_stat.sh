@@ -4,7 +4,10 @@
 set -euo pipefail
 
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# Tidying up after other processes would take time that only perf sees.
+BENCHCTR_STORES=$(mktemp -d -p /dev/shm)
+export BENCHCTR_STORES
+trap 'rm -rf "$work" "$BENCHCTR_STORES"' EXIT
 
 if ! perf stat -e task-clock -o "$work/perf" true 2>/dev/null; then
 	echo "SKIP perf_stat.sh: perf is missing, or may not count here"

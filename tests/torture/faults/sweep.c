@@ -13,6 +13,8 @@
 
 #include <errno.h>
 #include <ftw.h>
+#include <limits.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -170,7 +172,8 @@ static void *map_shared(size_t size)
 
 int main(int argc, char **argv)
 {
-	char folder[] = "scratch.XXXXXX";
+	char folder[] = "scratch.XXXXXX", here[PATH_MAX];
+	pthread_attr_t small;
 	int findings = 0;
 	sigset_t none;
 
@@ -182,6 +185,11 @@ int main(int argc, char **argv)
 	CHECK(injection != MAP_FAILED && outcome != MAP_FAILED);
 	CHECK(!clearenv() && mkdtemp(folder) && !chdir(folder));
 	CHECK(mkdtemp(stores) && !setenv("BENCHCTR_STORES", stores, 1));
+	CHECK(getcwd(here, sizeof(here)) && !setenv("TMPDIR", here, 1));
+	/* As the library's second try, or glibc would cache one more stack. */
+	CHECK(!pthread_attr_init(&small) &&
+	      !pthread_attr_setstacksize(&small, 256 << 10) &&
+	      !pthread_setattr_default_np(&small));
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	for (size_t i = 0; i < ARRAY_SIZE(scenarios); i++)
