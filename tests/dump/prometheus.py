@@ -129,10 +129,12 @@ class Fleet(unittest.TestCase):
 
         first.kill()
         first.wait()
-        os.utime(self.files / f"benchctr-{first.pid}.prom", (0, time.time() - 3600))
-        # It sweeps at its first dump; the other would within a minute.
-        print(1, file=self.start(HOST, *NAMES, **settings).stdin, flush=True)
-        self.expect_totals(70_007)
+        # The next writes the dead one's last dump. The one after sweeps it away.
+        for total in 1_070_010, 70_008:
+            hour_ago = time.time() - 3600
+            os.utime(self.files / f"benchctr-{first.pid}.prom", (0, hour_ago))
+            print(1, file=self.start(HOST, *NAMES, **settings).stdin, flush=True)
+            self.expect_totals(total)
 
     def share(self, name: str, *prefix: str) -> None:
         """Two processes in one file, and a third in another."""
