@@ -78,7 +78,7 @@ static bool claim(char *pages, size_t size)
 
 static char *swap_end(struct store_span *span, char *end)
 {
-	/* In order with the span. Pairs with the kernel's copy at a fork. */
+	/* In order with the span, which a fork copies. Pairs with itself. */
 	return __atomic_exchange_n(&span->end, end, __ATOMIC_SEQ_CST);
 }
 

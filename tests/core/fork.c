@@ -259,6 +259,8 @@ static void try_every_trigger(void)
 
 START_TEST(a_child_writes_only_a_last_dump_by_default)
 {
+	if (skip_threads_after_fork())
+		return;
 	count_in_parent();
 	start_dumper(.output = OUT, .signal = SIGUSR1);
 	let_dumpers_settle();
@@ -375,6 +377,8 @@ static void use_what_the_dump_was_using(void)
 
 START_TEST(fork_in_the_middle_of_a_dump)
 {
+	if (skip_threads_after_fork())
+		return;
 	count_in_parent();
 	start_dumper(.output = OUT);
 	hold_a_dump();

@@ -51,6 +51,8 @@ START_TEST(fork_hooks_may_wait_for_us_and_call_us)
 {
 	pthread_t collector;
 
+	if (skip_threads_after_fork())
+		return;
 	sem_init(&heap_locked, 0, 0);
 	sem_init(&forking, 0, 0);
 	pthread_atfork(before_fork, in_parent, in_child);

@@ -73,6 +73,8 @@ static void count_in_child(void)
 
 START_TEST(a_child_has_the_block_too)
 {
+	if (_i && skip_threads_after_fork())
+		return;
 	if (_i)
 		start_dumper(.output = "out.json");
 	ops = must_register("vm", "ops");

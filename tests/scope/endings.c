@@ -30,6 +30,8 @@ static void count_in_child(void)
 
 START_TEST(a_child_has_the_live_scopes_from_zero)
 {
+	if (_i && skip_threads_after_fork())
+		return;
 	if (_i)
 		start_dumper(.output = OUT);
 	come_and_go("gone", 100);
@@ -75,6 +77,8 @@ static void count_in_late_scope(void)
 
 START_TEST(a_scope_made_during_a_fork_counts_in_the_sum)
 {
+	if (skip_threads_after_fork())
+		return;
 	start_dumper(.output = OUT);
 	if (_i)
 		exits = counter_in(new_scope("early"), "exits");

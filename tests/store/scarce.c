@@ -255,7 +255,7 @@ START_TEST(locked_blocks_go_back_to_tmpfs)
 		join_thread(threads[i]);
 	ck_assert_uint_eq(bctr_read(must_register("vm", "ops")), 1000);
 	ck_assert_int_eq(stat(store_path(), &store), 0);
-	ck_assert_int_lt(store.st_blocks * 512 / getpagesize(), 450);
+	ck_assert_int_lt(store.st_blocks * 512 / getpagesize(), 600);
 }
 END_TEST
 

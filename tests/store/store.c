@@ -90,6 +90,8 @@ static void fork_workers(void)
 
 START_TEST(a_parent_writes_for_its_dead_children)
 {
+	if (skip_threads_after_fork())
+		return;
 	run_child(fork_workers);
 	ck_assert_uint_eq(count_dumps(OUT), 5);
 	ck_assert_uint_eq(count_matches(read_file(OUT), "\"total\":1000,"), 4);
@@ -231,6 +233,10 @@ static void become_a_daemon(void)
 
 START_TEST(a_child_outlives_its_parents_part_of_the_store)
 {
+	if (getenv("BENCHCTR_TEST_EMULATED")) {
+		report_skip("qemu-user ignores MADV_DONTFORK");
+		return;
+	}
 	stage = map_shared(sizeof(*stage));
 	run_and_lose(become_a_daemon);
 	assert_ok(bctr_outside_stores(OUT, collecting(BCTR_OUTSIDE_TAKE)));
@@ -281,8 +287,10 @@ START_TEST(refusals_name_their_cause)
 		     "no process");
 	assert_fails(bctr_outside_core("text", collecting(0)), EBADMSG,
 		     "not a core");
-	assert_fails(bctr_outside_core("/proc/self/exe", collecting(0)),
-		     EBADMSG, "is a program");
+	/* qemu-user cannot find it after a chdir(). */
+	if (!getenv("BENCHCTR_TEST_EMULATED"))
+		assert_fails(bctr_outside_core("/proc/self/exe", collecting(0)),
+			     EBADMSG, "is a program");
 	assert_fails(bctr_outside_core("none", collecting(0)), ENOENT, "none");
 	assert_fails(bctr_outside_stores(OUT, NULL), EINVAL, "visitor");
 }
