@@ -85,14 +85,13 @@ static bool reserve(struct room *room)
 
 static bool take_place_in_row(struct room *room)
 {
-	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-	char *middle =
-		(char *)(getauxval(AT_RANDOM) / 2 / ROOM_SPAN * ROOM_SPAN);
+	uintptr_t middle = getauxval(AT_RANDOM) / 2 / ROOM_SPAN * ROOM_SPAN;
 
 	/*
 	 * Half way to the first stack is far from the heap and the libraries.
 	 */
-	next_place = next_place ?: middle;
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+	next_place = next_place ?: (char *)middle;
 	for (int i = 0; !bctr_map_at(next_place, getpagesize(), false); i++) {
 		if (errno != EEXIST || i == MAX_PLACES_TO_TRY)
 			return false;

@@ -212,9 +212,10 @@ int bctr_gauge_register(const char *group, const char *name,
 					    .siblings = &gauge->callback },
 			true);
 	/* Nothing is lost where the same callback comes twice. */
-	if (err == -EALREADY)
+	if (gauge && err == -EALREADY)
 		return exists_already(gauge);
-	return bctr_note_refusal(err == -EEXIST ? exists_already(gauge) : err);
+	return bctr_note_refusal(
+		gauge && err == -EEXIST ? exists_already(gauge) : err);
 }
 
 int bctr_gauge_unregister(const char *group, const char *name)

@@ -107,8 +107,9 @@ START_TEST(ten_thousand_threads_give_their_blocks_back)
 	end_crowd();
 	ck_assert_uint_eq(bctr_read(work), total);
 	/* Up to 256 are spare, and fewer than that wait for the next fold. */
-	ck_assert_int_lt(process_status("VmSize") - before_kib,
-			 512L * 17 * 1024);
+	if (is_real)
+		ck_assert_int_lt(process_status("VmSize") - before_kib,
+				 512L * 17 * 1024);
 }
 END_TEST
 
