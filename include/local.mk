@@ -3,6 +3,7 @@ pkginclude_HEADERS = \
 	%D%/benchctr/benchctr.h \
 	%D%/benchctr/common.h \
 	%D%/benchctr/counter.h \
+	%D%/benchctr/distribution.h \
 	%D%/benchctr/dump.h \
 	%D%/benchctr/event.h \
 	%D%/benchctr/family.h \
@@ -18,6 +19,8 @@ pkginclude_HEADERS = \
 	%D%/benchctr/scope.h \
 	%D%/benchctr/snapshot.h \
 	%D%/benchctr/stub.h \
+	%D%/benchctr/summary.h \
+	%D%/benchctr/timer.h \
 	%D%/benchctr/type_profile.h
 
 if JIT

@@ -6,6 +6,7 @@
 #include <benchctr/baseline.h>
 #include <benchctr/common.h>
 #include <benchctr/counter.h>
+#include <benchctr/distribution.h>
 #include <benchctr/dump.h>
 #include <benchctr/event.h>
 #include <benchctr/family.h>
@@ -20,6 +21,8 @@
 #include <benchctr/scope.h>
 #include <benchctr/snapshot.h>
 #include <benchctr/stub.h>
+#include <benchctr/summary.h>
+#include <benchctr/timer.h>
 #include <benchctr/type_profile.h>
 
 #endif

@@ -15,6 +15,7 @@ extern "C" {
 /* Names are UTF-8, not empty, and hold no control characters. In bytes: */
 #define BCTR_MAX_GROUP 255
 #define BCTR_MAX_NAME 4095
+#define BCTR_MAX_UNIT 31
 
 /*
  * The same pair always gives the same id, and ids rise from 1 in order of
@@ -22,6 +23,14 @@ extern "C" {
  * Fails with -EINVAL, -ENAMETOOLONG, -ENOSPC (registry full) or -ENOMEM.
  */
 BCTR_API int bctr_register(const char *group, const char *name, bctr_id *id);
+
+/*
+ * Says what a counter, gauge, family or distribution measures, before or after
+ * it is registered. A text that is NULL stays as it was. Outputs
+ * scale the units "ns", "us", "ms", "seconds" and "bytes".
+ */
+BCTR_API int bctr_describe(const char *group, const char *name,
+			   const char *unit, const char *description);
 
 /* A hash of all names in id order: equal fingerprints mean equal ids. */
 BCTR_API uint64_t bctr_fingerprint(void);

@@ -70,13 +70,16 @@ BCTR_API void bctr_family_add(const struct bctr_family *family, uint64_t index,
 #define BCTR_HISTOGRAM_BUCKETS 65
 
 struct bctr_histogram {
-	struct bctr_family cells; /* indexed by bucket */
+	struct bctr_family cells; /* indexed by bucket; the last is the sum */
 };
 
 BCTR_API int bctr_histogram_register(const char *group, const char *name,
 				     struct bctr_histogram *histogram);
 
-/* The bucket of a value, and adding n to it: usually 1, or a weight. */
+/*
+ * The bucket of a value. Adding counts it n times, in its bucket and in the
+ * sum.
+ */
 BCTR_API bctr_id bctr_histogram_id(const struct bctr_histogram *histogram,
 				   uint64_t value);
 BCTR_API void bctr_histogram_add(const struct bctr_histogram *histogram,
@@ -114,17 +117,42 @@ BCTR_INLINE_ void bctr_family_add(const struct bctr_family *family,
 	bctr_add(bctr_family_id(family, index), n);
 }
 
+/* Each power of two has 2^bits buckets. */
+BCTR_INLINE_ bctr_id bctr_bucket_id_(const struct bctr_family *cells,
+				     unsigned int bits, uint64_t value)
+{
+	uint64_t shift =
+		((63 - __builtin_clzll(value | 1u << bits)) & 63) - bits;
+
+	return bctr_family_id(cells, (shift << bits) + (value >> shift));
+}
+
+BCTR_INLINE_ void bctr_add_value_(const struct bctr_family *cells,
+				  unsigned int bits, uint64_t value, uint64_t n)
+{
+	bctr_id bucket = bctr_bucket_id_(cells, bits, value);
+	bctr_id sum = cells->first + cells->n;
+	uint64_t *base = bctr_load_base_();
+
+	if (__builtin_expect(BCTR_ADDRESS_(base) & BCTR_FALLBACK_BIT_, 0)) {
+		bctr_add_slow_(bucket, n);
+		bctr_add_slow_(sum, value * n);
+	} else {
+		bctr_add_at(base, bucket, n);
+		bctr_add_at(base, sum, value * n);
+	}
+}
+
 BCTR_INLINE_ bctr_id bctr_histogram_id(const struct bctr_histogram *histogram,
 				       uint64_t value)
 {
-	return bctr_family_id(&histogram->cells,
-			      value ? (64 - __builtin_clzll(value)) & 0x7f : 0);
+	return bctr_bucket_id_(&histogram->cells, 0, value);
 }
 
 BCTR_INLINE_ void bctr_histogram_add(const struct bctr_histogram *histogram,
 				     uint64_t value, uint64_t n)
 {
-	bctr_add(bctr_histogram_id(histogram, value), n);
+	bctr_add_value_(&histogram->cells, 0, value, n);
 }
 
 #ifdef __cplusplus

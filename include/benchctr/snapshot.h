@@ -37,6 +37,9 @@ struct bctr_snapshot_info {
 	int32_t pid;
 	/* Unique to this process, and new after a fork or exec; or NULL. */
 	const char *process;
+	/* Since the process began, or 0 where it is not known: */
+	uint64_t cpu_ns; /* user and system time */
+	uint64_t peak_bytes; /* of resident memory */
 };
 
 /* The fallback block took part, so the count may be low. */
@@ -46,12 +49,16 @@ struct bctr_snapshot_info {
 /* In a ranking: all the scopes that it sums have been released. */
 #define BCTR_COUNTER_RELEASED 0x4u
 
+#define BCTR_SUM_LABEL "(sum)"
+
 /* What a counter is a cell of. */
 enum bctr_cell {
 	BCTR_CELL_NONE,
 	BCTR_CELL_FAMILY,
 	BCTR_CELL_HISTOGRAM,
-	BCTR_CELL_TYPE_PROFILE
+	BCTR_CELL_TYPE_PROFILE,
+	BCTR_CELL_DISTRIBUTION,
+	BCTR_CELL_SUM /* of the values in a histogram or a distribution */
 };
 
 /* A cell is in snapshots from the first one that finds it has counted. */
@@ -84,6 +91,15 @@ struct bctr_gauge {
 	uint64_t age_ns; /* 0 unless its callback could not be asked */
 };
 
+/* From bctr_describe(). A text that was not given is "". */
+struct bctr_description {
+	size_t size;
+	const char *group;
+	const char *name;
+	const char *unit;
+	const char *text;
+};
+
 /* What a snapshot says in words. Several may have one name. */
 struct bctr_note {
 	size_t size;
@@ -95,6 +111,8 @@ struct bctr_note {
 #define BCTR_NOTE_ENDING "ending"
 /* Why the snapshot lacks counts. No threshold passes one that does. */
 #define BCTR_NOTE_MISSING "missing"
+/* A filter that has left out part of a group or a family. */
+#define BCTR_NOTE_FILTER "filter"
 
 #define BCTR_THREAD_INFO_EXITED 0x1u
 
@@ -164,6 +182,21 @@ BCTR_API const struct bctr_event *
 bctr_snapshot_event(const struct bctr_snapshot *snapshot, size_t index);
 BCTR_API const struct bctr_note *
 bctr_snapshot_note(const struct bctr_snapshot *snapshot, size_t index);
+
+BCTR_API const struct bctr_description *
+bctr_snapshot_description(const struct bctr_snapshot *snapshot, size_t index);
+
+/* NULL if there is none. A share answers for its snapshot, here and below. */
+BCTR_API const struct bctr_description *
+bctr_snapshot_find_description(const struct bctr_snapshot *snapshot,
+			       const char *group, const char *name);
+
+/*
+ * The unit that was described, or else the one that the name ends in, as does
+ * "pause_ns", or else "". Buckets count values of that unit, and have none.
+ */
+BCTR_API const char *bctr_snapshot_unit(const struct bctr_snapshot *snapshot,
+					const char *group, const char *name);
 
 /* The text of the first note of this name, or NULL. */
 BCTR_API const char *
@@ -252,6 +285,10 @@ BCTR_API int bctr_snapshot_add_event(struct bctr_snapshot *snapshot,
 				     const struct bctr_event *event);
 BCTR_API int bctr_snapshot_add_note(struct bctr_snapshot *snapshot,
 				    const char *name, const char *text);
+/* It replaces any that the name has. */
+BCTR_API int
+bctr_snapshot_add_description(struct bctr_snapshot *snapshot,
+			      const struct bctr_description *description);
 BCTR_API int bctr_snapshot_add_thread(struct bctr_snapshot *snapshot,
 				      const struct bctr_thread_info *thread,
 				      struct bctr_snapshot **share);

@@ -1,5 +1,6 @@
 libbenchctr_la_SOURCES += \
 	%D%/address.h \
+	%D%/buckets.h \
 	%D%/caveats.h \
 	%D%/descriptor.h \
 	%D%/dot.h \
@@ -12,6 +13,7 @@ libbenchctr_la_SOURCES += \
 	%D%/rounded.h \
 	%D%/sized.c %D%/sized.h \
 	%D%/text_stream.h \
+	%D%/units.h \
 	%D%/utf8.h \
 	%D%/util.h \
 	%D%/warn.c

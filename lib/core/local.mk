@@ -4,6 +4,7 @@ libbenchctr_la_SOURCES += \
 	%D%/count.c \
 	%D%/counters.c %D%/counters.h \
 	%D%/dead.c %D%/dead.h \
+	%D%/descriptions.c %D%/descriptions.h \
 	%D%/fallback.c %D%/fallback.h \
 	%D%/fork.c \
 	%D%/hooks.h \

@@ -45,6 +45,18 @@ int bctr_check_pair(const char *group, const char *name)
 		       bctr_check_name(name, BCTR_MAX_NAME, "the name");
 }
 
+int bctr_check_description(const char *group, const char *name,
+			   const char *unit, const char *text)
+{
+	int err = bctr_check_pair(group, name);
+
+	if (!err && unit && unit[0])
+		err = bctr_check_name(unit, BCTR_MAX_UNIT, "the unit");
+	if (!err && text && text[0])
+		err = bctr_check_name(text, BCTR_MAX_NAME, "the description");
+	return err;
+}
+
 /* FNV-1a, with the terminator, so that "ab", "c" differs from "a", "bc". */
 static uint64_t hash_string(uint64_t hash, const char *text)
 {

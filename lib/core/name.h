@@ -9,6 +9,10 @@
 int bctr_check_name(const char *name, size_t max_bytes, const char *what);
 int bctr_check_pair(const char *group, const char *name);
 
+/* The last two may be NULL or empty. */
+int bctr_check_description(const char *group, const char *name,
+			   const char *unit, const char *text);
+
 /*
  * Any bytes, as a name of up to BCTR_MAX_NAME. Returns its size, with the NUL.
  */

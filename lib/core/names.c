@@ -52,7 +52,7 @@ static bool grow(struct shelf *shelf, size_t more)
 		return false;
 	size = shelf->used + more + min_size(shelf->size, MAX_GROWTH);
 	bctr_room_extend(&shelf->room, min_size(size, PART_SPAN));
-	/* Each publishes the pages. Pairs with bctr_names_add(). */
+	/* Each publishes the pages. Pairs with add(). */
 	store_release(&shelf->size, shelf->room.mapped[PART_SLOTS]);
 	store_release(&current, shelf);
 	return shelf->size >= min_size(size, PART_SPAN);
@@ -85,13 +85,9 @@ static struct store_name *claim(struct shelf *shelf, size_t at, uint32_t size)
 	return name;
 }
 
-struct store_name *bctr_names_add(unsigned int kind, uint32_t n,
-				  const char *first, const char *second)
+/* The caller fills in its texts. */
+static struct store_name *add(unsigned int kind, uint32_t n, size_t size)
 {
-	size_t first_size = strlen(first) + 1, second_size = strlen(second) + 1;
-	size_t size = round_up(offsetof(struct store_name, text) + first_size +
-				       second_size,
-			       4);
 	struct store_name *name = NULL;
 
 	while (!name) {
@@ -106,7 +102,41 @@ struct store_name *bctr_names_add(unsigned int kind, uint32_t n,
 	}
 	name->kind = kind;
 	name->n = n;
-	memcpy(mempcpy(name->text, first, first_size), second, second_size);
+	return name;
+}
+
+struct store_name *bctr_names_add_texts(unsigned int kind, uint32_t n,
+					const char *const *texts,
+					size_t n_texts)
+{
+	size_t size = NAME_HEAD_SIZE;
+	struct store_name *name;
+	char *end;
+
+	for (size_t i = 0; i < n_texts; i++)
+		size += strlen(texts[i]) + 1;
+	name = add(kind, n, round_up(size, 4));
+	if (!name)
+		return NULL;
+	end = name->text;
+	for (size_t i = 0; i < n_texts; i++)
+		end = stpcpy(end, texts[i]) + 1;
+	return name;
+}
+
+struct store_name *bctr_names_add(unsigned int kind, uint32_t n,
+				  const char *first, const char *second)
+{
+	return bctr_names_add_texts(kind, n, (const char *[]){ first, second },
+				    2);
+}
+
+static struct store_name *add_again(const struct store_name *old)
+{
+	struct store_name *name = add(old->kind, old->n, old->size);
+
+	if (name)
+		memcpy(name->text, old->text, old->size - NAME_HEAD_SIZE);
 	return name;
 }
 
@@ -118,8 +148,7 @@ void bctr_names_publish(struct store_name *name, uint32_t id)
 			atomic_store(&name->id, id);
 		if (name->epoch == atomic_load(&epoch))
 			return;
-		name = bctr_names_add(name->kind, name->n, name->text,
-				      second_text(name));
+		name = add_again(name);
 	}
 	bctr_root->is_short = true;
 }

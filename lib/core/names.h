@@ -13,12 +13,21 @@
 struct store_name *bctr_names_add(unsigned int kind, uint32_t n,
 				  const char *first, const char *second);
 
+struct store_name *bctr_names_add_texts(unsigned int kind, uint32_t n,
+					const char *const *texts,
+					size_t n_texts);
+
 /* Readers outside skip it until it has its id. Doing so again does no harm. */
 void bctr_names_publish(struct store_name *name, uint32_t id);
 
+static inline const char *text_after(const char *text)
+{
+	return text + strlen(text) + 1;
+}
+
 static inline const char *second_text(const struct store_name *name)
 {
-	return name->text + strlen(name->text) + 1;
+	return text_after(name->text);
 }
 
 /* These expect bctr_room_lock. Later names then go to a new room. */

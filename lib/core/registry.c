@@ -41,9 +41,9 @@ struct wanted {
 
 static struct change *describe(const struct wanted *wanted)
 {
-	struct change *change =
-		new_change(wanted->loan ? NAME_RANGE : wanted->kind, wanted->n,
-			   wanted->group, wanted->name);
+	struct change *change = new_change(
+		wanted->loan ? NAME_RANGE : name_kind_of(wanted->kind),
+		wanted->n, wanted->group, wanted->name);
 
 	if (change && (wanted->kind || wanted->loan)) {
 		change->family =
@@ -106,6 +106,7 @@ static int check_same_shape(bctr_id id, enum bctr_cell kind, uint32_t n)
 		[BCTR_CELL_FAMILY] = "family",
 		[BCTR_CELL_HISTOGRAM] = "histogram",
 		[BCTR_CELL_TYPE_PROFILE] = "type profile",
+		[BCTR_CELL_DISTRIBUTION] = "distribution",
 	};
 	static const struct family plain;
 	const struct counter *counter = bctr_counter(id);
@@ -231,8 +232,10 @@ uint64_t bctr_fingerprint(void)
 		/* No name is empty. Labels are left out: they come late. */
 		if (counter->family)
 			hash = bctr_hash_pair(
-				hash + (loan_of(id) ? NAME_RANGE :
-						      counter->family->kind),
+				hash + (loan_of(id) ?
+						NAME_RANGE :
+						name_kind_of(
+							counter->family->kind)),
 				"", "");
 	}
 	return hash;

@@ -9,6 +9,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/time.h>
 
 int bctr_dumper_write(struct bctr_dumper *dumper,
 		      const struct bctr_snapshot *snapshot)
@@ -59,6 +61,18 @@ static void report(struct bctr_dumper *dumper, int err)
 	pthread_mutex_unlock(&bctr_dump_lock);
 }
 
+static void add_usage(struct bctr_snapshot_info *info)
+{
+	struct rusage usage;
+	struct timeval cpu;
+
+	if (getrusage(RUSAGE_SELF, &usage))
+		return;
+	timeradd(&usage.ru_utime, &usage.ru_stime, &cpu);
+	info->cpu_ns = cpu.tv_sec * NS_PER_S + cpu.tv_usec * UINT64_C(1000);
+	info->peak_bytes = (uint64_t)usage.ru_maxrss << 10;
+}
+
 /* After a failure the baseline stays, so the next dump holds these deltas. */
 static int dump_now(struct bctr_dumper *dumper, enum bctr_reason reason)
 {
@@ -76,6 +90,7 @@ static int dump_now(struct bctr_dumper *dumper, enum bctr_reason reason)
 		err = bctr_snapshot_subtract(snapshot, dumper->last);
 	if (!err) {
 		snapshot->info.reason = reason;
+		add_usage(&snapshot->info);
 		err = bctr_note_unkept(&dumper->output, snapshot) ?:
 			      write_snapshot(dumper, snapshot);
 		dumper->sampled_ns = clock_ns(CLOCK_MONOTONIC);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Registering families, histograms and type profiles. */
+/* Registering families and type profiles. */
 #include "lib/base/error.h"
 #include "lib/base/sized.h"
 #include "lib/core/block.h"
@@ -56,8 +56,7 @@ static int register_cells(const char *group, const char *name,
 		return err;
 	err = adopt_table(family, options->labels);
 	/* First, so that no other cell can take its label. */
-	if (!err && bctr_is_overflow(family->first + n))
-		err = bctr_label_cell(family->first + n, NULL);
+	err = err ?: bctr_label_cell(family->first + n, NULL);
 	for (uint32_t i = 0; !err && options->labels && i < n; i++)
 		if (options->labels[i])
 			err = bctr_label_cell(family->first + i,
@@ -117,23 +116,6 @@ int bctr_family_register(const char *group, const char *name, uint32_t n,
 	bctr_first_use();
 	return finish(register_family(group, name, n, options, family), family,
 		      (size_t)n + 1);
-}
-
-int bctr_histogram_register(const char *group, const char *name,
-			    struct bctr_histogram *histogram)
-{
-	static const struct bctr_family_options unlabelled;
-	int err;
-
-	if (!histogram)
-		return bctr_note_refusal(
-			bctr_fail_null("the place for the histogram"));
-	*histogram = (struct bctr_histogram){ 0 };
-	/* No value is out of range, so the last cell is a bucket too. */
-	err = register_cells(group, name, BCTR_CELL_HISTOGRAM,
-			     BCTR_HISTOGRAM_BUCKETS - 1, &unlabelled,
-			     &histogram->cells);
-	return finish(err, &histogram->cells, BCTR_HISTOGRAM_BUCKETS);
 }
 
 int bctr_read_type_options(const struct bctr_type_profile_options *given,

@@ -14,6 +14,9 @@ int bctr_read_type_options(const struct bctr_type_profile_options *given,
 			   struct bctr_family_options *labels, uint32_t *n);
 void bctr_find_keys(struct bctr_type_profile *profile);
 
+/* Also zeroes *value. */
+int bctr_check_quantile(double q, uint64_t *value);
+
 /* A handle is zeroed, or is what registering one of this kind gave. */
 static inline int check_handle(const struct bctr_family *cells,
 			       enum bctr_cell kind, const char *what)

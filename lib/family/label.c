@@ -4,6 +4,7 @@
  * label never changes, and no two in a family are alike.
  */
 #include "lib/family/label.h"
+#include "lib/base/buckets.h"
 #include "lib/base/error.h"
 #include "lib/base/utf8.h"
 #include "lib/callback/callback.h"
@@ -18,8 +19,14 @@ bool bctr_is_overflow(bctr_id id)
 {
 	const struct family *family = bctr_counter(id)->family;
 
-	return family->kind != BCTR_CELL_HISTOGRAM &&
-	       id == family->first + family->n;
+	return !is_bucket(family->kind) && id == family->first + family->n;
+}
+
+enum bctr_cell bctr_cell_kind(bctr_id id)
+{
+	const struct family *family = bctr_counter(id)->family;
+
+	return cell_at(family->kind, id - family->first);
 }
 
 /* The caller has read the row's count, so its key must not look unclaimed. */
@@ -57,8 +64,8 @@ uint64_t bctr_cell_key(bctr_id id)
 		return 0;
 	if (family->kind == BCTR_CELL_FAMILY)
 		return index;
-	if (family->kind == BCTR_CELL_HISTOGRAM)
-		return UINT64_C(1) << (index - 1);
+	if (is_bucket(family->kind))
+		return bucket_key(family->kind, index);
 	return claimed_key(id);
 }
 
@@ -69,10 +76,12 @@ void bctr_number_label(enum bctr_cell kind, uint64_t key, bool is_overflow,
 		snprintf(text, NUMBER_SIZE, "%s", BCTR_OVERFLOW_LABEL);
 	else if (kind == BCTR_CELL_TYPE_PROFILE)
 		snprintf(text, NUMBER_SIZE, "0x%" PRIx64, key);
-	else if (kind == BCTR_CELL_HISTOGRAM && key > 1)
+	else if (kind == BCTR_CELL_SUM)
+		snprintf(text, NUMBER_SIZE, "%s", BCTR_SUM_LABEL);
+	else if (is_bucket(kind) && bucket_high(kind, key) > key)
 		/* A spreadsheet would take "4-7" for a date. */
 		snprintf(text, NUMBER_SIZE, "%" PRIu64 "..%" PRIu64, key,
-			 key + (key - 1));
+			 bucket_high(kind, key));
 	else
 		snprintf(text, NUMBER_SIZE, "%" PRIu64, key);
 }
@@ -84,7 +93,7 @@ static void find_free_label(bctr_id id, const char *wanted,
 	const int kept = BCTR_MAX_NAME - NUMBER_SIZE;
 	char number[NUMBER_SIZE];
 
-	bctr_number_label(bctr_counter(id)->family->kind, bctr_cell_key(id),
+	bctr_number_label(bctr_cell_kind(id), bctr_cell_key(id),
 			  bctr_is_overflow(id), number);
 	wanted = wanted ?: number;
 	snprintf(label, LABEL_SIZE, "%s", wanted);

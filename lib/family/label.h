@@ -17,6 +17,7 @@ void bctr_number_label(enum bctr_cell kind, uint64_t key, bool is_overflow,
 
 /* These take the id of a cell. */
 bool bctr_is_overflow(bctr_id id);
+enum bctr_cell bctr_cell_kind(bctr_id id);
 uint64_t bctr_cell_key(bctr_id id);
 
 /* Gives it `wanted` for good, or the nearest that is free. NULL: its number. */

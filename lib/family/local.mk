@@ -1,4 +1,5 @@
 libbenchctr_la_SOURCES += \
+	%D%/distribution.c \
 	%D%/emit.c \
 	%D%/family.c \
 	%D%/handle.h \

@@ -2,6 +2,7 @@
 /* CSV as in RFC 4180. Each row says which dump it is from. */
 #include "lib/base/rounded.h"
 #include "lib/format/format.h"
+#include "lib/snapshot/summary.h"
 
 #include <benchctr/counter.h>
 #include <string.h>
@@ -131,6 +132,73 @@ static void put_note(FILE *out, const struct dump *dump,
 	end_row(out, dump);
 }
 
+static void put_usage(FILE *out, const struct dump *dump)
+{
+	begin_row(out, dump, NULL, "usage", "", "");
+	put_number(out, ",", dump->info->cpu_ns);
+	put_number(out, ",,,", dump->info->peak_bytes);
+	fputs_unlocked(",ok,,,", out);
+	end_row(out, dump);
+}
+
+static void put_description(FILE *out, const struct dump *dump,
+			    const struct bctr_description *about)
+{
+	if (!about)
+		return;
+	begin_row(out, dump, NULL, "description", about->group, about->name);
+	put_text(out, about->unit);
+	fputs_unlocked(",,,,ok,", out);
+	put_text(out, about->text);
+	putc_unlocked(',', out);
+	end_row(out, dump);
+}
+
+struct part {
+	FILE *out;
+	const struct dump *dump;
+	const struct bctr_thread_info *thread;
+};
+
+static int put_summary(const struct summaries *both, void *arg)
+{
+	const struct figures totals = figures_of(&both->totals),
+			     deltas = figures_of(&both->deltas);
+	const struct part *part = arg;
+	FILE *out = part->out;
+
+	for (size_t i = 0; is_worth_writing(both) && i < N_FIGURES; i++) {
+		begin_row(out, part->dump, part->thread, "summary",
+			  both->totals.group, both->totals.name);
+		put_text(out, totals.names[i]);
+		if (i == FIGURE_MEAN)
+			bctr_put_mean(out, "", both->totals.mean);
+		else
+			put_number(out, "", totals.values[i]);
+		putc_unlocked(',', out);
+		if (i == FIGURE_MEAN && both->deltas.count)
+			bctr_put_mean(out, "", both->deltas.mean);
+		else if (i <= FIGURE_SUM || both->deltas.count)
+			put_number(out, "", deltas.values[i]);
+		fputs_unlocked(both->totals.flags & BCTR_SUMMARY_INEXACT ?
+				       ",,,inexact,,," :
+				       ",,,ok,,,",
+			       out);
+		end_row(out, part->dump);
+	}
+	return 0;
+}
+
+/* Those that a `rows` row counts. One of them ends the dump. */
+static uint64_t count_rows(const struct bctr_snapshot *part)
+{
+	uint64_t n = part->n_notes + part->n_events + part->n_gauges;
+
+	for (size_t i = 0; i < part->counters.n; i++)
+		n += is_shown(&part->counters.rows[i]);
+	return n;
+}
+
 static uint64_t count_round(const struct bctr_snapshot *part)
 {
 	uint64_t n = 0;
@@ -152,14 +220,6 @@ static uint64_t count_round(const struct bctr_snapshot *part)
 		n += looks_rounded(value > INT64_MAX ? -value : value);
 	}
 	return n;
-}
-
-static bool has_rows(const struct bctr_snapshot *part)
-{
-	for (size_t i = 0; i < part->counters.n; i++)
-		if (is_shown(&part->counters.rows[i]))
-			return true;
-	return part->n_events || part->n_gauges || part->n_shares;
 }
 
 /*
@@ -184,17 +244,22 @@ static bool reuses_tid(const struct bctr_snapshot *snapshot, size_t index,
 	return false;
 }
 
-static void put_counts(FILE *out, const struct dump *dump,
-		       const struct bctr_snapshot *part)
+static int put_counts(FILE *out, const struct dump *dump,
+		      const struct bctr_snapshot *part)
 {
 	const struct bctr_thread_info *thread =
 		bctr_snapshot_get_thread_info(part);
+	const struct bctr_counter *before = NULL;
+	int err = bctr_each_summaries(part, put_summary,
+				      &(struct part){ out, dump, thread });
 
 	for (size_t i = 0; i < part->counters.n; i++) {
 		const struct bctr_counter *row = &part->counters.rows[i];
 
 		if (!is_shown(row))
 			continue;
+		put_description(out, dump, new_description(part, row, before));
+		before = row;
 		begin_row(out, dump, thread, "counter", row->group, row->name);
 		put_counter(out, row, !thread);
 		end_row(out, dump);
@@ -204,6 +269,7 @@ static void put_counts(FILE *out, const struct dump *dump,
 		put_event(out, &part->events[i]);
 		end_row(out, dump);
 	}
+	return err;
 }
 
 static struct dump describe(const struct bctr_snapshot_info *info)
@@ -218,39 +284,58 @@ static struct dump describe(const struct bctr_snapshot_info *info)
 	return dump;
 }
 
+/* They come first, so that a dump that loses its last rows shows it. */
+static void put_facts(FILE *out, const struct dump *dump,
+		      const struct bctr_snapshot *snapshot)
+{
+	uint64_t round = count_round(snapshot), rows = count_rows(snapshot);
+	bool is_empty = rows == snapshot->n_notes && !snapshot->n_shares;
+
+	for (size_t i = 0; i < snapshot->n_shares; i++) {
+		round += count_round(snapshot->shares[i]);
+		rows += count_rows(snapshot->shares[i]);
+	}
+	if (rows)
+		put_fact(out, dump, NULL, "rows", rows);
+	if (round)
+		put_fact(out, dump, NULL, "round", round);
+	if (snapshot->info.refused)
+		put_fact(out, dump, NULL, "refused", snapshot->info.refused);
+	if (snapshot->info.cpu_ns || snapshot->info.peak_bytes)
+		put_usage(out, dump);
+	for (size_t i = 0; i < snapshot->n_notes; i++)
+		put_note(out, dump, &snapshot->notes[i]);
+	if (is_empty)
+		put_fact(out, dump, NULL, "empty", 0);
+}
+
 static int write_csv(FILE *out, const struct bctr_snapshot *snapshot,
 		     const struct bctr_write_options *options)
 {
 	const struct dump dump = describe(&snapshot->info);
-	uint64_t round = count_round(snapshot);
 	uint8_t tids_seen[TID_BITS / 8] = { 0 };
+	int err;
 
-	/* First, so that a dump that loses its last rows keeps its warnings. */
-	for (size_t i = 0; i < snapshot->n_notes; i++)
-		put_note(out, &dump, &snapshot->notes[i]);
-	if (!has_rows(snapshot))
-		put_fact(out, &dump, NULL, "empty", 0);
-	put_counts(out, &dump, snapshot);
+	put_facts(out, &dump, snapshot);
+	err = put_counts(out, &dump, snapshot);
 	for (size_t i = 0; i < snapshot->n_gauges; i++) {
 		const struct bctr_gauge *gauge = &snapshot->gauges[i];
 
+		put_description(out, &dump,
+				bctr_snapshot_find_description(
+					snapshot, gauge->group, gauge->name));
 		begin_row(out, &dump, NULL, "gauge", gauge->group, gauge->name);
 		put_gauge(out, gauge);
 		end_row(out, &dump);
 	}
-	for (size_t i = 0; i < snapshot->n_shares; i++) {
+	for (size_t i = 0; !err && i < snapshot->n_shares; i++) {
 		const struct bctr_snapshot *share = snapshot->shares[i];
 
-		if (reuses_tid(snapshot, i, tids_seen) || !has_rows(share))
+		if (reuses_tid(snapshot, i, tids_seen) || !count_rows(share))
 			put_fact(out, &dump, &share->thread, "start", 0);
-		put_counts(out, &dump, share);
-		round += count_round(share);
+		err = put_counts(out, &dump, share);
 	}
-	if (snapshot->info.refused)
-		put_fact(out, &dump, NULL, "refused", snapshot->info.refused);
-	if (round)
-		put_fact(out, &dump, NULL, "round", round);
-	return 0;
+	return err;
 }
 
 const struct format bctr_csv_format = {

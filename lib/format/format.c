@@ -71,9 +71,22 @@ const char *bctr_cell_name(enum bctr_cell cell)
 		[BCTR_CELL_FAMILY] = "family",
 		[BCTR_CELL_HISTOGRAM] = "histogram",
 		[BCTR_CELL_TYPE_PROFILE] = "type_profile",
+		[BCTR_CELL_DISTRIBUTION] = "distribution",
+		[BCTR_CELL_SUM] = "sum",
 	};
 
 	return names[cell];
+}
+
+void bctr_put_mean(FILE *out, const char *before, double mean)
+{
+	uint64_t thousandths = mean < 1e15 ? (uint64_t)(mean * 1000 + 0.5) : 0;
+
+	if (thousandths % 1000)
+		fprintf(out, "%s%" PRIu64 ".%03" PRIu64, before,
+			thousandths / 1000, thousandths % 1000);
+	else
+		fprintf(out, "%s%.0f", before, mean);
 }
 
 void bctr_put_quoted(FILE *out, const char *text, const char *specials,

@@ -5,6 +5,7 @@
 #include "lib/snapshot/snapshot.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 struct format {
 	const char *name;
@@ -26,15 +27,30 @@ const char *bctr_reason_name(enum bctr_reason reason);
 const char *bctr_status_name(enum bctr_event_status status);
 const char *bctr_cell_name(enum bctr_cell cell);
 
-/* Dumps skip cells that are zero. */
+/* Dumps skip cells that are zero, and give a sum with its summary. */
 static inline bool is_shown(const struct bctr_counter *row)
 {
-	return !row->label || row->total || row->delta || row->static_count;
+	return row->cell != BCTR_CELL_SUM &&
+	       (!row->label || row->total || row->delta || row->static_count);
 }
 
 static inline bool has_key(const struct bctr_counter *row)
 {
 	return row->label && !(row->flags & BCTR_COUNTER_OVERFLOW);
+}
+
+/* A description goes with the first of a family's rows. `before` may be NULL.
+ */
+static inline const struct bctr_description *
+new_description(const struct bctr_snapshot *snapshot,
+		const struct bctr_counter *row,
+		const struct bctr_counter *before)
+{
+	if (!snapshot->described.n ||
+	    (before && !strcmp(row->name, before->name) &&
+	     !strcmp(row->group, before->group)))
+		return NULL;
+	return bctr_snapshot_find_description(snapshot, row->group, row->name);
 }
 
 static inline int64_t peak_of(const struct bctr_gauge *gauge)
@@ -62,6 +78,9 @@ static inline void put_number(FILE *out, const char *before, uint64_t number)
 	fputs_unlocked(before, out);
 	fwrite_unlocked(digits, 1, end - digits, out);
 }
+
+/* With up to three decimals, after a '.' in any locale. */
+void bctr_put_mean(FILE *out, const char *before, double mean);
 
 /*
  * Writes `text` in double quotes, with `escape` before each of `specials`.

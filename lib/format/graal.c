@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The rows that scripts for Graal's benchmark counters read. */
 #include "lib/format/format.h"
+#include "lib/snapshot/summary.h"
 
 #include <benchctr/counter.h>
 #include <string.h>
@@ -39,6 +40,21 @@ static void put_counter(FILE *out, const char *category,
 		count);
 }
 
+static int put_summary(const struct summaries *both, void *out)
+{
+	const struct bctr_summary *of = &both->deltas;
+	const struct figures figures = figures_of(of);
+	char name[BCTR_MAX_NAME + sizeof("[count]")];
+
+	for (size_t i = 0; of->count && i < N_FIGURES; i++) {
+		snprintf(name, sizeof(name), "%s[%s]", of->name,
+			 figures.names[i]);
+		put_row(out, "distributions", of->group, name,
+			figures.values[i]);
+	}
+	return 0;
+}
+
 static int write_graal(FILE *out, const struct bctr_snapshot *snapshot,
 		       const struct bctr_write_options *options)
 {
@@ -59,7 +75,7 @@ static int write_graal(FILE *out, const struct bctr_snapshot *snapshot,
 			snapshot->info.refused);
 	if (bctr_snapshot_find_note(snapshot, BCTR_NOTE_MISSING))
 		put_row(out, "dynamic counters", "benchctr", "missing", 1);
-	return 0;
+	return bctr_each_summaries(snapshot, put_summary, out);
 }
 
 const struct format bctr_graal_format = {

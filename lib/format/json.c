@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* JSON: one object, on one line, per dump. */
 #include "lib/format/format.h"
+#include "lib/snapshot/summary.h"
 
 #define SCHEMA 1
 
@@ -11,6 +12,22 @@ static void open_entry(FILE *out, size_t index, const char *group,
 	put_backslashed(out, group);
 	fputs_unlocked(",\"name\":", out);
 	put_backslashed(out, name);
+}
+
+static void put_text(FILE *out, const char *key, const char *text)
+{
+	if (!text[0])
+		return;
+	fputs_unlocked(key, out);
+	put_backslashed(out, text);
+}
+
+static void put_description(FILE *out, const struct bctr_description *about)
+{
+	if (!about)
+		return;
+	put_text(out, ",\"unit\":", about->unit);
+	put_text(out, ",\"description\":", about->text);
 }
 
 static void put_cell(FILE *out, const struct bctr_counter *row)
@@ -57,6 +74,8 @@ static void put_event(FILE *out, const struct bctr_event *event)
 
 static void put_counters(FILE *out, const struct bctr_snapshot *snapshot)
 {
+	const struct bctr_counter *before = NULL;
+
 	fputs_unlocked("\"counters\":[", out);
 	for (size_t i = 0, shown = 0; i < snapshot->counters.n; i++) {
 		const struct bctr_counter *row = &snapshot->counters.rows[i];
@@ -75,20 +94,69 @@ static void put_counters(FILE *out, const struct bctr_snapshot *snapshot)
 		if (snapshot->scope.name)
 			put_place(out, row->file, row->line, row->code,
 				  row->code_size);
+		put_description(out, new_description(snapshot, row, before));
+		before = row;
 		putc_unlocked('}', out);
 	}
 	putc_unlocked(']', out);
 }
 
-static void put_counts(FILE *out, const struct bctr_snapshot *snapshot)
+static void put_figures(FILE *out, const char *prefix,
+			const struct bctr_summary *of)
 {
+	fprintf(out, ",\"%scount\":%" PRIu64 ",\"%ssum\":%" PRIu64, prefix,
+		of->count, prefix, of->sum);
+	if (!of->count)
+		return;
+	fprintf(out, ",\"%smean", prefix);
+	bctr_put_mean(out, "\":", of->mean);
+	fprintf(out,
+		",\"%sp50\":%" PRIu64 ",\"%sp90\":%" PRIu64
+		",\"%sp99\":%" PRIu64 ",\"%smax\":%" PRIu64,
+		prefix, of->p50, prefix, of->p90, prefix, of->p99, prefix,
+		of->max);
+	if (of->flags & BCTR_SUMMARY_ESTIMATED)
+		fprintf(out, ",\"%sestimated\":true", prefix);
+}
+
+struct list {
+	FILE *out;
+	size_t n;
+};
+
+static int put_summary(const struct summaries *both, void *arg)
+{
+	const struct bctr_summary *totals = &both->totals;
+	struct list *list = arg;
+
+	if (!is_worth_writing(both))
+		return 0;
+	fputs_unlocked(list->n ? "" : ",\"distributions\":[", list->out);
+	open_entry(list->out, list->n++, totals->group, totals->name);
+	put_text(list->out, ",\"unit\":", totals->unit);
+	put_figures(list->out, "", totals);
+	put_figures(list->out, "delta_", &both->deltas);
+	if (totals->flags & BCTR_SUMMARY_INEXACT)
+		fputs_unlocked(",\"inexact\":true", list->out);
+	putc_unlocked('}', list->out);
+	return 0;
+}
+
+static int put_counts(FILE *out, const struct bctr_snapshot *snapshot)
+{
+	struct list list = { .out = out };
+	int err;
+
 	put_counters(out, snapshot);
+	err = bctr_each_summaries(snapshot, put_summary, &list);
+	fputs_unlocked(list.n ? "]" : "", out);
 	fputs_unlocked(",\"events\":[", out);
 	for (size_t i = 0; i < snapshot->n_events; i++) {
 		fputs_unlocked(i ? "," : "", out);
 		put_event(out, &snapshot->events[i]);
 	}
 	putc_unlocked(']', out);
+	return err;
 }
 
 static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot)
@@ -103,6 +171,9 @@ static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot)
 			fprintf(out, ",\"peak\":%" PRId64, peak_of(gauge));
 		if (gauge->age_ns)
 			put_number(out, ",\"age_ns\":", gauge->age_ns);
+		put_description(out,
+				bctr_snapshot_find_description(
+					snapshot, gauge->group, gauge->name));
 		putc_unlocked('}', out);
 	}
 	putc_unlocked(']', out);
@@ -121,8 +192,10 @@ static void put_notes(FILE *out, const struct bctr_snapshot *snapshot)
 	putc_unlocked(']', out);
 }
 
-static void put_threads(FILE *out, const struct bctr_snapshot *snapshot)
+static int put_threads(FILE *out, const struct bctr_snapshot *snapshot)
 {
+	int err = 0;
+
 	fputs_unlocked(",\"threads\":[", out);
 	for (size_t i = 0; i < snapshot->n_shares; i++) {
 		const struct bctr_snapshot *share = snapshot->shares[i];
@@ -133,10 +206,11 @@ static void put_threads(FILE *out, const struct bctr_snapshot *snapshot)
 		if (share->thread.flags & BCTR_THREAD_INFO_EXITED)
 			fputs_unlocked(",\"exited\":true", out);
 		putc_unlocked(',', out);
-		put_counts(out, share);
+		err = put_counts(out, share) ?: err;
 		putc_unlocked('}', out);
 	}
 	putc_unlocked(']', out);
+	return err;
 }
 
 static void put_scopes(FILE *out, const struct bctr_snapshot *snapshot)
@@ -165,6 +239,7 @@ static int write_json(FILE *out, const struct bctr_snapshot *snapshot,
 		      const struct bctr_write_options *options)
 {
 	const struct bctr_snapshot_info *info = &snapshot->info;
+	int err;
 
 	fprintf(out, "{\"schema\":%d,\"seq\":%" PRIu64 ",\"reason\":\"%s\"",
 		SCHEMA, info->seq, bctr_reason_name(info->reason));
@@ -180,7 +255,11 @@ static int write_json(FILE *out, const struct bctr_snapshot *snapshot,
 	fprintf(out, ",\"time_ms\":%" PRIu64, info->time_ms);
 	fprintf(out, ",\"elapsed_ns\":%" PRIu64 ",\"interval_ns\":%" PRIu64 ",",
 		info->elapsed_ns, info->interval_ns);
-	put_counts(out, snapshot);
+	err = put_counts(out, snapshot);
+	if (info->cpu_ns)
+		put_number(out, ",\"cpu_ns\":", info->cpu_ns);
+	if (info->peak_bytes)
+		put_number(out, ",\"peak_bytes\":", info->peak_bytes);
 	if (info->refused)
 		fprintf(out, ",\"refused\":%" PRIu64, info->refused);
 	if (snapshot->n_notes)
@@ -188,11 +267,11 @@ static int write_json(FILE *out, const struct bctr_snapshot *snapshot,
 	if (snapshot->n_gauges)
 		put_gauges(out, snapshot);
 	if (snapshot->by_thread)
-		put_threads(out, snapshot);
+		err = put_threads(out, snapshot) ?: err;
 	if (snapshot->n_scopes)
 		put_scopes(out, snapshot);
 	fputs_unlocked("}\n", out);
-	return 0;
+	return err;
 }
 
 const struct format bctr_json_format = {

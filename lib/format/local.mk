@@ -7,4 +7,5 @@ libbenchctr_la_SOURCES += \
 	%D%/prometheus_merge.c \
 	%D%/text.c %D%/text.h \
 	%D%/text_events.c \
-	%D%/text_order.c
+	%D%/text_order.c \
+	%D%/text_summary.c

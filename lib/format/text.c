@@ -2,6 +2,7 @@
 /* Text for people. Names come last, so that any name leaves columns aligned. */
 #include "lib/format/text.h"
 #include "lib/base/caveats.h"
+#include "lib/base/units.h"
 #include "lib/base/utf8.h"
 
 #include <string.h>
@@ -57,6 +58,14 @@ static char *tenths_before(char *end, double number, int width)
 	return pad(end, digits_before(point, tenths / 10), width);
 }
 
+static char *scaled_rate_before(char *end, double rate, const char *unit)
+{
+	char text[AMOUNT_SIZE];
+
+	amount_text(text, rate, unit);
+	return pad(end, text_before(text_before(end, "/s"), text), 11);
+}
+
 static char *rate_before(char *end, double rate)
 {
 	static const char prefixes[] = " kMGTPEZYRQ";
@@ -72,20 +81,24 @@ static char *rate_before(char *end, double rate)
 }
 
 void bctr_text_put_amounts(const struct page *page, uint64_t total,
-			   uint64_t delta)
+			   uint64_t delta, const char *unit)
 {
-	char room[4 * DIGITS_SIZE], *end = room + sizeof(room);
-	char *start = page->seconds > 0 ?
-			      rate_before(end, delta / page->seconds) :
-			      text_before(end, "          -");
+	char room[3 * DIGITS_SIZE + AMOUNT_SIZE], *end = room + sizeof(room);
+	char *start;
 
+	if (page->seconds <= 0)
+		start = text_before(end, "          -");
+	else if (unit[0] && is_scaled(unit))
+		start = scaled_rate_before(end, delta / page->seconds, unit);
+	else
+		start = rate_before(end, delta / page->seconds);
 	start = text_before(number_before(start, delta, page->width), " ");
 	start = number_before(start, total, page->width);
 	fwrite_unlocked(start, 1, end - start, page->out);
 }
 
 static void put_numbers(const struct page *page, const struct bctr_counter *row,
-			double group_weight)
+			double group_weight, const char *unit)
 {
 	char room[3 * DIGITS_SIZE], *end = room + sizeof(room);
 	char *start = text_before(end, "    ");
@@ -98,20 +111,33 @@ static void put_numbers(const struct page *page, const struct bctr_counter *row,
 				      6);
 	else
 		start = text_before(start, "      - ");
-	bctr_text_put_amounts(page, row->total, row->delta);
+	bctr_text_put_amounts(page, row->total, row->delta, unit);
 	fwrite_unlocked(start, 1, end - start, page->out);
 }
 
-static void put_title(const struct page *page, const struct bctr_counter *row)
+void bctr_text_end_line(const struct page *page, const char *group,
+			const char *name)
+{
+	const struct bctr_description *about =
+		bctr_snapshot_find_description(page->part, group, name);
+
+	if (about && about->text[0])
+		bctr_text_put(page->out, "  # ", about->text, "");
+	putc_unlocked('\n', page->out);
+}
+
+static void put_title(const struct page *page, const struct bctr_counter *title)
 {
 	fprintf(page->out, "%*s %*s %10s %6s %7s", page->width, "total",
 		page->width, "delta", "rate", "share", "static");
-	bctr_text_put(page->out, "  ", row->group, page->caption ?: "");
-	if (row->label) {
-		bctr_text_put(page->out, "/", row->name, "");
-		fprintf(page->out, " (%s)", bctr_cell_name(row->cell));
+	bctr_text_put(page->out, "  ", title->group, page->caption ?: "");
+	if (title->cell) {
+		bctr_text_put(page->out, "/", title->name, "");
+		fprintf(page->out, " (%s)", bctr_cell_name(title->cell));
 	}
-	putc_unlocked('\n', page->out);
+	if (title->label[0])
+		bctr_text_put(page->out, ", in ", title->label, "");
+	bctr_text_end_line(page, title->group, title->name);
 }
 
 /*
@@ -132,15 +158,19 @@ fetch_ahead(const struct text_row *rows, size_t left)
 	}
 }
 
-void bctr_text_put_table(struct page *page, const struct text_row *rows,
-			 size_t n)
+void bctr_text_put_table(struct page *page, const struct bctr_counter *title,
+			 const struct text_row *rows, size_t n)
 {
+	const struct bctr_counter *left_out =
+		page->part->left_out.n ?
+			bctr_table_find(&page->part->left_out, title) :
+			NULL;
 	struct bctr_counter hidden = { 0 };
-	double group_weight = 0;
+	double group_weight = left_out ? weight(page, left_out) : 0;
 
 	for (size_t i = 0; i < n; i++)
 		group_weight += rows[i].weight;
-	put_title(page, rows[0].counter);
+	put_title(page, title);
 	for (size_t i = 0; i < n; i++) {
 		const struct bctr_counter *row = rows[i].counter;
 		bool inexact = row->flags & BCTR_COUNTER_INEXACT;
@@ -148,13 +178,14 @@ void bctr_text_put_table(struct page *page, const struct text_row *rows,
 		fetch_ahead(rows + i, n - i);
 		page->any_inexact |= inexact;
 		if (i < page->max_rows) {
-			put_numbers(page, row, group_weight);
+			put_numbers(page, row, group_weight, title->label);
 			bctr_text_put(page->out, "", row->label ?: row->name,
 				      row->flags & BCTR_COUNTER_RELEASED ?
 					      " (released)" :
 					      "");
-			fputs_unlocked(inexact ? " (inexact)\n" : "\n",
-				       page->out);
+			fputs_unlocked(inexact ? " (inexact)" : "", page->out);
+			bctr_text_end_line(page, row->group,
+					   row->label ? NULL : row->name);
 			continue;
 		}
 		hidden.total += row->total;
@@ -162,9 +193,14 @@ void bctr_text_put_table(struct page *page, const struct text_row *rows,
 		hidden.static_count += row->static_count;
 	}
 	if (n > page->max_rows) {
-		put_numbers(page, &hidden, group_weight);
+		put_numbers(page, &hidden, group_weight, title->label);
 		fprintf(page->out, "(%zu more; BENCHCTR_ROWS=all shows them)\n",
 			n - page->max_rows);
+	}
+	if (left_out) {
+		put_numbers(page, left_out, group_weight, title->label);
+		fprintf(page->out, "(%" PRIu64 " left out by the filter)\n",
+			left_out->key);
 	}
 }
 
@@ -175,16 +211,23 @@ static void put_gauges(const struct page *page,
 		fprintf(page->out, "%*s  gauges\n", page->width, "value");
 	for (size_t i = 0; i < snapshot->n_gauges; i++) {
 		const struct bctr_gauge *gauge = &snapshot->gauges[i];
+		const char *unit =
+			bctr_snapshot_unit(snapshot, gauge->group, gauge->name);
+		char text[AMOUNT_SIZE];
 
 		fprintf(page->out, "%*" PRId64, page->width, gauge->value);
 		bctr_text_put(page->out, "    ", gauge->group, "");
 		bctr_text_put(page->out, "/", gauge->name, "");
+		if (unit[0])
+			bctr_text_put(page->out, "  # ",
+				      amount_text(text, gauge->value, unit),
+				      "");
 		if (gauge->below_peak)
 			fprintf(page->out, "  # peak %" PRId64, peak_of(gauge));
 		if (gauge->age_ns)
 			fprintf(page->out, "  # from %.3f s earlier",
 				(double)gauge->age_ns / NS_PER_S);
-		putc_unlocked('\n', page->out);
+		bctr_text_end_line(page, gauge->group, gauge->name);
 	}
 }
 
@@ -204,7 +247,7 @@ static int put_share(struct page *page, const struct bctr_snapshot *share)
 	} else {
 		bctr_text_put(page->out, "threads ", thread->name, "\n");
 	}
-	err = bctr_text_put_counters(page, &share->counters);
+	err = bctr_text_put_counters(page, share);
 	bctr_text_put_events(page, share);
 	return err;
 }
@@ -217,8 +260,9 @@ static int count_width(const struct bctr_snapshot *snapshot)
 	for (size_t i = 0; i < snapshot->n_events; i++)
 		largest = max_u64(largest, snapshot->events[i].total);
 	for (size_t i = 0; i < snapshot->counters.n; i++)
-		largest =
-			max_u64(largest, max_u64(rows[i].total, rows[i].delta));
+		if (is_shown(&rows[i]))
+			largest = max_u64(largest, max_u64(rows[i].total,
+							   rows[i].delta));
 	return snprintf(NULL, 0, " %" PRIu64, largest);
 }
 
@@ -232,7 +276,7 @@ static int put_ranking(struct page *page, const struct bctr_snapshot *snapshot,
 		return err;
 	page->caption = caption;
 	page->width = max_u64(page->width, count_width(ranking));
-	err = bctr_text_put_counters(page, &ranking->counters);
+	err = bctr_text_put_counters(page, ranking);
 	bctr_snapshot_free(ranking);
 	return err;
 }
@@ -255,14 +299,23 @@ static int put_scopes(struct page *page, const struct bctr_snapshot *snapshot,
 static void put_heading(const struct page *page,
 			const struct bctr_snapshot_info *info)
 {
+	char text[AMOUNT_SIZE];
+
 	fputs_unlocked("benchctr dump", page->out);
 	if (info->seq)
 		fprintf(page->out, " %" PRIu64, info->seq);
 	fprintf(page->out, " (%s", bctr_reason_name(info->reason));
 	if (info->window)
 		bctr_text_put(page->out, " \"", info->window, "\"");
-	fprintf(page->out, ") of pid %d at %.3f s, deltas over %.3f s\n",
+	fprintf(page->out, ") of pid %d at %.3f s, deltas over %.3f s",
 		info->pid, (double)info->elapsed_ns / NS_PER_S, page->seconds);
+	if (info->cpu_ns)
+		fprintf(page->out, ", CPU %s",
+			amount_text(text, info->cpu_ns, "ns"));
+	if (info->peak_bytes)
+		fprintf(page->out, ", peak %s",
+			amount_text(text, info->peak_bytes, "bytes"));
+	putc_unlocked('\n', page->out);
 }
 
 static int write_text(FILE *out, const struct bctr_snapshot *snapshot,
@@ -270,6 +323,7 @@ static int write_text(FILE *out, const struct bctr_snapshot *snapshot,
 {
 	struct page page = {
 		.out = out,
+		.part = snapshot,
 		.max_rows = options->max_rows ?: DEFAULT_ROWS,
 		.seconds = (double)snapshot->info.interval_ns / NS_PER_S,
 		.by_delta = snapshot->info.window,
@@ -283,7 +337,7 @@ static int write_text(FILE *out, const struct bctr_snapshot *snapshot,
 		fputs_unlocked(
 			"no counters are registered, or the filter selects none\n",
 			out);
-	err = bctr_text_put_counters(&page, &snapshot->counters);
+	err = bctr_text_put_counters(&page, snapshot);
 	if (!err && snapshot->n_scopes)
 		err = put_scopes(&page, snapshot, options->max_rows);
 	put_gauges(&page, snapshot);

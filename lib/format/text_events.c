@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Events in text, with the ratios that people would work out by hand. */
+#include "lib/base/units.h"
 #include "lib/format/text.h"
 
 #include <string.h>
@@ -125,7 +126,8 @@ void bctr_text_put_events(const struct page *page,
 			fprintf(page->out, "%*s %*s %10s", page->width, "-",
 				page->width, "-", "-");
 		else
-			bctr_text_put_amounts(page, event->total, event->delta);
+			bctr_text_put_amounts(page, event->total, event->delta,
+					      event_unit(event->name));
 		fprintf(page->out, " %14s", bctr_status_name(event->status));
 		bctr_text_put(page->out, "    ", event->name, "");
 		if (is_whole(event))

@@ -9,15 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A group's plain counters make one table, and each of its families another. */
-static struct bctr_counter title_of(const struct bctr_counter *row)
+/* A distribution has too many buckets to read. Its summary stands for them. */
+static bool is_listed(const struct bctr_counter *row)
 {
-	return (struct bctr_counter){
-		.group = row->group,
-		.name = row->label ? row->name : "",
-		.label = bctr_cell_name(row->cell),
-		.cell = row->cell,
-	};
+	return is_shown(row) && row->cell != BCTR_CELL_DISTRIBUTION;
 }
 
 static int by_title(const void *left, const void *right)
@@ -26,7 +21,7 @@ static int by_title(const void *left, const void *right)
 
 	return strcmp(a->group, b->group)	?:
 		       strcmp(a->name, b->name) ?:
-						  (int)a->cell - (int)b->cell;
+						  strcmp(a->label, b->label);
 }
 
 static int by_size(const void *left, const void *right)
@@ -50,15 +45,17 @@ static int by_bucket(const void *left, const void *right)
  * A title's key is its number, and its total counts its rows. Each row that is
  * shown gets that number in `tables`.
  */
-static int find_titles(const struct table *counters, struct table *titles,
+static int find_titles(const struct bctr_snapshot *part, struct table *titles,
 		       size_t *tables)
 {
+	const struct table *counters = &part->counters;
 	struct bctr_counter *title = NULL;
 
 	for (size_t i = 0; i < counters->n; i++) {
-		struct bctr_counter like = title_of(&counters->rows[i]);
+		struct bctr_counter like =
+			bctr_title_of(part, &counters->rows[i]);
 
-		if (!is_shown(&counters->rows[i]))
+		if (!is_listed(&counters->rows[i]))
 			continue;
 		like.key = titles->n;
 		title = bctr_table_match(titles, &like, title ? title->key : 0) ?:
@@ -87,7 +84,7 @@ static int put_sorted(struct page *page, const struct table *counters,
 	for (size_t i = 0; i < counters->n; i++) {
 		const struct bctr_counter *row = &counters->rows[i];
 
-		if (is_shown(row))
+		if (is_listed(row))
 			rows[ends[tables[i]]++] =
 				(struct text_row){ weight(page, row), row };
 	}
@@ -98,23 +95,25 @@ static int put_sorted(struct page *page, const struct table *counters,
 
 		qsort(first, title->total, sizeof(*first),
 		      title->cell == BCTR_CELL_HISTOGRAM ? by_bucket : by_size);
-		bctr_text_put_table(page, first, title->total);
+		bctr_text_put_table(page, title, first, title->total);
 	}
 	free(rows);
 	free(ends);
 	return 0;
 }
 
-int bctr_text_put_counters(struct page *page, const struct table *counters)
+int bctr_text_put_counters(struct page *page, const struct bctr_snapshot *part)
 {
+	const struct table *counters = &part->counters;
 	size_t *tables = calloc(counters->n + 1, sizeof(*tables));
 	struct table titles = { 0 };
-	int err = tables ? find_titles(counters, &titles, tables) :
+	int err = tables ? find_titles(part, &titles, tables) :
 			   bctr_fail_memory("sorting counters");
 
+	page->part = part;
 	if (!err && titles.n)
 		err = put_sorted(page, counters, &titles, tables);
 	bctr_table_free(&titles);
 	free(tables);
-	return err;
+	return err ?: bctr_text_put_summaries(page);
 }

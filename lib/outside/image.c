@@ -264,6 +264,7 @@ void bctr_image_free(struct image *image)
 	free(image->rooms);
 	free(image->counters);
 	free(image->gauges);
+	free(image->descriptions);
 	free(image->levels);
 	free(image->events);
 }

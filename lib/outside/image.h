@@ -75,7 +75,8 @@ struct image {
 	void **shelves; /* what the names point into */
 	size_t n_shelves;
 	struct named *counters, *gauges; /* by id */
-	size_t n_counters, n_gauges;
+	struct named *descriptions; /* the oldest first */
+	size_t n_counters, n_gauges, n_descriptions;
 	const struct store_name *outputs[STORE_OUTPUTS];
 
 	void *levels, *events;

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* From an image's rooms of names to tables by id. */
+#include "lib/base/buckets.h"
 #include "lib/outside/image.h"
 
 #include <benchctr/gauge.h>
 #include <benchctr/init.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define HEAD_SIZE offsetof(struct store_name, text)
 
 /* The table's room is its length, rounded up to a power of two. */
 static int reach(struct named **table, size_t *n, size_t id)
@@ -34,6 +33,7 @@ static int reach(struct named **table, size_t *n, size_t id)
 static int take_name(struct image *image, const struct store_name *name)
 {
 	struct source *source = image->source;
+	enum bctr_cell cell = cell_of_name(name->kind);
 	uint32_t id = name->id;
 	int err;
 
@@ -41,17 +41,24 @@ static int take_name(struct image *image, const struct store_name *name)
 		image->outputs[id - 1] = name;
 		return 0;
 	}
+	if (name->kind == NAME_DESCRIPTION) {
+		id = image->n_descriptions;
+		err = reach(&image->descriptions, &image->n_descriptions, id);
+		if (!err)
+			image->descriptions[id].name = name;
+		return err;
+	}
 	if (name->kind == NAME_GAUGE && id <= BCTR_MAX_GAUGES) {
 		err = reach(&image->gauges, &image->n_gauges, id);
 		if (!err)
 			image->gauges[id].name = name;
 		return err;
 	}
-	if ((name->kind > NAME_LABEL && name->kind != NAME_RANGE) ||
+	if ((name->kind > NAME_LABEL && name->kind != NAME_RANGE && !cell) ||
 	    id >= BCTR_MAX_CAPACITY || name->n >= id ||
 	    name->n > source->budget ||
 	    (name->kind == BCTR_CELL_NONE && name->n) ||
-	    (name->kind == BCTR_CELL_HISTOGRAM && name->n > 64))
+	    (is_bucket(cell) && name->n > bucket_count(cell)))
 		return bctr_fail_damaged(source, "a name has a wrong id");
 	source->budget -= name->n;
 	err = reach(&image->counters, &image->n_counters, id);
@@ -63,26 +70,31 @@ static int take_name(struct image *image, const struct store_name *name)
 	return err;
 }
 
-static bool has_two_strings(const struct store_name *name)
+static bool has_its_strings(const struct store_name *name)
 {
-	const char *end = (const char *)name + name->size;
-	const char *first_end = memchr(name->text, '\0', end - name->text);
+	const char *text = name->text, *end = (const char *)name + name->size;
 
-	return first_end && memchr(first_end + 1, '\0', end - first_end - 1);
+	for (int left = name->kind == NAME_DESCRIPTION ? 4 : 2; left--;
+	     text++) {
+		text = memchr(text, '\0', end - text);
+		if (!text)
+			return false;
+	}
+	return true;
 }
 
 static int take_shelf(struct image *image, const char *bytes, size_t size)
 {
 	int err = 0;
 
-	for (size_t at = 0; !err && at + HEAD_SIZE < size;) {
+	for (size_t at = 0; !err && at + NAME_HEAD_SIZE < size;) {
 		const struct store_name *name = (const void *)(bytes + at);
 
 		/* The rest is unused, or is the part that was not kept. */
 		if (!name->size || name->size > size - at)
 			break;
-		if (name->size % 4 || name->size < HEAD_SIZE ||
-		    (name->id && !has_two_strings(name)))
+		if (name->size % 4 || name->size < NAME_HEAD_SIZE ||
+		    (name->id && !has_its_strings(name)))
 			return bctr_fail_damaged(image->source,
 						 "a name has a wrong size");
 		err = name->id ? take_name(image, name) : 0;

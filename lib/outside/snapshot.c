@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* From an image to a snapshot. */
 #include "lib/snapshot/snapshot.h"
+#include "lib/base/buckets.h"
 #include "lib/base/utf8.h"
-#include "lib/core/names.h"
+#include "lib/core/descriptions.h"
 #include "lib/core/thread.h"
 #include "lib/family/label.h"
 #include "lib/outside/image.h"
@@ -67,16 +68,16 @@ static void describe_cell(const struct builder *builder, bctr_id id,
 {
 	const struct store_name *name = builder->image->counters[id].name;
 	uint32_t index = id - (name->id - name->n);
+	enum bctr_cell kind = cell_of_name(name->kind);
 
-	row->cell = name->kind;
-	if (row->cell != BCTR_CELL_HISTOGRAM && index == name->n)
+	row->cell = cell_at(kind, index);
+	if (is_bucket(kind))
+		row->key = bucket_key(kind, index);
+	else if (index == name->n)
 		row->flags |= BCTR_COUNTER_OVERFLOW;
-	else if (row->cell == BCTR_CELL_TYPE_PROFILE)
-		row->key = builder->figures[id].key;
-	else if (row->cell == BCTR_CELL_FAMILY || !index)
-		row->key = index;
 	else
-		row->key = UINT64_C(1) << (index - 1);
+		row->key = kind == BCTR_CELL_FAMILY ? index :
+						      builder->figures[id].key;
 }
 
 /* A slot of a scope counts for the plain counter of the same name. */
@@ -271,6 +272,12 @@ static int add_rows(const struct builder *builder, struct bctr_snapshot *to)
 		if (builder->known->flags & BCTR_OUTSIDE_THREADS &&
 		    holds_counts(image, i))
 			err = add_share(builder, to, i);
+	for (size_t i = 0; !err && i < image->n_descriptions; i++) {
+		const struct bctr_description about =
+			unpack_description(image->descriptions[i].name);
+
+		err = bctr_snapshot_add_description(to, &about);
+	}
 	err = err ?: add_gauges(builder, to) ?: add_events(builder, to);
 	err = err ?: add_scopes(builder, to);
 	if (err || output == STORE_OUTPUTS || !image->outputs[output])

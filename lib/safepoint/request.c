@@ -7,7 +7,7 @@
 #include "lib/core/view.h"
 #include "lib/safepoint/safepoint.h"
 
-#include <benchctr/family.h>
+#include <benchctr/timer.h>
 #include <unistd.h>
 
 /* A running thread arrives in far less; one that does not needs our core. */
@@ -17,7 +17,8 @@
  * Held from a stop to its resume, and during a call. It guards the next three.
  */
 static pthread_mutex_t turn_lock = PTHREAD_MUTEX_INITIALIZER;
-static uint64_t asked_ns, stopped_ns;
+static struct bctr_timer world_pause;
+static uint64_t stopped_ns;
 static unsigned int stop_depth;
 
 /* How often this thread has taken turn_lock. */
@@ -144,11 +145,25 @@ static void release_world(void)
 	bctr_futex_raise(&bctr_requests.releases);
 }
 
+/* Expects the turn. A host that set a small capacity needs its slots. */
+static struct bctr_timer start_pause(void)
+{
+	BCTR_SIZED(bctr_distribution_options, options, .unit = "ns",
+		   .description = "from the request to stop until the resume");
+	static struct bctr_distribution pauses;
+
+	if (!pauses.cells.first &&
+	    bctr_process.capacity >= (size_t)16 * BCTR_DISTRIBUTION_BUCKETS)
+		bctr_distribution_register("safepoint", "pause_ns", &options,
+					   &pauses);
+	return bctr_timer_start(&pauses);
+}
+
 static int stop_all(uint64_t deadline_ns)
 {
 	struct view *view;
 
-	asked_ns = clock_ns(CLOCK_MONOTONIC);
+	world_pause = start_pause();
 	/*
 	 * Before the threads and their states are read. Pairs with is_held().
 	 */
@@ -202,12 +217,13 @@ int bctr_world_resume(void)
 		return bctr_fail(EPERM,
 				 "this thread has not stopped the world");
 	if (--stop_depth == 0) {
-		uint64_t pause_ns = clock_ns(CLOCK_MONOTONIC) - stopped_ns;
+		uint64_t wait_ns = stopped_ns - world_pause.start_ns;
+		uint64_t pause_ns = bctr_timer_stop(&world_pause);
 
 		release_world();
 		BCTR_COUNT("safepoint", "stops", 1);
-		record_time_to_safepoint(stopped_ns - asked_ns);
-		BCTR_COUNT("safepoint", "stopped_ns", pause_ns);
+		record_time_to_safepoint(wait_ns);
+		BCTR_COUNT("safepoint", "stopped_ns", pause_ns - wait_ns);
 	}
 	end_turn();
 	return 0;

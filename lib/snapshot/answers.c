@@ -42,7 +42,7 @@ static int describe(struct bctr_snapshot *snapshot, struct bctr_counter *row,
 	row->label = result ? bctr_snapshot_keep(snapshot, stand_in) :
 			      bctr_label_of(row->id);
 	row->key = bctr_cell_key(row->id);
-	row->cell = bctr_counter(row->id)->family->kind;
+	row->cell = bctr_cell_kind(row->id);
 	if (bctr_is_overflow(row->id))
 		row->flags |= BCTR_COUNTER_OVERFLOW;
 	return row->label ? 0 : -ENOMEM;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Snapshots made from the caller's data, or from another snapshot. */
+#include "lib/base/buckets.h"
 #include "lib/base/error.h"
 #include "lib/base/sized.h"
 #include "lib/core/name.h"
@@ -70,7 +71,7 @@ static int already_there(const char *what, const char *group, const char *name)
 
 static int check_cell(struct bctr_counter *row)
 {
-	if ((unsigned int)row->cell > BCTR_CELL_TYPE_PROFILE)
+	if ((unsigned int)row->cell > BCTR_CELL_SUM)
 		return bctr_fail(EINVAL, "%d is not a kind of cell",
 				 (int)row->cell);
 	if (!row->label) {
@@ -79,9 +80,15 @@ static int check_cell(struct bctr_counter *row)
 		return 0;
 	}
 	row->cell = row->cell ?: BCTR_CELL_FAMILY;
-	if (row->cell == BCTR_CELL_HISTOGRAM && row->key & (row->key - 1))
-		return bctr_fail(EINVAL,
-				 "a bucket's key is 0 or a power of two");
+	if (is_bucket(row->cell) && !is_bucket_key(row->cell, row->key))
+		return bctr_fail(
+			EINVAL, "a bucket's key is its lowest value: %s",
+			row->cell == BCTR_CELL_HISTOGRAM ?
+				"0 or a power of two" :
+				"a number below 64, times a power of two");
+	if (row->cell == BCTR_CELL_SUM &&
+	    strcmp(row->label, BCTR_SUM_LABEL) != 0)
+		return bctr_fail(EINVAL, "a sum's label is " BCTR_SUM_LABEL);
 	return bctr_check_name(row->label, BCTR_MAX_NAME, "the label");
 }
 
@@ -209,6 +216,10 @@ static int copy_contents(struct bctr_snapshot *to,
 	for (size_t i = 0; !err && i < from->n_notes; i++)
 		err = bctr_snapshot_add_note(to, from->notes[i].name,
 					     from->notes[i].text);
+	for (size_t i = 0; !err && i < from->described.n; i++)
+		err = bctr_snapshot_add_description(to, &from->descriptions[i]);
+	for (size_t i = 0; !err && i < from->left_out.n; i++)
+		err = bctr_snapshot_leave_out(to, &from->left_out.rows[i]);
 	for (size_t i = 0; !err && i < from->n_scopes; i++) {
 		struct bctr_snapshot *share;
 

@@ -49,19 +49,25 @@ static struct bctr_counter *match_row(const struct table *table,
 	return bctr_table_match(table, old, position);
 }
 
-static void combine_counts(struct bctr_snapshot *snapshot,
-			   const struct bctr_snapshot *earlier,
-			   enum operation operation)
+static void combine_rows(struct table *table, const struct table *earlier,
+			 enum operation operation)
 {
-	for (size_t i = 0; i < earlier->counters.n; i++) {
-		const struct bctr_counter *old = &earlier->counters.rows[i];
-		struct bctr_counter *row =
-			match_row(&snapshot->counters, old, i);
+	for (size_t i = 0; i < earlier->n; i++) {
+		const struct bctr_counter *old = &earlier->rows[i];
+		struct bctr_counter *row = match_row(table, old, i);
 
 		if (row)
 			row->delta += operation == ADD_DELTAS ? old->delta :
 								-old->total;
 	}
+}
+
+static void combine_counts(struct bctr_snapshot *snapshot,
+			   const struct bctr_snapshot *earlier,
+			   enum operation operation)
+{
+	combine_rows(&snapshot->counters, &earlier->counters, operation);
+	combine_rows(&snapshot->left_out, &earlier->left_out, operation);
 	combine_events(snapshot, earlier, operation);
 }
 
@@ -167,13 +173,17 @@ static void set_interval(struct bctr_snapshot *snapshot, uint64_t interval_ns)
 		snapshot->scopes[i]->info.interval_ns = interval_ns;
 }
 
+static void reset_rows(struct table *table, bool to_totals)
+{
+	for (size_t i = 0; i < table->n; i++)
+		table->rows[i].delta = to_totals ? table->rows[i].total : 0;
+}
+
 static void reset_deltas(struct bctr_snapshot *snapshot, bool to_totals)
 {
-	struct bctr_counter *rows = snapshot->counters.rows;
-
 	snapshot->info.interval_ns = to_totals ? snapshot->info.elapsed_ns : 0;
-	for (size_t i = 0; i < snapshot->counters.n; i++)
-		rows[i].delta = to_totals ? rows[i].total : 0;
+	reset_rows(&snapshot->counters, to_totals);
+	reset_rows(&snapshot->left_out, to_totals);
 	for (size_t i = 0; i < snapshot->n_events; i++)
 		snapshot->events[i].delta =
 			to_totals ? snapshot->events[i].total : 0;

@@ -3,6 +3,7 @@
 #include "lib/base/error.h"
 #include "lib/base/glob.h"
 #include "lib/base/parse.h"
+#include "lib/base/utf8.h"
 #include "lib/snapshot/snapshot.h"
 
 #include <search.h>
@@ -108,6 +109,73 @@ static void drop_empty_scopes(struct bctr_snapshot *snapshot)
 			(n - kept) * sizeof(struct bctr_snapshot *));
 }
 
+int bctr_snapshot_leave_out(struct bctr_snapshot *snapshot,
+			    const struct bctr_counter *title)
+{
+	struct table *table = &snapshot->left_out;
+	struct bctr_counter *sum = bctr_table_match(table, title, table->n - 1);
+	struct bctr_counter new = *title;
+
+	if (sum) {
+		sum->total += title->total;
+		sum->delta += title->delta;
+		sum->key += title->key;
+		return 0;
+	}
+	new.group = bctr_snapshot_keep(snapshot, title->group);
+	new.name = bctr_snapshot_keep(snapshot, title->name);
+	new.label = bctr_snapshot_keep(snapshot, title->label);
+	return new.group &&new.name &&new.label &&bctr_table_append(table,
+								    &new) ?
+		       0 :
+		       -ENOMEM;
+}
+
+/* So that shares stay shares of the whole. Without memory, the row stays. */
+static bool leave_out(struct bctr_snapshot *snapshot,
+		      const struct bctr_counter *row)
+{
+	struct bctr_counter title;
+
+	if (snapshot->scope.name || row->cell == BCTR_CELL_SUM ||
+	    !(row->total | row->delta))
+		return true;
+	title = bctr_title_of(snapshot, row);
+	title.total = row->total;
+	title.delta = row->delta;
+	title.key = 1;
+	if (!bctr_snapshot_leave_out(snapshot, &title))
+		return true;
+	errno = ENOMEM;
+	return false;
+}
+
+static bool is_cut(const struct bctr_snapshot *snapshot)
+{
+	for (size_t i = 0; snapshot->left_out.n && i < snapshot->counters.n;
+	     i++) {
+		const struct bctr_counter title =
+			bctr_title_of(snapshot, &snapshot->counters.rows[i]);
+
+		if (bctr_table_find(&snapshot->left_out, &title))
+			return true;
+	}
+	return false;
+}
+
+static int note_filter(struct bctr_snapshot *snapshot, const char *filter)
+{
+	char text[BCTR_MAX_NAME + 1];
+
+	snprintf(text, sizeof(text), "%s", filter);
+	make_printable(text);
+	for (size_t i = 0; i < snapshot->n_notes; i++)
+		if (!strcmp(snapshot->notes[i].text, text) &&
+		    !strcmp(snapshot->notes[i].name, BCTR_NOTE_FILTER))
+			return 0;
+	return bctr_snapshot_add_note(snapshot, BCTR_NOTE_FILTER, text);
+}
+
 static void apply(const struct filter *filter, struct bctr_snapshot *snapshot)
 {
 	struct bctr_counter *rows = snapshot->counters.rows;
@@ -115,7 +183,9 @@ static void apply(const struct filter *filter, struct bctr_snapshot *snapshot)
 	size_t kept = 0;
 
 	for (size_t i = 0; i < snapshot->counters.n; i++)
-		if (selects(filter, rows[i].group, rows[i].name, rows[i].label))
+		if (selects(filter, rows[i].group, rows[i].name,
+			    rows[i].label) ||
+		    !leave_out(snapshot, &rows[i]))
 			rows[kept++] = rows[i];
 	bctr_table_truncate(&snapshot->counters, kept);
 
@@ -149,6 +219,8 @@ int bctr_snapshot_filter(struct bctr_snapshot *snapshot, const char *text)
 	apply(filter, snapshot);
 	if (errno == ENOMEM)
 		err = bctr_fail_memory("the filter");
+	else if (!snapshot->whole && text[0] && is_cut(snapshot))
+		err = note_filter(snapshot, text);
 	free(filter);
 	errno = saved_errno;
 	return err;

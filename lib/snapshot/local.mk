@@ -4,6 +4,7 @@ libbenchctr_la_SOURCES += \
 	%D%/build.c \
 	%D%/by_thread.c \
 	%D%/delta.c \
+	%D%/descriptions.c \
 	%D%/events.c \
 	%D%/filter.c \
 	%D%/notes.c \
@@ -12,5 +13,6 @@ libbenchctr_la_SOURCES += \
 	%D%/records.c \
 	%D%/scopes.c \
 	%D%/snapshot.c %D%/snapshot.h \
+	%D%/summary.c %D%/summary.h \
 	%D%/table.c %D%/table.h \
 	%D%/take.c

@@ -71,8 +71,11 @@ static struct bctr_counter part_of(struct ranker *ranker,
 		   .flags = row->flags & BCTR_COUNTER_INEXACT);
 
 	if (ranker->by == BCTR_RANK_LINES) {
-		bctr_name_place(name, file, line);
-		part.name = line ? part.name : NO_LINE_NAME;
+		if (line)
+			bctr_name_place(name, file, line);
+		else
+			name->length =
+				stpcpy(name->text, NO_LINE_NAME) - name->text;
 		return part;
 	}
 	if (ranker->by != BCTR_RANK_SCOPES)
@@ -82,6 +85,20 @@ static struct bctr_counter part_of(struct ranker *ranker,
 	if (scope->id && scope->flags & BCTR_SCOPE_INFO_RELEASED)
 		part.flags |= BCTR_COUNTER_RELEASED;
 	return part;
+}
+
+/* A scope's nanoseconds are not added to its counts, but have their own row. */
+static int keep_apart(struct ranker *ranker, const struct bctr_counter *part,
+		      const char *unit)
+{
+	BCTR_SIZED(bctr_description, about, .group = part->group,
+		   .name = part->name, .unit = unit);
+
+	if (!unit[0])
+		return 0;
+	if (ranker->by == BCTR_RANK_SCOPES || ranker->by == BCTR_RANK_LINES)
+		bctr_name_unit(&ranker->name, unit);
+	return bctr_snapshot_add_description(ranker->ranking, &about);
 }
 
 static int add_rows(struct ranker *ranker, const struct bctr_snapshot *share,
@@ -104,8 +121,12 @@ static int add_rows(struct ranker *ranker, const struct bctr_snapshot *share,
 			    is_profile && repeats_blocks(row))
 			continue;
 		ranker->name.length = start;
+		ranker->name.text[start] = '\0';
 		part = part_of(ranker, &share->scope, row);
-		err = add(to, &part, of_lines && row->line);
+		err = keep_apart(ranker, &part,
+				 bctr_snapshot_unit(share, row->group,
+						    row->name));
+		err = err ?: add(to, &part, of_lines && row->line);
 	}
 	return err;
 }

@@ -85,3 +85,9 @@ void bctr_name_place(struct rank_name *name, const char *file, uint32_t line)
 		name->length +=
 			sprintf(name->text + name->length, ":%" PRIu32, line);
 }
+
+void bctr_name_unit(struct rank_name *name, const char *unit)
+{
+	put_piece(name, " (", unit);
+	put(name, ")");
+}

@@ -12,10 +12,11 @@ struct rank_name {
 	size_t length; /* set it back to build another from the same start */
 };
 
-/* Each adds a part: "f > trace 17", ", exits[3]" and ", a.lua:12". */
+/* Each adds a part: "f > trace 17", ", exits[3]", ", a.lua:12", " (ns)". */
 void bctr_name_scope(struct rank_name *name, const struct bctr_snapshot *share);
 void bctr_name_cell(struct rank_name *name, const struct bctr_counter *row,
 		    bool is_stable);
 void bctr_name_place(struct rank_name *name, const char *file, uint32_t line);
+void bctr_name_unit(struct rank_name *name, const char *unit);
 
 #endif

@@ -110,6 +110,7 @@ int bctr_snapshot_add_scope(struct bctr_snapshot *snapshot,
 	if (!share)
 		return bctr_fail_memory("a snapshot's scopes");
 	share->info = snapshot->info;
+	share->whole = snapshot;
 	share->scope = info;
 	share->chain = bctr_hash_names(info.group, info.name, NULL);
 	if (info.above)

@@ -60,6 +60,7 @@ bctr_snapshot_new_share(struct bctr_snapshot *snapshot,
 		return NULL;
 	}
 	share->info = snapshot->info;
+	share->whole = snapshot;
 	snapshot->by_thread = true;
 	shares[snapshot->n_shares++] = share;
 	return share;
@@ -130,6 +131,9 @@ void bctr_snapshot_free(struct bctr_snapshot *snapshot)
 	free(snapshot->scopes);
 	bctr_table_free(&snapshot->counters);
 	bctr_table_free(&snapshot->gauge_names);
+	bctr_table_free(&snapshot->described);
+	bctr_table_free(&snapshot->left_out);
+	free(snapshot->descriptions);
 	free(snapshot->shares);
 	free(snapshot->gauges);
 	free(snapshot->events);

@@ -18,6 +18,10 @@ struct bctr_snapshot {
 	size_t n_events;
 	struct bctr_note *notes;
 	size_t n_notes;
+	struct bctr_description *descriptions;
+	struct table
+		described; /* a row's key is the index of its description */
+	struct table left_out; /* by filters: sums by bctr_title_of() */
 	struct bctr_snapshot **shares;
 	size_t n_shares;
 	struct bctr_snapshot **scopes;
@@ -29,6 +33,8 @@ struct bctr_snapshot {
 	bool taken; /* from this process: the registry owns its counter names */
 	bool owns_names; /* of some counters */
 	unsigned int forks; /* if taken: as in struct process */
+
+	struct bctr_snapshot *whole; /* that this is a share of, or NULL */
 
 	/* Only in a thread's share: */
 	struct bctr_thread_info thread;
@@ -56,6 +62,17 @@ int bctr_snapshot_append_gauge(struct bctr_snapshot *snapshot,
 			       const struct bctr_gauge *gauge);
 int bctr_snapshot_append_event(struct bctr_snapshot *snapshot,
 			       const struct bctr_event *event);
+
+/* Unlike bctr_snapshot_add_description(), it neither checks nor copies. */
+int bctr_snapshot_put_description(void *snapshot,
+				  const struct bctr_description *description);
+
+/*
+ * Rows with equal titles may be added up: the cells of one family, or a group's
+ * plain counters of one unit. A title's label is that unit.
+ */
+struct bctr_counter bctr_title_of(const struct bctr_snapshot *snapshot,
+				  const struct bctr_counter *row);
 
 /* The first n of the process's events. */
 struct event_sum;
@@ -137,5 +154,9 @@ int bctr_snapshot_add_deltas(struct bctr_snapshot *snapshot,
 int bctr_read_snapshot_options(struct bctr_snapshot_options *options,
 			       const struct bctr_snapshot_options *given);
 int bctr_check_filter(const char *filter);
+
+/* Adds to the title's row in `left_out`. Its key is a number of rows. */
+int bctr_snapshot_leave_out(struct bctr_snapshot *snapshot,
+			    const struct bctr_counter *title);
 
 #endif

@@ -4,6 +4,7 @@
 #include "lib/base/pages.h"
 #include "lib/base/sized.h"
 #include "lib/core/block.h"
+#include "lib/core/descriptions.h"
 #include "lib/core/fallback.h"
 #include "lib/core/process.h"
 #include "lib/core/registry.h"
@@ -179,6 +180,9 @@ static int take(struct bctr_snapshot *snapshot,
 	if (consistent)
 		bctr_world_resume();
 	err = err ?: finish(snapshot, asking, scope_serial);
+	err = err   ?:
+		      bctr_each_description(bctr_snapshot_put_description,
+					    snapshot);
 	return err ?: bctr_snapshot_filter(snapshot, options->filter);
 }
 

@@ -109,17 +109,33 @@ enum name_kind {
 	NAME_GAUGE, /* a group and a name */
 	NAME_OUTPUT, /* a path and a filter; its id is its index plus one */
 	NAME_RANGE, /* ids for scopes, which count for a group and a name */
+	NAME_DISTRIBUTION,
+	NAME_DESCRIPTION, /* a group, a name, a unit and a text; its id is 1 */
 };
 
-/* Of several with one kind and id, the last holds. */
+static inline unsigned int name_kind_of(enum bctr_cell cell)
+{
+	return cell == BCTR_CELL_DISTRIBUTION ? NAME_DISTRIBUTION : cell;
+}
+
+static inline enum bctr_cell cell_of_name(unsigned int kind)
+{
+	return kind == NAME_DISTRIBUTION ? BCTR_CELL_DISTRIBUTION :
+	       kind < NAME_LABEL	 ? (enum bctr_cell)kind :
+					   BCTR_CELL_NONE;
+}
+
+/* Of several for one thing, the last holds. */
 struct store_name {
 	_Atomic uint32_t size; /* a multiple of 4; 0 at the end */
 	_Atomic uint32_t id; /* 0 if unfinished; a family's last cell */
 	uint32_t n; /* the cells before that one */
 	uint8_t kind;
 	uint8_t epoch; /* the writer's own */
-	char text[]; /* two strings */
+	char text[]; /* two strings, or a description's four */
 };
+
+#define NAME_HEAD_SIZE offsetof(struct store_name, text)
 
 struct store_gauge {
 	_Atomic int64_t value, peak;

@@ -47,7 +47,8 @@ static bool fold(const struct by_name *sites, const struct metric *cell)
 static int copy(struct bctr_snapshot **to, const struct bctr_snapshot *run,
 		const struct by_name *sites)
 {
-	int err = bctr_snapshot_new(bctr_snapshot_get_info(run), to);
+	int err = bctr_snapshot_new(bctr_snapshot_get_info(run), to) ?:
+			  add_descriptions(*to, run);
 
 	for_each_metric(metric, run)
 		if (!err && !fold(sites, &metric))

@@ -85,9 +85,20 @@ int add_metric(struct bctr_snapshot *to, const struct metric *metric)
 					   bctr_snapshot_add_event(to, &event);
 }
 
+int add_descriptions(struct bctr_snapshot *to, const struct bctr_snapshot *from)
+{
+	const struct bctr_description *about;
+	int err = 0;
+
+	for (size_t i = 0; !err && (about = bctr_snapshot_description(from, i));
+	     i++)
+		err = bctr_snapshot_add_description(to, about);
+	return err;
+}
+
 int add_metrics(struct bctr_snapshot *to, const struct bctr_snapshot *from)
 {
-	int err = 0;
+	int err = add_descriptions(to, from);
 
 	for_each_metric(metric, from)
 		err = err ?: add_metric(to, &metric);

@@ -74,8 +74,10 @@ static inline void set_peak(struct bctr_gauge *gauge, int64_t peak)
 		gauge->below_peak = (uint64_t)peak - gauge->value;
 }
 
-/* These return the library's errors. The second leaves out the shares. */
+/* These return the library's errors. The last leaves out the shares. */
 int add_metric(struct bctr_snapshot *to, const struct metric *metric);
+int add_descriptions(struct bctr_snapshot *to,
+		     const struct bctr_snapshot *from);
 int add_metrics(struct bctr_snapshot *to, const struct bctr_snapshot *from);
 
 /* A snapshot's info is fixed at its birth, so this puts a copy in its place. */

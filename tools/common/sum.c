@@ -83,12 +83,27 @@ static void add_info(struct sum *sum, const struct bctr_snapshot_info *info)
 	sum->time_ms = MAX(sum->time_ms, info->time_ms);
 	sum->longest_ns = MAX(sum->longest_ns, info->elapsed_ns);
 	sum->refused += info->refused;
+	sum->cpu_ns += info->cpu_ns;
+	sum->peak_bytes = MAX(sum->peak_bytes, info->peak_bytes);
 	sum->parts++;
+}
+
+static int keep_descriptions(struct sum *sum, const struct bctr_snapshot *part)
+{
+	int err = 0;
+
+	if (!sum->descriptions && bctr_snapshot_description(part, 0))
+		err = bctr_snapshot_new(NULL, &sum->descriptions);
+	return err ?: add_descriptions(sum->descriptions, part);
 }
 
 enum status sum_add(struct sum *sum, const struct bctr_snapshot *part)
 {
 	add_info(sum, bctr_snapshot_get_info(part));
+	sum->lacks_usage |= !bctr_snapshot_get_info(part)->peak_bytes &&
+			    bctr_snapshot_counter(part, 0);
+	if (keep_descriptions(sum, part))
+		return fail("%s", bctr_last_error());
 	if (sum_add_rows(&sum->rows, part) ||
 	    sum_add_scopes(&sum->scopes, part))
 		return STATUS_FAILED;
@@ -101,7 +116,13 @@ enum status sum_add(struct sum *sum, const struct bctr_snapshot *part)
 	return STATUS_OK;
 }
 
-/* Cells go by index or bucket, and the overflow cell last, as in any dump. */
+static int comes_last(const struct metric *cell)
+{
+	return cell->flags & BCTR_COUNTER_OVERFLOW ||
+	       cell->cell == BCTR_CELL_SUM;
+}
+
+/* Cells go by index or bucket, as in any dump. */
 static int by_name(const void *left, const void *right)
 {
 	const struct metric *a = *(void *const *)left,
@@ -110,9 +131,7 @@ static int by_name(const void *left, const void *right)
 	int order;
 
 	family.label = b->key.label;
-	order = compare_keys(&family, &b->key) ?:
-			(int)(a->flags & BCTR_COUNTER_OVERFLOW) -
-				(int)(b->flags & BCTR_COUNTER_OVERFLOW);
+	order = compare_keys(&family, &b->key) ?: comes_last(a) - comes_last(b);
 	if (!order && a->cell_key != b->cell_key)
 		return a->cell_key < b->cell_key ? -1 : 1;
 	return order ?: strcmp(a->key.label, b->key.label);
@@ -160,9 +179,12 @@ enum status sum_build(struct sum *sum, uint64_t seq, enum bctr_reason reason,
 		.elapsed_ns = span,
 		.interval_ns = span,
 		.refused = sum->refused,
+		.cpu_ns = sum->lacks_usage ? 0 : sum->cpu_ns,
+		.peak_bytes = sum->lacks_usage ? 0 : sum->peak_bytes,
 	};
 	int err = bctr_snapshot_new(&info, snapshot);
 
+	err = err ?: add_descriptions(*snapshot, sum->descriptions);
 	err = err ?: sum_put_rows(&sum->rows, sum->parts, *snapshot);
 	err = err ?: sum_put_scopes(&sum->scopes, *snapshot);
 	if (!err && !notes_attach(&sum->notes, *snapshot))
@@ -188,5 +210,6 @@ void sum_clear(struct sum *sum)
 	sum_clear_rows(&sum->rows);
 	sum_clear_scopes(&sum->scopes);
 	notes_clear(&sum->notes);
+	bctr_snapshot_free(sum->descriptions);
 	*sum = (struct sum){ 0 };
 }

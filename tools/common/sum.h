@@ -12,12 +12,15 @@ struct sum {
 	struct by_name rows;
 	struct by_name scopes;
 	struct notes notes;
+	struct bctr_snapshot *descriptions; /* it holds only those */
 	bool omits_endings; /* set it to leave those notes out */
 	uint64_t parts;
 	uint64_t start_ns; /* of the first process, since 1970; 0 if unknown */
 	uint64_t time_ms; /* of the last snapshot */
 	uint64_t longest_ns;
 	uint64_t refused;
+	uint64_t cpu_ns, peak_bytes;
+	bool lacks_usage; /* some process did not say */
 };
 
 enum status sum_add(struct sum *sum, const struct bctr_snapshot *part);

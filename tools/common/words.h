@@ -23,6 +23,7 @@ static const char *const cell_words[] = {
 	[BCTR_CELL_FAMILY] = "family",
 	[BCTR_CELL_HISTOGRAM] = "histogram",
 	[BCTR_CELL_TYPE_PROFILE] = "type_profile",
+	[BCTR_CELL_DISTRIBUTION] = "distribution",
 };
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "tools/read/csv_dump.h"
+#include "lib/base/buckets.h"
 #include "lib/base/rounded.h"
 #include "tools/common/words.h"
 
@@ -55,12 +56,13 @@ static void get_cell(struct csv_dump *dump, struct row *row,
 		counter->key = get_count(dump, row, COLUMN_KEY);
 	else if (counter->label && row->place[COLUMN_KEY] != SIZE_MAX)
 		counter->flags |= BCTR_COUNTER_OVERFLOW;
-	if (counter->cell == BCTR_CELL_HISTOGRAM && looks_rounded(counter->key))
+	if (is_bucket(counter->cell) &&
+	    !is_bucket_key(counter->cell, counter->key) &&
+	    looks_rounded(counter->key))
 		refuse_row(row, ROUNDED, counter->key);
 }
 
-static void add_counter(struct csv_dump *dump, struct row *row,
-			struct bctr_snapshot *to)
+static struct bctr_counter get_counter(struct csv_dump *dump, struct row *row)
 {
 	static const char *const statuses[] = { "inexact", "ok", "" };
 	struct bctr_counter counter = { .size = sizeof(counter) };
@@ -73,8 +75,48 @@ static void add_counter(struct csv_dump *dump, struct row *row,
 		counter.static_count = get_count(dump, row, COLUMN_STATIC);
 	if (!row_choice(row, COLUMN_STATUS, statuses, ARRAY_SIZE(statuses)))
 		counter.flags = BCTR_COUNTER_INEXACT;
+	return counter;
+}
+
+static void add_counter(struct csv_dump *dump, struct row *row,
+			struct bctr_snapshot *to)
+{
+	struct bctr_counter counter = get_counter(dump, row);
+
 	get_cell(dump, row, &counter);
 	check(row, bctr_snapshot_add_counter(to, &counter));
+}
+
+/* The other figures of a summary follow from the buckets. */
+static void add_sum(struct csv_dump *dump, struct row *row,
+		    struct bctr_snapshot *to)
+{
+	struct bctr_counter sum;
+
+	if (strcasecmp(row_word(row, COLUMN_LABEL), "sum") != 0)
+		return;
+	sum = get_counter(dump, row);
+	sum.label = BCTR_SUM_LABEL;
+	sum.cell = BCTR_CELL_SUM;
+	if (sum.total || sum.delta)
+		check(row, bctr_snapshot_add_counter(to, &sum));
+}
+
+static void add_description(struct csv_dump *dump, struct row *row)
+{
+	BCTR_SIZED(bctr_description, about,
+		   .group = row_text(row, COLUMN_GROUP),
+		   .name = row_text(row, COLUMN_NAME),
+		   .unit = row_text(row, COLUMN_LABEL),
+		   .text = row_text(row, COLUMN_WHY));
+
+	check(row, bctr_snapshot_add_description(dump->snapshot, &about));
+}
+
+static void add_usage(struct csv_dump *dump, struct row *row)
+{
+	dump->cpu_ns = row_optional(row, COLUMN_TOTAL, UINT64_MAX);
+	dump->peak_bytes = row_optional(row, COLUMN_VALUE, UINT64_MAX);
 }
 
 static void add_event(struct csv_dump *dump, struct row *row,
@@ -141,10 +183,8 @@ static struct bctr_snapshot *get_share(struct csv_dump *dump, struct row *row,
 	return thread->share;
 }
 
-bool csv_dump_add(struct csv_dump *dump, struct row *row)
+static bool add_data(struct csv_dump *dump, struct row *row, const char *kind)
 {
-	const char *kind = row_word(row, COLUMN_KIND);
-
 	if (!strcasecmp(kind, "counter"))
 		add_counter(dump, row, dump->snapshot);
 	else if (!strcasecmp(kind, "event"))
@@ -155,10 +195,32 @@ bool csv_dump_add(struct csv_dump *dump, struct row *row)
 		add_counter(dump, row, get_share(dump, row, false));
 	else if (!strcasecmp(kind, "thread_event"))
 		add_event(dump, row, get_share(dump, row, false));
-	else if (!strcasecmp(kind, "thread_start"))
-		get_share(dump, row, true);
 	else if (!strcasecmp(kind, "note"))
 		add_note(dump, row);
+	else
+		return false;
+	return true;
+}
+
+bool csv_dump_add(struct csv_dump *dump, struct row *row)
+{
+	const char *kind = row_word(row, COLUMN_KIND);
+
+	if (add_data(dump, row, kind))
+		dump->rows_found++;
+	else if (!strcasecmp(kind, "summary"))
+		add_sum(dump, row, dump->snapshot);
+	else if (!strcasecmp(kind, "thread_summary"))
+		add_sum(dump, row, get_share(dump, row, false));
+	else if (!strcasecmp(kind, "thread_start"))
+		get_share(dump, row, true);
+	else if (!strcasecmp(kind, "description"))
+		add_description(dump, row);
+	else if (!strcasecmp(kind, "usage"))
+		add_usage(dump, row);
+	else if (!strcasecmp(kind, "rows"))
+		dump->rows_written =
+			row_optional(row, COLUMN_VALUE, UINT64_MAX);
 	else if (!strcasecmp(kind, "refused"))
 		dump->refused = row_number(row, COLUMN_VALUE, UINT64_MAX);
 	else if (!strcasecmp(kind, "round"))
@@ -173,16 +235,33 @@ bool csv_dump_add(struct csv_dump *dump, struct row *row)
 void csv_dump_begin(struct csv_dump *dump, struct row *row,
 		    const struct bctr_snapshot_info *info)
 {
+	dump->first_line = row->record.line;
 	check(row, bctr_snapshot_new(info, &dump->snapshot));
 }
 
-static int set_refused(struct csv_dump *dump)
+static int complete_info(struct csv_dump *dump)
 {
 	struct bctr_snapshot_info info =
 		*bctr_snapshot_get_info(dump->snapshot);
 
 	info.refused = dump->refused;
+	info.cpu_ns = dump->cpu_ns;
+	info.peak_bytes = dump->peak_bytes;
 	return replace_info(&dump->snapshot, &info);
+}
+
+/* What is left of it stays, but passes no threshold. */
+static int note_lost_rows(struct csv_dump *dump, const struct row *row)
+{
+	char text[160];
+
+	snprintf(
+		text, sizeof(text),
+		"a CSV dump has %" PRIu64 " of the %" PRIu64
+		" rows that it was written with: the file was cut off, or rows were deleted",
+		dump->rows_found, dump->rows_written);
+	report_at(row->file, dump->first_line, "warning: %s", text);
+	return bctr_snapshot_add_note(dump->snapshot, BCTR_NOTE_MISSING, text);
 }
 
 struct bctr_snapshot *csv_dump_finish(struct csv_dump *dump, struct row *row)
@@ -196,8 +275,10 @@ struct bctr_snapshot *csv_dump_finish(struct csv_dump *dump, struct row *row)
 	else if (dump->round_found > dump->round_written)
 		row->status = fail_at(row->file, dump->round_line, ROUNDED,
 				      dump->round_example);
-	else if (dump->refused)
-		check(row, set_refused(dump));
+	else if (dump->refused || dump->cpu_ns || dump->peak_bytes)
+		check(row, complete_info(dump));
+	if (!row->status && dump->rows_found < dump->rows_written)
+		check(row, note_lost_rows(dump, row));
 	if (!row->status) {
 		snapshot = dump->snapshot;
 		dump->snapshot = NULL;

@@ -10,8 +10,12 @@
 
 struct csv_dump {
 	struct bctr_snapshot *snapshot; /* NULL between dumps */
+	uint64_t first_line;
 	struct by_name threads;
-	uint64_t refused;
+	uint64_t refused, cpu_ns, peak_bytes;
+
+	/* Rows of data: as the writer counted, and as found. */
+	uint64_t rows_written, rows_found;
 
 	/* Numbers that look rounded: as the writer counted, and as found. */
 	uint64_t round_written;

@@ -40,6 +40,35 @@ static void add_each(const struct members *from, enum json_key key,
 	}
 }
 
+static void describe(const struct members *from, struct bctr_snapshot *to)
+{
+	struct bctr_description about = { .size = sizeof(about) };
+
+	if (!from->of[KEY_unit] && !from->of[KEY_description])
+		return;
+	about.group = get_text(from, KEY_group, REQUIRED);
+	about.name = get_text(from, KEY_name, REQUIRED);
+	about.unit = get_text(from, KEY_unit, OPTIONAL);
+	about.text = get_text(from, KEY_description, OPTIONAL);
+	check(from, bctr_snapshot_add_description(to, &about));
+}
+
+/* Its other figures follow from the buckets. */
+static void add_sum(const struct members *from, struct bctr_snapshot *to)
+{
+	BCTR_SIZED(bctr_counter, sum, .label = BCTR_SUM_LABEL,
+		   .cell = BCTR_CELL_SUM);
+
+	sum.group = get_text(from, KEY_group, REQUIRED);
+	sum.name = get_text(from, KEY_name, REQUIRED);
+	sum.total = get_count(from, KEY_sum, OPTIONAL);
+	sum.delta = get_count(from, KEY_delta_sum, OPTIONAL);
+	if (get_boolean(from, KEY_inexact, OPTIONAL))
+		sum.flags = BCTR_COUNTER_INEXACT;
+	if (sum.total || sum.delta)
+		check(from, bctr_snapshot_add_counter(to, &sum));
+}
+
 static void add_counter(const struct members *from, struct bctr_snapshot *to)
 {
 	struct bctr_counter counter = { .size = sizeof(counter) };
@@ -64,6 +93,7 @@ static void add_counter(const struct members *from, struct bctr_snapshot *to)
 		counter.cell = get_choice(from, KEY_cell, cell_words,
 					  ARRAY_SIZE(cell_words));
 	check(from, bctr_snapshot_add_counter(to, &counter));
+	describe(from, to);
 }
 
 static void add_gauge(const struct members *from, struct bctr_snapshot *to)
@@ -77,6 +107,7 @@ static void add_gauge(const struct members *from, struct bctr_snapshot *to)
 		set_peak(&gauge, get_signed(from, KEY_peak));
 	gauge.age_ns = get_count(from, KEY_age_ns, OPTIONAL);
 	check(from, bctr_snapshot_add_gauge(to, &gauge));
+	describe(from, to);
 }
 
 static void add_event(const struct members *from, struct bctr_snapshot *to)
@@ -113,6 +144,7 @@ static void add_thread(const struct members *from, struct bctr_snapshot *to)
 		thread.flags = BCTR_THREAD_INFO_EXITED;
 	check(from, bctr_snapshot_add_thread(to, &thread, &share));
 	add_each(from, KEY_counters, OPTIONAL, share, add_counter);
+	add_each(from, KEY_distributions, OPTIONAL, share, add_sum);
 	add_each(from, KEY_events, OPTIONAL, share, add_event);
 }
 
@@ -168,9 +200,12 @@ static struct bctr_snapshot *build(const struct members *from)
 	info.elapsed_ns = get_count(from, KEY_elapsed_ns, OPTIONAL);
 	info.interval_ns = get_count(from, KEY_interval_ns, OPTIONAL);
 	info.refused = get_count(from, KEY_refused, OPTIONAL);
+	info.cpu_ns = get_count(from, KEY_cpu_ns, OPTIONAL);
+	info.peak_bytes = get_count(from, KEY_peak_bytes, OPTIONAL);
 	check(from, bctr_snapshot_new(&info, &snapshot));
 
 	add_each(from, KEY_counters, REQUIRED, snapshot, add_counter);
+	add_each(from, KEY_distributions, OPTIONAL, snapshot, add_sum);
 	add_each(from, KEY_gauges, OPTIONAL, snapshot, add_gauge);
 	add_each(from, KEY_events, OPTIONAL, snapshot, add_event);
 	add_each(from, KEY_notes, OPTIONAL, snapshot, add_note);

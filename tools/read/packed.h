@@ -33,6 +33,9 @@ enum json_type {
 	X(peak, INTEGER) X(age_ns, INTEGER) X(notes, ARRAY) X(text, STRING) \
 	X(scopes, ARRAY) X(id, INTEGER) X(parent, INTEGER) X(released, BOOLEAN) \
 	X(file, STRING) X(line, INTEGER) X(code, INTEGER) X(code_size, INTEGER) \
+	X(unit, STRING) X(description, STRING) X(distributions, ARRAY) \
+	X(sum, INTEGER) X(delta_sum, INTEGER) X(cpu_ns, INTEGER) \
+	X(peak_bytes, INTEGER) \
 	\
 	X(program, STRING) X(mode, STRING) X(runs, INTEGER) \
 	X(estimate, BOOLEAN) X(functions, ARRAY) X(entries, INTEGER) \
