@@ -58,7 +58,7 @@ enum bctr_cell {
 	BCTR_CELL_HISTOGRAM,
 	BCTR_CELL_TYPE_PROFILE,
 	BCTR_CELL_DISTRIBUTION,
-	BCTR_CELL_SUM /* of the values in a histogram or a distribution */
+	BCTR_CELL_SUM /* of the values in buckets: see bctr_snapshot_sum() */
 };
 
 /* A cell is in snapshots from the first one that finds it has counted. */
@@ -176,6 +176,9 @@ bctr_snapshot_get_info(const struct bctr_snapshot *snapshot);
 /* Each gives entry `index`, or NULL past the end. Counters are in id order. */
 BCTR_API const struct bctr_counter *
 bctr_snapshot_counter(const struct bctr_snapshot *snapshot, size_t index);
+/* The sums of histograms and distributions, which are not among those. */
+BCTR_API const struct bctr_counter *
+bctr_snapshot_sum(const struct bctr_snapshot *snapshot, size_t index);
 BCTR_API const struct bctr_gauge *
 bctr_snapshot_gauge(const struct bctr_snapshot *snapshot, size_t index);
 BCTR_API const struct bctr_event *

@@ -210,6 +210,9 @@ static uint64_t count_round(const struct bctr_snapshot *part)
 		n += !part->thread.name && looks_rounded(row->static_count);
 		n += has_key(row) && looks_rounded(row->key);
 	}
+	for (size_t i = 0; i < part->sums.n; i++)
+		n += looks_rounded(part->sums.rows[i].total) +
+		     looks_rounded(part->sums.rows[i].delta);
 	for (size_t i = 0; i < part->n_events; i++)
 		if (part->events[i].status != BCTR_EVENT_UNAVAILABLE)
 			n += looks_rounded(part->events[i].total) +

@@ -27,11 +27,10 @@ const char *bctr_reason_name(enum bctr_reason reason);
 const char *bctr_status_name(enum bctr_event_status status);
 const char *bctr_cell_name(enum bctr_cell cell);
 
-/* Dumps skip cells that are zero, and give a sum with its summary. */
+/* Dumps skip cells that are zero. */
 static inline bool is_shown(const struct bctr_counter *row)
 {
-	return row->cell != BCTR_CELL_SUM &&
-	       (!row->label || row->total || row->delta || row->static_count);
+	return !row->label || row->total || row->delta || row->static_count;
 }
 
 static inline bool has_key(const struct bctr_counter *row)

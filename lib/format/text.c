@@ -260,9 +260,8 @@ static int count_width(const struct bctr_snapshot *snapshot)
 	for (size_t i = 0; i < snapshot->n_events; i++)
 		largest = max_u64(largest, snapshot->events[i].total);
 	for (size_t i = 0; i < snapshot->counters.n; i++)
-		if (is_shown(&rows[i]))
-			largest = max_u64(largest, max_u64(rows[i].total,
-							   rows[i].delta));
+		largest =
+			max_u64(largest, max_u64(rows[i].total, rows[i].delta));
 	return snprintf(NULL, 0, " %" PRIu64, largest);
 }
 

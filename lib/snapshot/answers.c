@@ -48,16 +48,26 @@ static int describe(struct bctr_snapshot *snapshot, struct bctr_counter *row,
 	return row->label ? 0 : -ENOMEM;
 }
 
+/* It also moves sums to their own table. */
 static int label_cells(struct bctr_snapshot *snapshot, bool all_were_asked)
 {
 	struct bctr_counter *rows = snapshot->counters.rows;
+	size_t kept = 0;
 	int err = 0;
 
 	for (size_t i = 0; !err && i < snapshot->n_shares; i++)
 		err = label_cells(snapshot->shares[i], all_were_asked);
-	for (size_t i = 0; !err && i < snapshot->counters.n; i++)
+	for (size_t i = 0; !err && i < snapshot->counters.n; i++) {
 		if (bctr_counter(rows[i].id)->family)
 			err = describe(snapshot, &rows[i], all_were_asked);
+		if (rows[i].cell == BCTR_CELL_SUM)
+			err = bctr_table_append(&snapshot->sums, &rows[i]) ?
+				      err :
+				      -ENOMEM;
+		else if (kept++ != i)
+			rows[kept - 1] = rows[i];
+	}
+	bctr_table_truncate(&snapshot->counters, kept);
 	return err;
 }
 

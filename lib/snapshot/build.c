@@ -113,7 +113,7 @@ int bctr_snapshot_add_counter(struct bctr_snapshot *snapshot,
 		err = bctr_check_name(row.file, BCTR_MAX_NAME, "the file");
 	if (err)
 		return err;
-	if (bctr_table_find(&snapshot->counters, &row))
+	if (bctr_table_find(table_for(snapshot, &row), &row))
 		return already_there(row.label ? "same cell of" : "counter",
 				     row.group, row.name);
 	row.id = 0;
@@ -208,6 +208,9 @@ static int copy_contents(struct bctr_snapshot *to,
 	to->serial = from->serial;
 	for (size_t i = 0; !err && i < from->counters.n; i++)
 		if (!bctr_snapshot_copy_row(to, from, &from->counters.rows[i]))
+			err = -ENOMEM;
+	for (size_t i = 0; !err && i < from->sums.n; i++)
+		if (!bctr_snapshot_copy_row(to, from, &from->sums.rows[i]))
 			err = -ENOMEM;
 	for (size_t i = 0; !err && i < from->n_gauges; i++)
 		err = bctr_snapshot_append_gauge(to, &from->gauges[i]);

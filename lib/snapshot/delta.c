@@ -67,6 +67,7 @@ static void combine_counts(struct bctr_snapshot *snapshot,
 			   enum operation operation)
 {
 	combine_rows(&snapshot->counters, &earlier->counters, operation);
+	combine_rows(&snapshot->sums, &earlier->sums, operation);
 	combine_rows(&snapshot->left_out, &earlier->left_out, operation);
 	combine_events(snapshot, earlier, operation);
 }
@@ -183,6 +184,7 @@ static void reset_deltas(struct bctr_snapshot *snapshot, bool to_totals)
 {
 	snapshot->info.interval_ns = to_totals ? snapshot->info.elapsed_ns : 0;
 	reset_rows(&snapshot->counters, to_totals);
+	reset_rows(&snapshot->sums, to_totals);
 	reset_rows(&snapshot->left_out, to_totals);
 	for (size_t i = 0; i < snapshot->n_events; i++)
 		snapshot->events[i].delta =

@@ -176,20 +176,27 @@ static int note_filter(struct bctr_snapshot *snapshot, const char *filter)
 	return bctr_snapshot_add_note(snapshot, BCTR_NOTE_FILTER, text);
 }
 
-static void apply(const struct filter *filter, struct bctr_snapshot *snapshot)
+static void filter_rows(const struct filter *filter,
+			struct bctr_snapshot *snapshot, struct table *table)
 {
-	struct bctr_counter *rows = snapshot->counters.rows;
-	struct bctr_gauge *gauges = snapshot->gauges;
+	struct bctr_counter *rows = table->rows;
 	size_t kept = 0;
 
-	for (size_t i = 0; i < snapshot->counters.n; i++)
+	for (size_t i = 0; i < table->n; i++)
 		if (selects(filter, rows[i].group, rows[i].name,
 			    rows[i].label) ||
 		    !leave_out(snapshot, &rows[i]))
 			rows[kept++] = rows[i];
-	bctr_table_truncate(&snapshot->counters, kept);
+	bctr_table_truncate(table, kept);
+}
 
-	kept = 0;
+static void apply(const struct filter *filter, struct bctr_snapshot *snapshot)
+{
+	struct bctr_gauge *gauges = snapshot->gauges;
+	size_t kept = 0;
+
+	filter_rows(filter, snapshot, &snapshot->counters);
+	filter_rows(filter, snapshot, &snapshot->sums);
 	for (size_t i = 0; i < snapshot->n_gauges; i++)
 		if (selects(filter, gauges[i].group, gauges[i].name, NULL))
 			gauges[kept++] = gauges[i];

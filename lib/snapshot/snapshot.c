@@ -84,7 +84,7 @@ struct bctr_counter *bctr_snapshot_copy_row(struct bctr_snapshot *snapshot,
 		    (row->file && !copy.file))
 			return NULL;
 	}
-	return bctr_table_append(&snapshot->counters, &copy);
+	return bctr_table_append(table_for(snapshot, row), &copy);
 }
 
 int bctr_snapshot_append_gauge(struct bctr_snapshot *snapshot,
@@ -130,6 +130,7 @@ void bctr_snapshot_free(struct bctr_snapshot *snapshot)
 			snapshot, snapshot->scopes[--snapshot->n_scopes]);
 	free(snapshot->scopes);
 	bctr_table_free(&snapshot->counters);
+	bctr_table_free(&snapshot->sums);
 	bctr_table_free(&snapshot->gauge_names);
 	bctr_table_free(&snapshot->described);
 	bctr_table_free(&snapshot->left_out);
@@ -171,6 +172,14 @@ bctr_snapshot_counter(const struct bctr_snapshot *snapshot, size_t index)
 	if (!snapshot || index >= snapshot->counters.n)
 		return NULL;
 	return &snapshot->counters.rows[index];
+}
+
+const struct bctr_counter *
+bctr_snapshot_sum(const struct bctr_snapshot *snapshot, size_t index)
+{
+	if (!snapshot || index >= snapshot->sums.n)
+		return NULL;
+	return &snapshot->sums.rows[index];
 }
 
 const struct bctr_gauge *

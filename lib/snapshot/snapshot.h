@@ -11,6 +11,7 @@
 struct bctr_snapshot {
 	struct bctr_snapshot_info info;
 	struct table counters;
+	struct table sums; /* the rows of BCTR_CELL_SUM, which count nothing */
 	struct bctr_gauge *gauges;
 	size_t n_gauges;
 	struct table gauge_names; /* of the first few, to refuse a second */
@@ -44,6 +45,13 @@ struct bctr_snapshot {
 	struct bctr_scope_info scope;
 	uint64_t chain; /* a hash of its name, and those of its ancestors */
 };
+
+static inline struct table *table_for(struct bctr_snapshot *snapshot,
+				      const struct bctr_counter *row)
+{
+	return row->cell == BCTR_CELL_SUM ? &snapshot->sums :
+					    &snapshot->counters;
+}
 
 /* These return NULL with the error explained. */
 struct bctr_snapshot *bctr_snapshot_alloc(void);

@@ -120,17 +120,19 @@ int bctr_each_summaries(const struct bctr_snapshot *snapshot,
 {
 	const struct table *table = &snapshot->counters;
 	const struct bctr_counter **rows;
-	size_t n = 0;
+	size_t n = snapshot->sums.n, at = 0;
 	int result = 0;
 
 	for (size_t i = 0; i < table->n; i++)
-		n += is_summarized(table->rows[i].cell);
+		n += is_bucket(table->rows[i].cell);
 	rows = n ? calloc(n, sizeof(void *)) : NULL;
 	if (!rows)
 		return n ? bctr_fail_memory("a summary") : 0;
-	for (size_t i = 0, at = 0; i < table->n; i++)
-		if (is_summarized(table->rows[i].cell))
+	for (size_t i = 0; i < table->n; i++)
+		if (is_bucket(table->rows[i].cell))
 			rows[at++] = &table->rows[i];
+	for (size_t i = 0; i < snapshot->sums.n; i++)
+		rows[at++] = &snapshot->sums.rows[i];
 	qsort(rows, n, sizeof(void *), by_bucket);
 	for (size_t first = 0, end = 0; !result && first < n; first = end) {
 		struct summaries both;

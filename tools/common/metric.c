@@ -1,6 +1,23 @@
 // SPDX-License-Identifier: MIT
 #include "tools/common/metric.h"
 
+/* The sums follow the counters, with this bit set in their index. */
+#define IN_SUMS (1u << 31)
+
+static const struct bctr_counter *
+next_counter(const struct bctr_snapshot *snapshot, struct metric *metric)
+{
+	uint32_t i = metric->next - 1;
+	const struct bctr_counter *counter =
+		i & IN_SUMS ? bctr_snapshot_sum(snapshot, i - IN_SUMS) :
+			      bctr_snapshot_counter(snapshot, i);
+
+	if (counter || i & IN_SUMS)
+		return counter;
+	metric->next = IN_SUMS + 1;
+	return bctr_snapshot_sum(snapshot, 0);
+}
+
 bool next_metric(const struct bctr_snapshot *snapshot, struct metric *metric)
 {
 	enum metric_kind kind = metric->key.kind;
@@ -11,7 +28,7 @@ bool next_metric(const struct bctr_snapshot *snapshot, struct metric *metric)
 
 	*metric = (struct metric){ .key = { kind, "", "", "" }, .next = i + 1 };
 	if (kind == METRIC_COUNTER &&
-	    (counter = bctr_snapshot_counter(snapshot, i))) {
+	    (counter = next_counter(snapshot, metric))) {
 		metric->key.group = counter->group;
 		metric->key.name = counter->name;
 		metric->key.label = counter->label ?: "";

@@ -43,7 +43,8 @@ struct metric {
 	struct place place;
 };
 
-/* Counters, then gauges, then events. Start with zeros. */
+/* Counters with the sums of buckets, then gauges, then events. Start with
+ * zeros. */
 bool next_metric(const struct bctr_snapshot *snapshot, struct metric *metric);
 
 #define for_each_metric(name, snapshot) \
