@@ -18,6 +18,14 @@ struct bctr_baseline;
 /* Starts at zero, running. The options apply to all its snapshots. */
 BCTR_API int bctr_baseline_new(const struct bctr_snapshot_options *options,
 			       struct bctr_baseline **baseline);
+
+/*
+ * Likewise, of the calling thread's own counts and events, with no gauges. It
+ * attaches the thread. Any other may only free it, and otherwise gets -EPERM.
+ */
+BCTR_API int
+bctr_thread_baseline_new(const struct bctr_snapshot_options *options,
+			 struct bctr_baseline **baseline);
 BCTR_API void bctr_baseline_free(struct bctr_baseline *baseline);
 
 /* Back to zero. A paused baseline stays paused. */

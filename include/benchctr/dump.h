@@ -77,10 +77,10 @@ struct bctr_window;
 BCTR_API int bctr_window_begin(const char *name, struct bctr_window **window);
 
 /*
- * Frees the window, and queues what all threads counted during it for every
- * dumper. `snapshot`, unless NULL, receives it too. It never waits for output:
- * a dumper that is 64 MiB behind misses the window, and the call gives
- * -ENOBUFS, with *snapshot still set. Gauges are sampled on the calling thread.
+ * Frees the window, and queues for every dumper the counters that have changed.
+ * `snapshot`, unless NULL, receives all counters. It never waits for output: a
+ * dumper that is 64 MiB behind misses the window, and the call gives -ENOBUFS,
+ * with *snapshot still set. Gauges are sampled on the calling thread.
  */
 BCTR_API int bctr_window_end(struct bctr_window *window,
 			     struct bctr_snapshot **snapshot);

@@ -10,6 +10,11 @@
 
 typedef void (*any_function)(void);
 
+enum callback_kind {
+	CALLBACK_LABELS,
+	CALLBACK_GAUGE
+};
+
 struct callback {
 	/*
 	 * Calls the host, and keeps the answer. After the last there is none.
@@ -19,6 +24,7 @@ struct callback {
 	void *arg;
 	void *subject; /* the gauge or the family */
 	struct callback *_Atomic *siblings; /* the subject's list of them */
+	enum callback_kind kind;
 	_Atomic uint64_t progress; /* an `ask` that calls often bumps it */
 
 	/* Under bctr_callback_lock. One store changes each list, for fork. */
@@ -60,6 +66,9 @@ bool bctr_in_callback(void);
  */
 bool bctr_callbacks_ask(void);
 bool bctr_callbacks_ask_safely(void);
+
+/* As the first, for one kind. */
+bool bctr_callbacks_ask_only(enum callback_kind kind);
 
 /* The start of every thread of ours, which is born with all signals blocked. */
 #define OWN_THREAD_PREFIX "benchctr-"

@@ -21,6 +21,7 @@ static const struct extent everywhere = { 0, UINTPTR_MAX };
 
 struct round {
 	struct extent extent;
+	unsigned int skipped; /* a bit for each enum callback_kind */
 	bool is_last;
 	pid_t asker;
 	uint64_t serial; /* of the latest callback to be asked */
@@ -37,6 +38,7 @@ static void go_round(struct round *round)
 	round->is_left_behind = &is_left_behind;
 	for (struct callback *each = bctr_callbacks; each; each = each->next) {
 		if (each->serial <= round->serial || each->is_closed ||
+		    round->skipped & 1u << each->kind ||
 		    !lies_in(each, round->extent))
 			continue;
 		round->missed_some |= each->is_stuck;
@@ -117,9 +119,9 @@ static void go_round_safely(struct round *round)
 	}
 }
 
-static bool ask_all(void (*go)(struct round *))
+static bool ask_all(void (*go)(struct round *), unsigned int skipped)
 {
-	struct round round = { .extent = everywhere };
+	struct round round = { .extent = everywhere, .skipped = skipped };
 
 	if (bctr_in_callback())
 		return false;
@@ -131,12 +133,17 @@ static bool ask_all(void (*go)(struct round *))
 
 bool bctr_callbacks_ask(void)
 {
-	return ask_all(go_round);
+	return ask_all(go_round, 0);
+}
+
+bool bctr_callbacks_ask_only(enum callback_kind kind)
+{
+	return ask_all(go_round, ~(1u << kind));
 }
 
 bool bctr_callbacks_ask_safely(void)
 {
-	return ask_all(go_round_safely);
+	return ask_all(go_round_safely, 0);
 }
 
 bool bctr_callbacks_close(struct extent extent, bool with_last_call)

@@ -30,11 +30,25 @@ static struct described *find(struct described *entry, const char *group,
 	return entry;
 }
 
+static struct described *_Atomic *bucket_of(const char *group, const char *name)
+{
+	return &buckets[bctr_hash_names(group, name, NULL) % BUCKETS];
+}
+
+const struct bctr_description *bctr_description_of(const char *group,
+						   const char *name)
+{
+	/* Before the entries are read. Pairs with describe(). */
+	struct described *entry = load_acquire(bucket_of(group, name));
+
+	entry = find(entry, group, name);
+	return entry ? &entry->about : NULL;
+}
+
 static int describe(const char *group, const char *name, const char *unit,
 		    const char *text)
 {
-	struct described *_Atomic *bucket =
-		&buckets[bctr_hash_names(group, name, NULL) % BUCKETS];
+	struct described *_Atomic *bucket = bucket_of(group, name);
 	/* Before the entries are read. Pairs with describe(). */
 	struct described *head = load_acquire(bucket), *new;
 	struct described *old = find(head, group, name);

@@ -16,6 +16,10 @@ unpack_description(const struct store_name *name)
 	return description;
 }
 
+/* NULL if it has none. */
+const struct bctr_description *bctr_description_of(const char *group,
+						   const char *name);
+
 /* Calls `visit` with each name's latest, until it fails. */
 int bctr_each_description(int (*visit)(void *arg,
 				       const struct bctr_description *),

@@ -37,9 +37,7 @@ int bctr_read_dump_options(struct bctr_dump_options *options,
 
 void bctr_dumper_forget_history(struct bctr_dumper *dumper)
 {
-	while (dumper->windows)
-		bctr_dumper_pop_window(dumper);
-	dumper->windows_end = &dumper->windows;
+	bctr_dumper_forget_windows(dumper);
 	bctr_snapshot_free(dumper->last);
 	dumper->last = NULL;
 	dumper->seq = 0;

@@ -5,6 +5,7 @@
 #include "lib/base/error.h"
 #include "lib/callback/callback.h"
 #include "lib/dump/output.h"
+#include "lib/snapshot/reading.h"
 
 #include <benchctr/dump.h>
 #include <semaphore.h>
@@ -53,6 +54,10 @@ struct bctr_dumper {
 	struct bctr_snapshot *last; /* the baseline: the latest dump written */
 	struct queued_window *windows, **windows_end;
 	size_t window_bytes;
+	struct totals known; /* to one who has read all windows so far */
+	bool owes_refresh; /* to a file that is replaced, for a window */
+	atomic_bool
+		expects_windows; /* its thread will soon look, without a wake */
 	uint64_t asked, answered; /* tickets of those who wait */
 	int error; /* of the latest dump */
 	char error_text[ERROR_TEXT_SIZE];
@@ -83,7 +88,13 @@ int bctr_dumper_spawn_if_needed(struct bctr_dumper *dumper);
 int bctr_dumper_finish_here(struct bctr_dumper *dumper); /* drops it a while */
 void bctr_dumper_release(struct bctr_dumper *dumper);
 void bctr_dumper_forget_history(struct bctr_dumper *dumper);
+int bctr_window_dump(struct bctr_dumper *dumper, const struct reading *reading,
+		     struct bctr_snapshot **result);
+/* A reading that is empty only refreshes a file that is replaced. */
+int bctr_dumper_push_window(struct bctr_dumper *dumper,
+			    const struct reading *reading);
 void bctr_dumper_pop_window(struct bctr_dumper *dumper);
+void bctr_dumper_forget_windows(struct bctr_dumper *dumper);
 int bctr_signal_claim(struct bctr_dumper *dumper);
 void bctr_signal_release(struct bctr_dumper *dumper);
 
@@ -98,6 +109,9 @@ bool bctr_owes_last_dump(const struct bctr_dumper *dumper);
 void bctr_skip_last_dump(struct bctr_dumper *dumper);
 int bctr_dumper_write(struct bctr_dumper *dumper,
 		      const struct bctr_snapshot *snapshot);
+
+/* Likewise: those queued so far. What fails stays queued for the next time. */
+int bctr_dumper_write_windows(struct bctr_dumper *dumper);
 
 /* On its own thread: ends the dumper if only dump threads are left. */
 void bctr_dumper_stop_if_orphaned(struct bctr_dumper *dumper);

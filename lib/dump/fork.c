@@ -16,6 +16,7 @@ static void drop_unsettled(struct bctr_dumper *dumper)
 {
 	dumper->windows = NULL;
 	dumper->window_bytes = 0;
+	dumper->known = (struct totals){ 0 };
 	dumper->last = NULL;
 	if (dumper->state == DUMPER_RUNNING || dumper->state == DUMPER_IDLE)
 		return;

@@ -13,5 +13,8 @@ libbenchctr_la_SOURCES += \
 	%D%/trigger.c \
 	%D%/wait.c \
 	%D%/window.c \
+	%D%/window_dump.c \
+	%D%/window_queue.c \
+	%D%/window_write.c \
 	%D%/worker.c \
 	%D%/write.c

@@ -28,6 +28,8 @@ struct output {
 	bool is_watched; /* a reader looks at the store instead */
 
 	struct known_file file; /* open between dumps only if it is no file */
+	bool is_appended; /* the latest dump went to the end of a file */
+	bool was_rotated; /* and a dump has found the earlier ones gone */
 	bool has_header; /* a stream cannot be asked whether it is empty */
 	bool torn; /* a stream's last line was cut short */
 	bool awaits_reader; /* this is the last dump, and a FIFO has had none */

@@ -4,27 +4,25 @@
 #include "lib/core/process.h"
 #include "lib/dump/dumper.h"
 
-#include <benchctr/baseline.h>
 #include <benchctr/counter.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define MAX_QUEUED_BYTES (64u << 20)
-#define BYTES_PER_NAMED_ROW 160 /* a guess, with its strings */
 
 struct bctr_window {
 	struct bctr_baseline *baseline;
 	char name[];
 };
 
-static bool any_dumper_wants_threads(void)
+/* Whether a dumper that has all these flags will write what windows count. */
+static bool is_wanted(uint32_t flags)
 {
 	bool wanted = false;
 
 	pthread_mutex_lock(&bctr_dump_lock);
 	for_each_dumper(dumper)
 		wanted |= dumper->state == DUMPER_RUNNING &&
-			  dumper->options.flags & BCTR_DUMP_THREADS;
+			  !dumper->output.format->replaces_file &&
+			  (dumper->options.flags & flags) == flags;
 	pthread_mutex_unlock(&bctr_dump_lock);
 	return wanted;
 }
@@ -46,7 +44,8 @@ int bctr_window_begin(const char *name, struct bctr_window **result)
 	if (!window)
 		return bctr_fail_memory("a window");
 	stpcpy(window->name, name);
-	options.flags = any_dumper_wants_threads() ? BCTR_SNAPSHOT_THREADS : 0;
+	options.flags = is_wanted(BCTR_DUMP_THREADS) ? BCTR_SNAPSHOT_THREADS :
+						       0;
 	err = bctr_baseline_new(&options, &window->baseline);
 	if (err)
 		free(window);
@@ -55,97 +54,61 @@ int bctr_window_begin(const char *name, struct bctr_window **result)
 	return err;
 }
 
-static size_t bytes_held(const struct bctr_snapshot *snapshot)
+static int measure(const struct bctr_window *window, struct reading *reading)
 {
-	size_t bytes =
-		sizeof(*snapshot) +
-		snapshot->counters.room * sizeof(struct bctr_counter) +
-		(snapshot->n_gauges + snapshot->n_events) * BYTES_PER_NAMED_ROW;
+	int err = bctr_baseline_end(window->baseline, reading);
+	struct bctr_snapshot *rest = reading->rest;
 
-	for (size_t i = 0; i < snapshot->n_shares; i++)
-		bytes += bytes_held(snapshot->shares[i]);
-	return bytes;
-}
-
-/* Expects bctr_dump_lock. */
-static int push_window(struct bctr_dumper *dumper,
-		       const struct bctr_snapshot *snapshot)
-{
-	struct queued_window *window;
-	int err;
-
-	if (dumper->window_bytes >= MAX_QUEUED_BYTES)
-		return bctr_fail(
-			ENOBUFS,
-			"an output is 64 MiB of windows behind, and misses \"%.60s\"",
-			snapshot->info.window);
-	window = calloc(1, sizeof(*window));
-	if (!window)
-		return bctr_fail_memory("a window");
-	err = bctr_snapshot_copy(snapshot, &window->snapshot);
-	if (!err && !(dumper->options.flags & BCTR_DUMP_THREADS))
-		bctr_snapshot_drop_shares(window->snapshot);
-	err = err ?: bctr_snapshot_filter(window->snapshot, dumper->filter);
-	if (err) {
-		bctr_snapshot_free(window->snapshot);
-		free(window);
+	if (err)
 		return err;
-	}
-	window->bytes = bytes_held(window->snapshot);
-	dumper->window_bytes += window->bytes;
-	*dumper->windows_end = window;
-	dumper->windows_end = &window->next;
-	sem_post(&dumper->wake);
-	return 0;
+	rest->info.reason = BCTR_REASON_WINDOW;
+	rest->info.window = bctr_snapshot_keep(rest, window->name);
+	return rest->info.window ? 0 : -ENOMEM;
 }
 
-void bctr_dumper_pop_window(struct bctr_dumper *dumper)
+/* No one will see its counts, but the gauges' peaks show later. */
+static void discard(const struct bctr_window *window)
 {
-	struct queued_window *window = dumper->windows;
+	int cancel = forbid_cancel();
 
-	dumper->windows = window->next;
-	if (!dumper->windows)
-		dumper->windows_end = &dumper->windows;
-	dumper->window_bytes -= window->bytes;
-	bctr_snapshot_free(window->snapshot);
-	free(window);
+	bctr_baseline_free(window->baseline);
+	if (bctr_has_callbacks())
+		bctr_callbacks_ask_only(CALLBACK_GAUGE);
+	restore_cancel(cancel);
 }
 
-static int take_result(const struct bctr_window *window,
-		       struct bctr_snapshot **result)
+static int tell_dumpers(const struct reading *reading)
 {
-	struct bctr_snapshot *snapshot;
-	int err = bctr_baseline_snapshot(window->baseline, &snapshot);
+	int err = 0;
 
-	if (!err) {
-		snapshot->info.reason = BCTR_REASON_WINDOW;
-		snapshot->info.window =
-			bctr_snapshot_keep(snapshot, window->name);
-		err = snapshot->info.window ? 0 : -ENOMEM;
-	}
-	return bctr_snapshot_finish(snapshot, err, result);
+	pthread_mutex_lock(&bctr_dump_lock);
+	for_each_dumper(dumper)
+		if (dumper->state == DUMPER_RUNNING)
+			err = bctr_dumper_push_window(dumper, reading) ?: err;
+	pthread_mutex_unlock(&bctr_dump_lock);
+	return err;
 }
 
 int bctr_window_end(struct bctr_window *window, struct bctr_snapshot **result)
 {
-	struct bctr_snapshot *snapshot;
-	int err;
+	struct reading reading = { 0 };
+	int err = 0;
 
-	if (!window)
-		return bctr_snapshot_finish(NULL, bctr_fail_null("the window"),
-					    result);
-	err = take_result(window, &snapshot);
-	bctr_baseline_free(window->baseline);
-	free(window);
-
-	pthread_mutex_lock(&bctr_dump_lock);
-	for_each_dumper(dumper)
-		if (snapshot && dumper->state == DUMPER_RUNNING)
-			err = push_window(dumper, snapshot) ?: err;
-	pthread_mutex_unlock(&bctr_dump_lock);
 	if (result)
-		*result = snapshot;
+		*result = NULL;
+	if (!window)
+		return bctr_fail_null("the window");
+	if (result || is_wanted(0))
+		err = measure(window, &reading);
 	else
-		bctr_snapshot_free(snapshot);
+		discard(window);
+	free(window);
+	if (!err) {
+		err = tell_dumpers(&reading);
+		if (result)
+			err = bctr_reading_finish(&reading, NULL, result) ?:
+									    err;
+	}
+	bctr_reading_free(&reading);
 	return err;
 }

@@ -12,6 +12,8 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 
+#define WINDOW_WAIT_NS (10 * NS_PER_MS)
+
 int bctr_dumper_write(struct bctr_dumper *dumper,
 		      const struct bctr_snapshot *snapshot)
 {
@@ -55,6 +57,10 @@ static void report(struct bctr_dumper *dumper, int err)
 	if (err && !dumper->error)
 		bctr_warn("dump failed");
 	pthread_mutex_lock(&bctr_dump_lock);
+	/* The new file's readers have not seen the earlier windows. */
+	if (dumper->output.was_rotated)
+		dumper->known.n = 0;
+	dumper->output.was_rotated = false;
 	dumper->error = err;
 	if (err)
 		stpcpy(dumper->error_text, bctr_last_error());
@@ -108,38 +114,28 @@ static int dump_now(struct bctr_dumper *dumper, enum bctr_reason reason)
 	return err;
 }
 
-static int dump_window(struct bctr_dumper *dumper,
-		       struct bctr_snapshot *snapshot)
-{
-	int err;
-
-	/* Its totals may be older than those in the file, and must not dip. */
-	if (dumper->output.format->replaces_file)
-		return dump_now(dumper, BCTR_REASON_WINDOW);
-	err = write_snapshot(dumper, snapshot);
-	report(dumper, err);
-	return err;
-}
-
-/* Those queued so far. One that fails stays queued for the next time. */
 static void dump_windows(struct bctr_dumper *dumper)
 {
-	struct queued_window **end;
+	bool refreshes, has_any;
+	int err = 0;
 
 	pthread_mutex_lock(&bctr_dump_lock);
-	end = dumper->windows_end;
-	for (bool more = dumper->windows; more;) {
-		struct queued_window *window = dumper->windows;
-		int err;
-
-		more = &window->next != end;
-		pthread_mutex_unlock(&bctr_dump_lock);
-		err = dump_window(dumper, window->snapshot);
-		pthread_mutex_lock(&bctr_dump_lock);
-		if (err)
-			break;
-		bctr_dumper_pop_window(dumper);
+	refreshes = dumper->owes_refresh;
+	dumper->owes_refresh = false;
+	dumper->expects_windows = has_any = refreshes || dumper->windows;
+	pthread_mutex_unlock(&bctr_dump_lock);
+	/* A file that is replaced needs all totals, and the latest. */
+	if (refreshes) {
+		err = dump_now(dumper, BCTR_REASON_WINDOW);
+	} else if (has_any) {
+		err = bctr_dumper_write_windows(dumper);
+		report(dumper, err);
 	}
+	if (!err)
+		return;
+	pthread_mutex_lock(&bctr_dump_lock);
+	dumper->owes_refresh |= refreshes;
+	dumper->expects_windows = false;
 	pthread_mutex_unlock(&bctr_dump_lock);
 }
 
@@ -288,15 +284,19 @@ static void *run(void *arg)
 	if (dumper->forks == bctr_process.forks)
 		bctr_dump_dead_strangers(dumper);
 	while (serve(dumper, &due_ns)) {
+		uint64_t now_ns = clock_ns(CLOCK_MONOTONIC), until_ns = look_ns;
 		struct timespec until;
 
-		if (clock_ns(CLOCK_MONOTONIC) >= look_ns) {
+		if (now_ns >= look_ns) {
 			each_second(dumper);
 			look_ns = clock_ns(CLOCK_MONOTONIC) + NS_PER_S;
 			continue;
 		}
-		until = to_timespec(interval && due_ns < look_ns ? due_ns :
-								   look_ns);
+		if (interval)
+			until_ns = min_size(until_ns, due_ns);
+		if (dumper->expects_windows)
+			until_ns = min_size(until_ns, now_ns + WINDOW_WAIT_NS);
+		until = to_timespec(until_ns);
 		sem_clockwait(&dumper->wake, CLOCK_MONOTONIC, &until);
 	}
 	return NULL;

@@ -92,6 +92,8 @@ static int append_whole(struct output *output, const char *text, size_t length)
 		    0 &&
 	    errno != EBADF)
 		return -errno;
+	output->is_appended = true;
+	output->was_rotated |= output->has_header && !size;
 	output->has_header = size > 0;
 	output->torn = last != '\n';
 	err = write_stream(output, &output->file, text, length);
@@ -159,6 +161,7 @@ int bctr_output_write(struct output *output,
 	int err;
 
 	bctr_hush_writes(&hush);
+	output->is_appended = false;
 	output->writing_since_ns = clock_ns(CLOCK_MONOTONIC);
 	if (!output->pattern) {
 		err = write_stream(output, &output->hosts, text, length);

@@ -165,15 +165,17 @@ static int put_summary(const struct summaries *both, void *arg)
 	const struct figures totals = figures_of(&both->totals),
 			     deltas = figures_of(&both->deltas);
 	const struct part *part = arg;
+	/* A window lacks the buckets that did not move. */
+	bool has_totals = !part->dump->info->window;
 	FILE *out = part->out;
 
 	for (size_t i = 0; is_worth_writing(both) && i < N_FIGURES; i++) {
 		begin_row(out, part->dump, part->thread, "summary",
 			  both->totals.group, both->totals.name);
 		put_text(out, totals.names[i]);
-		if (i == FIGURE_MEAN)
+		if (i == FIGURE_MEAN && has_totals)
 			bctr_put_mean(out, "", both->totals.mean);
-		else
+		else if (i == FIGURE_SUM || has_totals)
 			put_number(out, "", totals.values[i]);
 		putc_unlocked(',', out);
 		if (i == FIGURE_MEAN && both->deltas.count)

@@ -134,6 +134,7 @@ int bctr_snapshot_write(const struct bctr_snapshot *snapshot, FILE *stream,
 	err = bctr_read_sized(&options, given, reserved, "write options") ?:
 		      bctr_check_flags(options.flags, BCTR_WRITE_NO_HEADER,
 				       options.reserved, "write options");
+	err = err ?: bctr_snapshot_complete(snapshot);
 	if (err)
 		return err;
 	format = bctr_format_for(options.format, NULL);

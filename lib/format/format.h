@@ -30,7 +30,8 @@ const char *bctr_cell_name(enum bctr_cell cell);
 /* Dumps skip cells that are zero. */
 static inline bool is_shown(const struct bctr_counter *row)
 {
-	return !row->label || row->total || row->delta || row->static_count;
+	return !row->label || row->total || row->delta || row->static_count ||
+	       row->flags & COUNTER_IS_NEWS;
 }
 
 static inline bool has_key(const struct bctr_counter *row)

@@ -122,6 +122,7 @@ static void put_figures(FILE *out, const char *prefix,
 struct list {
 	FILE *out;
 	size_t n;
+	bool is_window; /* it lacks the buckets that did not move */
 };
 
 static int put_summary(const struct summaries *both, void *arg)
@@ -134,7 +135,10 @@ static int put_summary(const struct summaries *both, void *arg)
 	fputs_unlocked(list->n ? "" : ",\"distributions\":[", list->out);
 	open_entry(list->out, list->n++, totals->group, totals->name);
 	put_text(list->out, ",\"unit\":", totals->unit);
-	put_figures(list->out, "", totals);
+	if (list->is_window)
+		put_number(list->out, ",\"sum\":", totals->sum);
+	else
+		put_figures(list->out, "", totals);
 	put_figures(list->out, "delta_", &both->deltas);
 	if (totals->flags & BCTR_SUMMARY_INEXACT)
 		fputs_unlocked(",\"inexact\":true", list->out);
@@ -144,7 +148,7 @@ static int put_summary(const struct summaries *both, void *arg)
 
 static int put_counts(FILE *out, const struct bctr_snapshot *snapshot)
 {
-	struct list list = { .out = out };
+	struct list list = { .out = out, .is_window = snapshot->info.window };
 	int err;
 
 	put_counters(out, snapshot);

@@ -208,8 +208,8 @@ int bctr_gauge_register(const char *group, const char *name,
 	if (gauge)
 		err = bctr_callback_add(
 			&(struct callback){ sample, (any_function)function, arg,
-					    gauge,
-					    .siblings = &gauge->callback },
+					    gauge, .siblings = &gauge->callback,
+					    .kind = CALLBACK_GAUGE },
 			true);
 	/* Nothing is lost where the same callback comes twice. */
 	if (gauge && err == -EALREADY)

@@ -30,8 +30,8 @@ static void keep_counted_cells(struct bctr_snapshot *snapshot)
 	bctr_table_truncate(&snapshot->counters, kept);
 }
 
-static int describe(struct bctr_snapshot *snapshot, struct bctr_counter *row,
-		    bool all_were_asked)
+int bctr_snapshot_label_cell(struct bctr_snapshot *snapshot,
+			     struct bctr_counter *row, bool all_were_asked)
 {
 	char stand_in[LABEL_SIZE];
 	int result = bctr_resolve_label(row->id, all_were_asked, stand_in);
@@ -59,7 +59,8 @@ static int label_cells(struct bctr_snapshot *snapshot, bool all_were_asked)
 		err = label_cells(snapshot->shares[i], all_were_asked);
 	for (size_t i = 0; !err && i < snapshot->counters.n; i++) {
 		if (bctr_counter(rows[i].id)->family)
-			err = describe(snapshot, &rows[i], all_were_asked);
+			err = bctr_snapshot_label_cell(snapshot, &rows[i],
+						       all_were_asked);
 		if (rows[i].cell == BCTR_CELL_SUM)
 			err = bctr_table_append(&snapshot->sums, &rows[i]) ?
 				      err :
@@ -71,8 +72,8 @@ static int label_cells(struct bctr_snapshot *snapshot, bool all_were_asked)
 	return err;
 }
 
-static int add_gauges(struct bctr_snapshot *snapshot, enum asking asking,
-		      uint64_t asked_ns)
+int bctr_snapshot_add_gauges(struct bctr_snapshot *snapshot, enum asking asking,
+			     uint64_t asked_ns)
 {
 	int err = 0;
 
@@ -113,5 +114,5 @@ int bctr_snapshot_add_answers(struct bctr_snapshot *snapshot,
 	if (lost != bctr_labels_lost)
 		return bctr_fail_memory("a label");
 	return label_cells(snapshot, all_were_asked) ?:
-		       add_gauges(snapshot, asking, asked_ns);
+		       bctr_snapshot_add_gauges(snapshot, asking, asked_ns);
 }

@@ -100,7 +100,8 @@ int bctr_snapshot_add_counter(struct bctr_snapshot *snapshot,
 
 	if (!snapshot)
 		return bctr_fail_null("the snapshot");
-	err = bctr_read_sized(&row, given, id, "counter");
+	err = bctr_read_sized(&row, given, id, "counter") ?:
+		      bctr_snapshot_complete(snapshot);
 	if (!err)
 		err = bctr_check_flags(row.flags,
 				       BCTR_COUNTER_INEXACT |
@@ -199,7 +200,8 @@ int bctr_snapshot_add_thread(struct bctr_snapshot *snapshot,
 static int copy_contents(struct bctr_snapshot *to,
 			 const struct bctr_snapshot *from)
 {
-	int err = set_info(to, &from->info) ?:
+	int err = bctr_snapshot_complete(from)	    ?:
+			  set_info(to, &from->info) ?:
 			  bctr_table_reserve(&to->counters, from->counters.n);
 
 	to->by_thread = from->by_thread;

@@ -213,6 +213,8 @@ int bctr_snapshot_subtract(struct bctr_snapshot *snapshot,
 {
 	if (!snapshot || !earlier)
 		return bctr_fail_null("a snapshot");
+	if (bctr_snapshot_complete(snapshot) || bctr_snapshot_complete(earlier))
+		return -ENOMEM;
 	if (snapshot->taken && earlier->taken &&
 	    snapshot->forks > earlier->forks) {
 		reset_deltas(snapshot, true);

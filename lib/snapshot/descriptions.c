@@ -52,6 +52,7 @@ int bctr_snapshot_add_description(struct bctr_snapshot *snapshot,
 	err = err   ?:
 		      bctr_check_description(new.group, new.name, new.unit,
 					     new.text);
+	err = err ?: bctr_snapshot_complete(snapshot->whole ?: snapshot);
 	if (err)
 		return err;
 	snapshot = snapshot->whole ?: snapshot;
@@ -73,7 +74,8 @@ int bctr_snapshot_add_description(struct bctr_snapshot *snapshot,
 const struct bctr_description *
 bctr_snapshot_description(const struct bctr_snapshot *snapshot, size_t index)
 {
-	if (!snapshot || index >= snapshot->described.n)
+	if (!snapshot || bctr_snapshot_complete(snapshot) ||
+	    index >= snapshot->described.n)
 		return NULL;
 	return &snapshot->descriptions[index];
 }
@@ -82,7 +84,8 @@ const struct bctr_description *
 bctr_snapshot_find_description(const struct bctr_snapshot *snapshot,
 			       const char *group, const char *name)
 {
-	if (!snapshot || !group || !name)
+	if (!snapshot || !group || !name ||
+	    bctr_snapshot_complete(snapshot->whole ?: snapshot))
 		return NULL;
 	return find(snapshot->whole ?: snapshot, group, name);
 }

@@ -218,7 +218,7 @@ int bctr_snapshot_filter(struct bctr_snapshot *snapshot, const char *text)
 		return bctr_fail_null("the snapshot");
 	if (err || !text)
 		return err;
-	filter = parse(text);
+	filter = bctr_snapshot_complete(snapshot) ? NULL : parse(text);
 	if (!filter)
 		return bctr_fail_memory("the filter");
 	saved_errno = errno;

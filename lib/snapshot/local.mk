@@ -3,6 +3,8 @@ libbenchctr_la_SOURCES += \
 	%D%/baseline.c \
 	%D%/build.c \
 	%D%/by_thread.c \
+	%D%/changes.c \
+	%D%/deferred.c \
 	%D%/delta.c \
 	%D%/descriptions.c \
 	%D%/events.c \
@@ -10,6 +12,8 @@ libbenchctr_la_SOURCES += \
 	%D%/notes.c \
 	%D%/rank.c \
 	%D%/rank_name.c %D%/rank_name.h \
+	%D%/reading.c %D%/reading.h \
+	%D%/reading_ask.c \
 	%D%/records.c \
 	%D%/scopes.c \
 	%D%/snapshot.c %D%/snapshot.h \

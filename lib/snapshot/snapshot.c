@@ -131,6 +131,7 @@ void bctr_snapshot_free(struct bctr_snapshot *snapshot)
 	free(snapshot->scopes);
 	bctr_table_free(&snapshot->counters);
 	bctr_table_free(&snapshot->sums);
+	bctr_deferred_rows_free(snapshot->deferred);
 	bctr_table_free(&snapshot->gauge_names);
 	bctr_table_free(&snapshot->described);
 	bctr_table_free(&snapshot->left_out);
@@ -169,15 +170,17 @@ bctr_snapshot_get_thread_info(const struct bctr_snapshot *share)
 const struct bctr_counter *
 bctr_snapshot_counter(const struct bctr_snapshot *snapshot, size_t index)
 {
-	if (!snapshot || index >= snapshot->counters.n)
-		return NULL;
-	return &snapshot->counters.rows[index];
+	const struct table *table = snapshot ? bctr_snapshot_rows(snapshot) :
+					       NULL;
+
+	return table && index < table->n ? &table->rows[index] : NULL;
 }
 
 const struct bctr_counter *
 bctr_snapshot_sum(const struct bctr_snapshot *snapshot, size_t index)
 {
-	if (!snapshot || index >= snapshot->sums.n)
+	if (!snapshot || bctr_snapshot_complete(snapshot) ||
+	    index >= snapshot->sums.n)
 		return NULL;
 	return &snapshot->sums.rows[index];
 }
@@ -208,7 +211,7 @@ bctr_snapshot_find_cell(const struct bctr_snapshot *snapshot, const char *group,
 
 	if (!snapshot || !group || !name)
 		return NULL;
-	return bctr_table_find(&snapshot->counters, &like);
+	return bctr_snapshot_find_row(snapshot, &like);
 }
 
 const struct bctr_counter *

@@ -12,6 +12,7 @@ struct bctr_snapshot {
 	struct bctr_snapshot_info info;
 	struct table counters;
 	struct table sums; /* the rows of BCTR_CELL_SUM, which count nothing */
+	struct deferred_rows *deferred; /* see bctr_snapshot_complete() */
 	struct bctr_gauge *gauges;
 	size_t n_gauges;
 	struct table gauge_names; /* of the first few, to refuse a second */
@@ -52,6 +53,22 @@ static inline struct table *table_for(struct bctr_snapshot *snapshot,
 	return row->cell == BCTR_CELL_SUM ? &snapshot->sums :
 					    &snapshot->counters;
 }
+
+/* In a row's flags: a cell that is back at 0, which its reader must be told. */
+#define COUNTER_IS_NEWS 0x80000000u
+
+/*
+ * A baseline's snapshot gets its counters and descriptions only now. So each
+ * call that uses those makes this one first. NULL does nothing.
+ */
+int bctr_snapshot_complete(const struct bctr_snapshot *snapshot);
+void bctr_deferred_rows_free(struct deferred_rows *deferred);
+
+/* These make that call. Without memory they have only the rows with a delta. */
+const struct table *bctr_snapshot_rows(const struct bctr_snapshot *snapshot);
+const struct bctr_counter *
+bctr_snapshot_find_row(const struct bctr_snapshot *snapshot,
+		       const struct bctr_counter *like);
 
 /* These return NULL with the error explained. */
 struct bctr_snapshot *bctr_snapshot_alloc(void);
@@ -107,6 +124,9 @@ int bctr_snapshot_finish(struct bctr_snapshot *snapshot, int err,
 /* Fills in the counters and the shares of a new snapshot. */
 int bctr_snapshot_take_by_thread(struct bctr_snapshot *snapshot, size_t slots);
 
+/* Says that it is of this process, and of this moment. */
+int bctr_snapshot_stamp(struct bctr_snapshot *snapshot);
+
 /* A row of a registered counter that has counted `total`. */
 void bctr_fill_row(struct bctr_counter *row, bctr_id id, uint64_t total);
 
@@ -120,6 +140,12 @@ enum asking {
 /* Labels its cells, drops those that never counted, and adds the gauges. */
 int bctr_snapshot_add_answers(struct bctr_snapshot *snapshot,
 			      enum asking asking);
+
+/* Parts of that. They call no callback. */
+int bctr_snapshot_label_cell(struct bctr_snapshot *snapshot,
+			     struct bctr_counter *row, bool all_were_asked);
+int bctr_snapshot_add_gauges(struct bctr_snapshot *snapshot, enum asking asking,
+			     uint64_t asked_ns);
 
 /* What a slot holds, and is called. */
 struct slot {

@@ -169,5 +169,6 @@ int bctr_snapshot_summarize(const struct bctr_snapshot *snapshot,
 	if (!snapshot || !visit)
 		return bctr_fail_null("the snapshot, or the function to call,");
 	return bctr_check_flags(flags, BCTR_SUMMARY_DELTAS, 0, "a summary") ?:
+		       bctr_snapshot_complete(snapshot)			    ?:
 		       bctr_each_summaries(snapshot, visit_one, &visitor);
 }

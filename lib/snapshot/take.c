@@ -73,15 +73,10 @@ static int add_fallback(struct bctr_snapshot *snapshot)
 	return 0;
 }
 
-static int take_counts(struct bctr_snapshot *snapshot,
-		       const struct bctr_snapshot_options *options)
+int bctr_snapshot_stamp(struct bctr_snapshot *snapshot)
 {
 	struct bctr_snapshot_info *info = &snapshot->info;
-	size_t slots = bctr_slots_in_use();
-	int err = bctr_table_reserve(&snapshot->counters, slots);
 
-	if (err)
-		return err;
 	/* A copy, as the snapshot may outlive a fork. */
 	info->process = bctr_snapshot_keep(snapshot, bctr_process.id);
 	if (!info->process)
@@ -93,6 +88,18 @@ static int take_counts(struct bctr_snapshot *snapshot,
 	info->interval_ns = info->elapsed_ns;
 	snapshot->taken = true;
 	snapshot->forks = bctr_process.forks;
+	return 0;
+}
+
+static int take_counts(struct bctr_snapshot *snapshot,
+		       const struct bctr_snapshot_options *options)
+{
+	size_t slots = bctr_slots_in_use();
+	int err = bctr_table_reserve(&snapshot->counters, slots) ?:
+			  bctr_snapshot_stamp(snapshot);
+
+	if (err)
+		return err;
 	snapshot->by_thread = options->flags & BCTR_SNAPSHOT_THREADS;
 	snapshot->counters.n = slots - 1;
 

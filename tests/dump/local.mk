@@ -1,4 +1,4 @@
-SUITES += %D%/dump %D%/environment %D%/output %D%/replace
+SUITES += %D%/dump %D%/environment %D%/output %D%/replace %D%/window
 
 OUTSIDE_TESTS += %D%/prometheus.py
 SCRIPT_HOSTS += %D%/fleet_host

@@ -352,6 +352,8 @@ START_TEST(windows_pile_up_only_so_far_and_stop_gives_up)
 		bctr_snapshot_free(snapshot);
 		assert_ok(bctr_window_begin("round", &window));
 		count_words(7);
+		for (bctr_id id = 1; id <= MANY_COUNTERS; id++)
+			bctr_inc(id);
 		result = bctr_window_end(window, &snapshot);
 	}
 

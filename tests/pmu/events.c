@@ -127,6 +127,31 @@ START_TEST(task_clock_is_the_threads_cpu_time)
 }
 END_TEST
 
+static void *touch_many_pages(void *unused)
+{
+	touch_pages(5000);
+	return NULL;
+}
+
+START_TEST(a_threads_baseline_has_its_own_events)
+{
+	struct bctr_snapshot *snapshot;
+	struct bctr_baseline *baseline;
+
+	if (perf_is_missing())
+		return;
+	assert_ok(bctr_events_add("faults"));
+	touch_pages(500);
+	assert_ok(bctr_thread_baseline_new(NULL, &baseline));
+	touch_pages(1000);
+	run_thread(touch_many_pages, NULL);
+	assert_ok(bctr_baseline_snapshot(baseline, &snapshot));
+	assert_faults(bctr_snapshot_event(snapshot, 0)->delta, 1000, 2);
+	bctr_snapshot_free(snapshot);
+	bctr_baseline_free(baseline);
+}
+END_TEST
+
 START_TEST(events_follow_baselines_windows_and_threads)
 {
 	struct bctr_snapshot_options options = {
@@ -549,6 +574,7 @@ void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, page_faults_are_the_pages_touched, 0, 4);
 	tcase_add_test(tests, task_clock_is_the_threads_cpu_time);
+	tcase_add_test(tests, a_threads_baseline_has_its_own_events);
 	tcase_add_test(tests, events_follow_baselines_windows_and_threads);
 	tcase_add_test(tests, a_child_counts_its_own_from_zero);
 	tcase_add_test(tests, short_threads_leave_few_descriptors_and_no_dip);

@@ -1,1 +1,1 @@
-SUITES += %D%/snapshot
+SUITES += %D%/baseline %D%/snapshot

@@ -2,6 +2,7 @@
 #include "tools/common/merge.h"
 #include "tools/common/identity.h"
 #include "tools/common/sum.h"
+#include "tools/common/windows.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -19,6 +20,7 @@ struct process {
 	struct identity identity;
 	TAILQ_ENTRY(process) link; /* while it has `latest` */
 	struct bctr_snapshot *latest;
+	struct before_window before; /* if that is a window */
 	uint64_t elapsed_ns, seq; /* of `latest`, and kept once it is folded */
 	bool folded;
 };
@@ -71,8 +73,12 @@ static void hold(struct merge *merge, struct process *process,
 	}
 }
 
-static void release(struct merge *merge, struct process *process)
+/* A window that comes next needs what it lacks from the dumps before it. */
+static enum status release(struct merge *merge, struct process *process,
+			   bool for_window)
 {
+	struct bctr_snapshot *dump = process->latest;
+
 	if (is_exit(process->latest)) {
 		TAILQ_REMOVE(&merge->ended, process, link);
 		merge->ended_rows -= all_rows(process->latest);
@@ -80,18 +86,24 @@ static void release(struct merge *merge, struct process *process)
 		TAILQ_REMOVE(&merge->running, process, link);
 		merge->counts.running--;
 	}
-	bctr_snapshot_free(process->latest);
 	process->latest = NULL;
+	if (for_window)
+		return before_window_add(&process->before, dump);
+	before_window_clear(&process->before);
+	bctr_snapshot_free(dump);
+	return STATUS_OK;
 }
 
 static enum status fold(struct merge *merge, struct process *process)
 {
 	const struct merge_options *options = &merge->options;
-	enum status status = sum_add(&merge->folded, process->latest);
+	enum status status =
+		complete_window(process->latest, &process->before) ?:
+			sum_add(&merge->folded, process->latest);
 
 	if (!status && options->on_fold)
 		status = options->on_fold(options->context, process->latest);
-	release(merge, process);
+	release(merge, process, false);
 	process->folded = true;
 	return status;
 }
@@ -150,7 +162,7 @@ enum status merge_add(struct merge *merge, struct bctr_snapshot *dump)
 		return process ? STATUS_OK : fail("out of memory");
 	}
 	if (process->latest) {
-		release(merge, process);
+		status = release(merge, process, is_window(info));
 	} else {
 		merge->counts.processes++;
 		merge->counts.notices += is_notice(dump);
@@ -169,7 +181,8 @@ static enum status visit_queue(const struct queue *queue, merge_visitor *visit,
 {
 	for (const struct process *process = TAILQ_FIRST(queue); process;
 	     process = TAILQ_NEXT(process, link))
-		if (visit(context, process->latest))
+		if (complete_window(process->latest, &process->before) ||
+		    visit(context, process->latest))
 			return STATUS_FAILED;
 	return STATUS_OK;
 }
@@ -254,8 +267,10 @@ void merge_free(struct merge *merge)
 {
 	if (!merge)
 		return;
-	for (struct identity *i = merge->identities.newest; i; i = i->older)
+	for (struct identity *i = merge->identities.newest; i; i = i->older) {
 		bctr_snapshot_free(((struct process *)i)->latest);
+		before_window_clear(&((struct process *)i)->before);
+	}
 	identities_clear(&merge->identities);
 	sum_clear(&merge->folded);
 	free(merge);

@@ -144,6 +144,14 @@ class Sums(Case):
         dump = self.summed(SUBJECT, "a=1", "window", "a=20", "flush", "_exit")
         self.assertEqual(totals(dump), {"a": 21})
 
+    def test_windows_stand_for_a_process_that_has_no_store(self) -> None:
+        self.environment["BENCHCTR_STORES"] = "/no/such/folder"
+        steps = "a=1 window b=2 c=3 dump window d=4 window b=5 flush _exit"
+        dump = self.summed(SUBJECT, *steps.split())
+        self.assertEqual(totals(dump), {"a": 1, "b": 7, "c": 3, "d": 4})
+        steps = "window a=1 dump window b=2 flush _exit"
+        self.assertEqual(totals(self.summed(SUBJECT, *steps.split())), {"a": 1, "b": 2})
+
     def test_process_that_outlives_the_command(self) -> None:
         dump = self.summed("sh", "-c", '"$S" a=1; "$S" a=20 &')
         self.assertEqual(totals(dump), {"a": 21})

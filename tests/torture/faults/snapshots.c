@@ -57,13 +57,15 @@ void scenario_snapshots(void)
 	note_and_free(copy);
 }
 
-void scenario_baselines(void)
+static const char *name_cell(uint64_t key, char *buf, size_t cap, void *arg)
 {
-	struct bctr_baseline *baseline;
-	struct bctr_snapshot *snapshot;
+	return "named";
+}
 
-	start_counting();
-	TRY(bctr_baseline_new(BY_THREAD, &baseline));
+static void use_baseline(struct bctr_baseline *baseline)
+{
+	struct bctr_snapshot *snapshot, *copy;
+
 	bctr_add(copied, 1);
 	TRY(bctr_baseline_reset(baseline));
 	bctr_add(copied, 2);
@@ -72,8 +74,30 @@ void scenario_baselines(void)
 	TRY(bctr_baseline_resume(baseline));
 	bctr_add(copied, 8);
 	TRY(bctr_baseline_snapshot(baseline, &snapshot));
-	note_and_free(snapshot);
+	TRY(bctr_snapshot_copy(snapshot, &copy));
+	note_and_free(copy);
+	bctr_snapshot_free(snapshot);
 	bctr_baseline_free(baseline);
+}
+
+void scenario_baselines(void)
+{
+	struct bctr_baseline *baseline;
+	struct bctr_family cells;
+
+	start_counting();
+	CHECK(!bctr_describe("gc", "copied", "words", NULL));
+	CHECK(!bctr_family_register(
+		"gc", "cells", 2,
+		OPTIONS(bctr_family_options, .label = name_cell), &cells));
+	bctr_family_add(&cells, 1, 1);
+	TRY(bctr_thread_baseline_new(NULL, &baseline));
+	use_baseline(baseline);
+	TRY(bctr_baseline_new(NULL, &baseline));
+	use_baseline(baseline);
+	TRY(bctr_baseline_new(BY_THREAD, &baseline));
+	use_baseline(baseline);
+	CHECK(!bctr_label_release(name_cell, NULL));
 }
 
 static void add_rows(struct bctr_snapshot *snapshot)
