@@ -151,6 +151,11 @@ BCTR_PART([scanner], [SCANNER], [the scanner example], [
 		[BCTR_CXX_HEADER([xbyak/xbyak.h], [],
 			[lacks="C++ or Xbyak is missing (Debian: g++ libxbyak-dev)"])])])
 
+BCTR_PART([google_benchmark], [GOOGLE_BENCHMARK], [the example with Google Benchmark], [
+	BCTR_CXX_HEADER([atomic], [], [lacks="C++ is missing (Debian: g++)"])
+	PKG_CHECK_MODULES([GOOGLE_BENCHMARK], [benchmark >= 1.6], [],
+		[lacks="Google Benchmark is missing (Debian: libbenchmark-dev)"])])
+
 BCTR_PART([bench], [BENCH], [the benchmark], [
 	BCTR_CXX_HEADER([atomic], [], [lacks="C++ is missing (Debian: g++)"])
 	AS_IF([test "$host_cpu" != x86_64], [lacks="it needs x86-64"], [

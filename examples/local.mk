@@ -18,6 +18,15 @@ endif
 	%D%/scanner/profile.cc %D%/scanner/profile.h
 %C%_scanner_scanner_LDADD = libbenchctr.la
 
+if GOOGLE_BENCHMARK
+noinst_PROGRAMS += %D%/google_benchmark/interpreter
+endif
+%C%_google_benchmark_interpreter_SOURCES = \
+	%D%/google_benchmark/counts.h \
+	%D%/google_benchmark/main.cc
+%C%_google_benchmark_interpreter_CPPFLAGS = $(AM_CPPFLAGS) $(GOOGLE_BENCHMARK_CFLAGS)
+%C%_google_benchmark_interpreter_LDADD = libbenchctr.la $(GOOGLE_BENCHMARK_LIBS)
+
 if JIT
 noinst_PROGRAMS += %D%/embed
 endif

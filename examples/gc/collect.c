@@ -111,6 +111,7 @@ static void swap_halves(struct space *space, struct space *spare)
 
 void collect(struct heap *heap, bool is_major)
 {
+	BCTR_TIME("gc", "pause");
 	size_t kept = is_major ? 0 : heap->old.used;
 	struct collector gc = {
 		.heap = heap,

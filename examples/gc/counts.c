@@ -32,12 +32,16 @@ static void register_census(struct census *census, const char *objects,
 
 void register_counts(void)
 {
+	BCTR_SIZED(bctr_distribution_options, sizes, .unit = "words",
+		   .description = "The size of a new object, with its header");
+
 	register_census(&counts.allocated, "allocated_objects",
 			"allocated_words");
 	register_census(&counts.copied, "copied_objects", "copied_words");
 	register_census(&counts.promoted, "promoted_objects", "promoted_words");
-	must(bctr_histogram_register("heap", "object_words",
-				     &counts.object_words));
+	must(bctr_distribution_register("heap", "object_words", &sizes,
+					&counts.object_words));
+	must(bctr_describe("gc", "pause", "ns", "The time of a collection"));
 	must(bctr_register("gc", "forwards", &counts.forwards));
 	must(bctr_register("gc", "derefs", &counts.derefs));
 }

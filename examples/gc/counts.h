@@ -15,7 +15,7 @@ struct census {
 
 struct counts {
 	struct census allocated, copied, promoted;
-	struct bctr_histogram object_words;
+	struct bctr_distribution object_words;
 	bctr_id forwards, derefs;
 };
 

@@ -110,7 +110,6 @@ struct object *allocate(struct mutator *self, enum type type, size_t n_fields)
 	object->type = type;
 	object->n_fields = n_fields;
 	count_object(self->base, &counts.allocated, object);
-	bctr_add_at(self->base, bctr_histogram_id(&counts.object_words, words),
-		    1);
+	bctr_distribution_add(&counts.object_words, words);
 	return object;
 }

@@ -32,6 +32,13 @@ class Collector(unittest.TestCase):
             threads * sum(2 + i % 40 for i in range(ROUNDS)),
         )
         self.assertGreater(totals["promoted_objects", "cons:pair"], 0)
+        figures = {row["name"]: row for row in dumps[-1]["distributions"]}
+        self.assertEqual(figures["pause"]["unit"], "ns")
+        self.assertEqual(figures["pause"]["count"], len(dumps) - 1)
+        self.assertEqual(
+            figures["object_words"]["sum"],
+            sum(n for (name, _), n in totals.items() if name == "allocated_words"),
+        )
 
         result = model("gc", run.stderr)
         self.assertEqual(result.returncode, 0, result.stderr)
