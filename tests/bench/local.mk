@@ -10,6 +10,7 @@ endif
 EXTRA_PROGRAMS += %D%/bench
 %C%_bench_SOURCES = \
 	%D%/c_api.c \
+	%D%/distributions.c \
 	%D%/disturbance.c \
 	%D%/harness.c %D%/harness.h \
 	%D%/host.c %D%/host.h \
@@ -29,6 +30,7 @@ EXTRA_PROGRAMS += %D%/bench
 	%D%/stubs.c \
 	%D%/sums.c \
 	%D%/threads.c \
+	%D%/windows.c \
 	tests/flow/shapes.c
 %C%_bench_CPPFLAGS = $(AM_CPPFLAGS)
 %C%_bench_LDADD = libbenchctr.la

@@ -16,6 +16,8 @@ static const struct section {
 	{ "store", bench_store },
 	{ "million", bench_million },
 	{ "scopes", bench_scopes },
+	{ "windows", bench_windows },
+	{ "distributions", bench_distributions },
 #ifdef COMMAND
 	{ "watching", bench_watching },
 #endif

@@ -8,6 +8,8 @@ void bench_threads(void);
 void bench_store(void);
 void bench_million(void);
 void bench_scopes(void);
+void bench_windows(void);
+void bench_distributions(void);
 void bench_watching(void);
 void bench_scaling(void);
 void bench_increments(void);
