@@ -71,6 +71,8 @@ void sum_to(benchmark::State &state)
 	while (state.KeepRunning())
 		benchmark::DoNotOptimize(interpret(state.range(0)));
 }
+BENCHMARK(sum_to)->Arg(10)->Arg(1000);
+BENCHMARK(sum_to)->Arg(1000)->Threads(4);
 
 /* What runs while the clock is stopped is not counted either. */
 void after_warming_up(benchmark::State &state)
@@ -84,6 +86,7 @@ void after_warming_up(benchmark::State &state)
 		benchmark::DoNotOptimize(interpret(10));
 	}
 }
+BENCHMARK(after_warming_up);
 } // namespace
 
 int main(int argc, char **argv)
@@ -92,9 +95,6 @@ int main(int argc, char **argv)
 		fprintf(stderr, "%s\n", bctr_last_error());
 		return 1;
 	}
-	benchmark::RegisterBenchmark("sum_to", sum_to)->Arg(10)->Arg(1000);
-	benchmark::RegisterBenchmark("sum_to", sum_to)->Arg(1000)->Threads(4);
-	benchmark::RegisterBenchmark("after_warming_up", after_warming_up);
 	benchmark::Initialize(&argc, argv);
 	if (benchmark::ReportUnrecognizedArguments(argc, argv))
 		return 2;

@@ -80,5 +80,6 @@ void bctr_dumper_forget_windows(struct bctr_dumper *dumper)
 	dumper->windows_end = &dumper->windows;
 	free(dumper->known.by_id);
 	dumper->known = (struct totals){ 0 };
-	dumper->owes_refresh = dumper->expects_windows = false;
+	dumper->owes_refresh = false;
+	dumper->expects_windows = false;
 }

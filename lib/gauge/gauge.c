@@ -136,7 +136,7 @@ static void note_level(struct gauge *gauge, int64_t level, uint64_t sampled_ns)
 	       !atomic_compare_exchange_weak(&gauge->peak, &peak, level))
 		;
 	store_relaxed(&gauge->sampled_ns, sampled_ns);
-	/* Publishes the first value. Pairs with add_gauges(). */
+	/* Publishes the first value. Pairs with bctr_snapshot_add_gauges(). */
 	store_release(&gauge->has_value, true);
 	show(gauge);
 }

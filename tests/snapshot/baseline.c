@@ -255,17 +255,18 @@ START_TEST(a_cell_that_returns_to_zero_has_its_label)
 }
 END_TEST
 
-static void *measure_own_counts(void *amount)
+static void *measure_own_counts(void *arg)
 {
+	uint64_t amount = *(uint64_t *)arg;
 	struct bctr_baseline *own;
 	struct bctr_snapshot *got;
 
 	assert_ok(bctr_thread_baseline_new(NULL, &own));
 	for (uint64_t round = 1; round <= 200; round++) {
-		BCTR_COUNT("g", "n", (uintptr_t)amount);
+		BCTR_COUNT("g", "n", amount);
 		assert_ok(bctr_baseline_snapshot(own, &got));
 		ck_assert_uint_eq(must_find(got, "g", "n")->delta,
-				  round * (uintptr_t)amount);
+				  round * amount);
 		ck_assert_ptr_null(bctr_snapshot_gauge(got, 0));
 		bctr_snapshot_free(got);
 		sched_yield();
@@ -276,14 +277,15 @@ static void *measure_own_counts(void *amount)
 
 START_TEST(a_threads_baseline_sees_no_other)
 {
-	pthread_t threads[4];
+	uint64_t amounts[] = { 1, 2, 3, 4 };
+	pthread_t threads[ARRAY_SIZE(amounts)];
 	bctr_gauge_id heap;
 
 	assert_ok(bctr_gauge_new("g", "heap", &heap));
 	must_register("g", "n");
 	assert_ok(bctr_thread_baseline_new(NULL, &baseline));
-	for (uintptr_t i = 0; i < ARRAY_SIZE(threads); i++)
-		threads[i] = start_thread(measure_own_counts, (void *)(i + 1));
+	for (size_t i = 0; i < ARRAY_SIZE(threads); i++)
+		threads[i] = start_thread(measure_own_counts, &amounts[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(threads); i++)
 		join_thread(threads[i]);
 	ck_assert_uint_eq(delta_of("n"), 0);
