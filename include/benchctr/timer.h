@@ -42,7 +42,26 @@ BCTR_API uint64_t bctr_timer_stop(const struct bctr_timer *timer);
 	struct bctr_timer bctr_time_##number                                \
 		__attribute__((__cleanup__(bctr_timer_stop), __unused__)) = \
 			bctr_timer_start_named_(group, name, may_cache,     \
-						&bctr_time_cache_##number)
+						&bctr_time_cache_##number)  \
+				BCTR_FORBID_JUMPS_(number)
+
+/*
+ * GCC lets C jump past a timer, and then stops one that never started. It does
+ * refuse a jump past a type of variable size.
+ */
+#if defined(__cplusplus) || defined(__clang__)
+#define BCTR_FORBID_JUMPS_(number)
+#else
+/* clang-format off */
+#define BCTR_FORBID_JUMPS_(number) ; \
+	_Pragma("GCC diagnostic push") \
+	_Pragma("GCC diagnostic ignored \"-Wvla\"") \
+	__extension__ typedef char bctr_size_##number[((void)0, 1)]; \
+	_Pragma("GCC diagnostic pop") \
+	typedef bctr_size_##number bctr_no_jump_past_a_timer_##number \
+		__attribute__((__unused__))
+/* clang-format on */
+#endif
 
 /* A handle in one word: its n above its first id. 0 is left for a new cache. */
 BCTR_API uint64_t bctr_resolve_timer_(const char *group, const char *name,

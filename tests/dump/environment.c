@@ -283,6 +283,7 @@ START_TEST(rows_caps_each_group_in_text)
 {
 	set("BENCHCTR_FORMAT", "text");
 	count_with("BENCHCTR_ROWS", "1");
+	assert_ok(bctr_describe("gc", "debug_checks", "words", NULL));
 	assert_ok(dump_now());
 	assert_contains(read_file(OUT), "words");
 	assert_contains(read_file(OUT), "inlined");

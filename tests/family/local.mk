@@ -1,1 +1,1 @@
-SUITES += %D%/family %D%/labels %D%/type_profile
+SUITES += %D%/distribution %D%/family %D%/labels %D%/type_profile

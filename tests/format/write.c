@@ -69,6 +69,7 @@ static const char *const expected[] = {
 	[BCTR_FORMAT_CSV] =
 		"seq,reason,window,pid,time_ms,elapsed_ns,interval_ns,kind,tid,thread,exited,"
 		"group,name,label,total,delta,static,value,status,why,cell,key,process\r\n" ROW
+		"rows,,,,,,,,,,5,ok,,,,p1f\r\n" ROW
 		"counter,,,,gc,few,,40,20,3,,ok,,,,p1f\r\n" ROW
 		"counter,,,,'-x,\"a;\"\"\\\",,18446744073709551615,0,0,,inexact,,,,p1f\r\n" ROW
 		"counter,,,,gc,many,,12000,5000,0,,ok,,,,p1f\r\n" ROW

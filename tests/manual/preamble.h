@@ -24,6 +24,9 @@ struct bctr_baseline *baseline;
 struct bctr_snapshot *snapshot;
 void run_benchmark(void), verify_results(void);
 
+#elif defined(PAGE_distributions)
+void mark_and_sweep(void), collect(void);
+
 #elif defined(PAGE_dumps)
 struct bctr_dumper *dumper;
 struct bctr_window *window;

@@ -26,6 +26,7 @@ counts() {
 	"$@" -o program
 	BENCHCTR_FORMAT=graal ./program 2>dump
 	grep -qx "dynamic counters;outside;calls;$total" dump
+	grep -qxF "distributions;outside;phase[count];$((total == 11 ? 1 : 3))" dump
 }
 
 for compiler in 'gcc -xc -std=c99' 'clang -xc -std=c99' \
@@ -36,6 +37,9 @@ for compiler in 'gcc -xc -std=c99' 'clang -xc -std=c99' \
 		echo "#include <benchctr/${header##*/}>" | "${cc[@]}" -fsyntax-only -
 	done
 	cc+=("$source/tests/package/outside.c" -xnone)
+	if "${cc[@]}" -DJUMP_PAST_A_TIMER -fsyntax-only 2>/dev/null; then
+		die "$compiler lets a goto jump past a timer"
+	fi
 	counts 111 "${cc[@]}" -O0 "${shared[@]}"
 	counts 111 "${cc[@]}" -O2 -fPIC "${shared[@]}"
 	counts 111 "${cc[@]}" -O2 "${static[@]}"

@@ -34,8 +34,13 @@ def saved(rows: list[list[str]], **dialect: Any) -> str:
 
 
 class Damaged(FileCase):
+    def uncounted(self, data: str) -> str:
+        """As CSV with no `rows` row, which must show its damage in other ways."""
+        lines = self.convert(data, "csv").splitlines(keepends=True)
+        return "".join(line for line in lines if ",rows," not in line)
+
     def setUp(self) -> None:
-        self.table = self.convert(DATA, "csv")
+        self.table = self.uncounted(DATA)
         self.rows = list(csv.reader(io.StringIO(self.table)))
         self.clean = self.convert(DATA, "json")
 
@@ -126,11 +131,23 @@ class Damaged(FileCase):
                     self.assertEqual(objects(result.stdout), objects(self.clean)[:1])
                     self.assertIn(f":{whole + 1}: warning: the last", result.stderr)
 
+    def test_no_cut_of_a_dump_goes_unnoticed(self) -> None:
+        table = self.convert(DATA, "csv")
+        start = table.index("\n2,") + 1
+        ends = [at + 1 for at in range(start, len(table) - 1) if table[at] == "\n"]
+        self.assertEqual(len(ends), 6)
+        for rows, end in enumerate(ends):
+            result = self.succeeds(report(table[:end], "--format=json"))
+            self.assertIn(f":9: warning: a CSV dump has {rows} of the 6", result.stderr)
+            self.assertEqual(objects(result.stdout)[1]["notes"][0]["name"], "missing")
+        for end in range(start + 1, len(table) - 2, 11):
+            self.assertIn("cut off", report(table[:end]).stderr)
+
     def test_a_run_may_append_after_a_cut(self) -> None:
         later = process(43, 1, counter("a/x", 1), start=9, reason="exit")
         first, second = self.clean.splitlines(keepends=True)
         wanted = objects(first + self.convert(later, "json"))
-        header, appended = self.convert(later, "csv").splitlines(keepends=True)
+        header, appended = self.uncounted(later).splitlines(keepends=True)
         lines = self.table.splitlines(keepends=True)
         texts = [
             first + second[:length] + end + later

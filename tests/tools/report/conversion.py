@@ -62,6 +62,7 @@ class Random(random.Random):
             fields[key] = self.number()
         fields |= self.maybe(reason="window", window=self.text())
         fields |= self.maybe(process=self.text().replace(" ", "_"))
+        fields |= self.maybe(cpu_ns=self.number() or 1, peak_bytes=self.number() or 1)
         fields |= self.maybe(refused=self.number() or 1)
         values = [-(2**63), 2**63 - 1, -(10**18), self.number() // 2]
         gauges = [gauge(name, self.choice(values)) for name in self.names()]
@@ -89,7 +90,10 @@ class Formats(FileCase):
         back = report(table, "--format=json")
         self.assertEqual(back.stderr, "")
         self.assertEqual(len(objects(back.stdout)), 1504)
+        self.assertEqual(back.stdout, self.convert(data, "json"))
         for got, wanted in zip(objects(back.stdout), objects(data)):
+            for part in got, *got.get("threads", []):
+                part.pop("distributions", None)
             self.assertEqual(got, wanted)
         for row in csv.DictReader(io.StringIO(table)):
             for key in "window", "thread", "group", "name", "label", "why", "process":

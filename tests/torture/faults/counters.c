@@ -125,7 +125,9 @@ void scenario_cells(void)
 	static const char *const labels[] = { "add", "add", NULL };
 	struct bctr_type_profile types;
 	struct bctr_histogram sizes;
+	struct bctr_distribution pauses;
 	struct bctr_family ops, wide;
+	uint64_t median;
 	struct bctr_type_row rows[2];
 
 	TRY(bctr_family_register("cells", "ops", 3,
@@ -135,6 +137,10 @@ void scenario_cells(void)
 		"cells", "wide", 3000,
 		OPTIONS(bctr_family_options, .label = long_label), &wide));
 	TRY(bctr_histogram_register("cells", "sizes", &sizes));
+	TRY(bctr_distribution_register(
+		"cells", "pauses",
+		OPTIONS(bctr_distribution_options, .unit = "ns"), &pauses));
+	TRY(bctr_describe("cells", "ops", NULL, "by opcode"));
 	TRY(bctr_type_profile_register("cells", "types",
 				       OPTIONS(bctr_type_profile_options,
 					       .label = long_label),
@@ -143,8 +149,11 @@ void scenario_cells(void)
 		bctr_family_add(&ops, i, 1);
 		bctr_family_add(&wide, i, 1);
 		bctr_histogram_add(&sizes, i, 1);
+		bctr_distribution_add(&pauses, i);
 		bctr_type_profile_add(&types, i, i);
 	}
+	TRY(bctr_distribution_quantile(&pauses, 0.5, &median));
+	note("%" PRIu64 "\n", median);
 	TRY(bctr_type_profile_read(&types, rows, 2, NULL));
 	note("%" PRIu64 " %u\n", rows[0].key, rows[0].probability);
 	note_totals();
