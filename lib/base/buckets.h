@@ -6,6 +6,8 @@
 #ifndef LIB_BASE_BUCKETS_H
 #define LIB_BASE_BUCKETS_H
 
+#include "lib/base/util.h"
+
 #include <benchctr/distribution.h>
 #include <benchctr/snapshot.h>
 #include <stdbool.h>
@@ -72,7 +74,7 @@ static inline unsigned __int128 quantile_rank(unsigned __int128 count, double q)
 	/* In billionths, as 0.07 * 100 is a little more than 7. */
 	const uint64_t whole = 1000000000;
 
-	return (count * (uint64_t)(q * whole + 0.5) + whole - 1) / whole ?: 1;
+	return (count * nearest(q * whole) + whole - 1) / whole ?: 1;
 }
 
 #endif

@@ -3,6 +3,8 @@
 #ifndef LIB_BASE_UNITS_H
 #define LIB_BASE_UNITS_H
 
+#include "lib/base/util.h"
+
 #include <benchctr/counter.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -61,7 +63,7 @@ static inline const char *amount_text(char text[AMOUNT_SIZE], double amount,
 		   size >= 9.995				    ? 1 :
 								      2;
 	one = decimals == 2 ? 100 : decimals ? 10 : 1;
-	digits = (long long)(size * one + 0.5);
+	digits = nearest(size * one);
 	n = snprintf(text, AMOUNT_SIZE, "%s%lld%s%.*lld", amount < 0 ? "-" : "",
 		     digits / one, decimals ? "." : "", decimals, digits % one);
 	snprintf(text + n, AMOUNT_SIZE - n, "%s%s%s%.*s", **scale ? " " : "",

@@ -23,6 +23,12 @@ static inline size_t min_size(size_t a, size_t b)
 	return a < b ? a : b;
 }
 
+/* Of a number from 0 to below 2^63. llround() would need libm. */
+static inline uint64_t nearest(double number)
+{
+	return ((uint64_t)(2 * number) + 1) / 2;
+}
+
 static inline uint64_t max_u64(uint64_t a, uint64_t b)
 {
 	return a > b ? a : b;

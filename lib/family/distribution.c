@@ -124,7 +124,7 @@ uint64_t bctr_resolve_timer_(const char *group, const char *name, int may_cache,
 	uint64_t packed = RESOLVED | (uint64_t)timer.cells.n << 32 |
 			  timer.cells.first;
 
-	/* As bctr_resolve_() does. Pairs with bctr_timer_start_named_(). */
+	/* As in bctr_resolve_(). Pairs with the inlined load of BCTR_TIME. */
 	if (err != -ENOMEM && may_cache)
 		__atomic_store_n(cache, packed, __ATOMIC_RELEASE);
 	errno = saved_errno;

@@ -80,7 +80,7 @@ const char *bctr_cell_name(enum bctr_cell cell)
 
 void bctr_put_mean(FILE *out, const char *before, double mean)
 {
-	uint64_t thousandths = mean < 1e15 ? (uint64_t)(mean * 1000 + 0.5) : 0;
+	uint64_t thousandths = mean < 1e15 ? nearest(mean * 1000) : 0;
 
 	if (thousandths % 1000)
 		fprintf(out, "%s%" PRIu64 ".%03" PRIu64, before,

@@ -26,12 +26,13 @@ struct figures {
 
 static inline struct figures figures_of(const struct bctr_summary *of)
 {
-	return (struct figures){
-		{ "count", "sum", "mean", "p50", "p90", "p99", "max" },
-		{ of->count, of->sum,
-		  of->mean < 0x1p64 ? (uint64_t)(of->mean + 0.5) : UINT64_MAX,
-		  of->p50, of->p90, of->p99, of->max }
-	};
+	return (struct figures){ { "count", "sum", "mean", "p50", "p90", "p99",
+				   "max" },
+				 { of->count, of->sum,
+				   of->mean < 0x1p62 ? nearest(of->mean) :
+				   of->mean < 0x1p64 ? (uint64_t)of->mean :
+						       UINT64_MAX,
+				   of->p50, of->p90, of->p99, of->max } };
 }
 
 static inline bool is_worth_writing(const struct summaries *both)
