@@ -1,3 +1,4 @@
+tools_benchctr_SOURCES += %D%/values.h
 if MODEL
 tools_benchctr_SOURCES += \
 	%D%/command.c \
@@ -9,10 +10,13 @@ tools_benchctr_SOURCES += \
 	%D%/operators.c %D%/operators.h \
 	%D%/rows.c %D%/rows.h \
 	%D%/source.c %D%/source.h \
-	%D%/table.c
+	%D%/table.c \
+	%D%/values.c
 nodist_tools_benchctr_SOURCES += models/gc.c
 COMMAND_LIBS += $(MUPARSER_LIBS) -lstdc++
 dist_pkgdata_DATA = models/gc.model
+else
+tools_benchctr_SOURCES += %D%/left_out.c
 endif
 
 # The command holds its model, so it runs from anywhere. The installed file is

@@ -7,6 +7,7 @@
 #define TOOLS_MODEL_MODEL_H
 
 #include "tools/model/source.h"
+#include "tools/model/values.h"
 #include "tools/read/lines.h"
 
 #define MAX_MODEL_LINE 4096
@@ -49,6 +50,7 @@ struct model {
 	struct formula
 		*order[MAX_FORMULAS]; /* each comes after those it uses */
 	struct formula *columns[MAX_FORMULAS];
+	struct model_value values[MAX_FORMULAS + 1];
 };
 
 /* `path` may also name a shipped model. Returns NULL once it has said why. */

@@ -145,7 +145,7 @@ enum status rows_add(struct rows *rows, const struct bctr_snapshot *snapshot)
 	if (!history)
 		return fail("out of memory");
 	for (size_t i = 0; i < model->n_sources; i++) {
-		readings[i] = source_read(&model->sources[i], snapshot);
+		readings[i] = source_read(&model->sources[i], snapshot, false);
 		if (model->sources[i].kind == SOURCE_SINCE) {
 			readings[i].value -= history->totals[i];
 			history->totals[i] += readings[i].value;

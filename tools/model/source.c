@@ -52,7 +52,8 @@ static size_t literal_length(const char *glob)
 }
 
 static struct reading read_counters(struct source *source,
-				    const struct bctr_snapshot *snapshot)
+				    const struct bctr_snapshot *snapshot,
+				    bool of_totals)
 {
 	size_t literal = literal_length(source->name);
 	const struct bctr_counter *counter;
@@ -71,9 +72,10 @@ static struct reading read_counters(struct source *source,
 			continue;
 		any = source->found_label = true;
 		/* Increments may be negative, and are held modulo 2^64. */
-		sum.value += (int64_t)(source->kind == SOURCE_SINCE ?
-					       counter->total :
-					       counter->delta);
+		sum.value +=
+			(int64_t)(of_totals || source->kind == SOURCE_SINCE ?
+					  counter->total :
+					  counter->delta);
 		if (counter->flags & BCTR_COUNTER_INEXACT)
 			source->why_inexact =
 				"may be low: a thread that was not attached counted too";
@@ -103,7 +105,8 @@ static struct reading read_gauges(struct source *source,
 }
 
 static struct reading read_event(struct source *source,
-				 const struct bctr_snapshot *snapshot)
+				 const struct bctr_snapshot *snapshot,
+				 bool of_totals)
 {
 	const struct bctr_event *event =
 		bctr_snapshot_find_event(snapshot, source->name);
@@ -119,24 +122,27 @@ static struct reading read_event(struct source *source,
 	if (event->status == BCTR_EVENT_PARTIAL)
 		source->why_inexact =
 			"is partial: it missed some threads or cores";
-	return (struct reading){ .value = event->delta };
+	return (struct reading){ .value = of_totals ? event->total :
+						      event->delta };
 }
 
 struct reading source_read(struct source *source,
-			   const struct bctr_snapshot *snapshot)
+			   const struct bctr_snapshot *snapshot, bool of_totals)
 {
-	uint64_t interval = bctr_snapshot_get_info(snapshot)->interval_ns;
+	const struct bctr_snapshot_info *info =
+		bctr_snapshot_get_info(snapshot);
+	uint64_t interval = of_totals ? info->elapsed_ns : info->interval_ns;
 
 	switch (source->kind) {
 	case SOURCE_GAUGE:
 		return read_gauges(source, snapshot);
 	case SOURCE_EVENT:
-		return read_event(source, snapshot);
+		return read_event(source, snapshot, of_totals);
 	case SOURCE_DURATION:
 		return interval ? (struct reading){ .value = interval } :
 				  undefined(source, "the input has no times");
 	default:
-		return read_counters(source, snapshot);
+		return read_counters(source, snapshot, of_totals);
 	}
 }
 

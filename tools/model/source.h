@@ -45,7 +45,8 @@ struct source {
 
 /* For SOURCE_SINCE it gives the total, from which the caller subtracts. */
 struct reading source_read(struct source *source,
-			   const struct bctr_snapshot *snapshot);
+			   const struct bctr_snapshot *snapshot,
+			   bool of_totals);
 
 /* Adds a row's reading to those of the rows before it. */
 void source_pool(const struct source *source, struct reading *pool,

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: MIT
+#include "tools/model/values.h"
+#include "tools/model/model.h"
+
+struct model *model_open(const char *path)
+{
+	return model_load(path);
+}
+
+const struct model_value *model_values(struct model *model,
+				       const struct bctr_snapshot *snapshot)
+{
+	bool of_totals = bctr_snapshot_get_info(snapshot)->reason !=
+			 BCTR_REASON_WINDOW;
+	struct model_value *value = model->values;
+	struct reading readings[MAX_SOURCES];
+
+	for (size_t i = 0; i < model->n_sources; i++)
+		readings[i] =
+			source_read(&model->sources[i], snapshot, of_totals);
+	model_evaluate(model, readings);
+	for (size_t i = 0; i < model->n_columns + model->n_formulas; i++) {
+		bool as_column = i < model->n_columns;
+		const struct formula *formula =
+			as_column ? model->columns[i] :
+				    &model->formulas[i - model->n_columns];
+
+		if (formula->is_invariant != as_column)
+			*value++ = (struct model_value){ formula->name,
+							 formula->value,
+							 !as_column };
+	}
+	return model->values;
+}
+
+void model_close(struct model *model)
+{
+	if (!model)
+		return;
+	if (model->values[0].name)
+		model_warn(model);
+	model_free(model);
+}
