@@ -5,77 +5,56 @@
  */
 #include "lib/format/prometheus.h"
 
-struct metric {
-	const char *name, *type, *help;
-	bool has_samples;
-};
-
-void bctr_prometheus_put_owner(FILE *out, const struct bctr_snapshot_info *info)
-{
-	put_number(out, PID_LABEL, (uint32_t)info->pid);
-	putc_unlocked('"', out);
-	if (!info->process)
-		return;
-	fputs_unlocked(PROCESS_LABEL, out);
-	put_backslashed(out, info->process);
-}
-
-/* Up to the last label that all metrics have. */
-static void begin_sample(FILE *out, struct metric *metric,
-			 const struct bctr_snapshot *snapshot)
-{
-	const struct bctr_thread_info *thread = &snapshot->thread;
-
-	if (!metric->has_samples)
-		fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", metric->name,
-			metric->help, metric->name, metric->type);
-	metric->has_samples = true;
-	fputs_unlocked(metric->name, out);
-	bctr_prometheus_put_owner(out, &snapshot->info);
-	if (!thread->name)
-		return;
-	put_number(out, ",tid=\"", (uint32_t)thread->tid);
-	fputs_unlocked("\",thread=", out);
-	put_backslashed(out, thread->name);
-}
-
-static void put_names(FILE *out, const char *group, const char *name)
-{
-	fputs_unlocked(",group=", out);
-	put_backslashed(out, group);
-	fputs_unlocked(",name=", out);
-	put_backslashed(out, name);
-}
-
 enum column {
 	TOTAL,
 	STATIC,
 	INEXACT
 };
 
+static void put_row(FILE *out, struct metric *metric,
+		    const struct bctr_snapshot *snapshot,
+		    const struct bctr_counter *row, uint64_t value)
+{
+	bctr_prometheus_begin(out, metric, "", snapshot);
+	put_names(out, row->group, row->name);
+	if (row->label) {
+		fputs_unlocked(",label=", out);
+		put_backslashed(out, row->label);
+		fputs_unlocked(",cell=", out);
+		put_backslashed(out, bctr_cell_name(row->cell));
+	}
+	put_number(out, "} ", value);
+	putc_unlocked('\n', out);
+}
+
+static bool has_series(const struct bctr_counter *row)
+{
+	return row->cell == BCTR_CELL_FAMILY ||
+	       (row->cell != BCTR_CELL_DISTRIBUTION && is_shown(row));
+}
+
 static void put_column(FILE *out, struct metric *metric,
 		       const struct bctr_snapshot *snapshot, enum column column)
 {
+	const struct bctr_snapshot *uncounted =
+		column == TOTAL ? snapshot->uncounted : NULL;
+
 	for (size_t i = 0; i < snapshot->counters.n; i++) {
 		const struct bctr_counter *row = &snapshot->counters.rows[i];
 		const uint64_t values[] = { [TOTAL] = row->total,
 					    [STATIC] = row->static_count,
 					    [INEXACT] = 1 };
 
-		if (!is_shown(row))
-			continue;
-		if (column == INEXACT && !(row->flags & BCTR_COUNTER_INEXACT))
-			continue;
-		begin_sample(out, metric, snapshot);
-		put_names(out, row->group, row->name);
-		if (row->label) {
-			fputs_unlocked(",label=", out);
-			put_backslashed(out, row->label);
-			fputs_unlocked(",cell=", out);
-			put_backslashed(out, bctr_cell_name(row->cell));
-		}
-		put_number(out, "} ", values[column]);
-		putc_unlocked('\n', out);
+		if (has_series(row) &&
+		    (column != INEXACT || row->flags & BCTR_COUNTER_INEXACT))
+			put_row(out, metric, snapshot, row, values[column]);
+	}
+	for (size_t i = 0; uncounted && i < uncounted->counters.n; i++) {
+		const struct bctr_counter *row = &uncounted->counters.rows[i];
+
+		if (has_series(row) &&
+		    !bctr_table_find(&snapshot->counters, row))
+			put_row(out, metric, snapshot, row, 0);
 	}
 }
 
@@ -85,7 +64,7 @@ static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot,
 	for (size_t i = 0; i < snapshot->n_gauges; i++) {
 		const struct bctr_gauge *gauge = &snapshot->gauges[i];
 
-		begin_sample(out, &metric, snapshot);
+		bctr_prometheus_begin(out, &metric, "", snapshot);
 		put_names(out, gauge->group, gauge->name);
 		fprintf(out, "} %" PRId64 "\n",
 			peaks ? peak_of(gauge) : gauge->value);
@@ -123,11 +102,11 @@ static void put_losses(FILE *out, const struct bctr_snapshot *snapshot)
 	};
 
 	if (snapshot->info.refused) {
-		begin_sample(out, &refused, snapshot);
+		bctr_prometheus_begin(out, &refused, "", snapshot);
 		fprintf(out, "} %" PRIu64 "\n", snapshot->info.refused);
 	}
 	if (bctr_snapshot_find_note(snapshot, BCTR_NOTE_MISSING)) {
-		begin_sample(out, &missing, snapshot);
+		bctr_prometheus_begin(out, &missing, "", snapshot);
 		fputs_unlocked("} 1\n", out);
 	}
 }
@@ -140,18 +119,12 @@ static void put_events(FILE *out, struct metric *metric,
 
 		if (event->status == BCTR_EVENT_UNAVAILABLE)
 			continue;
-		begin_sample(out, metric, snapshot);
+		bctr_prometheus_begin(out, metric, "", snapshot);
 		fputs_unlocked(",event=", out);
 		put_backslashed(out, event->name);
 		fprintf(out, ",status=\"%s\"} %" PRIu64 "\n",
 			bctr_status_name(event->status), event->total);
 	}
-}
-
-/* An exited thread's tid may be in use again, and samples must differ. */
-static bool is_listed(const struct bctr_snapshot *share)
-{
-	return !(share->thread.flags & BCTR_THREAD_INFO_EXITED);
 }
 
 static void put_threads(FILE *out, const struct bctr_snapshot *snapshot)
@@ -188,14 +161,17 @@ static int write_prometheus(FILE *out, const struct bctr_snapshot *snapshot,
 		[STATIC] = { .name = "benchctr_static", .type = "gauge", .help = "The sum of the constants emitted for a counter.", },
 		[INEXACT] = { .name = "benchctr_inexact", .type = "gauge", .help = "1 if unattached threads counted, so the total may be low.", },
 	};
+	int err;
 
 	for (enum column column = TOTAL; column <= INEXACT; column++)
 		put_column(out, &metrics[column], snapshot, column);
+	err = bctr_prometheus_put_inexact(out, &metrics[INEXACT], snapshot);
 	put_levels(out, snapshot);
 	put_losses(out, snapshot);
 	put_events(out, &events, snapshot);
 	put_threads(out, snapshot);
-	return 0;
+	err = err ?: bctr_prometheus_put_descriptions(out, snapshot);
+	return err ?: bctr_prometheus_put_distributions(out, snapshot);
 }
 
 const struct format bctr_prometheus_format = {

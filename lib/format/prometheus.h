@@ -32,6 +32,42 @@ static inline uint64_t seconds_from(uint64_t time)
 	return now > time ? now - time : time - now;
 }
 
+struct metric {
+	const char *name, *type, *help;
+	bool has_samples;
+};
+
+static inline void put_names(FILE *out, const char *group, const char *name)
+{
+	fputs_unlocked(",group=", out);
+	put_backslashed(out, group);
+	fputs_unlocked(",name=", out);
+	put_backslashed(out, name);
+}
+
+/* An exited thread's tid may be in use again, and samples must differ. */
+static inline bool is_listed(const struct bctr_snapshot *share)
+{
+	return !(share->thread.flags & BCTR_THREAD_INFO_EXITED);
+}
+
+/* Up to the last label that all metrics have. */
+void bctr_prometheus_begin(FILE *out, struct metric *metric, const char *suffix,
+			   const struct bctr_snapshot *snapshot);
+
+/*
+ * Of each distribution and histogram. The first continues the metric that marks
+ * inexact counters. Both return 0 or -ENOMEM.
+ */
+int bctr_prometheus_put_inexact(FILE *out, struct metric *metric,
+				const struct bctr_snapshot *snapshot);
+int bctr_prometheus_put_distributions(FILE *out,
+				      const struct bctr_snapshot *snapshot);
+
+/* Likewise. */
+int bctr_prometheus_put_descriptions(FILE *out,
+				     const struct bctr_snapshot *snapshot);
+
 void bctr_prometheus_put_owner(FILE *out,
 			       const struct bctr_snapshot_info *info);
 

@@ -96,6 +96,32 @@ static int add_to_sum(struct bctr_snapshot *to, const struct bctr_counter *row)
 	return 0;
 }
 
+static int add_uncounted(const struct builder *builder,
+			 struct bctr_snapshot *to, bctr_id id,
+			 struct bctr_counter *row)
+{
+	const struct named *named = &builder->image->counters[id];
+	const bctr_id first = named->name->id - named->name->n;
+	int err;
+
+	row->cell = cell_of_name(named->name->kind);
+	if (row->cell == BCTR_CELL_FAMILY)
+		row->label = named->label;
+	else if (is_bucket(row->cell) && id == first)
+		row->label = "0";
+	for (bctr_id at = id;
+	     row->label && is_bucket(row->cell) && at <= named->name->id; at++)
+		if (builder->figures[at].has_counted ||
+		    builder->figures[at].static_count)
+			return 0;
+	if (!row->label)
+		return 0;
+	if (!bctr_snapshot_uncounted(to))
+		return -ENOMEM;
+	err = bctr_snapshot_add_counter(to->uncounted, row);
+	return err == -ENOMEM ? err : 0;
+}
+
 static int add_counter(const struct builder *builder, struct bctr_snapshot *to,
 		       bctr_id id, uint64_t total)
 {
@@ -119,7 +145,8 @@ static int add_counter(const struct builder *builder, struct bctr_snapshot *to,
 		return add_to_sum(to, &row);
 	if (named->name->kind) {
 		if (!figures->has_counted && !figures->static_count)
-			return 0;
+			return to->whole ? 0 :
+					   add_uncounted(builder, to, id, &row);
 		describe_cell(builder, id, &row);
 		bctr_number_label(row.cell, row.key,
 				  row.flags & BCTR_COUNTER_OVERFLOW, number);

@@ -2,16 +2,39 @@
 /*
  * The parts of a new snapshot that callbacks have a say in: labels and gauges.
  */
+#include "lib/base/buckets.h"
 #include "lib/base/error.h"
 #include "lib/family/label.h"
 #include "lib/gauge/gauge.h"
 #include "lib/snapshot/snapshot.h"
 
+/* `kept` is the id of the last row before it that stays, or 0. */
+static int keep_uncounted(struct bctr_snapshot *snapshot,
+			  struct bctr_counter row, bctr_id kept)
+{
+	const struct family *family = bctr_counter(row.id)->family;
+
+	row.cell = family->kind;
+	if (row.cell == BCTR_CELL_FAMILY)
+		row.label = bctr_label_of(row.id);
+	else if (is_bucket(row.cell) && row.id == family->first + family->n &&
+		 kept < family->first)
+		row.label = "0";
+	if (!row.label)
+		return 0;
+	if (!bctr_snapshot_uncounted(snapshot))
+		return -ENOMEM;
+	return bctr_table_append(&snapshot->uncounted->counters, &row) ?
+		       0 :
+		       -ENOMEM;
+}
+
 /* Marks the cells that have counted, and drops the others. */
-static void keep_counted_cells(struct bctr_snapshot *snapshot)
+static int keep_counted_cells(struct bctr_snapshot *snapshot)
 {
 	struct bctr_counter *rows = snapshot->counters.rows;
 	size_t kept = 0;
+	int err = 0;
 
 	/* Shares first: a total may be 0 where they are not. */
 	for (size_t i = 0; i < snapshot->n_shares; i++)
@@ -22,12 +45,18 @@ static void keep_counted_cells(struct bctr_snapshot *snapshot)
 		/* It stays if it returns to 0, as it has a delta. */
 		if (counter->family && (rows[i].total || rows[i].static_count))
 			store_relaxed(&counter->has_counted, true);
-		if (counter->family && !load_relaxed(&counter->has_counted))
+		if (counter->family && !load_relaxed(&counter->has_counted)) {
+			if (!err && !snapshot->whole)
+				err = keep_uncounted(snapshot, rows[i],
+						     kept ? rows[kept - 1].id :
+							    0);
 			continue;
+		}
 		if (kept++ != i)
 			rows[kept - 1] = rows[i];
 	}
 	bctr_table_truncate(&snapshot->counters, kept);
+	return err;
 }
 
 static int describe(struct bctr_snapshot *snapshot, struct bctr_counter *row,
@@ -96,7 +125,8 @@ int bctr_snapshot_add_answers(struct bctr_snapshot *snapshot,
 	unsigned int lost = bctr_labels_lost;
 	bool all_were_asked;
 
-	keep_counted_cells(snapshot);
+	if (keep_counted_cells(snapshot))
+		return -ENOMEM;
 	all_were_asked = asking == ASK_SAFELY ?
 				 bctr_callbacks_ask_safely() :
 				 asking == ASK_HERE && bctr_callbacks_ask();

@@ -220,6 +220,10 @@ static int copy_contents(struct bctr_snapshot *to,
 		err = bctr_snapshot_add_description(to, &from->descriptions[i]);
 	for (size_t i = 0; !err && i < from->left_out.n; i++)
 		err = bctr_snapshot_leave_out(to, &from->left_out.rows[i]);
+	if (!err && from->uncounted)
+		err = bctr_snapshot_uncounted(to) ?
+			      copy_contents(to->uncounted, from->uncounted) :
+			      -ENOMEM;
 	for (size_t i = 0; !err && i < from->n_scopes; i++) {
 		struct bctr_snapshot *share;
 

@@ -195,6 +195,8 @@ static void apply(const struct filter *filter, struct bctr_snapshot *snapshot)
 			gauges[kept++] = gauges[i];
 	snapshot->n_gauges = kept;
 
+	if (snapshot->uncounted)
+		apply(filter, snapshot->uncounted);
 	for (size_t i = 0; i < snapshot->n_shares; i++)
 		apply(filter, snapshot->shares[i]);
 	for (size_t i = 0; i < snapshot->n_scopes; i++)

@@ -66,6 +66,14 @@ bctr_snapshot_new_share(struct bctr_snapshot *snapshot,
 	return share;
 }
 
+struct bctr_snapshot *bctr_snapshot_uncounted(struct bctr_snapshot *snapshot)
+{
+	snapshot->uncounted = snapshot->uncounted ?: bctr_snapshot_alloc();
+	if (snapshot->uncounted)
+		snapshot->uncounted->whole = snapshot;
+	return snapshot->uncounted;
+}
+
 struct bctr_counter *bctr_snapshot_copy_row(struct bctr_snapshot *snapshot,
 					    const struct bctr_snapshot *from,
 					    const struct bctr_counter *row)
@@ -129,6 +137,7 @@ void bctr_snapshot_free(struct bctr_snapshot *snapshot)
 		bctr_snapshot_free_scope(
 			snapshot, snapshot->scopes[--snapshot->n_scopes]);
 	free(snapshot->scopes);
+	bctr_snapshot_free(snapshot->uncounted);
 	bctr_table_free(&snapshot->counters);
 	bctr_table_free(&snapshot->gauge_names);
 	bctr_table_free(&snapshot->described);

@@ -22,6 +22,7 @@ struct bctr_snapshot {
 	struct table
 		described; /* a row's key is the index of its description */
 	struct table left_out; /* by filters: sums by bctr_title_of() */
+	struct bctr_snapshot *uncounted; /* see bctr_snapshot_uncounted() */
 	struct bctr_snapshot **shares;
 	size_t n_shares;
 	struct bctr_snapshot **scopes;
@@ -52,6 +53,13 @@ const char *bctr_snapshot_keep(struct bctr_snapshot *snapshot,
 struct bctr_snapshot *
 bctr_snapshot_new_share(struct bctr_snapshot *snapshot,
 			const struct bctr_thread_info *info);
+
+/*
+ * Prometheus sees no growth in a series' first sample, so it needs rows before
+ * they count. This share has the cells of families that have only a label, and
+ * the first bucket of each distribution with no values. It is made if need be.
+ */
+struct bctr_snapshot *bctr_snapshot_uncounted(struct bctr_snapshot *snapshot);
 
 /* Copies the names if `from` owns them. */
 struct bctr_counter *bctr_snapshot_copy_row(struct bctr_snapshot *snapshot,

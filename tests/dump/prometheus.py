@@ -19,6 +19,7 @@ import urllib.request
 from pathlib import Path
 
 from outside import ENVIRONMENT, skip
+from pauses import HOST as PAUSES_HOST, adding, around, truth
 
 TOOLS = Path(os.environ.get("BENCHCTR_TEST_TOOLS", "/nonexistent"), "usr/bin")
 EXPORTER, PROMETHEUS = TOOLS / "prometheus-node-exporter", TOOLS / "prometheus"
@@ -135,6 +136,42 @@ class Fleet(unittest.TestCase):
             os.utime(self.files / f"benchctr-{first.pid}.prom", (0, hour_ago))
             print(1, file=self.start(HOST, *NAMES, **settings).stdin, flush=True)
             self.expect_totals(total)
+
+    def expect_quantiles(self, buckets: str, values: list[int]) -> None:
+        for name, q in ("p50", 0.5), ("p90", 0.9), ("p99", 0.99):
+            answer = self.query(f"histogram_quantile({q}, sum by (le) ({buckets}))", "")
+            print(name, answer, "for", truth(values)[name])
+            self.assertAlmostEqual(answer[""] / truth(values)[name], 1, delta=0.02)
+
+    def test_quantiles_over_processes_and_over_time(self) -> None:
+        """Two processes in one file and one in another, with values far apart."""
+        hosts = [
+            self.start(
+                PAUSES_HOST,
+                BENCHCTR_OUTPUT=f"{self.files}/{stem}.prom",
+                BENCHCTR_INTERVAL="200ms",
+            )
+            for stem in "aab"
+        ]
+        buckets = 'benchctr_distribution_bucket{name="pause"}'
+        count = 'benchctr_distribution_count{name="pause"}'
+        calls = 'benchctr_total{name="opcodes",label="call"}'
+        self.expect(f"count({count} == 0)", {"": 3})
+        values: list[int] = []
+        for parts in (
+            (around(93e3, 4000), around(9e6, 400), []),
+            (around(5e3, 9000), [], around(4e8, 1000)),
+        ):
+            for host, part in zip(hosts, parts):
+                print(adding(part) + "opcode 1 5", file=host.stdin, flush=True)
+                values += part
+            self.expect(f"sum({count})", {"": len(values)})
+            self.expect_quantiles(buckets, values)
+            self.expect_quantiles(f"rate({buckets}[5m])", values)
+        total = 'sum(benchctr_distribution_sum{name="pause"})'
+        self.expect(total, {"": sum(values)})
+        self.expect(f"sum({calls} - min_over_time({calls}[5m]))", {"": 30})
+        self.expect("node_textfile_scrape_error", {"": 0})
 
     def share(self, name: str, *prefix: str) -> None:
         """Two processes in one file, and a third in another."""
