@@ -15,4 +15,5 @@ tools_benchctr_SOURCES += \
 	%D%/sum.c %D%/sum.h \
 	%D%/sum_scopes.c \
 	%D%/terminal.c %D%/terminal.h \
+	%D%/value_set.c %D%/value_set.h \
 	%D%/words.h

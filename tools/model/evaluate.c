@@ -63,11 +63,33 @@ enum status model_order(struct model *model)
 	return STATUS_OK;
 }
 
-void model_evaluate(struct model *model, const struct reading *readings)
+enum status model_read(struct model *model,
+		       const struct bctr_snapshot *snapshot, bool of_totals,
+		       struct reading *readings)
+{
+	enum status status = STATUS_OK;
+
+	memset(readings, 0, model->n_sources * sizeof(*readings));
+	for (size_t i = 0; !status && i < model->n_sources; i++)
+		status = source_read(&model->sources[i], snapshot, of_totals,
+				     &readings[i]);
+	return status;
+}
+
+void model_clear_readings(const struct model *model, struct reading *readings)
 {
 	for (size_t i = 0; i < model->n_sources; i++)
-		model->sources[i].value =
-			readings[i].undefined ? NAN : (double)readings[i].value;
+		value_set_clear(&readings[i].values);
+}
+
+void model_evaluate(struct model *model, const struct reading *readings)
+{
+	for (size_t i = 0; i < model->n_sources; i++) {
+		struct source *source = &model->sources[i];
+
+		source->value = source_value(source, &readings[i]);
+		source->was_undefined |= isnan(source->value);
+	}
 	for (size_t i = 0; i < model->n_formulas; i++) {
 		struct formula *formula = model->order[i];
 
@@ -125,7 +147,8 @@ static bool allows_for(const struct source *has, const struct source *source)
 static bool is_unmatched(const struct model *model, const struct source *source)
 {
 	if (!source->name || source->found_label ||
-	    (source->kind != SOURCE_SUM && source->kind != SOURCE_SINCE))
+	    (source->kind != SOURCE_SUM && source->kind != SOURCE_SINCE &&
+	     source->kind != SOURCE_TOTAL))
 		return false;
 	for (size_t i = 0; i < model->n_sources; i++) {
 		const struct source *other = &model->sources[i];
@@ -161,7 +184,10 @@ void model_warn(const struct model *model)
 		else
 			report_at(
 				model->name, source->line,
-				"warning: no counter matches \"%s\" in any row, so it is 0",
+				"warning: no %s matches \"%s\" in any row, so it is 0",
+				source->kind == SOURCE_TOTAL ?
+					"distribution or histogram" :
+					"counter",
 				source->name);
 	}
 }

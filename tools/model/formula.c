@@ -53,7 +53,7 @@ static enum source_kind find_source_kind(const char *name)
 
 bool is_reserved(const char *name)
 {
-	return is_function(name) || find_source_kind(name) < SOURCE_KINDS;
+	return is_function(name) || find_source_kind(name) < SOURCE_TOTAL;
 }
 
 static bool accept(struct scan *scan, char c)
@@ -77,6 +77,19 @@ static char *scan_string(struct scan *scan)
 	return accept(scan, '"') ? strndup(start, scan->at - 1 - start) : NULL;
 }
 
+static bool scan_fraction(struct scan *scan, double *fraction)
+{
+	const char *start;
+	char *end;
+
+	if (!accept(scan, ','))
+		return false;
+	start = scan->at;
+	*fraction = strtod(start, &end);
+	scan->at = end;
+	return end != start && *fraction >= 0 && *fraction <= 1;
+}
+
 static bool scan_arguments(struct scan *scan, struct source *source)
 {
 	unsigned int most = source_syntax[source->kind].max_arguments;
@@ -88,6 +101,10 @@ static bool scan_arguments(struct scan *scan, struct source *source)
 	if (most >= 2 && accept(scan, ',') &&
 	    !(source->label = scan_string(scan)))
 		return false;
+	if (source->kind == SOURCE_QUANTILE &&
+	    !scan_fraction(scan, &source->fraction))
+		return false;
+	source->literal = strcspn(source->name ?: "", "*?[\\");
 	return accept(scan, ')');
 }
 
@@ -124,6 +141,17 @@ static enum status open_bracket(struct scan *scan, bool is_call)
 	return STATUS_OK;
 }
 
+/* p99 alone is a formula, and max(a, b) a function of numbers. */
+static bool calls_source(struct scan ahead, const char *name)
+{
+	enum source_kind kind = find_source_kind(name);
+
+	if (!is_statistic(kind))
+		return kind < SOURCE_KINDS;
+	return accept(&ahead, '(') &&
+	       (!is_function(name) || accept(&ahead, '"'));
+}
+
 static enum status scan_name(struct scan *scan, size_t length)
 {
 	struct formula *formula = scan->formula, *used, **uses;
@@ -131,7 +159,7 @@ static enum status scan_name(struct scan *scan, size_t length)
 
 	snprintf(name, sizeof(name), "%.*s", (int)length, scan->at);
 	scan->at += length;
-	if (find_source_kind(name) < SOURCE_KINDS)
+	if (calls_source(*scan, name))
 		return scan_source(scan, find_source_kind(name));
 	fputs(name, scan->out);
 	if (is_function(name))

@@ -10,7 +10,9 @@ tools_benchctr_SOURCES += \
 	%D%/operators.c %D%/operators.h \
 	%D%/rows.c %D%/rows.h \
 	%D%/source.c %D%/source.h \
+	%D%/statistics.c \
 	%D%/table.c \
+	%D%/unchanged.c \
 	%D%/values.c
 nodist_tools_benchctr_SOURCES += models/gc.c
 COMMAND_LIBS += $(MUPARSER_LIBS) -lstdc++

@@ -62,6 +62,12 @@ struct formula *model_find(struct model *model, const char *name);
 /* Refuses a circular definition. */
 enum status model_order(struct model *model);
 
+/* A reading for each source. Clear them after a failure too. */
+enum status model_read(struct model *model,
+		       const struct bctr_snapshot *snapshot, bool of_totals,
+		       struct reading *readings);
+void model_clear_readings(const struct model *model, struct reading *readings);
+
 /* Sets each formula's value, given a reading for each source. */
 void model_evaluate(struct model *model, const struct reading *readings);
 
@@ -76,7 +82,7 @@ void model_warn(const struct model *model);
 /* The length of the name that `text` starts with, or 0. */
 size_t name_length(const char *text);
 
-/* Whether a function or a source has this name. */
+/* Whether no formula may have this name. */
 bool is_reserved(const char *name);
 
 /* All of the model's formulas must have their names by now. */

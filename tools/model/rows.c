@@ -126,7 +126,7 @@ static void note_missing(struct rows *rows, const struct bctr_snapshot *dump)
 		  why);
 }
 
-enum status rows_add(struct rows *rows, const struct bctr_snapshot *snapshot)
+enum status rows_add(struct rows *rows, struct bctr_snapshot *snapshot)
 {
 	const struct bctr_snapshot_info *info =
 		bctr_snapshot_get_info(snapshot);
@@ -137,24 +137,31 @@ enum status rows_add(struct rows *rows, const struct bctr_snapshot *snapshot)
 	struct reading readings[MAX_SOURCES];
 	struct history *history;
 	struct row row = { .info = info };
+	enum status status;
 
 	note_missing(rows, snapshot);
+	if ((model->rows & ROWS_WINDOWS || rows->window) &&
+	    unchanged_add(&rows->unchanged, model, snapshot))
+		return STATUS_FAILED;
 	if (!is_wanted(rows, info))
 		return STATUS_OK;
 	history = find_history(rows, info);
 	if (!history)
 		return fail("out of memory");
-	for (size_t i = 0; i < model->n_sources; i++) {
-		readings[i] = source_read(&model->sources[i], snapshot, false);
+	status = model_read(model, snapshot, false, readings);
+	for (size_t i = 0; !status && i < model->n_sources; i++) {
 		if (model->sources[i].kind == SOURCE_SINCE) {
 			readings[i].value -= history->totals[i];
 			history->totals[i] += readings[i].value;
 		}
-		source_pool(&model->sources[i], &pool->readings[i],
-			    readings[i]);
+		status = source_pool(&model->sources[i], &pool->readings[i],
+				     &readings[i]);
 	}
 	pool->used = true;
 	model_evaluate(model, readings);
+	model_clear_readings(model, readings);
+	if (status)
+		return status;
 
 	row.number = ++rows->n;
 	if (info->elapsed_ns > info->interval_ns)
@@ -184,6 +191,9 @@ enum status rows_finish(struct rows *rows)
 
 void rows_free(struct rows *rows)
 {
+	model_clear_readings(rows->model, rows->dumps.readings);
+	model_clear_readings(rows->model, rows->windows.readings);
+	unchanged_clear(&rows->unchanged);
 	identities_clear(&rows->of_dumps);
 	identities_clear(&rows->of_windows);
 }

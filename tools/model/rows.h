@@ -36,6 +36,7 @@ struct rows {
 	bool lacks_counts; /* a note has said so */
 	uint64_t overlapping[2]; /* the first two rows of windows that do */
 	struct identities of_dumps, of_windows; /* each process's history */
+	struct identities unchanged; /* what its windows leave out */
 	/* Windows lie within dumps, so the two are pooled apart. */
 	struct pool {
 		bool used;
@@ -44,11 +45,17 @@ struct rows {
 };
 
 /* Prints the snapshot's row, if the model wants one. */
-enum status rows_add(struct rows *rows, const struct bctr_snapshot *snapshot);
+enum status rows_add(struct rows *rows, struct bctr_snapshot *snapshot);
 
 /* Prints the Total. Fails if an invariant broke, or was never checked. */
 enum status rows_finish(struct rows *rows);
 
 void rows_free(struct rows *rows);
+
+/* unchanged.c. Give it every dump, in order. It adds to those of windows. */
+enum status unchanged_add(struct identities *processes,
+			  const struct model *model,
+			  struct bctr_snapshot *dump);
+void unchanged_clear(struct identities *processes);
 
 #endif

@@ -3,6 +3,7 @@
 #include "tools/read/lines.h"
 
 #include <fnmatch.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,19 +19,34 @@ const struct source_syntax source_syntax[SOURCE_KINDS] = {
 	[SOURCE_GAUGE] = { "gauge", 1, "gauge(\"group/name\")" },
 	[SOURCE_EVENT] = { "event", 1, "event(\"instructions\")" },
 	[SOURCE_DURATION] = { "duration_ns", 0, "duration_ns()" },
+	[SOURCE_TOTAL] = { "total", 1, "total(\"group/name\")" },
+	[SOURCE_QUANTILE] = { "quantile", 1,
+			      "quantile(\"group/name\", 0.999), with a number from 0 to 1" },
+	[SOURCE_MEAN] = { "mean", 1, "mean(\"group/name\")" },
+	{ "p50", 1, "p50(\"group/name\")" },
+	{ "p90", 1, "p90(\"group/name\")" },
+	{ "p99", 1, "p99(\"group/name\")" },
+	{ "max", 1, "max(\"group/name\")" },
 };
 
-static struct reading undefined(struct source *source, const char *why)
+void source_explain(struct source *source, const char *why)
 {
 	if (!source->why_undefined)
 		source->why_undefined = strdup(why);
+}
+
+static struct reading undefined(struct source *source, const char *why)
+{
+	source_explain(source, why);
 	return (struct reading){ .undefined = true };
 }
 
 /* Most names differ before the glob's first wildcard, which is quick to see. */
-static bool matches(const char *glob, size_t literal, const char *group,
+bool source_matches(const struct source *source, const char *group,
 		    const char *name)
 {
+	const char *glob = source->name;
+	const size_t literal = source->literal;
 	char path[MAX_PATH];
 	size_t i = 0;
 
@@ -46,24 +62,18 @@ static bool matches(const char *glob, size_t literal, const char *group,
 	return !fnmatch(glob, path, 0);
 }
 
-static size_t literal_length(const char *glob)
-{
-	return strcspn(glob, "*?[\\");
-}
-
 static struct reading read_counters(struct source *source,
 				    const struct bctr_snapshot *snapshot,
 				    bool of_totals)
 {
-	size_t literal = literal_length(source->name);
 	const struct bctr_counter *counter;
 	struct reading sum = { 0 };
 	bool any = false;
 
 	for (size_t i = 0; (counter = bctr_snapshot_counter(snapshot, i));
 	     i++) {
-		if (!matches(source->name, literal, counter->group,
-			     counter->name))
+		if (counter->cell == BCTR_CELL_SUM ||
+		    !source_matches(source, counter->group, counter->name))
 			continue;
 		source->found = true;
 		if (source->label &&
@@ -90,13 +100,12 @@ static struct reading read_counters(struct source *source,
 static struct reading read_gauges(struct source *source,
 				  const struct bctr_snapshot *snapshot)
 {
-	size_t literal = literal_length(source->name);
 	const struct bctr_gauge *gauge;
 	struct reading sum = { 0 };
 	bool any = false;
 
 	for (size_t i = 0; (gauge = bctr_snapshot_gauge(snapshot, i)); i++) {
-		if (matches(source->name, literal, gauge->group, gauge->name)) {
+		if (source_matches(source, gauge->group, gauge->name)) {
 			sum.value += gauge->value;
 			any = true;
 		}
@@ -126,8 +135,9 @@ static struct reading read_event(struct source *source,
 						      event->delta };
 }
 
-struct reading source_read(struct source *source,
-			   const struct bctr_snapshot *snapshot, bool of_totals)
+static struct reading read_number(struct source *source,
+				  const struct bctr_snapshot *snapshot,
+				  bool of_totals)
 {
 	const struct bctr_snapshot_info *info =
 		bctr_snapshot_get_info(snapshot);
@@ -146,30 +156,57 @@ struct reading source_read(struct source *source,
 	}
 }
 
-void source_pool(const struct source *source, struct reading *pool,
-		 struct reading row)
+enum status source_read(struct source *source,
+			const struct bctr_snapshot *snapshot, bool of_totals,
+			struct reading *reading)
+{
+	if (is_statistic(source->kind))
+		return statistic_read(source, snapshot, of_totals, reading);
+	*reading = read_number(source, snapshot, of_totals);
+	return STATUS_OK;
+}
+
+enum status source_pool(const struct source *source, struct reading *pool,
+			const struct reading *row)
 {
 	if (source->kind == SOURCE_GAUGE) {
-		*pool = row;
+		*pool = *row;
 	} else if (source->kind == SOURCE_HAS) {
-		pool->value |= row.value;
+		pool->value |= row->value;
 	} else {
-		pool->value += row.value;
-		pool->undefined |= row.undefined;
+		pool->value += row->value;
+		pool->undefined |= row->undefined;
 	}
+	return value_set_add(&pool->values, &row->values) ?
+		       STATUS_OK :
+		       fail("out of memory");
+}
+
+double source_value(const struct source *source, const struct reading *reading)
+{
+	if (reading->undefined)
+		return NAN;
+	return is_statistic(source->kind) ?
+		       statistic_value(source, &reading->values) :
+		       (double)reading->value;
 }
 
 void source_warn(const struct source *source, const char *model,
 		 bool explain_undefined)
 {
 	const char *name = source->name ?: source_syntax[source->kind].name;
+	const char *why = source->why_undefined;
 
+	if (!why && is_statistic(source->kind) && source->was_undefined)
+		why = source->found ?
+			      "it has no values in some row" :
+			      "the input has no such distribution or histogram, or none with a value";
 	if (source->why_inexact)
 		report_at(model, source->line, "warning: \"%s\" %s", name,
 			  source->why_inexact);
-	if (source->why_undefined && explain_undefined)
+	if (why && explain_undefined)
 		report_at(model, source->line, "\"%s\" is undefined: %s", name,
-			  source->why_undefined);
+			  why);
 }
 
 void source_free(struct source *source)

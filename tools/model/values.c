@@ -14,11 +14,12 @@ const struct model_value *model_values(struct model *model,
 			 BCTR_REASON_WINDOW;
 	struct model_value *value = model->values;
 	struct reading readings[MAX_SOURCES];
+	enum status status = model_read(model, snapshot, of_totals, readings);
 
-	for (size_t i = 0; i < model->n_sources; i++)
-		readings[i] =
-			source_read(&model->sources[i], snapshot, of_totals);
 	model_evaluate(model, readings);
+	model_clear_readings(model, readings);
+	if (status)
+		return NULL;
 	for (size_t i = 0; i < model->n_columns + model->n_formulas; i++) {
 		bool as_column = i < model->n_columns;
 		const struct formula *formula =
