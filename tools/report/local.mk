@@ -6,7 +6,8 @@ tools_benchctr_SOURCES += \
 	%D%/html.h \
 	%D%/measures.c %D%/measures.h \
 	%D%/pprof.h \
-	%D%/trace.c %D%/trace.h
+	%D%/trace.c %D%/trace.h \
+	%D%/trace_tracks.c %D%/trace_tracks.h
 endif
 
 if PPROF

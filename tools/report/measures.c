@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: MIT
 #include "tools/report/measures.h"
+#include "lib/base/buckets.h"
+#include "tools/common/value_set.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-static enum status add_count(struct measures *measures, const char *name,
-			     const struct bctr_counter *row, struct count count)
+static enum status add_to_measure(struct measures *measures,
+				  struct metric_key key, const char *unit,
+				  struct count count, bool inexact)
 {
-	const struct metric_key key = { METRIC_COUNTER, row->group, name, "" };
 	struct measure *measure;
 
 	if (!count.total)
@@ -16,6 +18,7 @@ static enum status add_count(struct measures *measures, const char *name,
 	measure = by_name_get(&measures->all, &key, sizeof(*measure));
 	if (!measure)
 		return STATUS_FAILED;
+	measure->unit = unit;
 	if (!(measure->n & (measure->n - 1))) {
 		struct count *counts = reallocarray(
 			measure->counts, 2 * measure->n ?: 1, sizeof(count));
@@ -27,8 +30,42 @@ static enum status add_count(struct measures *measures, const char *name,
 	measure->counts[measure->n++] = count;
 	measure->total += count.total;
 	measure->has_scopes |= count.scope && count.scope->info->id;
-	measure->inexact |= row->flags & BCTR_COUNTER_INEXACT;
+	measure->inexact |= inexact;
 	return STATUS_OK;
+}
+
+static enum status add_count(struct measures *measures, const char *name,
+			     const struct bctr_counter *row, struct count count)
+{
+	const char *unit = is_bucket(row->cell) ?
+				   "" :
+				   bctr_snapshot_unit(measures->snapshot,
+						      row->group, row->name);
+	const struct metric_key key = { METRIC_COUNTER, row->group, name,
+					*name ? "" : unit };
+
+	if (!stands_alone(row->cell))
+		return STATUS_OK;
+	return add_to_measure(measures, key, unit, count,
+			      row->flags & BCTR_COUNTER_INEXACT);
+}
+
+static int add_distribution(const struct bctr_summary *summary, void *measures)
+{
+	struct metric_key key = { METRIC_COUNTER, summary->group, "",
+				  "values" };
+	struct count count = { .label = summary->name,
+			       .total = summary->count };
+	bool inexact = summary->flags & BCTR_SUMMARY_INEXACT;
+
+	if (add_to_measure(measures, key, "", count, inexact))
+		return STATUS_FAILED;
+	/* An estimate is no count. */
+	if (summary->flags & BCTR_SUMMARY_ESTIMATED)
+		return STATUS_OK;
+	key.label = *summary->unit ? summary->unit : "sum";
+	count.total = summary->sum;
+	return add_to_measure(measures, key, summary->unit, count, inexact);
 }
 
 static enum status add_share(struct measures *measures,
@@ -128,6 +165,7 @@ enum status measures_gather(struct measures *measures,
 	struct by_name ids = { 0 };
 	size_t n = 0;
 
+	measures->snapshot = snapshot;
 	while (bctr_snapshot_scope(snapshot, n))
 		n++;
 	measures->scopes = calloc(n + 1, sizeof(struct scope));
@@ -139,6 +177,7 @@ enum status measures_gather(struct measures *measures,
 	by_name_clear(&ids);
 	for (size_t i = 0; (row = bctr_snapshot_counter(snapshot, i)); i++)
 		status = status ?: add_plain(measures, row);
+	status = status ?: summarize(snapshot, 0, add_distribution, measures);
 	if (measures->all.n)
 		qsort(measures->all.entries, measures->all.n, sizeof(void *),
 		      by_interest);

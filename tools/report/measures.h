@@ -2,7 +2,9 @@
 /*
  * Sorts a snapshot's counts into measures: sets of counts that may be added up.
  * Each name in a group's scopes is one, and so is each family outside them. A
- * group's other counters are one more, whose name is "".
+ * group's other counters are one more for each unit, whose name is "" and whose
+ * label is the unit. Its distributions' sums join them, and their counts of
+ * values are a measure too.
  */
 #ifndef TOOLS_REPORT_MEASURES_H
 #define TOOLS_REPORT_MEASURES_H
@@ -26,6 +28,7 @@ struct count {
 
 struct measure {
 	struct metric_key key;
+	const char *unit; /* or "" */
 	struct count *counts;
 	size_t n;
 	wide_count total;
@@ -37,6 +40,7 @@ struct measure {
 struct measures {
 	struct by_name all; /* the most telling first */
 	struct scope *scopes;
+	const struct bctr_snapshot *snapshot;
 };
 
 /* Failures are reported here. Clear them after one too. */

@@ -5,6 +5,8 @@
  * made, in a profile of its own.
  */
 #include "tools/report/pprof.h"
+#include "lib/base/units.h"
+#include "tools/common/value_set.h"
 #include "tools/report/measures.h"
 #include "tools/report/pprof.pb-c.h"
 
@@ -144,16 +146,37 @@ static void put_comment(struct writer *writer, const char *about,
 	PUT_ONE(writer, comments, index);
 }
 
+/* A profile has only sums, so the rest of a distribution is a comment. */
+static int put_statistics(const struct bctr_summary *summary, void *writer)
+{
+	char name[BCTR_MAX_GROUP + BCTR_MAX_NAME + sizeof("/")];
+	char text[(N_STATISTICS + 1) * (AMOUNT_SIZE + sizeof(", mean "))];
+	char amount[AMOUNT_SIZE];
+	int n = snprintf(text, sizeof(text), "count %" PRIu64, summary->count);
+
+	for (int i = 0; summary->count && i < N_STATISTICS; i++)
+		n += snprintf(text + n, sizeof(text) - n, ", %s %s",
+			      statistic_names[i],
+			      amount_text(amount, summary_statistic(summary, i),
+					  summary->unit));
+	snprintf(name, sizeof(name), "%s/%s", summary->group, summary->name);
+	put_comment(writer, name, text);
+	return STATUS_OK;
+}
+
 static void put_type(struct writer *writer, const struct measure *measure,
 		     bool is_default)
 {
 	const struct metric_key *key = &measure->key;
-	int64_t name =
-		text_index(writer, join(writer, key->group, "/", key->name));
+	int64_t name = text_index(
+		writer, join(writer, key->group, *key->name ? "/" : ":",
+			     *key->name ? key->name : key->label));
 
 	PUT_ONE(writer, types,
 		MESSAGE(Type, type, .name = name,
-			.unit = text_index(writer, "count")));
+			.unit = text_index(writer, *measure->unit ?
+							   measure->unit :
+							   "count")));
 	if (is_default)
 		PUT(writer, .default_type = name);
 	if (measure->inexact)
@@ -187,6 +210,8 @@ static enum status put_profile(struct writer *writer,
 		values[i] = 0;
 	}
 	free(values);
+	if (summarize(snapshot, 0, put_statistics, writer))
+		return STATUS_FAILED;
 	return writer->failed ? STATUS_FAILED : STATUS_OK;
 }
 

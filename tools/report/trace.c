@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: MIT
-/*
- * A viewer holds a track's value until the next, so only changes are written.
- * Times are whole microseconds since 1970, which a double still holds exactly.
+/* Times are whole microseconds since 1970, which a double still holds exactly.
  */
 #include "tools/report/trace.h"
-#include "tools/common/by_name.h"
-#include "tools/common/words.h"
+#include "tools/common/value_set.h"
+#include "tools/report/trace_tracks.h"
 
 #include <inttypes.h>
 #include <sys/param.h>
@@ -14,137 +12,49 @@
 /* Times are clamped to this, so that their sums fit a viewer's int64_t. */
 #define MAX_NS (UINT64_C(1) << 61)
 
-struct track {
-	struct metric_key key;
-	double rate;
-	int64_t value; /* of a gauge */
-	uint64_t round; /* the last dump that had it */
-};
-
-struct process {
-	struct identity identity;
-	uint32_t number; /* not its pid, which may be 0 or used again */
-	uint64_t start_ns;
-	uint64_t end_us; /* of its last dump */
-	uint64_t round;
-	struct by_name tracks;
-};
-
-/* The caller adds "args", and leaves that open for close_event(). */
-static void open_event(struct data *data, const struct process *process,
-		       const char *phase, const char *name, uint64_t us)
+static int put_distribution(const struct bctr_summary *summary, void *data)
 {
-	put_open(data, NULL, '{');
-	put_text(data, "ph", phase);
-	put_text(data, "name", name);
-	put_integer(data, "pid", process->number);
-	put_integer(data, "tid", process->number);
-	put_integer(data, "ts", us);
-}
+	struct metric_key key = { METRIC_COUNTER, summary->group, summary->name,
+				  "count" };
 
-static void close_event(struct data *data)
-{
-	put_close(data, '}');
-	put_close(data, '}');
-	fputc('\n', data->out);
-}
-
-/* It is good until the next call. */
-static const char *full_name(const struct metric_key *key)
-{
-	static char name[MAX_TEXT + 2];
-
-	snprintf(name, sizeof(name), "%s%s%s%s%s%s", key->group,
-		 *key->group ? "/" : "", key->name, *key->label ? "[" : "",
-		 key->label, *key->label ? "]" : "");
-	return name;
-}
-
-/* An event's count that is not exact says so, as in "cycles[scaled]". */
-static struct metric_key marked_key(const struct metric *metric)
-{
-	struct metric_key key = metric->key;
-
-	if (metric->status)
-		key.label = status_words[metric->status];
-	return key;
-}
-
-static void set_rate(struct data *data, const struct process *process,
-		     struct track *track, double rate, uint64_t us)
-{
-	if (rate == track->rate)
-		return;
-	track->rate = rate;
-	open_event(data, process, "C", full_name(&track->key), us);
-	put_open(data, "args", '{');
-	put_real(data, "per second", rate);
-	close_event(data);
-}
-
-static void set_gauge(struct data *data, const struct process *process,
-		      struct track *track, int64_t value)
-{
-	if (track->round && value == track->value)
-		return;
-	track->value = value;
-	open_event(data, process, "C", full_name(&track->key), process->end_us);
-	put_open(data, "args", '{');
-	put_integer(data, "value", value);
-	close_event(data);
-}
-
-/* Rates that this round's dump has not set fall to 0. */
-static void end_round(struct data *data, struct process *process, uint64_t us)
-{
-	for (size_t i = 0; i < process->tracks.n; i++) {
-		struct track *track = process->tracks.entries[i];
-
-		if (track->round != process->round)
-			set_rate(data, process, track, 0, us);
+	if (!summary->count)
+		return STATUS_OK;
+	put_count(data, full_name(&key, ""), summary->count);
+	key.label = "sum";
+	if (!(summary->flags & BCTR_SUMMARY_ESTIMATED))
+		put_count(data, full_name(&key, summary->unit), summary->sum);
+	for (int i = 0; i < N_STATISTICS; i++) {
+		key.label = statistic_names[i];
+		put_real(data, full_name(&key, summary->unit),
+			 summary_statistic(summary, i));
 	}
-	process->round++;
-}
-
-static void end_tracks(struct data *data, struct process *process)
-{
-	end_round(data, process, process->end_us);
-	by_name_clear(&process->tracks);
-}
-
-static enum status put_tracks(struct data *data, struct process *process,
-			      const struct bctr_snapshot *dump,
-			      uint64_t begin_us)
-{
-	uint64_t ns = bctr_snapshot_get_info(dump)->interval_ns;
-
-	for_each_metric(metric, dump) {
-		struct metric_key key = marked_key(&metric);
-		struct track *track;
-
-		if (key.kind != METRIC_GAUGE && (!metric.delta || !ns))
-			continue;
-		track = by_name_get(&process->tracks, &key, sizeof(*track));
-		if (!track)
-			return STATUS_FAILED;
-		if (key.kind == METRIC_GAUGE)
-			set_gauge(data, process, track, (int64_t)metric.total);
-		else
-			set_rate(data, process, track,
-				 (double)metric.delta * 1e9 / (double)ns,
-				 begin_us);
-		track->round = process->round;
-	}
-	end_round(data, process, begin_us);
 	return STATUS_OK;
 }
 
+static enum status put_deltas(struct data *data,
+			      const struct bctr_snapshot *window)
+{
+	for_each_metric(metric, window) {
+		struct metric_key key = marked_key(&metric);
+
+		if (metric.delta && stands_alone(metric.cell))
+			put_count(data,
+				  full_name(&key,
+					    described_unit(window, &metric)),
+				  metric.delta);
+	}
+	return summarize(window, BCTR_SUMMARY_DELTAS, put_distribution, data);
+}
+
 /* As an asynchronous slice, since windows need not nest. */
-static void put_window(struct trace *trace, const struct process *process,
-		       const struct bctr_snapshot *dump, const uint64_t us[2])
+static enum status put_window(struct trace *trace,
+			      const struct process *process,
+			      const struct bctr_snapshot *dump,
+			      const uint64_t us[2])
 {
 	const char *name = bctr_snapshot_get_info(dump)->window ?: "window";
 	struct data *data = &trace->data;
+	enum status status = STATUS_OK;
 	char id[sizeof("0xffffffffffffffff")];
 
 	snprintf(id, sizeof(id), "%#" PRIx64, ++trace->n_windows);
@@ -153,14 +63,11 @@ static void put_window(struct trace *trace, const struct process *process,
 		put_text(data, "cat", "window");
 		put_text(data, "id", id);
 		put_open(data, "args", '{');
-		for_each_metric(metric, dump) {
-			struct metric_key key = marked_key(&metric);
-
-			if (!is_end && metric.delta)
-				put_count(data, full_name(&key), metric.delta);
-		}
+		if (!is_end)
+			status = put_deltas(data, dump);
 		close_event(data);
 	}
+	return status;
 }
 
 static void put_notes(struct data *data, const struct process *process,
@@ -208,10 +115,8 @@ enum status trace_add(struct trace *trace, const struct bctr_snapshot *dump)
 	end = process->start_ns + MIN(info->elapsed_ns, MAX_NS);
 	us[0] = (end - MIN(end, info->interval_ns)) / NS_PER_US;
 	us[1] = end / NS_PER_US;
-	if (info->window || info->reason == BCTR_REASON_WINDOW) {
-		put_window(trace, process, dump, us);
-		return STATUS_OK;
-	}
+	if (info->window || info->reason == BCTR_REASON_WINDOW)
+		return put_window(trace, process, dump, us);
 	/* No rate is known for time that no dump covers. */
 	if (us[0] != process->end_us)
 		end_tracks(&trace->data, process);

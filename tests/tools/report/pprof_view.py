@@ -14,6 +14,7 @@ from common import COMMAND, execute
 from outside import skip
 from pages import HOSTILE, Object, as_lines, block, counter, dump, page_of, report
 from pages import scope
+from pauses import dumps_of
 
 PPROF = os.environ.get("PPROF") or shutil.which("pprof")
 
@@ -69,6 +70,20 @@ class Pprof(unittest.TestCase):
         self.assertEqual(self.top("jit/exits"), exits)
         self.assertEqual(self.top("jit"), {"flushes": (2, 2)})
         self.assertEqual(self.top("jit/ops"), {"add": (5, 5)})
+
+    def test_units_and_distributions(self) -> None:
+        data = "pause 9043968 100\ntime 2000000000\nruns 3\nsize 1024 2\n"
+        self.write(json.loads(dumps_of(data)))
+        self.assertEqual(self.top("gc"), {"runs": (3, 3)})
+        counts = {"pause": (100, 100), "size_bytes": (2, 2)}
+        self.assertEqual(self.top("gc:values"), counts)
+        self.assertEqual(self.top("gc/size_bytes"), {"1024..2047": (2, 2)})
+        times = self.pprof("-top", "-sample_index=gc:ns", "-unit=ms")
+        self.assertRegex(times, r"2000ms .* time\n +904.40ms .* pause\n")
+        self.assertRegex(self.pprof("-top", "-sample_index=gc:bytes"), "2kB .* size_")
+        self.assertNotRegex(self.pprof("-raw"), r"gc/pause/|\(sum\)")
+        comment = "gc/pause: count 100, mean 9.04 ms, p50 9.04 ms, p90 9.04 ms, p99 9"
+        self.assertIn(comment, self.pprof("-comments"))
 
     def test_names_notes_and_deep_chains(self) -> None:
         names = [*HOSTILE, "_Z3fooi", "f(int)"]

@@ -6,6 +6,7 @@ import unittest
 from typing import Any
 
 from pages import HOSTILE, MAX, START_MS, Object, counter, dump, page_of
+from pauses import dumps_of
 
 
 def events_of(*dumps: Object) -> Any:
@@ -54,6 +55,31 @@ class Trace(unittest.TestCase):
             self.assertEqual((begin["name"], begin["id"]), (name, end["id"]))
             self.assertEqual((seconds(begin), seconds(end)), (1, 2))
             self.assertEqual(begin["args"], {"g/" + name: str(MAX)})
+
+    def test_a_distribution_has_tracks_of_its_statistics(self) -> None:
+        data = "pause 10 9\npause 50 1\ntime 5\ndump\npause 20 4\ndump\n"
+        dumps = [
+            real | dump(i + 1, *real["counters"])
+            for i, real in enumerate(map(json.loads, dumps_of(data).splitlines()))
+        ]
+        events = events_of(*dumps)
+        wanted = {"count": (10, 4), "sum": (140, 80), "mean": (14, 20)}
+        wanted |= {"p50": (10, 20), "p90": (10, 20), "p99": (50, 20), "max": (50, 20)}
+        for name, (first, second) in wanted.items():
+            found = track(events, f"gc/pause[{name}]")
+            self.assertEqual(found, [(0, first), (1, second), (2, 0)])
+        units = {e["name"]: list(e["args"]) for e in events if e["ph"] == "C"}
+        self.assertEqual(len(units), len(wanted) + 1)
+        self.assertEqual(units["gc/pause[p99]"], ["ns"])
+        self.assertEqual(units["gc/pause[count]"], ["per second"])
+        self.assertEqual(units["gc/time"], ["ns per second"])
+
+    def test_a_window_has_the_statistics_of_its_own_values(self) -> None:
+        data = "pause 60 1\nbegin\npause 10 3\npause 30 1\nend\n"
+        _, begin, _ = events_of(json.loads(dumps_of(data).splitlines()[0]))
+        wanted = {"sum": "60", "mean": 15, "p50": 10, "p90": 30, "p99": 30, "max": 30}
+        args = {f"gc/pause[{name}] (ns)": value for name, value in wanted.items()}
+        self.assertEqual(begin["args"], args | {"gc/pause[count]": "4"})
 
     def test_caveats_show(self) -> None:
         scaled = {"name": "cycles", "status": "scaled", "total": 4, "delta": 4}
