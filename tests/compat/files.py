@@ -162,7 +162,8 @@ class Stored(pane.Case):
                 {
                     f"{group}/{name}".lstrip("/") + (f"[{label}]" if label else ""): n
                     for (group, name, label), n in numbers(release).items()
-                },
+                }
+                | {"gc/sizes": 3},
             )
 
     def test_the_page_shows_the_whole_profile(self) -> None:

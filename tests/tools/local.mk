@@ -35,6 +35,7 @@ SCRIPT_TESTS += \
 	%D%/model/collector.py \
 	%D%/model/gclog.py \
 	%D%/model/language.py \
+	%D%/model/statistics_of_values.py \
 	%D%/read/dumps.py
 SCRIPT_HOSTS += %D%/read/rewrite
 endif
@@ -51,7 +52,7 @@ endif
 %C%_stat_subject_LDADD = libbenchctr.la
 
 if TOP
-SCRIPT_TESTS += %D%/top/live_command.py %D%/top/live_file.py
+SCRIPT_TESTS += %D%/top/live_command.py %D%/top/live_file.py %D%/top/units.py
 SCRIPT_HOSTS += %D%/scopes/host %D%/top/host
 endif
 %C%_top_host_LDADD = libbenchctr.la

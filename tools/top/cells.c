@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: MIT
+#include "lib/base/units.h"
 #include "tools/top/rows.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static const struct cell not_counted = { "n/a" };
+
+const char *const statistic_headings[N_STATISTICS] = { "MEAN", "P50", "P90",
+						       "P99", "MAX" };
 
 /* Three digits, as in "4.10M". */
 static struct cell rounded(const char *sign, double value)
@@ -22,13 +27,44 @@ static struct cell rounded(const char *sign, double value)
 	return cell;
 }
 
+/* As "9.04ms". It is one word, as every cell is. */
+static struct cell amount(double value, const char *unit)
+{
+	struct cell cell = { "" };
+	char text[AMOUNT_SIZE], *end = cell.text;
+
+	if (!is_scaled(unit))
+		return rounded(value < 0 ? "-" : "", fabs(value));
+	for (const char *at = amount_text(text, value, unit); *at; at++)
+		if (*at != ' ')
+			*end++ = *at;
+	return cell;
+}
+
+/* A distribution's total and rate are of values, whatever their unit. */
+static const char *counted_unit(const struct row *row)
+{
+	return row->is_distribution ? "" : row->unit;
+}
+
+bool has_scaled_cells(const struct row *row)
+{
+	return row->marks & MARK_COUNTED && is_scaled(counted_unit(row));
+}
+
+const char *row_unit(const struct row *row)
+{
+	return is_scaled(row->unit) ? "" : row->unit;
+}
+
 struct cell rate_cell(const struct row *row)
 {
 	if (!(row->marks & MARK_COUNTED))
 		return not_counted;
 	if (row->kind == METRIC_GAUGE)
 		return (struct cell){ "" };
-	return rounded("", row->rate);
+	return row->rate > 0 ? amount(row->rate, counted_unit(row)) :
+			       rounded("", 0);
 }
 
 static bool is_negative(const struct row *row)
@@ -41,7 +77,7 @@ static uint64_t magnitude(const struct row *row)
 	return is_negative(row) ? -row->total : row->total;
 }
 
-struct cell total_cell(const struct row *row)
+struct cell exact_total_cell(const struct row *row)
 {
 	struct cell cell = { "" };
 	char digits[24], *end = cell.text;
@@ -63,7 +99,25 @@ struct cell rounded_total_cell(const struct row *row)
 {
 	if (!(row->marks & MARK_COUNTED))
 		return not_counted;
-	return rounded(is_negative(row) ? "-" : "", (double)magnitude(row));
+	return amount((is_negative(row) ? -1 : 1) * (double)magnitude(row),
+		      counted_unit(row));
+}
+
+struct cell total_cell(const struct row *row)
+{
+	return has_scaled_cells(row) ? rounded_total_cell(row) :
+				       exact_total_cell(row);
+}
+
+struct cell statistic_cell(const struct row *row, enum statistic which,
+			   bool latest)
+{
+	const struct value_set *set = latest ? &row->latest_values :
+					       &row->values;
+
+	if (!set->count)
+		return (struct cell){ "-" };
+	return amount(value_set_statistic(set, which), row->unit);
 }
 
 struct cell share_cell(const struct row *row)

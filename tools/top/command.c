@@ -24,13 +24,15 @@ static const char help[] =
 	"                       will do too. Each one adds to the list.\n"
 	"  -t, --by-thread      start in the view by thread\n"
 	"  -b, --by WHAT        start in the view by scope, cell, block or line\n"
+	"  -l, --latest         give quantiles of the latest interval, not of all values\n"
 	"With a command or a pid:\n"
 	"  -e, --events LIST    events to count too: instructions,task-clock\n"
 	"  -I, --interval TIME  between readings (default 1s)\n"
 	"      --no-threads     leave threads out, if there are thousands\n"
 	"\n"
 	"Keys: q quits and ends the command, s sorts, r reverses, / filters, t shows\n"
-	"threads, b scopes, p pauses, o shows the output, arrows scroll, and ? explains.\n"
+	"threads, b scopes, l the latest quantiles, p pauses, o shows the output, arrows\n"
+	"scroll, and ? explains.\n"
 	"\n"
 	"Exit status: the command's; else 0, 1 for no dump or bad input, 2 for usage.\n"
 	"\n"
@@ -107,6 +109,7 @@ static enum status parse_arguments(struct arguments *args, struct view *view,
 		{ "filter", take_globs, view->filter, .letter = 'f' },
 		{ "by-thread", .given = &view->by_thread, .letter = 't' },
 		{ "by", take_rank, &view->by, .letter = 'b' },
+		{ "latest", .given = &view->latest, .letter = 'l' },
 		{ "events", take_events, &args->events, .letter = 'e' },
 		{ "interval", take_interval, &launch->interval_ns,
 		  .letter = 'I' },

@@ -25,6 +25,7 @@ static const char help[] =
 	"/          filter by text or glob; Enter keeps, Esc clears\n"
 	"t          view by thread\n"
 	"b          view by scope, cell, block or line, and back\n"
+	"l          quantiles of the latest interval, or of all values\n"
 	"p, Space   pause the screen; counting goes on\n"
 	"o          the command's output, printed in full at the end\n"
 	"Arrows     scroll; also PgUp, PgDn, Home, End, j, k, g, G\n"
@@ -32,7 +33,7 @@ static const char help[] =
 	"?          leave this page\n"
 	"\n"
 	"RATE/s     over each process's latest interval, summed\n"
-	"SHARE      of the rate of the group, or of a cell's family\n"
+	"SHARE      of the rate of the group in this unit, or of a cell's family\n"
 	"~          scaled, partial or inexact";
 
 static void draw_title(const struct view *view)
@@ -48,6 +49,8 @@ static void draw_title(const struct view *view)
 		put(&pen, STYLE_WARNING, "out of memory: sums are low  ");
 	if (picture->lacks_counts)
 		put(&pen, STYLE_WARNING, "counts are missing  ");
+	if (picture->is_filtered)
+		put(&pen, STYLE_WARNING, "filtered dumps: no shares  ");
 	if (picture->n_runs > 1)
 		put_format(&pen, STYLE_WARNING, "sum of %" PRIu64 " runs  ",
 			   picture->n_runs);
@@ -86,6 +89,8 @@ static void draw_choices(const struct view *view, int y)
 	if (view->by)
 		put_format(&pen, STYLE_STRONG, "  each %s",
 			   rank_words[view->by]);
+	if (view->latest)
+		put(&pen, STYLE_STRONG, "  latest quantiles");
 	if (view->filter[0])
 		put_format(&pen, STYLE_WARNING, "  filter: %s", view->filter);
 }

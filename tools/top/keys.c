@@ -123,6 +123,9 @@ static void press_letter(struct view *view, wint_t key)
 	case ' ':
 		view->paused = !view->paused;
 		break;
+	case 'l':
+		view->latest = !view->latest;
+		break;
 	case 'o':
 		toggle_page(view, PAGE_OUTPUT);
 		break;

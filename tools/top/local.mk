@@ -6,12 +6,14 @@ tools_benchctr_SOURCES += \
 	%D%/command.c \
 	%D%/draw.c \
 	%D%/follow.c \
+	%D%/from_dumps.c \
 	%D%/keys.c \
 	%D%/output.c %D%/output.h \
 	%D%/print.c \
 	%D%/processes.c %D%/processes.h \
 	%D%/rows.c %D%/rows.h \
 	%D%/screen.c %D%/screen.h \
+	%D%/shares.c \
 	%D%/table.c \
 	%D%/top.c %D%/top.h \
 	%D%/view.c %D%/view.h

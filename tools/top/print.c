@@ -16,6 +16,13 @@ static void print_name(const struct row *row)
 {
 	put_safe_text(stdout, row->title);
 	fputs(row_state(row), stdout);
+}
+
+static void print_remarks(const struct row *row)
+{
+	if (row_unit(row)[0])
+		fputs("  in ", stdout);
+	put_safe_text(stdout, row_unit(row));
 	if (row_note(row)[0])
 		printf("  (%s)", row_note(row));
 	if (row->why[0])
@@ -32,22 +39,40 @@ static void print_thread(const struct row *row)
 	printf("%*s", (int)(THREAD_WIDTH - MIN(width, THREAD_WIDTH - 1)), "");
 }
 
+static void print_heading(const struct view *view, bool of_distributions,
+			  int width)
+{
+	printf("%8s  %*s ", "RATE/s", width, "TOTAL");
+	for (int i = 0; of_distributions && i < N_STATISTICS; i++)
+		printf("%7s ", statistic_headings[i]);
+	printf("%s %-*sNAME%s%s\n", of_distributions ? "" : "  SHARE ",
+	       view->by_thread ? THREAD_WIDTH : 0,
+	       view->by_thread ? "PID/TID THREAD" : "", view->by ? ", by " : "",
+	       view->by ? rank_words[view->by] : "");
+}
+
 static void print_rows(struct view *view, size_t most)
 {
 	int width = MAX(view->total_width, (int)strlen("TOTAL"));
 
-	printf("%8s  %*s %7s  %-*sNAME%s%s\n", "RATE/s", width, "TOTAL",
-	       "SHARE", view->by_thread ? THREAD_WIDTH : 0,
-	       view->by_thread ? "PID/TID THREAD" : "", view->by ? ", by " : "",
-	       view->by ? rank_words[view->by] : "");
+	print_heading(view, view->n_distributions, width);
 	for (size_t i = 0; i < MIN(view->n_shown, most); i++) {
 		const struct row *row = view_rows(view)->all[i];
 
-		printf("%8s  %*s %7s  ", rate_cell(row).text, width,
-		       total_cell(row).text, share_cell(row).text);
+		if (i && i == view->n_distributions)
+			print_heading(view, false, width);
+		printf("%8s  %*s ", rate_cell(row).text, width,
+		       total_cell(row).text);
+		for (int j = 0; row->is_distribution && j < N_STATISTICS; j++)
+			printf("%7s ",
+			       statistic_cell(row, j, view->latest).text);
+		if (!row->is_distribution)
+			printf("%7s ", share_cell(row).text);
+		putchar(' ');
 		if (view->by_thread)
 			print_thread(row);
 		print_name(row);
+		print_remarks(row);
 	}
 	if (view->n_shown > most)
 		printf("  and %zu more; benchctr stat and report can give them all\n",
@@ -88,6 +113,18 @@ void print_table(struct view *view)
 	fflush(stdout);
 }
 
+static void print_total(const struct row *row, int width)
+{
+	printf("  %*s  ", width, exact_total_cell(row).text);
+	print_name(row);
+	if (has_scaled_cells(row))
+		printf("  %s", total_cell(row).text);
+	for (int i = 0; row->is_distribution && i < N_STATISTICS; i++)
+		printf("  %s %s", statistic_names[i],
+		       statistic_cell(row, i, false).text);
+	print_remarks(row);
+}
+
 void print_totals(struct view *view)
 {
 	struct picture *picture = &view->picture;
@@ -104,16 +141,14 @@ void print_totals(struct view *view)
 	puts(":");
 	sort_rows(rows, rows->n, BY_TOTAL, false);
 	for (; n < rows->n && n_counters < MAX_TOTALS; n++) {
-		size_t length = strlen(total_cell(rows->all[n]).text);
+		size_t length = strlen(exact_total_cell(rows->all[n]).text);
 
-		n_counters += rows->all[n]->kind == METRIC_COUNTER;
+		n_counters += section_of(rows->all[n]) == SECTION_COUNTERS;
 		width = MAX(width, length);
 	}
 	sort_rows(rows, n, BY_NAME, false);
-	for (size_t i = 0; i < n; i++) {
-		printf("  %*s  ", (int)width, total_cell(rows->all[i]).text);
-		print_name(rows->all[i]);
-	}
+	for (size_t i = 0; i < n; i++)
+		print_total(rows->all[i], (int)width);
 	if (n < rows->n)
 		printf("  and %zu smaller counters; benchctr stat and report can give them all\n",
 		       rows->n - n);

@@ -156,8 +156,10 @@ void processes_picture(struct processes *processes, struct picture *picture,
 		picture->n_runs = merge_counts(merge).runs;
 		merge_each(merge, add_to_picture, &drawing);
 	}
-	for (size_t i = 0; (note = notes_get(&picture->notes, i)); i++)
+	for (size_t i = 0; (note = notes_get(&picture->notes, i)); i++) {
 		picture->lacks_counts |= !strcmp(note->name, BCTR_NOTE_MISSING);
+		picture->is_filtered |= !strcmp(note->name, BCTR_NOTE_FILTER);
+	}
 	for (int by = 0; by < N_RANKS; by++) {
 		rows_find_shares(&picture->by[by]);
 		picture->out_of_memory |= picture->by[by].out_of_memory;

@@ -38,6 +38,7 @@ struct picture {
 	struct rows threads;
 	struct notes notes;
 	bool lacks_counts; /* by one of them */
+	bool is_filtered; /* likewise */
 	uint64_t n_running;
 	uint64_t n_silent; /* overdue, and without a dump at exit */
 	uint64_t n_ended;

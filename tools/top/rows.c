@@ -9,8 +9,7 @@
 
 int row_compare_keys(const struct row *a, const struct row *b)
 {
-	/* Events are shown first. */
-	int order = COMPARE(b->kind, a->kind);
+	int order = section_of(a) - section_of(b);
 
 	order = order ?: strverscmp(a->group, b->group);
 	order = order ?: strverscmp(a->name, b->name);
@@ -45,6 +44,7 @@ static struct row *new_row(const struct row *key)
 	if (!row)
 		return NULL;
 	*row = (struct row){ .kind = key->kind,
+			     .is_distribution = key->is_distribution,
 			     .pid = key->pid,
 			     .tid = key->tid };
 	end = (char *)(row + 1);
@@ -84,14 +84,17 @@ static struct row *find_or_insert(struct rows *rows, const struct row *key)
 	return row;
 }
 
-static void add(struct rows *rows, const struct row *part)
+void rows_add_row(struct rows *rows, const struct row *part)
 {
 	struct row *row = find_or_insert(rows, part);
 
-	if (!row) {
+	if (!row || !value_set_add(&row->values, &part->values) ||
+	    !value_set_add(&row->latest_values, &part->latest_values)) {
 		rows->out_of_memory = true;
 		return;
 	}
+	if (!row->unit[0])
+		memcpy(row->unit, part->unit, sizeof(row->unit));
 	/* A gauge sums those that run, or else keeps the last value seen. */
 	if (row->kind == METRIC_GAUGE && !(row->marks & MARK_RUNNING))
 		row->total = part->total;
@@ -101,121 +104,25 @@ static void add(struct rows *rows, const struct row *part)
 	row->marks |= part->marks;
 }
 
-static void add_snapshot(struct rows *rows, const struct bctr_snapshot *from,
-			 int32_t pid, struct weight weight)
-{
-	static const unsigned int marks[] = {
-		[BCTR_EVENT_OK] = MARK_COUNTED,
-		[BCTR_EVENT_SCALED] = MARK_COUNTED | MARK_SCALED,
-		[BCTR_EVENT_PARTIAL] = MARK_COUNTED | MARK_PARTIAL,
-		[BCTR_EVENT_UNAVAILABLE] = MARK_UNAVAILABLE,
-	};
-	const struct bctr_thread_info *thread =
-		bctr_snapshot_get_thread_info(from);
-
-	for_each_metric(metric, from) {
-		struct row part = {
-			.kind = metric.key.kind,
-			.group = metric.key.group,
-			.name = metric.key.name,
-			.label = metric.key.label,
-			.thread = thread ? thread->name : "",
-			.pid = pid,
-			.tid = thread ? thread->tid : 0,
-			.total = metric.total,
-			.rate = (double)metric.delta * weight.per_second,
-			.marks = marks[metric.status],
-			.why = metric.why ?: "",
-		};
-
-		if (weight.running)
-			part.marks |= MARK_RUNNING;
-		if (metric.flags & BCTR_COUNTER_INEXACT)
-			part.marks |= MARK_INEXACT;
-		if (!(metric.flags & BCTR_COUNTER_RELEASED))
-			part.marks |= MARK_UNRELEASED;
-		add(rows, &part);
-	}
-}
-
-void rows_add_dump(struct rows *rows, const struct bctr_snapshot *dump,
-		   struct weight weight)
-{
-	add_snapshot(rows, dump, 0, weight);
-}
-
-void rows_add_threads(struct rows *rows, const struct bctr_snapshot *dump,
-		      struct weight weight)
-{
-	int32_t pid = bctr_snapshot_get_info(dump)->pid;
-	const struct bctr_snapshot *share;
-
-	for (size_t i = 0; (share = bctr_snapshot_thread(dump, i)); i++)
-		add_snapshot(rows, share, pid, weight);
-}
-
-void rows_add_ranking(struct rows *rows, const struct bctr_snapshot *dump,
-		      enum bctr_rank by, struct weight weight)
-{
-	struct bctr_snapshot *ranking;
-
-	if (bctr_snapshot_rank(dump, by, 0, &ranking))
-		rows->out_of_memory = true;
-	else
-		add_snapshot(rows, ranking, 0, weight);
-	bctr_snapshot_free(ranking);
-}
-
-void rows_add_apart(struct rows *rows, const struct bctr_snapshot *snapshot)
-{
-	uint64_t interval_ns = bctr_snapshot_get_info(snapshot)->interval_ns;
-
-	add_snapshot(rows, snapshot, -1,
-		     (struct weight){ interval_ns ? 1e9 / interval_ns : 0,
-				      true });
-}
-
 void rows_add_rows(struct rows *rows, const struct rows *more)
 {
 	for (size_t i = 0; i < more->n; i++)
-		add(rows, more->all[i]);
+		rows_add_row(rows, more->all[i]);
 	rows->out_of_memory |= more->out_of_memory;
 }
 
-/* Rows that share out one whole are equal. */
-static int compare_wholes(const void *left, const void *right)
+static void free_row(void *entry)
 {
-	const struct row *a = *(struct row *const *)left;
-	const struct row *b = *(struct row *const *)right;
-	int order = COMPARE(a->kind, b->kind) ?: strcmp(a->group, b->group);
+	struct row *row = entry;
 
-	return order ?:
-		       strcmp(a->label[0] ? a->name : "",
-			      b->label[0] ? b->name : "");
-}
-
-void rows_find_shares(struct rows *rows)
-{
-	struct row **all = rows->all;
-
-	if (rows->n)
-		qsort(all, rows->n, sizeof(struct row *), compare_wholes);
-	for (size_t i = 0, end = 0; i < rows->n;) {
-		double whole = 0;
-
-		while (end < rows->n && !compare_wholes(&all[i], &all[end]))
-			whole += all[end++]->rate;
-		for (; i < end; i++)
-			all[i]->share = all[i]->kind == METRIC_COUNTER &&
-							whole > 0 ?
-						all[i]->rate / whole :
-						-1;
-	}
+	value_set_clear(&row->values);
+	value_set_clear(&row->latest_values);
+	free(row);
 }
 
 void rows_clear(struct rows *rows)
 {
-	tdestroy(rows->index, free);
+	tdestroy(rows->index, free_row);
 	free(rows->all);
 	*rows = (struct rows){ 0 };
 }

@@ -15,6 +15,7 @@
 #define THREAD_WIDTH 32
 #define NARROW_THREAD_WIDTH 9
 #define LEAST_NAME_WIDTH 24
+#define LEAST_DISTRIBUTION_WIDTH 16
 #define TINY_NAME_WIDTH 8
 
 #define METER_STEPS (8 * (METER_WIDTH - 2))
@@ -25,6 +26,7 @@ struct columns {
 	int total;
 	int share;
 	int meter;
+	int statistics[N_STATISTICS];
 	int thread;
 	bool exact; /* totals have all their digits */
 };
@@ -63,6 +65,33 @@ static struct columns lay_out(const struct view *view)
 	return columns;
 }
 
+/* They have no share, and their statistics matter more than a long name. */
+static struct columns lay_out_distributions(const struct columns *usual)
+{
+	static const enum statistic by_worth[] = { STATISTIC_P99, STATISTIC_P50,
+						   STATISTIC_MAX,
+						   STATISTIC_MEAN,
+						   STATISTIC_P90 };
+	struct columns columns = { .thread = usual->thread };
+	int room = COLS - columns.thread;
+
+	if (room <
+	    (N_STATISTICS + 2) * ROUNDED_WIDTH + LEAST_DISTRIBUTION_WIDTH)
+		columns.thread = MIN(columns.thread, NARROW_THREAD_WIDTH);
+	room = COLS - columns.thread;
+	for (size_t i = 0; i < ARRAY_SIZE(by_worth); i++)
+		columns.statistics[by_worth[i]] =
+			claim(&room, ROUNDED_WIDTH,
+			      i ? LEAST_DISTRIBUTION_WIDTH : TINY_NAME_WIDTH);
+	columns.rate = claim(&room, ROUNDED_WIDTH, LEAST_DISTRIBUTION_WIDTH);
+	columns.total = claim(&room, usual->total, LEAST_NAME_WIDTH);
+	columns.exact = columns.total && usual->exact;
+	columns.total =
+		columns.total ?:
+			claim(&room, ROUNDED_WIDTH, LEAST_DISTRIBUTION_WIDTH);
+	return columns;
+}
+
 static void put_right(struct pen *pen, enum style style, int width,
 		      const char *text)
 {
@@ -83,6 +112,9 @@ static void draw_heading(const struct view *view, const struct columns *columns,
 	put_right(&pen, heading_style(view, BY_RATE), columns->rate, "RATE/s");
 	put_right(&pen, heading_style(view, BY_TOTAL), columns->total, "TOTAL");
 	put_right(&pen, STYLE_BAR, columns->share, "SHARE");
+	for (int i = 0; i < N_STATISTICS; i++)
+		put_right(&pen, STYLE_BAR, columns->statistics[i],
+			  statistic_headings[i]);
 	put_until(&pen, STYLE_BAR, pen.x + columns->meter);
 	if (columns->thread)
 		put_format(&pen, STYLE_BAR, " %-*s", columns->thread - 1,
@@ -130,6 +162,8 @@ static void put_name(struct pen *pen, const struct row *row)
 	if (row->label[0])
 		put_format(pen, STYLE_STRONG, "[%s]", row->label);
 	put(pen, STYLE_FAINT, row_state(row));
+	if (row_unit(row)[0])
+		put_format(pen, STYLE_FAINT, "  in %s", row_unit(row));
 	if (note[0])
 		put_format(pen, doubtful ? STYLE_WARNING : STYLE_FAINT,
 			   "  (%s)", note);
@@ -149,6 +183,9 @@ static void draw_row(const struct view *view, const struct columns *columns,
 	put_right(&pen, STYLE_PLAIN, columns->total,
 		  (columns->exact ? total_cell : rounded_total_cell)(row).text);
 	put_right(&pen, STYLE_PLAIN, columns->share, share_cell(row).text);
+	for (int i = 0; i < N_STATISTICS; i++)
+		put_right(&pen, STYLE_PLAIN, columns->statistics[i],
+			  statistic_cell(row, i, view->latest).text);
 	if (columns->meter)
 		put_meter(&pen, row->share);
 	if (columns->thread)
@@ -161,19 +198,31 @@ static void draw_row(const struct view *view, const struct columns *columns,
 
 void draw_table(struct view *view, int top, int bottom)
 {
-	struct columns columns = lay_out(view);
+	const struct columns usual = lay_out(view);
+	const struct columns of_distributions = lay_out_distributions(&usual);
+	const struct columns *last = NULL;
 	struct row **rows = view_rows(view)->all;
 	long n = view->n_shown, widest = 0;
+	long n_distributions = (long)view->n_distributions;
+	int headings = 1 + (n_distributions && n_distributions < n);
 
-	if (bottom - top > 1)
-		draw_heading(view, &columns, top++);
-	view->page_rows = bottom - top;
+	if (bottom - top <= headings)
+		headings = 0;
+	view->page_rows = bottom - top - headings;
 	view->first_row = MAX(0, MIN(view->first_row, n - view->page_rows));
 	for (long i = view->first_row;
 	     i < n && i < view->first_row + view->page_rows; i++)
 		widest = MAX(widest, (long)(text_width(rows[i]->title) +
 					    text_width(rows[i]->why)));
 	view->first_column = MAX(0, MIN(view->first_column, widest));
-	for (long i = view->first_row; i < n && top < bottom; i++)
-		draw_row(view, &columns, rows[i], top++);
+	for (long i = view->first_row;
+	     i < n && i < view->first_row + view->page_rows; i++) {
+		const struct columns *columns =
+			i < n_distributions ? &of_distributions : &usual;
+
+		if (headings && columns != last)
+			draw_heading(view, columns, top++);
+		draw_row(view, columns, rows[i], top++);
+		last = columns;
+	}
 }

@@ -37,7 +37,7 @@ static int compare_rows(const void *left, const void *right, void *context)
 	const struct sorting *sorting = context;
 	int order;
 
-	if (a->kind != b->kind)
+	if (section_of(a) != section_of(b))
 		return row_compare_keys(a, b);
 	order = compare_values(a, b, sorting->order) ?: row_compare_keys(a, b);
 	return sorting->reversed ? -order : order;
@@ -107,7 +107,7 @@ void view_select(struct view *view)
 {
 	struct rows *rows = view_rows(view);
 
-	view->n_shown = 0;
+	view->n_shown = view->n_distributions = 0;
 	view->total_width = 0;
 	for (size_t i = 0; i < rows->n; i++) {
 		struct row *row = rows->all[i];
@@ -117,6 +117,7 @@ void view_select(struct view *view)
 			continue;
 		rows->all[i] = rows->all[view->n_shown];
 		rows->all[view->n_shown++] = row;
+		view->n_distributions += row->is_distribution;
 		width = strlen(total_cell(row).text);
 		view->total_width = MAX(view->total_width, width);
 	}

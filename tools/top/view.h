@@ -35,6 +35,7 @@ struct view {
 	bool reversed;
 	enum bctr_rank by; /* 0 for the sums, and in the view by thread */
 	bool by_thread;
+	bool latest; /* statistics are of the latest intervals alone */
 	bool paused;
 	bool editing; /* keys go to the filter */
 	bool quit;
@@ -42,6 +43,7 @@ struct view {
 
 	/* Set by view_select(). They are the first of view_rows(). */
 	size_t n_shown;
+	size_t n_distributions; /* among those, at their start */
 	int total_width;
 
 	/* The keys move these freely, and drawing brings them into range. */
@@ -55,7 +57,7 @@ struct rows *view_rows(struct view *view);
 /* Filters and sorts. Call it when the picture or a choice has changed. */
 void view_select(struct view *view);
 
-/* Puts the first `n` rows in order: events, gauges, then counters. */
+/* Puts the first `n` rows in order, section by section. */
 void sort_rows(struct rows *rows, size_t n, enum order order, bool reversed);
 
 /* Obeys the keys that are waiting. False if there were none. */
