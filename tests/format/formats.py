@@ -329,7 +329,8 @@ class Cells(unittest.TestCase):
         samples = re.findall(sample, self.output["prometheus"], re.M)
         self.assertEqual(
             [(*map(unescape, names), int(total)) for *names, total in samples],
-            [(*names, total) for *names, _, total in self.ALL],
+            [(*names, total) for *names, _, total in self.ALL]
+            + [(*key, "(other)", "family", 0) for key in KEYS],
         )
 
     def test_graal(self):

@@ -41,73 +41,6 @@ size_t name_length(const char *text)
 	return n;
 }
 
-static enum source_kind find_source_kind(const char *name)
-{
-	enum source_kind kind = 0;
-
-	while (kind < SOURCE_KINDS &&
-	       strcmp(name, source_syntax[kind].name) != 0)
-		kind++;
-	return kind;
-}
-
-bool is_reserved(const char *name)
-{
-	return is_function(name) || find_source_kind(name) < SOURCE_TOTAL;
-}
-
-static bool accept(struct scan *scan, char c)
-{
-	scan->at += strspn(scan->at, SPACE);
-	if (*scan->at != c)
-		return false;
-	scan->at++;
-	return true;
-}
-
-/* A backslash stays, as it quotes the next character in a glob too. */
-static char *scan_string(struct scan *scan)
-{
-	const char *start;
-
-	if (!accept(scan, '"'))
-		return NULL;
-	for (start = scan->at; *scan->at && *scan->at != '"'; scan->at++)
-		scan->at += scan->at[0] == '\\' && scan->at[1];
-	return accept(scan, '"') ? strndup(start, scan->at - 1 - start) : NULL;
-}
-
-static bool scan_fraction(struct scan *scan, double *fraction)
-{
-	const char *start;
-	char *end;
-
-	if (!accept(scan, ','))
-		return false;
-	start = scan->at;
-	*fraction = strtod(start, &end);
-	scan->at = end;
-	return end != start && *fraction >= 0 && *fraction <= 1;
-}
-
-static bool scan_arguments(struct scan *scan, struct source *source)
-{
-	unsigned int most = source_syntax[source->kind].max_arguments;
-
-	if (!accept(scan, '('))
-		return false;
-	if (most >= 1 && !(source->name = scan_string(scan)))
-		return false;
-	if (most >= 2 && accept(scan, ',') &&
-	    !(source->label = scan_string(scan)))
-		return false;
-	if (source->kind == SOURCE_QUANTILE &&
-	    !scan_fraction(scan, &source->fraction))
-		return false;
-	source->literal = strcspn(source->name ?: "", "*?[\\");
-	return accept(scan, ')');
-}
-
 static enum status scan_source(struct scan *scan, enum source_kind kind)
 {
 	size_t index = scan->model->n_sources;
@@ -121,7 +54,7 @@ static enum status scan_source(struct scan *scan, enum source_kind kind)
 			MAX_SOURCES);
 	scan->model->n_sources++;
 	*source = (struct source){ .kind = kind, .line = scan->formula->line };
-	if (!scan_arguments(scan, source))
+	if (!scan_call(&scan->at, source))
 		return refuse(scan, "syntax error: write it as %s",
 			      source_syntax[kind].example);
 	snprintf(variable, sizeof(variable), "_%zu", index);
@@ -141,29 +74,20 @@ static enum status open_bracket(struct scan *scan, bool is_call)
 	return STATUS_OK;
 }
 
-/* p99 alone is a formula, and max(a, b) a function of numbers. */
-static bool calls_source(struct scan ahead, const char *name)
-{
-	enum source_kind kind = find_source_kind(name);
-
-	if (!is_statistic(kind))
-		return kind < SOURCE_KINDS;
-	return accept(&ahead, '(') &&
-	       (!is_function(name) || accept(&ahead, '"'));
-}
-
 static enum status scan_name(struct scan *scan, size_t length)
 {
 	struct formula *formula = scan->formula, *used, **uses;
 	char name[MAX_NAME + 2];
+	enum source_kind kind;
 
 	snprintf(name, sizeof(name), "%.*s", (int)length, scan->at);
 	scan->at += length;
-	if (calls_source(*scan, name))
-		return scan_source(scan, find_source_kind(name));
+	kind = called_source(name, scan->at);
+	if (kind < SOURCE_KINDS)
+		return scan_source(scan, kind);
 	fputs(name, scan->out);
 	if (is_function(name))
-		return accept(scan, '(') ?
+		return accept_char(&scan->at, '(') ?
 			       open_bracket(scan, true) :
 			       refuse(scan,
 				      "syntax error: the function %s needs a \"(\"",
@@ -208,11 +132,11 @@ static enum status scan_value(struct scan *scan)
 {
 	size_t length = name_length(scan->at);
 
-	if (accept(scan, '('))
+	if (accept_char(&scan->at, '('))
 		return open_bracket(scan, false);
-	if (accept(scan, '+'))
+	if (accept_char(&scan->at, '+'))
 		return STATUS_OK;
-	if (accept(scan, '-')) {
+	if (accept_char(&scan->at, '-')) {
 		fputc('-', scan->out);
 		return STATUS_OK;
 	}
@@ -230,13 +154,13 @@ static enum status scan_operator(struct scan *scan)
 	size_t length;
 	const struct binary_operator *op = find_operator(scan->at, &length);
 
-	if (scan->depth && accept(scan, ')')) {
+	if (scan->depth && accept_char(&scan->at, ')')) {
 		scan->depth--;
 		fputc(')', scan->out);
 		return STATUS_OK;
 	}
 	scan->after_value = false;
-	if (accept(scan, ',')) {
+	if (accept_char(&scan->at, ',')) {
 		if (!level->is_call)
 			return refuse(
 				scan,

@@ -49,14 +49,6 @@ static char peek(struct loader *loader)
 	return *loader->at;
 }
 
-static bool accept(struct loader *loader, char c)
-{
-	if (peek(loader) != c)
-		return false;
-	loader->at++;
-	return true;
-}
-
 static enum status read_name(struct loader *loader, char *name)
 {
 	size_t length = peek(loader) ? name_length(loader->at) : 0;
@@ -113,7 +105,7 @@ static enum status read_invariant(struct loader *loader)
 
 	if (read_name(loader, name))
 		return STATUS_FAILED;
-	if (!accept(loader, ':'))
+	if (!accept_char(&loader->at, ':'))
 		return refuse(
 			loader,
 			"syntax error: write it as \"invariant NAME: CONDITION\"");
@@ -133,7 +125,7 @@ static enum status read_columns(struct loader *loader, bool are_phases)
 		listed->is_phase = are_phases;
 		if (read_name(loader, listed->name))
 			return STATUS_FAILED;
-	} while (accept(loader, ','));
+	} while (accept_char(&loader->at, ','));
 	if (peek(loader))
 		return refuse(loader,
 			      "syntax error: expected a comma at \"%.20s\"",
@@ -167,7 +159,7 @@ static enum status read_statement(struct loader *loader)
 		return STATUS_OK;
 	if (read_name(loader, word))
 		return STATUS_FAILED;
-	if (accept(loader, '='))
+	if (accept_char(&loader->at, '='))
 		return define(loader, word, false);
 	if (!strcmp(word, "invariant"))
 		return read_invariant(loader);

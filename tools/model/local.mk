@@ -1,6 +1,7 @@
 tools_benchctr_SOURCES += %D%/values.h
 if MODEL
 tools_benchctr_SOURCES += \
+	%D%/call.c \
 	%D%/command.c \
 	%D%/evaluate.c \
 	%D%/formula.c \

@@ -85,6 +85,15 @@ size_t name_length(const char *text);
 /* Whether no formula may have this name. */
 bool is_reserved(const char *name);
 
+/* Steps past spaces, and then past `c` if that is next. */
+bool accept_char(const char **at, char c);
+
+/* The source that `name` calls where `after` follows it, or SOURCE_KINDS. */
+enum source_kind called_source(const char *name, const char *after);
+
+/* Reads the arguments of a source whose kind is set. False if they are bad. */
+bool scan_call(const char **at, struct source *source);
+
 /* All of the model's formulas must have their names by now. */
 enum status formula_compile(struct model *model, struct formula *formula);
 double formula_evaluate(const struct formula *formula);

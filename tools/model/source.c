@@ -10,25 +10,6 @@
 /* The library's limits on a group and a name, a slash and a NUL. */
 #define MAX_PATH (255 + 4095 + 2)
 
-const struct source_syntax source_syntax[SOURCE_KINDS] = {
-	[SOURCE_COUNT] = { "count", 2, "count(\"group/name\")" },
-	[SOURCE_SUM] = { "sum", 2,
-			 "sum(\"group/*\") or sum(\"group/family\", \"label*\")" },
-	[SOURCE_SINCE] = { "since", 2, "since(\"group/name\")" },
-	[SOURCE_HAS] = { "has", 2, "has(\"group/name\")" },
-	[SOURCE_GAUGE] = { "gauge", 1, "gauge(\"group/name\")" },
-	[SOURCE_EVENT] = { "event", 1, "event(\"instructions\")" },
-	[SOURCE_DURATION] = { "duration_ns", 0, "duration_ns()" },
-	[SOURCE_TOTAL] = { "total", 1, "total(\"group/name\")" },
-	[SOURCE_QUANTILE] = { "quantile", 1,
-			      "quantile(\"group/name\", 0.999), with a number from 0 to 1" },
-	[SOURCE_MEAN] = { "mean", 1, "mean(\"group/name\")" },
-	{ "p50", 1, "p50(\"group/name\")" },
-	{ "p90", 1, "p90(\"group/name\")" },
-	{ "p99", 1, "p99(\"group/name\")" },
-	{ "max", 1, "max(\"group/name\")" },
-};
-
 void source_explain(struct source *source, const char *why)
 {
 	if (!source->why_undefined)
@@ -72,8 +53,7 @@ static struct reading read_counters(struct source *source,
 
 	for (size_t i = 0; (counter = bctr_snapshot_counter(snapshot, i));
 	     i++) {
-		if (counter->cell == BCTR_CELL_SUM ||
-		    !source_matches(source, counter->group, counter->name))
+		if (!source_matches(source, counter->group, counter->name))
 			continue;
 		source->found = true;
 		if (source->label &&
