@@ -330,7 +330,8 @@ class Cells(unittest.TestCase):
         self.assertEqual(
             [(*map(unescape, names), int(total)) for *names, total in samples],
             [(*names, total) for *names, _, total in self.ALL]
-            + [(*key, "(other)", "family", 0) for key in KEYS],
+            + [(*key, "(other)", "family", 0) for key in KEYS]
+            + [("g", "back to 0", label, "family", 0) for label in ("x", "(other)")],
         )
 
     def test_graal(self):
