@@ -19,7 +19,7 @@ import urllib.request
 from pathlib import Path
 
 from outside import ENVIRONMENT, skip
-from pauses import HOST as PAUSES_HOST, adding, around, truth
+from known_values import HOST as VALUES_HOST, adding, around, truth
 
 TOOLS = Path(os.environ.get("BENCHCTR_TEST_TOOLS", "/nonexistent"), "usr/bin")
 EXPORTER, PROMETHEUS = TOOLS / "prometheus-node-exporter", TOOLS / "prometheus"
@@ -147,7 +147,7 @@ class Fleet(unittest.TestCase):
         """Two processes in one file and one in another, with values far apart."""
         hosts = [
             self.start(
-                PAUSES_HOST,
+                VALUES_HOST,
                 BENCHCTR_OUTPUT=f"{self.files}/{stem}.prom",
                 BENCHCTR_INTERVAL="200ms",
             )
@@ -158,10 +158,11 @@ class Fleet(unittest.TestCase):
         calls = 'benchctr_total{name="opcodes",label="call"}'
         self.expect(f"count({count} == 0)", {"": 3})
         values: list[int] = []
-        for parts in (
-            (around(93e3, 4000), around(9e6, 400), []),
-            (around(5e3, 9000), [], around(4e8, 1000)),
-        ):
+        rounds: list[list[list[int]]] = [
+            [around(93e3, 4000), around(9e6, 400), []],
+            [around(5e3, 9000), [], around(4e8, 1000)],
+        ]
+        for parts in rounds:
             for host, part in zip(hosts, parts):
                 print(adding(part) + "opcode 1 5", file=host.stdin, flush=True)
                 values += part

@@ -5,5 +5,5 @@ SCRIPT_HOSTS += %D%/formats_host
 %C%_formats_host_LDADD = libbenchctr.la
 
 SCRIPT_TESTS += %D%/prometheus_series.py
-SCRIPT_HOSTS += %D%/pauses_host
-%C%_pauses_host_LDADD = libbenchctr.la
+SCRIPT_HOSTS += %D%/values_host
+%C%_values_host_LDADD = libbenchctr.la

@@ -7,7 +7,7 @@ import subprocess
 import unittest
 
 from common import COMMAND, ENVIRONMENT, Case, counter, dump, execute
-from pauses import HOST, adding, around, dumps_of, truth
+from known_values import HOST, adding, around, dumps_of, truth
 
 SHORT, LONG = around(93e3, 500), around(9e6, 20)
 

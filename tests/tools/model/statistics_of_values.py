@@ -4,7 +4,7 @@
 import unittest
 
 from common import Case, column, counter, dump, model, window
-from pauses import adding, around, dumps_of, truth
+from known_values import adding, around, dumps_of, truth
 
 SHORT, LONG = around(93e3, 300), around(9e6, 9)
 ALL = "".join(f'{name} = {name}("gc/pause")\n' for name in [*truth([1])][:-1])

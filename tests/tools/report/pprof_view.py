@@ -14,7 +14,7 @@ from common import COMMAND, execute
 from outside import skip
 from pages import HOSTILE, Object, as_lines, block, counter, dump, page_of, report
 from pages import scope
-from pauses import dumps_of
+from known_values import dumps_of
 
 PPROF = os.environ.get("PPROF") or shutil.which("pprof")
 

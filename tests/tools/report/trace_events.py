@@ -6,7 +6,7 @@ import unittest
 from typing import Any
 
 from pages import HOSTILE, MAX, START_MS, Object, counter, dump, page_of
-from pauses import dumps_of
+from known_values import dumps_of
 
 
 def events_of(*dumps: Object) -> Any:

@@ -6,7 +6,7 @@ import re
 import subprocess
 
 from pane import COMMAND, ENVIRONMENT, Case, main
-from pauses import dumps_of
+from known_values import dumps_of
 
 # Its pauses are the middles of their buckets, so the quantiles are exact.
 FIRST = (

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Real dumps of known values, from tests/format/pauses_host.c."""
+"""Real dumps of known values, from tests/format/values_host.c."""
 
 import math
 import random
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from common import execute
 
-HOST = Path.cwd() / "tests/format/pauses_host"
+HOST = Path.cwd() / "tests/format/values_host"
 QUANTILES = {"p50": 0.5, "p90": 0.9, "p99": 0.99, "max": 1}
 
 

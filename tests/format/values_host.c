@@ -21,7 +21,7 @@ static bctr_id time_id, runs, marks;
 static void check(int result)
 {
 	if (result < 0) {
-		fprintf(stderr, "pauses_host: %s\n", bctr_last_error());
+		fprintf(stderr, "values_host: %s\n", bctr_last_error());
 		exit(EXIT_FAILURE);
 	}
 }
