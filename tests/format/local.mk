@@ -7,3 +7,9 @@ SCRIPT_HOSTS += %D%/formats_host
 SCRIPT_TESTS += %D%/prometheus_series.py
 SCRIPT_HOSTS += %D%/values_host
 %C%_values_host_LDADD = libbenchctr.la
+
+if READERS
+SCRIPT_TESTS += %D%/summaries.py
+SCRIPT_HOSTS += %D%/pauses_host
+%C%_pauses_host_LDADD = libbenchctr.la
+endif
