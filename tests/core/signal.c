@@ -157,17 +157,22 @@ END_TEST
 /* More wake-ups than a pipe holds, and nobody to take them. */
 START_TEST(triggers_never_block_and_keep_errno)
 {
+	uint64_t start_ns = bctr_now_ns();
+	bool was_held;
+
 	start_dumper(.output = OUT, .signal = SIGUSR1);
 	hold_a_dump();
 	assert_keeps_errno(for (int i = 0; i < 10 * BURST; i++)
 				   bctr_dump_request());
 	assert_keeps_errno(for (int i = 0; i < BURST; i++) raise(SIGUSR1));
+	/* A dumper gives up on the callback that holds it after a second. */
+	was_held = bctr_now_ns() - start_ns < 1000000000;
 	release_the_dump();
 
 	/* They merged: at most one more dump for each reason. */
 	assert_ok(bctr_dump_flush());
 	ck_assert_uint_ge(count_dumps(OUT), 2);
-	ck_assert_uint_le(count_dumps(OUT), 3);
+	ck_assert_uint_le(count_dumps(OUT), was_held ? 3 : 10 * BURST);
 }
 END_TEST
 
