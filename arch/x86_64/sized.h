@@ -239,6 +239,13 @@ static inline void x86_locked_cmpxchg(struct code *code, struct x86_mem mem,
 	x86_put_address(code, src, mem);
 }
 
+/* xchg a, b */
+static inline void x86_swap(struct code *code, unsigned int a, unsigned int b)
+{
+	if (a != b)
+		x86_sized_reg(code, 8, X86_XCHG, b, a);
+}
+
 /* xchg reg, rax */
 static inline void x86_swap_with_rax(struct code *code, unsigned int reg)
 {

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* Stubs that pick a cell at run time, then make one ordinary increment. */
+/* Stubs that pick a cell at run time, and add to it. */
 #include "lib/family/handle.h"
 #include "lib/stub/check.h"
 
+#include <benchctr/distribution.h>
 #include <benchctr/type_profile.h>
 
 static int check_operands(const struct target *target, unsigned int reg,
@@ -70,6 +71,22 @@ int bctr_emit_histogram_add(void *buf, size_t cap, const struct bctr_site *site,
 	if (err)
 		return err;
 	return emit(buf, cap, site, cells, BCTR_CELL_HISTOGRAM, reg, amount,
+		    info);
+}
+
+int bctr_emit_distribution_add(void *buf, size_t cap,
+			       const struct bctr_site *site,
+			       const struct bctr_distribution *distribution,
+			       unsigned int reg, struct bctr_stub_info *info)
+{
+	const struct bctr_family *cells = distribution ? &distribution->cells :
+							 NULL;
+	int err =
+		check_handle(cells, BCTR_CELL_DISTRIBUTION, "the distribution");
+
+	if (err)
+		return err;
+	return emit(buf, cap, site, cells, BCTR_CELL_DISTRIBUTION, reg, NULL,
 		    info);
 }
 

@@ -59,6 +59,11 @@ static inline bool takes_code(const struct bctr_incr *incr)
 /* Picks the scratch registers, and where to save those that are not free. */
 int bctr_plan(struct stub *stub, struct plan *plan);
 
+/* All that a patch rewrites in one arm. `selector` may be NULL. */
+void bctr_write_incr(struct code *code, const struct target *target,
+		     const struct plan *plan, const struct selector *selector,
+		     const struct bctr_incr *incr);
+
 /* Writes or measures the whole stub. `patches` may be NULL. */
 void bctr_write_stub(struct code *code, const struct stub *stub,
 		     const struct plan *plan, struct bctr_patch *patches);
@@ -71,7 +76,8 @@ int bctr_emit_planned(void *buf, size_t cap, const struct stub *stub,
 		      const struct plan *plan, struct bctr_stub_info *info);
 
 void bctr_record_patch(struct bctr_patch *patch, const struct stub *stub,
-		       const struct plan *plan, const struct bctr_incr *incr);
+		       const struct plan *plan, const struct selector *selector,
+		       const struct bctr_incr *incr);
 
 /* Adds the increment's constant, times `sign`, to its static count. */
 void bctr_count_static(const struct plan *plan, const struct bctr_incr *incr,

@@ -9,14 +9,19 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Above the longest increment on any target. */
-#define MAX_INCR_BYTES 128
+/* Above the longest increment on any target: a histogram's, on SPARC. */
+#define MAX_INCR_BYTES 384
 
 struct patch_record {
 	struct bctr_incr incr;
 	struct plan plan;
 	uint8_t arch; /* never BCTR_ARCH_HOST, which marks an empty one */
 	bool has_slow_arm; /* whose copy of the increment comes first */
+
+	/* The selector, which has no room as a whole, or zeros. */
+	uint8_t kind, reg;
+	bctr_id first;
+	uint32_t n;
 };
 
 _Static_assert(sizeof(struct patch_record) <=
@@ -26,11 +31,20 @@ _Static_assert(sizeof(struct bctr_incr) == 16,
 	       "the size of struct bctr_incr is frozen");
 
 void bctr_record_patch(struct bctr_patch *patch, const struct stub *stub,
-		       const struct plan *plan, const struct bctr_incr *incr)
+		       const struct plan *plan, const struct selector *selector,
+		       const struct bctr_incr *incr)
 {
-	const struct patch_record record = { *incr, *plan, stub->target->arch,
-					     has_slow_arm(stub) };
+	struct patch_record record = { .incr = *incr,
+				       .plan = *plan,
+				       .arch = stub->target->arch,
+				       .has_slow_arm = has_slow_arm(stub) };
 
+	if (selector) {
+		record.kind = selector->kind;
+		record.reg = selector->reg;
+		record.first = selector->first;
+		record.n = selector->n;
+	}
 	memset(patch->opaque, 0, sizeof(patch->opaque));
 	memcpy(patch->opaque, &record, sizeof(record));
 }
@@ -51,12 +65,15 @@ static int read_record(const void *stub, const struct bctr_patch *patch,
 static size_t encode(uint8_t *bytes, const struct patch_record *record,
 		     bool is_atomic)
 {
+	const struct selector selector = { record->kind, record->first,
+					   record->n, record->reg };
 	struct code code = { .bytes = bytes };
 	struct plan plan = record->plan;
 
 	plan.is_atomic = is_atomic;
 	if (takes_code(&record->incr) && (record->has_slow_arm || !is_atomic))
-		bctr_target(record->arch)->add(&code, &plan, &record->incr);
+		bctr_write_incr(&code, bctr_target(record->arch), &plan,
+				record->kind ? &selector : NULL, &record->incr);
 	return code.length;
 }
 

@@ -75,11 +75,12 @@ static void leave(struct code *code, const struct stub *stub,
 static void write_adds(struct code *code, const struct stub *stub,
 		       const struct plan *plan, struct bctr_patch *patches)
 {
-	if (has_cell(plan)) {
-		struct selector selector = *stub->selector;
+	struct selector held, *selector = NULL;
 
-		selector.reg = held_in(stub, plan, selector.reg);
-		stub->target->select->write(code, plan, &selector);
+	if (has_cell(plan)) {
+		held = *stub->selector;
+		held.reg = held_in(stub, plan, held.reg);
+		selector = &held;
 	}
 	for (size_t i = 0; i < stub->n; i++) {
 		struct bctr_incr incr = stub->incr[i];
@@ -89,13 +90,14 @@ static void write_adds(struct code *code, const struct stub *stub,
 		if (patches && (plan->is_atomic || !has_slow_arm(stub)))
 			patches[i].offset = code->length;
 		if (takes_code(&incr))
-			stub->target->add(code, plan, &incr);
+			bctr_write_incr(code, stub->target, plan, selector,
+					&incr);
 		if (!patches || plan->is_atomic)
 			continue;
 		patches[i].length = takes_code(&incr) ?
 					    code->length - patches[i].offset :
 					    0;
-		bctr_record_patch(&patches[i], stub, plan, &incr);
+		bctr_record_patch(&patches[i], stub, plan, selector, &incr);
 	}
 }
 

@@ -36,6 +36,7 @@ void intend(const char *format, ...)
 
 static struct bctr_family family;
 static struct bctr_histogram histogram;
+static struct bctr_distribution distribution;
 static struct bctr_type_profile types;
 
 static int emit(const struct bctr_site *site, const struct form *form,
@@ -51,7 +52,10 @@ static int emit(const struct bctr_site *site, const struct form *form,
 					    NULL, info);
 	if (cell == BCTR_CELL_HISTOGRAM)
 		return bctr_emit_histogram_add(bytes, cap, site, &histogram,
-					       reg, NULL, info);
+					       reg, form->incr, info);
+	if (cell == BCTR_CELL_DISTRIBUTION)
+		return bctr_emit_distribution_add(bytes, cap, site,
+						  &distribution, reg, info);
 	if (cell == BCTR_CELL_TYPE_PROFILE)
 		return bctr_emit_type_profile_add(bytes, cap, site, &types, reg,
 						  NULL, info);
@@ -121,16 +125,21 @@ static int list_cells(const struct listing *listing)
 		[BCTR_CELL_FAMILY] = "A family of 18, at the first site above",
 		[BCTR_CELL_HISTOGRAM] = "A histogram",
 		[BCTR_CELL_TYPE_PROFILE] = "A type profile",
+		[BCTR_CELL_DISTRIBUTION] = "A distribution",
 	};
 	struct form form = listing->forms[0];
 	int err = 0;
 
 	form.site.free_regs = listing->free_regs;
+	form.incr[0] = (struct bctr_incr){ .value = 1 };
 	for (size_t cell = BCTR_CELL_FAMILY; !err && cell < ARRAY_SIZE(titles);
 	     cell++) {
 		form.title = titles[cell];
 		err = list_form(listing, &form, NULL, cell);
 	}
+	form.title = "The histogram, with an amount of 3";
+	form.incr[0].value = 3;
+	err = err ?: list_form(listing, &form, NULL, BCTR_CELL_HISTOGRAM);
 	if (err || !(form.site.flags & BCTR_SITE_FLAGS_DEAD))
 		return err;
 	form.title = "The family, with the flags live";
@@ -144,6 +153,9 @@ static int list_forms(const struct listing *listing)
 
 	err = err ?: bctr_family_register("cells", "family", 18, NULL, &family);
 	err = err ?: bctr_histogram_register("cells", "histogram", &histogram);
+	err = err   ?:
+		      bctr_distribution_register("cells", "distribution", NULL,
+						 &distribution);
 	for (int i = 1; !err && i < LISTED_SLOTS; i++) {
 		char name[16];
 		bctr_id id;

@@ -19,6 +19,10 @@ static void list_x86_64(unsigned int a, unsigned int b)
 	intend("cmovb %s,%s", regs[a], regs[b]);
 	x86_bsr(out, a, b);
 	intend("bsr %s,%s", regs[a], regs[b]);
+	if (a != b) {
+		x86_swap(out, a, b);
+		intend("xchg %s,%s", regs[a], regs[b]);
+	}
 	x86_locked_cmpxchg(out, x86_at(a, 0), b);
 	intend("lock cmpxchg QWORD PTR [%s],%s", regs[a], regs[b]);
 }

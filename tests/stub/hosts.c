@@ -12,16 +12,20 @@
 
 #define THREADS 4
 #define CALLS_EACH 8000000
+#define SIZES_EACH 500000
 #define TICKS 2000
 /* 8 to 11, which a callee may change on every target. */
 #define FREE_REGS 0xf00
 
 #if defined(__x86_64__)
 static const uint8_t return_code[] = { 0xc3 };
+#define ARGUMENT_REG 7
 #elif defined(__aarch64__)
 static const uint32_t return_code[] = { 0xd65f03c0 };
+#define ARGUMENT_REG 0
 #else
 static const uint32_t return_code[] = { 0x81c3e008, 0x01000000 };
+#define ARGUMENT_REG 8
 #endif
 
 static const struct bctr_site sites[] = {
@@ -38,10 +42,8 @@ static void (*stub)(void);
 static pthread_barrier_t all_started;
 
 /* Returns false on a processor without stubs. */
-static bool make_stub(const struct bctr_site *site,
-		      const struct bctr_incr *incr, size_t n)
+static bool install_stub(const void *bytes, int length)
 {
-	int length = bctr_emit_add(NULL, 0, site, incr, n, NULL);
 	size_t size = length + sizeof(return_code);
 	char *code;
 
@@ -53,13 +55,21 @@ static bool make_stub(const struct bctr_site *site,
 	code = mmap(NULL, size, PROT_READ | PROT_WRITE,
 		    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	ck_assert_ptr_ne(code, MAP_FAILED);
-	ck_assert_int_eq(bctr_emit_add(code, length, site, incr, n, NULL),
-			 length);
+	memcpy(code, bytes, length);
 	memcpy(code + length, return_code, sizeof(return_code));
 	assert_ok(mprotect(code, size, PROT_READ | PROT_EXEC));
 	bctr_flush_icache(code, size);
 	stub = (void (*)(void))code;
 	return true;
+}
+
+static bool make_stub(const struct bctr_site *site,
+		      const struct bctr_incr *incr, size_t n)
+{
+	static uint8_t bytes[BCTR_MAX_INCRS * 256];
+
+	return install_stub(bytes, bctr_emit_add(bytes, sizeof(bytes), site,
+						 incr, n, NULL));
 }
 
 static void assert_exact(uint64_t total)
@@ -95,6 +105,41 @@ START_TEST(pool_threads_that_never_attach_are_exact)
 	for (int i = 0; i < THREADS; i++)
 		join_thread(pool[i]);
 	assert_exact((uint64_t)THREADS * CALLS_EACH);
+}
+END_TEST
+
+static void *add_sizes_in_pool(void *unused)
+{
+	pthread_barrier_wait(&all_started);
+	for (int i = 0; i < SIZES_EACH; i++)
+		((void (*)(uint64_t))stub)(1000);
+	return NULL;
+}
+
+/* The stub attaches no thread, so all contend for the bucket and the sum. */
+START_TEST(a_sum_is_exact_without_blocks)
+{
+	BCTR_SIZED(bctr_site, site, .free_regs = FREE_REGS | 1 << 1,
+		   .flags = BCTR_SITE_KEEP_SP | BCTR_SITE_FLAGS_DEAD);
+	const struct bctr_incr amount = { .value = 1 + 2 * _i };
+	const uint64_t count = amount.value * THREADS * SIZES_EACH;
+	struct bctr_histogram sizes;
+	pthread_t pool[THREADS];
+	uint8_t bytes[1024];
+
+	assert_ok(bctr_histogram_register("g", "sizes", &sizes));
+	if (!install_stub(bytes, bctr_emit_histogram_add(
+					 bytes, sizeof(bytes), &site, &sizes,
+					 ARGUMENT_REG, &amount, NULL)))
+		return;
+	pthread_barrier_init(&all_started, NULL, THREADS);
+	for (int i = 0; i < THREADS; i++)
+		pool[i] = start_thread(add_sizes_in_pool, NULL);
+	for (int i = 0; i < THREADS; i++)
+		join_thread(pool[i]);
+	ck_assert_uint_eq(bctr_read(bctr_histogram_id(&sizes, 1000)), count);
+	ck_assert_uint_eq(bctr_read(sizes.cells.first + sizes.cells.n),
+			  1000 * count);
 }
 END_TEST
 
@@ -201,6 +246,7 @@ void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, pool_threads_that_never_attach_are_exact, 0,
 			    ARRAY_SIZE(sites));
+	tcase_add_loop_test(tests, a_sum_is_exact_without_blocks, 0, 2);
 	tcase_add_loop_test(
 		tests, a_handler_may_bump_the_counter_that_a_stub_is_bumping, 0,
 		ARRAY_SIZE(sites));

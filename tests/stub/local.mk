@@ -1,4 +1,4 @@
-SUITES += %D%/api %D%/foreign %D%/hosts %D%/registers
+SUITES += %D%/api %D%/buckets %D%/foreign %D%/hosts %D%/registers
 # An archive gives up the trampoline only if something refers to it.
 %C%_hosts_LDFLAGS = $(AM_LDFLAGS) -static
 

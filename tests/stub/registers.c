@@ -10,6 +10,7 @@ enum call {
 	LOAD_BASE,
 	FAMILY,
 	HISTOGRAM,
+	DISTRIBUTION,
 	TYPES,
 	POLL,
 	POLL_TEST,
@@ -28,6 +29,7 @@ enum role {
 
 static struct bctr_family family;
 static struct bctr_histogram histogram;
+static struct bctr_distribution distribution;
 static struct bctr_type_profile types;
 static uint8_t code[1024];
 
@@ -49,6 +51,9 @@ static int emit(enum call call, const struct bctr_site *site, unsigned int reg,
 	case HISTOGRAM:
 		return bctr_emit_histogram_add(code, sizeof(code), site,
 					       &histogram, reg, &amount, NULL);
+	case DISTRIBUTION:
+		return bctr_emit_distribution_add(code, sizeof(code), site,
+						  &distribution, reg, NULL);
 	case TYPES:
 		return bctr_emit_type_profile_add(code, sizeof(code), site,
 						  &types, reg, &amount, NULL);
@@ -60,7 +65,8 @@ static int emit(enum call call, const struct bctr_site *site, unsigned int reg,
 static bool takes(enum call call, enum role role, unsigned int reg)
 {
 	if (role == AMOUNT)
-		return call < POLL && call != LOAD_BASE && reg <= UINT8_MAX;
+		return call < POLL && call != LOAD_BASE &&
+		       call != DISTRIBUTION && reg <= UINT8_MAX;
 	if (role == OPERAND)
 		return call < POLL && call != ADD;
 	return role != FREE || reg < 32;
@@ -96,6 +102,8 @@ START_TEST(register_out_of_range_is_named)
 
 	assert_ok(bctr_family_register("g", "family", 4, NULL, &family));
 	assert_ok(bctr_histogram_register("g", "histogram", &histogram));
+	assert_ok(bctr_distribution_register("g", "distribution", NULL,
+					     &distribution));
 	assert_ok(bctr_type_profile_register("g", "types", NULL, &types));
 	for (int i = 0; i < N_CALLS * N_ROLES; i++) {
 		enum call call = i / N_ROLES;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Stubs, executed. The same cases serve every processor. */
+#include "lib/base/buckets.h"
 #include "tests/stub/trial.h"
 
 #include <stdio.h>
@@ -289,13 +290,18 @@ static void run_cell(uint64_t seed, const struct cells *cells, uint64_t value,
 	struct bctr_incr *amount = trial.incr;
 
 	random_site(&trial);
-	if (below(&trial.random, 3) == 0) {
+	if (cells->kind == BCTR_CELL_DISTRIBUTION) {
+		amount->value = 1;
+	} else if (below(&trial.random, 3) == 0) {
 		amount->from_reg = 1;
 		amount->reg = below(&trial.random, abi.n_regs);
 	} else {
 		amount->value = random_value(&trial.random) ?: 1;
 		if (below(&trial.random, 8) == 0)
-			amount->flags = BCTR_INCR_PATCH_VALUE64;
+			amount->flags = amount->value ==
+							(int32_t)amount->value ?
+						BCTR_INCR_PATCH_VALUE32 :
+						BCTR_INCR_PATCH_VALUE64;
 	}
 	trial_cell(&trial, cells, random_operand(&trial), value, id);
 }
@@ -373,9 +379,44 @@ START_TEST(random_histogram_stubs)
 		const uint64_t others[] = { 0, UINT64_MAX,
 					    next_random(&random) };
 		uint64_t value = low | (others[seed % 3] & (low - !!low));
+		bctr_id id = bctr_histogram_id(&cells->histogram, value);
 
-		run_cell(seed, cells, value,
-			 cells->histogram.cells.first + bucket);
+		if (id != cells->histogram.cells.first + bucket)
+			ck_abort_msg("C misses bucket %u", bucket);
+		run_cell(seed, cells, value, id);
+	}
+	trials_end();
+}
+END_TEST
+
+/* Both edges of every bucket, or of some where each trial is dear. */
+START_TEST(distribution_stubs_agree_with_c)
+{
+	struct cells all[GAPS];
+	uint64_t random = _i;
+
+	trials_run_on(_i);
+	for (size_t i = 0; i < GAPS; i++) {
+		char name[] = { '0' + i, '\0' };
+
+		all[i].kind = BCTR_CELL_DISTRIBUTION;
+		assert_ok(bctr_distribution_register("distribution", name, NULL,
+						     &all[i].distribution));
+		skip_slots(i);
+	}
+	trials_begin_as_registered();
+	for (uint32_t edge = 0; edge < 2 * BCTR_DISTRIBUTION_BUCKETS;
+	     edge += runner == ATTACHED_THREAD ? 1 : 7) {
+		const struct cells *cells = &all[below(&random, GAPS)];
+		const struct bctr_family *buckets = &cells->distribution.cells;
+		uint64_t low = bucket_low(cells->kind, edge / 2);
+		uint64_t value = edge % 2 ? bucket_high(cells->kind, low) : low;
+		bctr_id id = bctr_bucket_id_(buckets, BCTR_DISTRIBUTION_BITS_,
+					     value);
+
+		if (id != buckets->first + edge / 2)
+			ck_abort_msg("edge %u is not in its bucket", edge);
+		run_cell(next_random(&random), cells, value, id);
 	}
 	trials_end();
 }
@@ -567,6 +608,8 @@ void add_tests(TCase *tests)
 		0, N_RUNNERS);
 	tcase_add_loop_test(tests, random_family_stubs, 0, N_RUNNERS);
 	tcase_add_loop_test(tests, random_histogram_stubs, 0, N_RUNNERS);
+	tcase_add_loop_test(tests, distribution_stubs_agree_with_c, 0,
+			    N_RUNNERS);
 	tcase_add_loop_test(tests, random_type_profile_stubs, 0, N_RUNNERS);
 	tcase_add_test(tests, carry_past_32_bits);
 	tcase_add_test(tests, increment_in_the_would_be_scratch_register);

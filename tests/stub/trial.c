@@ -343,15 +343,32 @@ static int emit_cell(struct trial *trial, void *buf, const struct cells *cells,
 		return bctr_emit_histogram_add(buf, cap, &trial->site,
 					       &cells->histogram, reg,
 					       trial->incr, &trial->info);
+	if (cells->kind == BCTR_CELL_DISTRIBUTION)
+		return bctr_emit_distribution_add(buf, cap, &trial->site,
+						  &cells->distribution, reg,
+						  &trial->info);
 	return bctr_emit_type_profile_add(buf, cap, &trial->site, &cells->types,
 					  reg, trial->incr, &trial->info);
+}
+
+/* 0 if there is none. */
+static bctr_id sum_of(const struct cells *cells)
+{
+	if (cells->kind == BCTR_CELL_HISTOGRAM)
+		return cells->histogram.cells.first + BCTR_HISTOGRAM_BUCKETS;
+	if (cells->kind == BCTR_CELL_DISTRIBUTION)
+		return cells->distribution.cells.first +
+		       BCTR_DISTRIBUTION_BUCKETS;
+	return 0;
 }
 
 void trial_cell(struct trial *trial, const struct cells *cells,
 		unsigned int reg, uint64_t value, bctr_id id)
 {
 	struct bctr_incr *amount = trial->incr;
+	bctr_id sum = sum_of(cells);
 	const uint8_t *top;
+	uint64_t times;
 	int measured;
 
 	prepare(trial);
@@ -370,8 +387,12 @@ void trial_cell(struct trial *trial, const struct cells *cells,
 	machine_before.regs[reg] = value;
 	start_slot(id, next_random(&trial->random));
 	execute(trial);
-	model[id] += amount->from_reg ? machine_before.regs[amount->reg] :
-					(uint64_t)amount->value;
+	times = amount->from_reg ? machine_before.regs[amount->reg] :
+				   (uint64_t)amount->value;
+	model[id] += times;
+	model[sum] += value * times;
+	expect(trial, !sum || total(sum) == model[sum],
+	       "%#" PRIx64 " times %#" PRIx64 " missed the sum", value, times);
 	expect(trial, total(id) == model[id], "%#" PRIx64 " missed slot %u",
 	       value, id);
 	check_attach(trial, top, may_call(trial));

@@ -60,12 +60,13 @@ struct cells {
 	enum bctr_cell kind;
 	struct bctr_family family;
 	struct bctr_histogram histogram;
+	struct bctr_distribution distribution;
 	struct bctr_type_profile types;
 };
 
 /*
  * The same for a stub that adds incr[0] to the cell that `reg` picks. With
- * `value` there, that must be `id`.
+ * `value` there, that must be `id`. A distribution's amount is always 1.
  */
 void trial_cell(struct trial *trial, const struct cells *cells,
 		unsigned int reg, uint64_t value, bctr_id id);

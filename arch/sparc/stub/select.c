@@ -10,6 +10,8 @@
 
 #define INSNS(n) (4 * (n))
 
+extern const struct target bctr_sparc_target;
+
 static unsigned int needs(const struct plan *plan,
 			  const struct selector *selector)
 {
@@ -36,25 +38,32 @@ static void select_index(struct code *code, const struct plan *plan,
 	sparc_movr(code, SPARC_RLZ, test, selector->reg, cell);
 }
 
-/* A binary search: V9 cannot count leading zeros, and popc may trap. */
+/*
+ * As bctr_bucket_id_(), with a binary search for the shift: V9 cannot count
+ * leading zeros, and popc may trap.
+ */
 static void select_bucket(struct code *code, const struct plan *plan,
 			  const struct selector *selector)
 {
 	unsigned int cell = plan->regs[ROLE_CELL], rest = plan->regs[ROLE_SUM];
-	unsigned int step = plan->regs[ROLE_VALUE];
+	unsigned int bits = bucket_bits(selector->kind);
 
-	sparc_shift_imm(code, SPARC_SRL, true, selector->reg, 32, cell);
-	sparc_movr_imm(code, SPARC_RNZ, cell, 32, cell);
-	sparc_shift(code, SPARC_SRL, true, selector->reg, cell, rest);
-	for (int bits = 16; bits > 1; bits /= 2) {
-		sparc_shift_imm(code, SPARC_SRL, true, rest, bits, step);
-		sparc_movr_imm(code, SPARC_RNZ, step, bits, step);
-		sparc_shift(code, SPARC_SRL, true, rest, step, rest);
-		sparc_op(code, SPARC_ADD, cell, step, cell);
+	for (int width = 32; width; width /= 2) {
+		bool is_first = width == 32;
+		unsigned int from = is_first ? selector->reg : rest;
+		unsigned int step = is_first ? cell : plan->regs[ROLE_VALUE];
+
+		sparc_shift_imm(code, SPARC_SRL, true, from, width + bits,
+				step);
+		/* At the last width, that left 0 or 1 already. */
+		if (width > 1)
+			sparc_movr_imm(code, SPARC_RNZ, step, width, step);
+		sparc_shift(code, SPARC_SRL, true, from, step, rest);
+		if (!is_first)
+			sparc_op(code, SPARC_ADD, cell, step, cell);
 	}
-	/* The rest is 0 to 3, and its length is itself, but at most 2. */
-	sparc_shift_imm(code, SPARC_SRL, true, rest, 1, step);
-	sparc_movr_imm(code, SPARC_RNZ, step, 2, rest);
+	if (bits)
+		sparc_sllx(code, cell, bits, cell);
 	sparc_op(code, SPARC_ADD, cell, rest, cell);
 }
 
@@ -112,8 +121,25 @@ static void write_select(struct code *code, const struct plan *plan,
 	sparc_op(code, SPARC_ADD, base, cell, cell);
 }
 
+static void add_product(struct code *code, const struct plan *plan,
+			const struct bctr_incr *amount, unsigned int reg)
+{
+	unsigned int product = plan->regs[ROLE_VALUE], factor = product;
+
+	if (!amount->from_reg)
+		sparc_set(code, amount->value, factor, plan->regs[ROLE_SUM],
+			  has_patchable_value(amount));
+	else if (amount->reg == SPARC_SP)
+		sparc_op_imm(code, SPARC_ADD, SPARC_SP, plan->sp_drop, factor);
+	else
+		factor = amount->reg;
+	sparc_op(code, SPARC_MULX, factor, reg, product);
+	add_before_select(code, &bctr_sparc_target, *plan, amount->id, product);
+}
+
 const struct select_ops bctr_sparc_select = {
 	.needs = needs,
 	.anchor = anchor,
 	.write = write_select,
+	.add_product = add_product,
 };

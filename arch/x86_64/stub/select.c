@@ -5,13 +5,18 @@
 
 #include <benchctr/counter.h>
 
+extern const struct target bctr_x86_64_target;
+
 static unsigned int needs(const struct plan *plan,
 			  const struct selector *selector)
 {
-	return selector->kind == BCTR_CELL_TYPE_PROFILE ? BIT(ROLE_VALUE) : 0;
+	if (selector->kind == BCTR_CELL_TYPE_PROFILE ||
+	    bucket_bits(selector->kind))
+		return BIT(ROLE_VALUE);
+	return 0;
 }
 
-/* bsr gives one less than the bucket. */
+/* bsr gives one less than a histogram's bucket. */
 static bctr_id anchor(const struct selector *selector)
 {
 	return selector->first + (selector->kind == BCTR_CELL_HISTOGRAM);
@@ -31,8 +36,9 @@ static void select_index(struct code *code, unsigned int cell,
 	x86_cmov(code, X86_B, cell, selector->reg);
 }
 
-static void select_bucket(struct code *code, unsigned int cell,
-			  const struct selector *selector)
+/* The bucket of 0 bits, with no shift and so with one register. */
+static void select_power(struct code *code, unsigned int cell,
+			 const struct selector *selector)
 {
 	size_t not_zero;
 
@@ -40,6 +46,28 @@ static void select_bucket(struct code *code, unsigned int cell,
 	not_zero = x86_skip(code, X86_NE);
 	x86_alu_imm8(code, X86_OR, cell, -1);
 	x86_land(code, not_zero);
+}
+
+/* As bctr_bucket_id_(). Only cl can count a shift, so rcx is lent for that. */
+static void select_bucket(struct code *code, const struct plan *plan,
+			  const struct selector *selector)
+{
+	unsigned int cell = plan->regs[ROLE_CELL],
+		     other = plan->regs[ROLE_VALUE];
+	unsigned int shift = cell == X86_RCX ? cell : other;
+	unsigned int top = cell == X86_RCX ? other : cell;
+	unsigned int bits = bucket_bits(selector->kind);
+
+	x86_mov(code, top, selector->reg);
+	x86_mov(code, shift, selector->reg);
+	x86_alu_imm(code, 8, X86_OR, shift, 1 << bits);
+	x86_bsr(code, shift, shift);
+	x86_alu_imm(code, 4, X86_SUB, shift, bits);
+	x86_swap(code, shift, X86_RCX);
+	x86_shift_cl(code, 8, X86_SHR, top);
+	x86_swap(code, shift, X86_RCX);
+	x86_shift(code, 4, X86_SHL, shift, bits);
+	x86_alu(code, 4, X86_ADD, cell, other);
 }
 
 /* The index is given up, to stand in for rax, where cmpxchg wants its 0. */
@@ -101,13 +129,34 @@ static void write_select(struct code *code, const struct plan *plan,
 	if (selector->kind == BCTR_CELL_FAMILY)
 		select_index(code, plan->regs[ROLE_CELL], selector);
 	else if (selector->kind == BCTR_CELL_HISTOGRAM)
-		select_bucket(code, plan->regs[ROLE_CELL], selector);
+		select_power(code, plan->regs[ROLE_CELL], selector);
+	else if (selector->kind == BCTR_CELL_DISTRIBUTION)
+		select_bucket(code, plan, selector);
 	else
 		select_row(code, plan, selector);
+}
+
+static void add_product(struct code *code, const struct plan *plan,
+			const struct bctr_incr *amount, unsigned int reg)
+{
+	unsigned int product = plan->regs[ROLE_CELL];
+
+	if (amount->from_reg && amount->reg == X86_RSP)
+		x86_lea(code, product, x86_at(X86_RSP, plan->sp_drop));
+	else if (amount->from_reg)
+		x86_mov(code, product, amount->reg);
+	else if (has_patchable_value(amount))
+		x86_movabs(code, product, amount->value);
+	else
+		x86_mov_imm(code, product, amount->value);
+	x86_imul(code, 8, product, reg);
+	add_before_select(code, &bctr_x86_64_target, *plan, amount->id,
+			  product);
 }
 
 const struct select_ops bctr_x86_64_select = {
 	.needs = needs,
 	.anchor = anchor,
 	.write = write_select,
+	.add_product = add_product,
 };

@@ -12,6 +12,7 @@ enum kind {
 	FAMILY,
 	HISTOGRAM,
 	TYPE_PROFILE,
+	DISTRIBUTION,
 	N_KINDS
 };
 
@@ -26,7 +27,8 @@ struct request {
 
 /* Between them they take slots on both sides of every immediate's reach. */
 static struct bctr_family families[3];
-static struct bctr_histogram histogram;
+static struct bctr_histogram histograms[2];
+static struct bctr_distribution distribution;
 static struct bctr_type_profile profile;
 
 static void register_once(void)
@@ -34,10 +36,13 @@ static void register_once(void)
 	if (families[0].n)
 		return;
 	REQUIRE(!bctr_family_register("g", "small", 3, NULL, &families[0]));
-	REQUIRE(!bctr_histogram_register("g", "histogram", &histogram));
+	REQUIRE(!bctr_histogram_register("g", "histogram", &histograms[0]));
 	REQUIRE(!bctr_family_register("g", "large", 70000, NULL, &families[1]));
 	REQUIRE(!bctr_family_register("g", "far", 256, NULL, &families[2]));
 	REQUIRE(!bctr_type_profile_register("g", "types", NULL, &profile));
+	REQUIRE(!bctr_histogram_register("g", "sizes", &histograms[1]));
+	REQUIRE(!bctr_distribution_register("g", "pauses", NULL,
+					    &distribution));
 }
 
 /* Mostly below n, or few requests would get past the checks. */
@@ -116,8 +121,12 @@ static int emit(const struct request *request, void *buf, size_t cap,
 			&families[request->n % ARRAY_SIZE(families)], reg,
 			amount, info);
 	case HISTOGRAM:
-		return bctr_emit_histogram_add(buf, cap, site, &histogram, reg,
+		return bctr_emit_histogram_add(buf, cap, site,
+					       &histograms[request->n % 2], reg,
 					       amount, info);
+	case DISTRIBUTION:
+		return bctr_emit_distribution_add(buf, cap, site, &distribution,
+						  reg, info);
 	default:
 		return bctr_emit_type_profile_add(buf, cap, site, &profile, reg,
 						  amount, info);
