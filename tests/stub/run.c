@@ -409,7 +409,7 @@ START_TEST(distribution_stubs_agree_with_c)
 	     edge += runner == ATTACHED_THREAD ? 1 : 7) {
 		const struct cells *cells = &all[below(&random, GAPS)];
 		const struct bctr_family *buckets = &cells->distribution.cells;
-		uint64_t low = bucket_low(cells->kind, edge / 2);
+		uint64_t low = bucket_key(cells->kind, edge / 2);
 		uint64_t value = edge % 2 ? bucket_high(cells->kind, low) : low;
 		bctr_id id = bctr_bucket_id_(buckets, BCTR_DISTRIBUTION_BITS_,
 					     value);
