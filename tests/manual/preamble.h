@@ -52,7 +52,8 @@ struct bctr_site site;
 void *buf;
 size_t cap;
 int length;
-unsigned int type_reg, size_reg, class_reg;
+struct bctr_distribution pauses;
+unsigned int type_reg, size_reg, time_reg, class_reg;
 void inline_for(struct class *class);
 
 #elif defined(PAGE_scopes)
