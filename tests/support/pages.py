@@ -3,8 +3,10 @@
 
 import json
 import subprocess
+from collections import Counter
+from itertools import accumulate
 from pathlib import Path
-from typing import Any, Sequence
+from typing import Any, Iterable, Sequence
 
 from common import COMMAND, ENVIRONMENT, Object
 
@@ -25,6 +27,20 @@ def counter(path: str, total: int, delta: int | None = None, **more: Any) -> Obj
 
 def cell(path: str, kind: str, label: str, key: int, total: int) -> Object:
     return counter(path, total, cell=kind, label=label, key=key)
+
+
+def distribution(path: str, counts: dict[int, int], bits: int = 5) -> list[Object]:
+    """The rows for so many of each value. With 0 bits, those of a histogram."""
+    buckets: Counter[tuple[int, int]] = Counter()
+    for value, n in counts.items():
+        width = 1 << max(value.bit_length() - 1 - bits, 0)
+        low = value // width * width
+        buckets[low, low + width - 1] += n
+    kind = "distribution" if bits else "histogram"
+    return [
+        *(cell(path, kind, f"{a}..{b}", a, n) for (a, b), n in buckets.items()),
+        counter(path, 0, sum=sum(v * n for v, n in counts.items()) & MAX),
+    ]
 
 
 def scope(path: str, id: int, *counters: Object, **more: Any) -> Object:
@@ -53,8 +69,18 @@ def dump(
         "time_ms": start_ms + seq * ns // 10**6,
         "elapsed_ns": seq * ns,
         "interval_ns": ns,
-        "counters": counters,
+        "counters": [row for row in counters if "sum" not in row],
+        "distributions": [row for row in counters if "sum" in row],
     } | more
+
+
+def at_rates(rates: Iterable[int], path: str = "g/a", **more: Any) -> list[Object]:
+    """A process that counts so much in each second."""
+    deltas = list(rates)
+    return [
+        dump(i + 1, counter(path, total, deltas[i]), **more)
+        for i, total in enumerate(accumulate(deltas))
+    ]
 
 
 def function(name: str, *counts: int, target: str = "callee") -> Object:
@@ -116,7 +142,13 @@ def past_every_limit(length: int) -> list[Object]:
     functions = [function(name * 2, 1, 2, target=name * 2) for name in names[:5]]
     rows = [counter(f"jit/{n}", 1, label=n, line=1, file=n) for n in names[:30]]
     scopes = [scope(f"jit/{n}", i + 1, *rows) for i, n in enumerate(names[:3])]
+    run: Object = {
+        "pid": 0,
+        "reason": "exit",
+        "notes": [{"name": "command", "text": names[0]}],
+    }
     return [
+        *(dump(1, **run, process=f"run{i}") for i in range(4)),
         dump(1, scopes=scopes, pid=6),
         *(dump(1, reason="window", window=name[:255]) for name in names),
         dump(1, *counters, gauges=gauges, events=events, notes=notes),

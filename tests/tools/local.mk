@@ -58,5 +58,9 @@ endif
 
 if HTML
 SCRIPT_TESTS += %D%/report/html/page_data.py %D%/report/html/page_scopes.py
-OUTSIDE_TESTS += %D%/report/html/page_view.py
+OUTSIDE_TESTS += \
+	%D%/report/html/page_address.py \
+	%D%/report/html/page_charts.py \
+	%D%/report/html/page_layout.py \
+	%D%/report/html/page_view.py
 endif

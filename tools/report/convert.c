@@ -34,10 +34,17 @@ static bool needs_header(struct job *job, const struct bctr_snapshot_info *info)
 	return true;
 }
 
-static enum status put_dump(void *context, const struct bctr_snapshot *dump)
+enum status apply_filter(struct bctr_snapshot *snapshot, const char *filter)
+{
+	if (bctr_snapshot_filter(snapshot, filter))
+		return fail("--filter: %s", bctr_last_error());
+	return STATUS_OK;
+}
+
+/* The filter comes last, after any sum, so that shares are of the whole. */
+static enum status put_dump(struct job *job, struct bctr_snapshot *dump)
 {
 	const struct bctr_snapshot_info *info = bctr_snapshot_get_info(dump);
-	struct job *job = context;
 	struct bctr_snapshot *ranking;
 	enum status status;
 	struct bctr_write_options options = {
@@ -48,6 +55,8 @@ static enum status put_dump(void *context, const struct bctr_snapshot *dump)
 
 	if (job->html)
 		return html_add_dump(job->html, dump);
+	if (apply_filter(dump, job->conversion->filter))
+		return STATUS_FAILED;
 	if (options.format == FORMAT_TRACE)
 		return trace_add(&job->trace, dump);
 	if (options.format == FORMAT_PPROF)
@@ -67,6 +76,18 @@ static enum status put_dump(void *context, const struct bctr_snapshot *dump)
 	return status;
 }
 
+static enum status put_copy(void *job, const struct bctr_snapshot *dump)
+{
+	struct bctr_snapshot *copy;
+	enum status status;
+
+	if (bctr_snapshot_copy(dump, &copy))
+		return fail("%s", bctr_last_error());
+	status = put_dump(job, copy);
+	bctr_snapshot_free(copy);
+	return status;
+}
+
 static void put_profile(void *context, const struct members *profile)
 {
 	struct job *job = context;
@@ -78,13 +99,11 @@ static void put_profile(void *context, const struct members *profile)
 static enum status take_dump(void *context, struct bctr_snapshot *dump)
 {
 	struct job *job = context;
-	enum status status = STATUS_OK;
+	enum status status;
 
-	if (bctr_snapshot_filter(dump, job->conversion->filter))
-		status = fail("--filter: %s", bctr_last_error());
-	else if (job->merge)
+	if (job->merge)
 		return merge_add(job->merge, dump);
-	status = status ?: put_dump(job, dump);
+	status = put_dump(job, dump);
 	bctr_snapshot_free(dump);
 	return status;
 }
@@ -114,7 +133,7 @@ static enum status put_merged(struct job *job)
 			       STATUS_OK :
 			       fail("there are only windows, and no dump with a process's totals");
 	if (processes == 1 && !job->conversion->merge)
-		return merge_each(job->merge, put_dump, job);
+		return merge_each(job->merge, put_copy, job);
 	if (running)
 		report("warning: %" PRIu64 " of %" PRIu64
 		       " processes have no exit dump, and count up to their last one",
@@ -145,8 +164,7 @@ static enum status run_job(struct job *job)
 			return STATUS_FAILED;
 	}
 	if (conversion->format == FORMAT_HTML) {
-		job->html = html_begin(conversion->files, conversion->n_files,
-				       conversion->source);
+		job->html = html_begin(conversion);
 		if (!job->html)
 			return STATUS_FAILED;
 	}

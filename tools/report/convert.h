@@ -17,6 +17,9 @@ struct conversion {
 	uint32_t max_rows;
 };
 
+/* Reports its failure. The filter may be NULL. */
+enum status apply_filter(struct bctr_snapshot *snapshot, const char *filter);
+
 enum status convert(const struct conversion *conversion);
 
 #endif

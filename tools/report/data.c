@@ -109,13 +109,18 @@ void put_integer(struct data *data, const char *key, int64_t value)
 	put(data, "%" PRId64, value);
 }
 
-void put_real(struct data *data, const char *key, double value)
+void put_rounded(struct data *data, const char *key, double value, int digits)
 {
 	put_key(data, key);
 	if (isfinite(value))
-		put(data, "%.7g", value);
+		put(data, "%.*g", digits, value);
 	else
 		put(data, "null");
+}
+
+void put_real(struct data *data, const char *key, double value)
+{
+	put_rounded(data, key, value, 7);
 }
 
 struct list list_begin(struct data *data, const char *key, size_t max_rows,

@@ -41,7 +41,8 @@ void put_flag(struct data *data, const char *key, bool value);
 void put_count(struct data *data, const char *key, wide_count value);
 void put_signed(struct data *data, const char *key, int64_t value);
 void put_integer(struct data *data, const char *key, int64_t value);
-/* To seven digits. NAN is null. */
+/* NAN is null. The second has seven digits. */
+void put_rounded(struct data *data, const char *key, double value, int digits);
 void put_real(struct data *data, const char *key, double value);
 /* A value that is JSON already. */
 void put_json(struct data *data, const char *key, const char *json);

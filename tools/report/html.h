@@ -6,7 +6,7 @@
 #ifndef TOOLS_REPORT_HTML_H
 #define TOOLS_REPORT_HTML_H
 
-#include "tools/common/command.h"
+#include "tools/report/convert.h"
 
 #include <benchctr/snapshot.h>
 
@@ -14,15 +14,14 @@ struct html;
 struct members;
 
 /*
- * `files` are the inputs' names, which outlive the page. `source` is the
- * folder whose files it may quote, or NULL. It gives NULL after a failure.
- * All are weak, so they are NULL if configure left the page out.
+ * The conversion outlives the page. It gives NULL after a failure. All are
+ * weak, so they are NULL if configure left the page out.
  */
-struct html *html_begin(char *const *files, size_t n_files, const char *source)
+struct html *html_begin(const struct conversion *conversion)
 	__attribute__((weak));
 
-/* Every dump, windows too, in the files' order and filtered. Only borrowed. */
-enum status html_add_dump(struct html *html, const struct bctr_snapshot *dump)
+/* Every dump, windows too, in the files' order. It borrows and filters it. */
+enum status html_add_dump(struct html *html, struct bctr_snapshot *dump)
 	__attribute__((weak));
 
 /* As a profile_hook. Only its schema has been checked. */

@@ -269,6 +269,15 @@ class Outputs(FileCase):
             self.succeeds(report(run(x(1)), "-o", self.folder / f"out.{name}"))
             self.assertTrue((self.folder / f"out.{name}").read_text().startswith(start))
 
+    def test_text_names_a_filter_and_keeps_shares_of_the_whole(self) -> None:
+        cells = [counter("a/f", n, label=k) for k, n in (("cons", 924), ("fixed", 76))]
+        for pids, flag in ([1], "--rows=9"), ([1], "--merge"), ([1, 2], "--merge"):
+            data = "".join(process(pid, 1, *cells, reason="exit") for pid in pids)
+            text = self.convert(data, "text", "--filter=*fixed*", flag)
+            self.assertIn("*fixed*", text)
+            self.assertRegex(text, r" 7\.6% .* fixed\n")
+            self.assertNotIn("cons", text)
+
     def test_filters_add_up(self) -> None:
         data = run(*(counter(f"a/{name}", 1) for name in "xyz"))
         (dump,) = objects(self.convert(data, "json", "--filter=a/x", "--filter=a/z"))

@@ -1,185 +1,88 @@
 // SPDX-License-Identifier: MIT
-// Charts. Chart.js measures a canvas, so they are drawn once the page stands.
-/* global Chart, element, userText, note, exact, rounded, percent, fraction, plural,
-   duration, fullName, matcher, filterBox */
-/* exported drawCharts, timeChart, ratesCard, histogramChart, sparkline */
+// What all charts share. A canvas knows nothing of the theme or the paper, so it
+// is drawn again when either changes.
+/* global Chart, element, watch */
+/* exported COLOURS, colour, shortened, axisUnit, valueAxis, chartBox, startCharts */
 "use strict";
 
 const COLOURS = ["#3b7ddd", "#e8833a", "#2fa37c", "#d6527c", "#8b6bd9",
 	"#b59a1c", "#35aec9", "#8a93a3"];
-const undrawn = [];
 
-function chartBox(description, config, size = "") {
-	const canvas = element("canvas", { role: "img", "aria-label": description });
+const colour = name => getComputedStyle(document.body).getPropertyValue("--" + name).trim();
 
-	undrawn.push(() => new Chart(canvas, config));
-	return element("div", { class: "chart " + size }, canvas);
-}
-
-function drawCharts() {
-	const style = getComputedStyle(document.body);
-
-	Chart.defaults.color = style.getPropertyValue("--faint");
-	Chart.defaults.borderColor = style.getPropertyValue("--rule");
-	Chart.defaults.font.family = style.fontFamily;
-	Chart.defaults.animation = false;
-	Chart.defaults.maintainAspectRatio = false;
-	undrawn.splice(0).forEach(draw => draw());
-}
-
-// A canvas cannot wrap its text.
-function shortened(text) {
+// A canvas cannot wrap its text. The legend has all of it.
+function shortened(text, most) {
 	const letters = [...text];
 
-	return letters.length <= 48 ? text :
-		letters.slice(0, 23).join("") + "…" + letters.slice(-24).join("");
+	return letters.length <= most ? text :
+		letters.slice(0, most / 2 - 1).join("") + "…" + letters.slice(-most / 2).join("");
 }
 
-function lines(rows, times) {
-	return rows.map((row, i) => ({
-		label: shortened(fullName(row)),
-		data: row.points.map((y, point) => ({ x: times[point], y })),
-		borderColor: COLOURS[i],
-		backgroundColor: COLOURS[i],
-		borderWidth: 1.5,
-		// A point between two gaps has no line to show it.
-		pointRadius: row.points.map((y, point) =>
-			[point - 1, point + 1].some(
-				near => typeof row.points[near] === "number") ? 0 : 2.5),
-	}));
-}
+// A long one would leave no room for the chart.
+const axisUnit = (unit = "") => unit.length > 8 ? "" : unit;
 
-function timeConfig(rows, time, unit) {
-	const tooltip = {
-		title: ([item]) => "at " + duration(item.parsed.x),
-		label: item => `${item.dataset.label}: ${rounded(item.parsed.y || 0)}${unit}`,
-	};
+// Labels at round amounts: powers of ten on a log scale, and of two for bytes.
+function valueAxis(top, unit, logarithmic, label) {
+	const [base, most] = unit === "bytes" ? [2, 8] : [10, 7];
 
-	return {
-		type: "line",
-		data: { datasets: lines(rows, time.points) },
-		options: {
-			interaction: { mode: "index", intersect: false },
-			plugins: {
-				legend: { display: false },
-				tooltip: { callbacks: tooltip },
-			},
-			scales: {
-				x: { type: "linear", min: 0, max: time.seconds,
-					grid: { display: false },
-					ticks: { callback: duration, maxRotation: 0,
-						autoSkipPadding: 20, includeBounds: false } },
-				y: { type: "linear", beginAtZero: true,
-					ticks: { callback: value => rounded(value) + unit,
-						maxTicksLimit: 7 } },
-			},
-		},
-	};
-}
+	function powerTicks(scale) {
+		const [low, high] = [scale.min, scale.max].map(n => Math.log(n) / Math.log(base));
+		const stride = Math.ceil((high - low) / most) || 1;
+		const multiples = base === 10 && high - low < 2.5 ? [1, 2, 5] : [1];
+		const values = [];
 
-function timeChart(row, time, unit) {
-	return chartBox(fullName(row) + " over time", timeConfig([row], time, unit));
-}
+		for (let n = Math.floor(low / stride) * stride; n <= Math.ceil(high); n += stride)
+			values.push(...multiples.map(multiple => multiple * base ** n));
+		const within = values.filter(value => value >= scale.min && value <= scale.max);
 
-function ratesCard(counters, time) {
-	const rows = counters.filter(row => row.points);
-	const config = timeConfig([], time, "/s");
-	const box = chartBox("Rates of the largest counters over time", config, "tall");
-	const logarithmic = element("input", { type: "checkbox" });
-	const status = element("span", { class: "note", role: "status" });
-	const legend = element("ul", { class: "legend" });
-	const [label, filter] = filterBox(update);
-
-	function update() {
-		const matches = matcher(filter.value);
-		const found = rows.filter(row => matches(fullName(row)));
-		const shown = found.slice(0, COLOURS.length);
-		const chart = Chart.getChart(box.firstChild);
-
-		chart.data.datasets = lines(shown, time.points);
-		chart.options.scales.y.type = logarithmic.checked ? "logarithmic" : "linear";
-		chart.update();
-		legend.replaceChildren(...shown.map((row, i) =>
-			element("li", { style: `--colour: ${COLOURS[i]}` }, userText(fullName(row)))));
-		status.textContent = `The largest ${shown.length} of ` +
-			plural(found.length, "counter") + (filter.value ? " found" : "");
+		if (within.length > 1)
+			scale.ticks = within.map(value => ({ value }));
 	}
 
-	logarithmic.addEventListener("change", update);
-	undrawn.push(update);
-	return element("div", { class: "card" },
-		element("div", { class: "controls" }, label,
-			element("label", {}, logarithmic, " Log scale"), status),
-		box, legend,
-		note(`Each of ${plural(time.points.length, "point")} is the mean of ` +
-			`${duration(time.step)}, summed over processes. What was counted ` +
-			"between two dumps is spread evenly between them.",
-		counters.some(row => row.rate && !row.points) &&
-			` Only the ${rows.length} largest counters can be drawn.`));
+	if (logarithmic)
+		return { type: "logarithmic", suggestedMax: top || 1, afterBuildTicks: powerTicks,
+			ticks: { callback: label } };
+	return { type: "linear", beginAtZero: true, suggestedMax: top, ticks: {
+		callback: label, maxTicksLimit: 7,
+		stepSize: base === 2 && top > 1024 ? 2 ** Math.ceil(Math.log2(top / 5)) : undefined,
+	} };
 }
 
-function powerOfTwo(n) {
-	return 2 ** (n % 10) + ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"][Math.floor(n / 10)];
-}
+// `configure` gives all but the type and the plugins, whenever the settings change.
+function chartBox(description, { type, plugins }, keys, configure) {
+	const canvas = element("canvas", { role: "img", "aria-label": description });
 
-// Dumps skip empty buckets, and a histogram must show them.
-function buckets(members) {
-	const place = member => BigInt(member.key) ? BigInt(member.key).toString(2).length : 0;
-	const known = new Map(members.map(member => [place(member), member]));
-	const all = [];
+	watch(keys, () => {
+		const chart = Chart.getChart(canvas);
 
-	for (let i = Math.min(...known.keys()); i <= Math.max(...known.keys()); i++) {
-		const low = i ? 2n ** BigInt(i - 1) : 0n;
-
-		all.push({ tick: i ? powerOfTwo(i - 1) : "0",
-			label: low > 1n ? `${low}..${2n * low - 1n}` : `${low}`,
-			total: "0", ...known.get(i) });
-	}
-	return all;
-}
-
-function histogramChart(family) {
-	const bars = buckets(family.members.rows);
-	const describe = bar => `${exact.format(BigInt(bar.total))} ` +
-		`(${percent(fraction(bar.total, family.total))})`;
-
-	return chartBox(bars.map(bar => `${bar.label}: ${describe(bar)}`).join(", "), {
-		type: "bar",
-		data: {
-			labels: bars.map(bar => bar.tick),
-			datasets: [{ data: bars.map(bar => Number(bar.total) || null),
-				backgroundColor: COLOURS[0], minBarLength: 2,
-				categoryPercentage: 1, maxBarThickness: 64 }],
-		},
-		options: {
-			interaction: { mode: "index", intersect: false },
-			plugins: {
-				legend: { display: false },
-				tooltip: { callbacks: {
-					title: ([item]) => shortened(bars[item.dataIndex].label),
-					label: item => describe(bars[item.dataIndex]),
-				} },
-			},
-			scales: {
-				x: { grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 8 } },
-				y: { ticks: { callback: rounded, maxTicksLimit: 6, precision: 0 } },
-			},
-		},
+		if (chart)
+			Object.assign(chart, configure()).update();
+		else
+			new Chart(canvas, { type, plugins, ...configure() });
 	});
+	return element("div", { class: "chart" }, canvas);
 }
 
-function sparkline(points) {
-	const [svg, path] = ["svg", "path"].map(
-		tag => document.createElementNS("http://www.w3.org/2000/svg", tag));
-	const top = Math.max(...points) || 1;
-	const steps = points.map((y, x) => y === null ? "" :
-		`${x && points[x - 1] !== null ? "L" : "M"}${x} ${(19 - 18 * y / top).toFixed(1)}h1`);
+function repaintCharts() {
+	Chart.defaults.color = colour("faint");
+	Chart.defaults.borderColor = colour("rule");
+	for (const chart of Object.values(Chart.instances)) {
+		chart.resize();
+		chart.update();
+	}
+}
 
-	svg.setAttribute("class", "spark");
-	svg.setAttribute("aria-hidden", "true");
-	svg.setAttribute("viewBox", `0 0 ${points.length} 20`);
-	svg.setAttribute("preserveAspectRatio", "none");
-	path.setAttribute("d", steps.join(""));
-	svg.append(path);
-	return svg;
+function startCharts() {
+	Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
+	Chart.defaults.animation = false;
+	Chart.defaults.maintainAspectRatio = false;
+	Chart.defaults.plugins.legend.display = false;
+	// Chart.js copies its defaults into each scale, so these must be functions.
+	Chart.defaults.scale.ticks.color = () => Chart.defaults.color;
+	Chart.defaults.scale.grid.color = () => Chart.defaults.borderColor;
+	Chart.defaults.scale.grid.drawBorder = false;
+	repaintCharts();
+	// Unlike "beforeprint", this comes when the page has the paper's width.
+	for (const query of ["print", "(prefers-color-scheme: dark)"])
+		matchMedia(query).addEventListener("change", repaintCharts);
 }

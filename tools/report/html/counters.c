@@ -1,184 +1,161 @@
 // SPDX-License-Identifier: MIT
+#include "lib/base/buckets.h"
 #include "tools/report/html/history.h"
+#include "tools/report/html/shares.h"
 
 #include <stdlib.h>
-#include <string.h>
+#include <sys/param.h>
 
 #define MAX_ROWS 5000
-#define MAX_ROWS_WITH_POINTS 256
-#define MAX_SETS 48 /* of each kind */
-#define MAX_MEMBERS 10
-#define HISTOGRAM_BUCKETS 65
+#define MAX_CHARTED_ROWS 256
+#define SPARE_STEPS 18000
 
-struct item {
-	const struct bctr_counter *counter;
-	double share; /* of its set */
-};
-
-/* What shares are of: a group's plain counters, or the cells of a family. */
-struct set {
-	struct item *items; /* largest first */
+struct items {
+	const struct totals *totals;
+	struct item *all;
 	size_t n;
-	wide_count total;
+	struct bctr_counter *counts; /* the rows that stand for distributions */
+	size_t n_counts;
 };
 
-static const char *const set_lists[] = {
-	[BCTR_CELL_NONE] = "groups",
-	[BCTR_CELL_FAMILY] = "families",
-	[BCTR_CELL_HISTOGRAM] = "histograms",
-	[BCTR_CELL_TYPE_PROFILE] = "type_profiles",
-};
-
-static int set_order(const struct bctr_counter *a, const struct bctr_counter *b)
-{
-	int order = descending(a->cell, b->cell) ?: strcmp(a->group, b->group);
-
-	return order || !a->cell ? order : strcmp(a->name, b->name);
-}
-
-static int by_total(const void *left, const void *right)
-{
-	const struct bctr_counter *a = ((const struct item *)left)->counter;
-	const struct bctr_counter *b = ((const struct item *)right)->counter;
-	int order = descending(a->total, b->total) ?: set_order(a, b);
-
-	return order ?: strcmp(a->label ?: a->name, b->label ?: b->name);
-}
-
-static int by_set(const void *left, const void *right)
-{
-	const struct item *a = left, *b = right;
-
-	return set_order(a->counter, b->counter) ?: by_total(a, b);
-}
-
-static int by_set_total(const void *left, const void *right)
-{
-	const struct set *a = left, *b = right;
-
-	return descending(a->total, b->total) ?: by_set(a->items, b->items);
-}
-
-/* Returns how many there are, and leaves the largest first. */
-static size_t find_sets(struct item *items, size_t n, struct set *sets)
-{
-	size_t n_sets = 0;
-
-	qsort(items, n, sizeof(*items), by_set);
-	for (size_t i = 0; i < n; i++) {
-		if (!i || set_order(items[i - 1].counter, items[i].counter))
-			sets[n_sets++].items = &items[i];
-		sets[n_sets - 1].n++;
-		sets[n_sets - 1].total += items[i].counter->total;
-	}
-	for (struct set *set = sets; set < sets + n_sets; set++)
-		for (size_t i = 0; set->total && i < set->n; i++)
-			set->items[i].share =
-				(double)set->items[i].counter->total /
-				(double)set->total;
-	qsort(sets, n_sets, sizeof(*sets), by_set_total);
-	return n_sets;
-}
-
-static void put_total(struct data *data, const struct bctr_counter *counter)
+void put_total(struct data *data, const struct bctr_counter *counter)
 {
 	put_count(data, "total", counter->total);
 	if (counter->flags & BCTR_COUNTER_INEXACT)
 		put_flag(data, "inexact", true);
 }
 
-static void put_set(struct data *data, const struct set *set)
+void put_unit(struct data *data, const char *unit)
 {
-	const struct bctr_counter *first = set->items->counter;
-	bool is_histogram = first->cell == BCTR_CELL_HISTOGRAM;
-	struct list list;
-
-	put_text(data, "group", first->group);
-	if (first->cell)
-		put_text(data, "name", first->name);
-	put_count(data, "total", set->total);
-	list = list_begin(data, "members",
-			  is_histogram ? HISTOGRAM_BUCKETS : MAX_MEMBERS,
-			  10 * KB);
-	for (size_t i = 0; i < set->n && list_next(&list); i++) {
-		const struct bctr_counter *counter = set->items[i].counter;
-
-		put_text(data, "label", counter->label ?: counter->name);
-		put_total(data, counter);
-		if (is_histogram)
-			put_count(data, "key", counter->key);
-	}
-	list_end(&list, set->n);
+	if (*unit)
+		put_text(data, "unit", unit);
 }
 
-static void put_sets(struct data *data, enum bctr_cell kind,
-		     const struct set *sets, size_t n)
+static void put_about(struct data *data, const struct bctr_snapshot *sum,
+		      const char *group, const char *name)
 {
-	struct list list =
-		list_begin(data, set_lists[kind], MAX_SETS, 150 * KB);
-	size_t all = 0;
+	const struct bctr_description *description =
+		bctr_snapshot_find_description(sum, group, name);
 
-	for (size_t i = 0; i < n; i++) {
-		if (sets[i].items->counter->cell != kind)
-			continue;
-		all++;
-		if (list_next(&list))
-			put_set(data, &sets[i]);
-	}
-	list_end(&list, all);
+	if (description && *description->text)
+		put_text(data, "about", description->text);
 }
 
-static void put_table(struct data *data, const struct history *history,
-		      struct item *items, size_t n)
+void put_name(struct data *data, const struct bctr_snapshot *sum,
+	      const char *group, const char *name)
 {
-	struct list list = list_begin(data, "counters", MAX_ROWS, 1700 * KB);
-	wide_count hidden = 0;
+	put_text(data, "group", group);
+	put_text(data, "name", name);
+	put_unit(data, bctr_snapshot_unit(sum, group, name));
+	put_about(data, sum, group, name);
+}
 
-	qsort(items, n, sizeof(*items), by_total);
-	for (size_t i = 0; i < n; i++) {
-		const struct bctr_counter *counter = items[i].counter;
+static void put_row(struct data *data, const struct bctr_snapshot *sum,
+		    const struct item *item)
+{
+	const struct bctr_counter *counter = item->counter;
+	/* These are the only one of their kind. */
+	bool is_alone = counter->cell == BCTR_CELL_SUM ||
+			counter->cell == BCTR_CELL_DISTRIBUTION;
 
-		if (!list_next(&list)) {
-			hidden += counter->total;
-			continue;
-		}
-		put_text(data, "group", counter->group);
-		put_text(data, "name", counter->name);
-		if (counter->label)
-			put_text(data, "label", counter->label);
-		put_total(data, counter);
-		put_count(data, "static", counter->static_count);
-		put_real(data, "share", items[i].share);
-		put_rates(data, history, counter, i < MAX_ROWS_WITH_POINTS);
+	put_text(data, "group", counter->group);
+	put_text(data, "name", counter->name);
+	if (counter->label)
+		put_text(data, "label", counter->label);
+	else
+		put_about(data, sum, counter->group, counter->name);
+	put_unit(data, item->unit);
+	put_total(data, counter);
+	put_count(data, "static", counter->static_count);
+	if (!is_alone)
+		put_real(data, "share", item->share);
+}
+
+static enum status put_table(struct data *data, struct history *history,
+			     struct items *items)
+{
+	struct list list = list_begin(data, "counters", MAX_ROWS, 1550 * KB);
+	struct allowance allowance = { 0, SPARE_STEPS, list.max_end };
+	size_t n = 0;
+
+	for (size_t i = 0; i < items->n; i++)
+		if (items->all[i].is_shown)
+			items->all[n++] = items->all[i];
+	qsort(items->all, n, sizeof(*items->all), by_item_total);
+	allowance.charts = MIN(n, MAX_CHARTED_ROWS);
+	for (size_t i = 0; i < n && list_next(&list); i++) {
+		put_row(data, items->totals->whole, &items->all[i]);
+		if (put_rates(data, history, items->all[i].counter,
+			      allowance.charts ? &allowance : NULL))
+			return STATUS_FAILED;
 	}
 	list_end(&list, n);
-	put_count(data, "hidden_total", hidden);
+	return STATUS_OK;
 }
 
-enum status put_counters(struct data *data, const struct history *history,
-			 const struct bctr_snapshot *sum)
+static void add_item(struct items *items, const struct bctr_counter *row,
+		     bool shown)
 {
-	enum status status = STATUS_OK;
-	size_t n = 0, n_sets;
-	struct item *items;
-	struct set *sets;
+	const struct bctr_snapshot *sum = items->totals->whole;
+	const char *unit = bctr_snapshot_unit(sum, row->group, row->name);
 
-	while (bctr_snapshot_counter(sum, n))
+	items->all[items->n++] = (struct item){
+		.counter = row,
+		.unit = is_bucket(row->cell) ? "" : unit,
+		.is_shown = shown,
+	};
+}
+
+static int add_distribution(const struct bctr_summary *summary, void *arg)
+{
+	struct items *items = arg;
+	struct bctr_counter *row;
+
+	if (summary->cell != BCTR_CELL_DISTRIBUTION || !summary->n_buckets)
+		return STATUS_OK;
+	row = &items->counts[items->n_counts++];
+	row->group = summary->buckets[0]->group;
+	row->name = summary->buckets[0]->name;
+	row->label = COUNT_LABEL;
+	row->cell = summary->cell;
+	row->total = summary->count;
+	if (summary->flags & BCTR_SUMMARY_INEXACT)
+		row->flags = BCTR_COUNTER_INEXACT;
+	add_item(items, row, is_summary_shown(items->totals, summary));
+	return STATUS_OK;
+}
+
+static enum status find_items(struct items *items)
+{
+	const struct totals *totals = items->totals;
+	const struct bctr_counter *row;
+	size_t n = 0, buckets = 0;
+
+	for_each_metric(metric, totals->whole) {
 		n++;
-	items = calloc(n + 1, sizeof(*items));
-	sets = calloc(n + 1, sizeof(*sets));
-	if (!items || !sets) {
-		status = fail("out of memory");
-		goto out;
+		buckets += metric.cell == BCTR_CELL_DISTRIBUTION;
 	}
-	for (size_t i = 0; i < n; i++)
-		items[i].counter = bctr_snapshot_counter(sum, i);
-	n_sets = find_sets(items, n, sets);
-	for (size_t kind = 0; kind < ARRAY_SIZE(set_lists); kind++)
-		put_sets(data, kind, sets, n_sets);
-	put_table(data, history, items, n);
-out:
-	free(sets);
-	free(items);
+	items->all = calloc(n + 1, sizeof(*items->all));
+	items->counts = calloc(buckets + 1, sizeof(*items->counts));
+	if (!items->all || !items->counts)
+		return fail("out of memory");
+	for (size_t i = 0; (row = bctr_snapshot_counter(totals->whole, i)); i++)
+		if (row->cell != BCTR_CELL_DISTRIBUTION)
+			add_item(items, row, is_shown(totals, row));
+	for (size_t i = 0; (row = bctr_snapshot_sum(totals->shown, i)); i++)
+		add_item(items, row, true);
+	return summarize(totals->whole, 0, add_distribution, items);
+}
+
+enum status put_counters(struct data *data, struct history *history,
+			 const struct totals *totals)
+{
+	struct items items = { .totals = totals };
+	enum status status = find_items(&items);
+
+	status = status ?: put_shares(data, totals->whole, items.all, items.n);
+	status = status ?: put_table(data, history, &items);
+	free(items.counts);
+	free(items.all);
 	return status;
 }

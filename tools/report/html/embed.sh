@@ -12,7 +12,10 @@ fill_in() {
 		@LICENCE@) sed -n '/^Permission/,$p' "$here/../../../COPYING" ;;
 		# A browser's debugger would go looking for the source map.
 		@CHART_JS@) sed '/^\/\/# sourceMappingURL=/d' "$1" ;;
-		@SCRIPTS@) cat "$here"/{text,table,charts,profile,scopes,page}.js ;;
+		@SCRIPTS@)
+			cat "$here"/{text,view,filter,table,charts,zoom,time,rates}.js \
+				"$here"/{histograms,profile,scopes,runs,page}.js
+			;;
 		*) printf '%s\n' "$line" ;;
 		esac
 	done

@@ -25,20 +25,23 @@ function targets(call) {
 	return parts.join(", ");
 }
 
-function ranking(title, list, columns, searchText) {
+function ranking(id, title, list, columns, namesIn) {
 	const shown = list.rows.reduce((sum, row) => sum + row.share, 0);
 
 	return list.rows.length ? [
 		element("h4", {}, title),
 		list.hidden && warning(`Not shown: ${plural(list.hidden, "colder row")}, ` +
 			`with a share of ${percent(Math.max(1 - shown, Number.MIN_VALUE))}.`),
-		...table(title, [...columns, shareColumn("Share", row => row.share)],
+		...table(`${id}.${title.toLowerCase().split(" ").pop()}`, title,
+			[...columns, shareColumn("Share", row => row.share)],
 			list.rows, { sortedBy: "Share", firstRows: FIRST_ROWS,
-				searchText: list.rows.length > FIRST_ROWS && searchText }),
+				namesIn: list.rows.length > FIRST_ROWS && namesIn }),
 	] : [];
 }
 
-function profileCard(profile) {
+function profileCard(profile, index) {
+	const id = `profile${index + 1}`;
+
 	return element("div", { class: "card" },
 		element("h3", {}, userText(profile.program || profile.file)),
 		note("From ", userText(profile.file), ", by ", userText(profile.mode),
@@ -46,20 +49,20 @@ function profileCard(profile) {
 			"is of all instructions that ran. What never ran is left out."),
 		profile.estimate && warning("An estimate: runs were under way, so the " +
 			"counts need not agree with one another."),
-		ranking("Functions", profile.functions, [
+		ranking(id, "Functions", profile.functions, [
 			textColumn("Function", row => row.name),
 			countColumn("Entries", "entries"),
 			countColumn("Instructions", "weight"),
-		], row => row.name),
-		ranking("Blocks", profile.blocks, [
+		], row => [row.name]),
+		ranking(id, "Blocks", profile.blocks, [
 			textColumn("Block", siteOf),
 			{ title: "Goes to", show: successors },
 			countColumn("Count", "count"),
 			numberColumn("Frequency", row => row.frequency, rounded),
-		], siteOf),
-		ranking("Indirect calls", profile.calls, [
+		], row => [row.name, siteOf(row)]),
+		ranking(id, "Indirect calls", profile.calls, [
 			textColumn("Call", siteOf),
 			textColumn("Targets", targets),
 			countColumn("Count", "weight"),
-		], row => `${siteOf(row)} ${targets(row)}`));
+		], row => [row.name, siteOf(row), ...row.targets.rows.map(target => target.name)]));
 }

@@ -137,9 +137,7 @@ static enum status put_measure(struct data *data, const struct measure *measure,
 
 	if (!ranked)
 		return fail("out of memory");
-	put_text(data, "group", measure->key.group);
-	put_text(data, "name", measure->key.name);
-	put_count(data, "total", measure->total);
+	put_count(data, "shown_total", measure->total);
 	put_flag(data, "inexact", measure->inexact);
 	put_rows(data, ranked, rank(ranked, measure, in_scope, by_scope),
 		 false);
@@ -149,25 +147,34 @@ static enum status put_measure(struct data *data, const struct measure *measure,
 	return STATUS_OK;
 }
 
-enum status put_scopes(struct data *data, const struct bctr_snapshot *sum,
+enum status put_scopes(struct data *data, const struct totals *totals,
 		       const char *folder)
 {
 	struct list list = list_begin(data, "scopes", MAX_MEASURES, 300 * KB);
-	struct measures measures = { 0 };
-	enum status status = measures_gather(&measures, sum);
+	struct measures measures = { 0 }, wholes = { 0 };
+	enum status status = measures_gather(&measures, totals->shown);
 	size_t n = 0;
 
+	if (!status && totals->whole != totals->shown)
+		status = measures_gather(&wholes, totals->whole);
 	data->max_text = MAX_SHORT_TEXT;
 	for (size_t i = 0; !status && i < measures.all.n; i++) {
 		const struct measure *measure = measures.all.entries[i];
+		const struct measure *whole =
+			by_name_find(&wholes.all, &measure->key) ?: measure;
 
 		n += measure->has_scopes;
-		if (measure->has_scopes && list_next(&list))
-			status = put_measure(data, measure, folder);
+		if (!measure->has_scopes || !list_next(&list))
+			continue;
+		put_name(data, totals->whole, measure->key.group,
+			 measure->key.name);
+		put_count(data, "total", whole->total);
+		status = put_measure(data, measure, folder);
 	}
 	data->max_text = 0;
 	list_end(&list, n);
 	put_flag(data, "has_source", folder);
+	measures_clear(&wholes);
 	measures_clear(&measures);
 	return status;
 }

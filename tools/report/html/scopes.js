@@ -1,29 +1,32 @@
 // SPDX-License-Identifier: MIT
 // One name in a group's scopes: the hottest scopes, cells and source lines.
-/* global element, userText, note, warning, mark, exact, percent, plural, fraction,
-   fullName, table, textColumn, countColumn, shareColumn, FIRST_ROWS */
+/* global element, userText, note, warning, mark, card, about, exact, percent, plural,
+   fraction, inAll, fullName, disclosure, table, textColumn, countColumn, shareColumn,
+   FIRST_ROWS */
 /* exported scopesCard */
 "use strict";
 
 const sourceOf = row => row.file + (row.file && row.line ? ":" + row.line : "");
 
-function hottest(title, list, whole) {
-	const has = key => list.rows.some(row => row[key]);
-	const searchText = row => [row.name, row.label, row.parent, sourceOf(row)].join(" ");
+function hottest(id, title, list, measure) {
+	const rows = list.rows.map(row => ({ ...row, unit: measure.unit }));
+	const has = key => rows.some(row => row[key]);
+	const namesIn = row => [row.name, row.label, row.parent, row.file, sourceOf(row)]
+		.filter(name => name);
 
-	return list.rows.length ? [
+	return rows.length && [
 		element("h4", {}, title),
 		list.hidden && note(`Not shown: ${plural(list.hidden, "colder row")}.`),
-		...table(title, [
+		table(`${id}.${title.toLowerCase()}`, title, [
 			textColumn("Scope", row => row.name, row => row.released && mark("released")),
 			has("label") && textColumn("Cell", row => row.label),
 			has("parent") && textColumn("Within", row => row.parent || ""),
 			has("file") && textColumn("Source", sourceOf),
 			countColumn("Count", "total"),
-			shareColumn("Share", row => fraction(row.total, whole)),
-		].filter(column => column), list.rows, { sortedBy: "Count", firstRows: FIRST_ROWS,
-			searchText: list.rows.length > FIRST_ROWS && searchText }),
-	] : [];
+			shareColumn("Share", row => fraction(row.total, measure.total)),
+		], rows, { sortedBy: "Count", firstRows: FIRST_ROWS,
+			namesIn: rows.length > FIRST_ROWS && namesIn }),
+	];
 }
 
 function listing(file, whole, most, hasSource) {
@@ -44,24 +47,25 @@ function listing(file, whole, most, hasSource) {
 			rows.every(row => !("text" in row)) && (hasSource ?
 				" It is not among the text files in the folder of --source." :
 				" To see the text, make the report with --source FOLDER.")),
-		element("div", { class: "scroll" },
-			element("table", { class: "source", "aria-label": "Source" }, rows.map(line))),
+		element("table", { class: "source", "aria-label": "Source" }, rows.map(line)),
 	];
 }
 
 // Only the first of each group starts open.
 function scopesCard(measure, measures, hasSource) {
+	const id = `scopes${measures.indexOf(measure) + 1}`;
 	const { files, total } = measure;
 	const most = Math.max(...files.rows.flatMap(
 		file => file.lines.rows.map(row => Number(row.total || 0))));
 	const isFirst = measure === measures.find(other => other.group === measure.group);
 
-	return element("details", { class: "card", ...isFirst && { open: "" } },
-		element("summary", {}, element("h3", {}, userText(fullName(measure))),
-			element("span", { class: "note" }, ` ${exact.format(BigInt(total))} in all`)),
+	return card(disclosure(id, isFirst,
+		[element("h3", {}, userText(fullName(measure))),
+			element("span", { class: "note" }, " ", inAll(measure))],
+		about(measure),
 		measure.inexact && warning("Some of these counts are not exact."),
-		hottest("Scopes", measure.scopes, total),
-		hottest("Cells", measure.cells, total),
+		hottest(id, "Scopes", measure.scopes, measure),
+		hottest(id, "Cells", measure.cells, measure),
 		files.rows.flatMap(file => listing(file, total, most, hasSource)),
-		files.hidden && note(`Not shown: ${plural(files.hidden, "colder file")}.`));
+		files.hidden && note(`Not shown: ${plural(files.hidden, "colder file")}.`)));
 }

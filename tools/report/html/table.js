@@ -1,19 +1,12 @@
 // SPDX-License-Identifier: MIT
 // Tables that sort and filter. A column has a title, a key to sort by (none if
 // it does not sort), and what to show for a row.
-/* global element, userText, exact, percent, plural, matcher */
-/* exported filterBox, textColumn, countColumn, numberColumn, shareColumn, table */
+/* global element, userText, exact, percent, plural, total, baseUnit, setting, watch, choose,
+   filterBox, select */
+/* exported textColumn, countColumn, numberColumn, shareColumn, table */
 "use strict";
 
 const MORE_ROWS = 500;
-
-function filterBox(onInput) {
-	const input = element("input", { type: "search", spellcheck: "false",
-		placeholder: "words to find, -words to drop" });
-
-	input.addEventListener("input", onInput);
-	return [element("label", {}, "Filter", input), input];
-}
 
 function textColumn(title, key, extra = () => null) {
 	return { title, key, show: row => [userText(key(row)), extra(row)] };
@@ -22,12 +15,14 @@ function textColumn(title, key, extra = () => null) {
 // A row may lack the number. It then shows a dash, and sorts last either way.
 function numberColumn(title, key, format) {
 	return { title, key, numeric: true,
-		show: row => key(row) === undefined ? "–" : format(key(row)) };
+		show: row => key(row) === undefined ? "–" : format(key(row), row.unit) };
 }
 
-function countColumn(title, field) {
-	return numberColumn(title, row => field in row ? BigInt(row[field]) : undefined,
-		exact.format);
+// Times sort by how long they are, whatever their units.
+function countColumn(title, field, format = total) {
+	return { ...numberColumn(title, row => row[field], format),
+		key: row => field in row ?
+			BigInt(row[field]) * BigInt(baseUnit(row.unit)[1]) : undefined };
 }
 
 const shareColumn = (title, key) => numberColumn(title, key, percent);
@@ -42,62 +37,60 @@ function sorted(rows, column, descending) {
 		.sort(([a], [b]) => compare(a, b)).map(([, row]) => row);
 }
 
-// The rows come in descending order of the column `sortedBy`, if it is given.
-// `searchText` gives the text that the filter looks in.
-function table(title, columns, allRows, { sortedBy, searchText, firstRows = 25 } = {}) {
+// `id` starts the keys of its settings. A column may be false, and is then left
+// out. `sortedBy` is the title that it starts in descending order of, and
+// `namesIn` gives the texts of a row that the filter looks in.
+function table(id, title, allColumns, rows, { sortedBy, namesIn, firstRows = 25 } = {}) {
+	const [FILTER, SORT, ROWS] = ["filter", "sort", "rows"].map(key => `${id}.${key}`);
+	const columns = allColumns.filter(column => column);
 	const align = column => column.numeric ? { class: "number" } : {};
 	const body = element("tbody", {});
 	const status = element("span", { class: "note", role: "status" });
-	const more = element("button", { class: "more" }, "Show more");
-	const [label, filter] = filterBox(update);
+	const more = element("button", { class: "more" });
 	const heads = columns.map(head);
-	let rows = allRows;
-	let limit = firstRows;
+	const orders = new Map(columns.filter(column => column.key).flatMap(column =>
+		[[column.title, [column, false]], ["-" + column.title, [column, true]]]));
+	const order = () => orders.get(setting(SORT)) || orders.get("-" + sortedBy) || [];
 
 	function head(column) {
 		const button = column.key && element("button", {}, column.title);
-		const cell = element("th", { scope: "col", ...align(column) },
-			button || column.title);
 
-		if (column.title === sortedBy)
-			cell.setAttribute("aria-sort", "descending");
 		if (button)
-			button.addEventListener("click", () => sort(column, cell));
-		return cell;
+			button.addEventListener("click", () => {
+				const [by, descending] = order();
+				const down = by === column ? !descending : column.numeric;
+
+				choose(button, SORT, (down ? "-" : "") + column.title);
+			});
+		return element("th", { scope: "col", ...align(column) }, button || column.title);
 	}
 
-	function sort(column, cell) {
-		const order = cell.getAttribute("aria-sort");
-		const descending = order ? order === "ascending" : column.numeric;
+	function draw() {
+		const [by, descending] = order();
+		const found = namesIn ? select(setting(FILTER), rows, namesIn) : rows;
+		const shown = (by ? sorted(found, by, descending) : found)
+			.slice(0, Math.max(Number(setting(ROWS)) || 0, firstRows));
 
-		heads.forEach(other => other.removeAttribute("aria-sort"));
-		cell.setAttribute("aria-sort", descending ? "descending" : "ascending");
-		rows = sorted(allRows, column, descending);
-		update();
+		heads.forEach((cell, i) => columns[i] === by ?
+			cell.setAttribute("aria-sort", descending ? "descending" : "ascending") :
+			cell.removeAttribute("aria-sort"));
+		// On a narrow screen, each cell stands under its own title.
+		body.replaceChildren(...shown.map(row => element("tr", {}, columns.map(column =>
+			element("td", { ...align(column), "data-title": column.title },
+				column.show(row))))));
+		more.hidden = found.length === shown.length;
+		more.textContent = `Show more (${exact.format(found.length - shown.length)} left)`;
+		status.textContent = `${exact.format(shown.length)} of ` +
+			plural(found.length, "row") + (setting(FILTER) && " found");
 	}
 
-	function update() {
-		const matches = matcher(filter.value);
-		const found = searchText ? rows.filter(row => matches(searchText(row))) : rows;
-
-		body.replaceChildren(...found.slice(0, limit).map(row =>
-			element("tr", {}, columns.map(column =>
-				element("td", align(column), column.show(row))))));
-		more.hidden = found.length <= limit;
-		status.textContent = `${exact.format(body.rows.length)} of ` +
-			plural(found.length, "row") + (filter.value ? " found" : "");
-	}
-
-	more.addEventListener("click", () => {
-		limit += MORE_ROWS;
-		update();
-	});
-	update();
+	more.addEventListener("click",
+		() => choose(more, ROWS, String(body.rows.length + MORE_ROWS)));
+	watch([FILTER, SORT, ROWS], draw);
 	return [
-		searchText && element("div", { class: "controls" }, label, status),
-		element("div", { class: "scroll" },
-			element("table", { "aria-label": title },
-				element("thead", {}, element("tr", {}, heads)), body)),
+		namesIn && element("div", { class: "controls" }, filterBox(FILTER), status),
+		element("table", { class: "rows", "aria-label": title },
+			element("thead", {}, element("tr", {}, heads)), body),
 		more,
 	];
 }

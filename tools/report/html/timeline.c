@@ -2,214 +2,156 @@
 #include "tools/report/html/timeline.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
-#define MAX_SLOTS 256
-#define MIN_SLOTS 16
-/* For all series together, until they are down to MIN_SLOTS. */
-#define MAX_BYTES ((size_t)64 << 20)
+#define MAX_STEPS 8192
+#define MIN_STEPS 32
+/* For all series together, until they are down to MIN_STEPS. */
+#define MAX_BYTES ((size_t)32 << 20)
+
+#define MIN_CHARTED_STEPS 64
+/* A chart may have one in so many of the spare steps, so the first get most. */
+#define SPARE_DIVISOR 16
+#define MAX_COVERED_STEPS 512
+#define MAX_STEP_BYTES 56
+#define CLEAR_PEAK 0.02
+#define LEVEL_DIGITS 4
 
 /* Times are clamped to this, so that their sums do not wrap. */
 #define MAX_NS (UINT64_C(1) << 62)
 #define START_SLACK_NS (UINT64_C(3) * NS_PER_MS)
-
-static size_t n_slots(const struct timeline *timeline)
-{
-	return MAX_SLOTS >> timeline->halvings;
-}
-
-static uint64_t first_slot(const struct timeline *timeline, struct span span)
-{
-	return span.begin >> timeline->shift;
-}
-
-static bool reaches(const struct timeline *timeline, struct span span,
-		    uint64_t slot)
-{
-	return slot << timeline->shift < span.end;
-}
-
-static struct span within_slot(const struct timeline *timeline, uint64_t slot,
-			       struct span span)
-{
-	return (struct span){ MAX(span.begin, slot << timeline->shift),
-			      MIN(span.end, (slot + 1) << timeline->shift) };
-}
-
-static double seconds(struct span span)
-{
-	return (double)(span.end - span.begin) / 1e9;
-}
-
-/* Makes the slots wide enough to cover `all`, with fewer of them if asked. */
-static void resize(struct timeline *timeline, struct span all,
-		   unsigned int halvings)
-{
-	size_t n = MAX_SLOTS >> halvings;
-	unsigned int shift = timeline->shift;
-
-	while (((all.end - 1) >> shift) - (all.begin >> shift) >= n)
-		shift++;
-	if (shift == timeline->shift && halvings == timeline->halvings) {
-		timeline->all = all;
-		return;
-	}
-	for (struct series *s = timeline->first; s; s = s->next) {
-		double merged[MAX_SLOTS] = { 0 };
-
-		for (uint64_t slot = first_slot(timeline, timeline->all);
-		     reaches(timeline, timeline->all, slot); slot++)
-			merged[(slot >> (shift - timeline->shift)) & (n - 1)] +=
-				s->slots[slot & (n_slots(timeline) - 1)];
-		memcpy(s->slots, merged, n * sizeof(double));
-		s->slots = reallocarray(s->slots, n, sizeof(double)) ?:
-								       s->slots;
-	}
-	timeline->all = all;
-	timeline->shift = shift;
-	timeline->halvings = halvings;
-}
+#define CLOCK_JUMP_NS (UINT64_C(1000) * NS_PER_MS)
+#define BRIEF_DIVISOR 16 /* of the length of the dump before */
 
 /*
- * time_ms is rounded, so dumps placed by it would overlap or leave gaps, which
- * show as spikes. They are placed by elapsed_ns from one start instead.
+ * time_ms is rounded, and read a little apart from elapsed_ns, so dumps placed
+ * by it would overlap or leave gaps. They are placed from one start instead.
  */
-static uint64_t end_of(struct timeline *timeline,
-		       const struct bctr_snapshot_info *info)
+static struct span place(struct last_dump *last,
+			 const struct bctr_snapshot_info *info)
 {
-	uint64_t *known = &timeline->starts[info->pid % CACHED_STARTS];
 	uint64_t now = MIN(info->time_ms, MAX_NS / NS_PER_MS) * NS_PER_MS;
 	uint64_t elapsed = MIN(info->elapsed_ns, MAX_NS);
-	uint64_t start = now - MIN(now, elapsed);
+	uint64_t start = now - MIN(now, elapsed), end;
+	bool follows = elapsed > info->interval_ns &&
+		       last->start_ns + elapsed - info->interval_ns ==
+			       last->span.end;
 
-	if (MAX(start, *known) - MIN(start, *known) > START_SLACK_NS)
-		*known = start;
-	return *known + elapsed;
+	if (MAX(start, last->start_ns) - MIN(start, last->start_ns) >
+	    (follows ? CLOCK_JUMP_NS : START_SLACK_NS))
+		last->start_ns = start;
+	end = last->start_ns + elapsed;
+	return (struct span){ end - MIN(info->interval_ns, end), end };
 }
 
-uint64_t timeline_turn_to(struct timeline *timeline,
-			  const struct bctr_snapshot_info *info)
+enum status timeline_turn_to(struct timeline *timeline,
+			     const struct bctr_snapshot_info *info)
 {
-	uint64_t end = end_of(timeline, info);
-	uint64_t length = MIN(info->interval_ns, end);
-	struct span all = timeline->dump = (struct span){ end - length, end };
+	struct last_dump *last =
+		&timeline->last[(uint32_t)info->pid % CACHED_PROCESSES];
+	struct span span = place(last, info), *all = &timeline->all;
 
-	if (!length)
-		return 0;
-	if (timeline->all.end) {
-		all.begin = MIN(all.begin, timeline->all.begin);
-		all.end = MAX(all.end, timeline->all.end);
+	/* A few counts in the instant before an exit are not a burst. */
+	timeline->is_borrowed = info->reason == BCTR_REASON_EXIT &&
+				span.begin == last->span.end &&
+				seconds_of(span) <
+					seconds_of(last->span) / BRIEF_DIVISOR;
+	if (!timeline->is_borrowed)
+		last->span = span;
+	timeline->dump = span = last->span;
+	if (span.begin < span.end) {
+		all->begin = all->end ? MIN(all->begin, span.begin) :
+					span.begin;
+		all->end = MAX(all->end, span.end);
 	}
-	resize(timeline, all, timeline->halvings);
-	return length;
+	return timeline_add_level(timeline, &timeline->covered, 1);
 }
 
-static enum status add_series(struct timeline *timeline, struct series *series)
+static enum status add(struct timeline *timeline, struct series *series,
+		       double level)
 {
-	size_t n = n_slots(timeline);
+	size_t most;
 
-	if (n > MIN_SLOTS &&
-	    timeline->n_series * n * sizeof(double) >= MAX_BYTES)
-		resize(timeline, timeline->all, timeline->halvings + 1);
-	series->slots = calloc(n_slots(timeline), sizeof(double));
-	if (!series->slots)
-		return fail("out of memory");
-	series->next = timeline->first;
-	timeline->first = series;
-	timeline->n_series++;
-	return STATUS_OK;
+	timeline->n_series += !series->room;
+	most = MAX_BYTES / sizeof(struct step) / timeline->n_series;
+	most = series == &timeline->covered ? MAX_STEPS : MIN(most, MAX_STEPS);
+	return series_add(series, timeline->dump, level, MAX(most, MIN_STEPS));
 }
 
-enum status timeline_spread(struct timeline *timeline, struct series *series,
-			    double amount)
+enum status timeline_add_delta(struct timeline *timeline, struct series *series,
+			       double delta)
 {
-	struct span dump = timeline->dump;
-	double per_ns;
+	double seconds = seconds_of(timeline->dump);
 
-	if (!amount || dump.begin == dump.end)
+	return seconds ? add(timeline, series, delta / seconds) : STATUS_OK;
+}
+
+enum status timeline_add_level(struct timeline *timeline, struct series *series,
+			       double level)
+{
+	if (timeline->is_borrowed || !seconds_of(timeline->dump))
 		return STATUS_OK;
-	if (!series->slots && add_series(timeline, series))
-		return STATUS_FAILED;
-	per_ns = amount / (double)(dump.end - dump.begin);
-	for (uint64_t slot = first_slot(timeline, dump);
-	     reaches(timeline, dump, slot); slot++) {
-		struct span part = within_slot(timeline, slot, dump);
+	return add(timeline, series, level);
+}
 
-		series->slots[slot & (n_slots(timeline) - 1)] +=
-			per_ns * (double)(part.end - part.begin);
+enum status covered_seconds(struct series *covered, double *seconds)
+{
+	*seconds = 0;
+	if (series_settle(covered, SIZE_MAX))
+		return STATUS_FAILED;
+	for (size_t i = 0; i < covered->n; i++) {
+		struct step *step = &covered->steps[i];
+
+		/* Processes that run at once cover the same seconds. */
+		step->peak = step->level = MIN(step->level, 1);
+		*seconds += step->level * seconds_of(step->span);
 	}
 	return STATUS_OK;
 }
 
-void timeline_clear(struct timeline *timeline)
+enum status put_time(struct data *data, struct timeline *timeline)
 {
-	for (struct series *s = timeline->first; s; s = s->next)
-		free(s->slots);
-	*timeline = (struct timeline){ 0 };
-}
-
-void put_time(struct data *data, const struct timeline *timeline)
-{
-	struct span all = timeline->all;
+	struct allowance allowance = { 1, MAX_COVERED_STEPS, SIZE_MAX };
 
 	put_open(data, "time", '{');
-	put_count(data, "start_ms", all.begin / NS_PER_MS);
-	put_real(data, "seconds", seconds(all));
-	put_real(data, "step", (double)(UINT64_C(1) << timeline->shift) / 1e9);
-	put_open(data, "points", '[');
-	for (uint64_t slot = first_slot(timeline, all);
-	     reaches(timeline, all, slot); slot++) {
-		struct span part = within_slot(timeline, slot, all);
-
-		put_real(data, NULL,
-			 seconds((struct span){ all.begin, part.begin }) +
-				 seconds(part) / 2);
-	}
-	put_close(data, ']');
+	put_count(data, "start_ms", timeline->all.begin / NS_PER_MS);
+	put_integer(
+		data, "us",
+		(int64_t)((timeline->all.end - timeline->all.begin) / 1000));
+	if (covered_seconds(&timeline->covered, &timeline->seconds) ||
+	    put_steps(data, timeline, &timeline->covered, &allowance))
+		return STATUS_FAILED;
 	put_close(data, '}');
+	return STATUS_OK;
 }
 
-static double amount_in(const struct timeline *timeline,
-			const struct series *series, uint64_t slot)
+enum status put_steps(struct data *data, const struct timeline *timeline,
+		      struct series *series, struct allowance *allowance)
 {
-	return series->slots ? series->slots[slot & (n_slots(timeline) - 1)] :
-			       0;
-}
+	size_t extra = allowance->spare / MIN(allowance->charts, SPARE_DIVISOR);
+	size_t room = allowance->max_end - MIN(allowance->max_end, data->bytes);
+	int64_t end = 0;
 
-/* Processes that run at once cover the same seconds. */
-static double seconds_in(const struct timeline *timeline,
-			 const struct series *covered, uint64_t slot)
-{
-	return MIN(amount_in(timeline, covered, slot),
-		   seconds(within_slot(timeline, slot, timeline->all)));
-}
+	extra = MIN(extra, room / MAX_STEP_BYTES);
+	if (series_settle(series, MIN(MIN_CHARTED_STEPS + extra, MAX_STEPS)))
+		return STATUS_FAILED;
+	allowance->spare -= series->n - MIN(series->n, MIN_CHARTED_STEPS);
+	allowance->charts--;
+	put_open(data, "steps", '[');
+	for (size_t i = 0; i < series->n; i++) {
+		const struct step *step = &series->steps[i];
+		uint64_t origin = timeline->all.begin;
+		int64_t begin = (int64_t)((step->span.begin - origin) / 1000);
 
-void put_points(struct data *data, const struct timeline *timeline,
-		const struct series *series, const struct series *covered)
-{
-	put_open(data, "points", '[');
-	for (uint64_t slot = first_slot(timeline, timeline->all);
-	     reaches(timeline, timeline->all, slot); slot++) {
-		double time = seconds_in(timeline, covered, slot);
-
-		put_real(data, NULL,
-			 time ? amount_in(timeline, series, slot) / time : NAN);
+		put_open(data, NULL, '[');
+		put_integer(data, NULL, begin - end);
+		end = (int64_t)((step->span.end - origin) / 1000);
+		put_integer(data, NULL, end - begin);
+		put_rounded(data, NULL, step->level, LEVEL_DIGITS);
+		if (step->peak - step->level > CLEAR_PEAK * fabs(step->level))
+			put_rounded(data, NULL, step->peak, LEVEL_DIGITS);
+		put_close(data, ']');
 	}
 	put_close(data, ']');
-}
-
-void put_mean(struct data *data, const struct timeline *timeline,
-	      const struct series *series, const struct series *covered)
-{
-	double amount = 0, time = 0;
-
-	for (uint64_t slot = first_slot(timeline, timeline->all);
-	     reaches(timeline, timeline->all, slot); slot++) {
-		amount += amount_in(timeline, series, slot);
-		time += seconds_in(timeline, covered, slot);
-	}
-	if (time)
-		put_real(data, "rate", amount / time);
+	return STATUS_OK;
 }

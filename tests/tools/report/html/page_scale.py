@@ -51,9 +51,10 @@ def measure(title: str, lines: Iterator[bytes]) -> None:
             check=True,
         )
         data = data_in(result.stdout)
+        steps = sum(len(row.get("steps", [])) for row in data["counters"]["rows"])
         print(
             f"{title}: {path.stat().st_size:,} bytes in, {len(result.stdout):,} out;",
-            f"{len(data['time']['points'])} points,",
+            f"{steps:,} steps,",
             f"{data['counters']['hidden']:,} counters hidden;",
             result.stderr.decode().strip(),
             flush=True,

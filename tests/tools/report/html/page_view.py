@@ -1,15 +1,10 @@
 # SPDX-License-Identifier: MIT
 """An HTML report as its reader meets it, in headless Chromium."""
 
-import os
 import subprocess
-import sys
-import tempfile
-import unittest
-from pathlib import Path
 
 import chromium
-from chromium import ENTER, TAB
+from chromium import BACKSPACE, ENTER, TAB
 from pages import COMMAND, ENVIRONMENT, HOSTILE, MAX, Object
 from pages import cell, counter, dump, function, page_of, past_every_limit, profile
 from pages import block, report, scope
@@ -37,7 +32,7 @@ def everywhere(name: str, seq: int) -> list[Object]:
         for kind in ("family", "histogram", "type_profile")
     ]
     counters = [counter("g/a", seq, 1), *cells]
-    counters[0] |= {"group": name, "name": name}
+    counters[0] |= {"group": name, "name": name, "description": name, "unit": "<img>"}
     gauges = [{"group": name, "name": name, "value": seq}]
     events = [{"name": name, "status": "scaled", "why": name, "total": 2, "delta": 1}]
     scopes = [scope("jit/" + name, 1, block(name, 2, 1), file=name)]
@@ -48,24 +43,7 @@ def everywhere(name: str, seq: int) -> list[Object]:
     ]
 
 
-class Page(unittest.TestCase):
-    browser: chromium.Browser
-    path: Path
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        cls.browser = cls.enterClassContext(chromium.start(folder))
-        cls.path = folder / "report.html"
-
-    def show(self, page: bytes, width: int = 1280) -> None:
-        self.path.write_bytes(page)
-        self.browser.open(self.path, width)
-
-    def tearDown(self) -> None:
-        self.assertEqual(self.browser.console(), [])
-        self.assertEqual(self.browser.requests(), [self.path.as_uri()])
-
+class Page(chromium.PageCase):
     def assert_charts(self, n: int) -> None:
         painted = self.browser.run(PAINTED)
         self.assertEqual(len(painted), n)
@@ -96,7 +74,7 @@ class Page(unittest.TestCase):
         self.browser.press("gc/N1 -2")
         found = [f"n{i}" for i in (19, 18, 17, 16, 15, 14, 13, 11, 10, 1)]
         self.assertEqual(self.browser.texts(NAMES), found)
-        self.browser.press("\ue003" * 8)
+        self.browser.press(BACKSPACE * 8)
         self.browser.click("#counters .more")
         self.assertEqual(len(self.browser.texts(NAMES)), 99)
 
@@ -112,15 +90,15 @@ class Page(unittest.TestCase):
             self.show(page_of(*everywhere(name, 1), *everywhere(name, 2)))
             self.assertIsNone(self.browser.run("return window.hacked"))
             self.assertEqual(self.browser.texts("main script, img"), [])
-            self.assertEqual(self.browser.texts(NAMES)[0], name)
+            self.assertEqual(self.browser.texts(NAMES + " bdi")[:2], [name, name])
             sections = self.browser.texts("section:not(#rates)")
             self.assertEqual([name in text for text in sections], [True] * 10)
-            self.assert_charts(4)
+            self.assert_charts(5)
 
     def test_it_says_what_it_hid_and_fits_a_phone(self) -> None:
         self.show(page_of(*past_every_limit(4095)), width=360)
         self.assertRegex(self.browser.texts(".warning")[0], r"Not shown: \d+ smaller")
-        self.assertEqual(len(self.browser.texts("section > .warning")), 10)
+        self.assertEqual(len(self.browser.texts("section > .warning")), 11)
         self.assertLessEqual(self.browser.run("return document.body.scrollWidth"), 360)
 
     def test_source_is_shaded_and_stays_text(self) -> None:
@@ -138,6 +116,87 @@ class Page(unittest.TestCase):
             ["f", "hot", "f.lua:3", "100", "80.0%"],
         )
 
+    def test_shares_under_a_filter_are_of_the_whole(self) -> None:
+        totals = {"cons": 923, "fixed:a": 76, "fixed:b": 1}
+        cells = [
+            cell("g/f", "family", k, i, n) for i, (k, n) in enumerate(totals.items())
+        ]
+        scopes = [scope("jit/s", 1, block("fixed", 1, 1), block("other", 3, 2))]
+        one = dump(1, *cells, cell("g/other", "family", "x", 0, 5), scopes=scopes)
+        for flags in ["--filter=*fixed*"], ["--filter=*fixed*", "--merge"]:
+            page = page_of(one | {"reason": "exit"}, flags=flags)
+            for _ in self.on_desk_and_phone(page):
+                self.assertIn("Filter*fixed*", self.browser.texts(".facts div"))
+                self.assertEqual(
+                    self.browser.texts("#families .note, #families td"),
+                    ["1,000 in all, of which the filter selects 7.7%"]
+                    + ["fixed:a", "76", "7.6%", "fixed:b", "1", "0.1%"]
+                    + ["1 outside the filter *fixed*", "923", "92.3%"],
+                )
+                shares = self.browser.texts("[data-title=Share]")
+                self.assertEqual(shares, ["25.0%", "25.0%", "7.6%", "0.1%"])
+                self.assertEqual(self.browser.texts(".warning"), [])
+
+    def test_dumps_that_were_filtered_claim_no_whole(self) -> None:
+        notes = [{"name": "filter", "text": "*x*"}]
+        self.show(page_of(dump(1, cell("g/f", "family", "x", 0, 5), notes=notes)))
+        self.assertIn("with the filter *x*", self.browser.texts(".warning")[0])
+        said = self.browser.texts("#families .note")
+        self.assertEqual(said, ["5 in the filtered dumps"])
+
+    def test_units_and_descriptions(self) -> None:
+        def at(seq: int) -> Object:
+            heap = {"group": "g", "name": "heap", "value": 3 << 19, "unit": "bytes"}
+            return dump(
+                seq,
+                counter("g/pause_ns", seq * 322_600_000, 322_600_000),
+                counter("g/idle", seq * 2, 2, unit="seconds", description="no work"),
+                counter("g/stops", seq * 7, 7),
+                gauges=[heap | {"description": "in use"}],
+            )
+
+        self.show(page_of(at(1), at(2)))
+        self.assertEqual(
+            self.browser.texts("#counters td:nth-child(-n+5):not(:first-child)"),
+            ["idleno work", "4 s 4 seconds", "100.0%", "2 s/s"]
+            + ["pause_ns", "645 ms 645,200,000 ns", "100.0%", "323 ms/s"]
+            + ["stops", "14", "100.0%", "7/s"],
+        )
+        legends = self.browser.texts("#rates h4, #rates ul")
+        self.assertEqual(legends, ["Counts", "g/stops", "Times", "g/pause_nsg/idle"])
+        gauge = self.browser.texts("#gauges td")[:2]
+        self.assertEqual(gauge, ["g/heapin use", "1.5 MiB 1,572,864 bytes"])
+        labels = self.chart("#gauges", "chart.scales.y.ticks.map(t => t.label)")
+        self.assertEqual(labels[:4], ["0 B", "512 KiB", "1 MiB", "1.5 MiB"])
+
+    def test_what_was_run_and_what_it_took(self) -> None:
+        def run(repeat: int, *more: tuple[str, str]) -> Object:
+            said = ("command", "./vm '<b>'"), ("benchmark", "fib"), ("tag", "commit=a1")
+            notes = [*said, ("tag", "os=x"), ("repeat", str(repeat)), *more]
+            return dump(
+                1,
+                counter("g/a", 1),
+                pid=0,
+                reason="exit",
+                process=f"run{repeat}",
+                ns=repeat * 60_000_000,
+                cpu_ns=repeat * 50_000_000,
+                peak_bytes=repeat << 20,
+                notes=[{"name": name, "text": text} for name, text in notes],
+            )
+
+        common = ["fib", "./vm '<b>'", "commit=a1, os=x"]
+        self.show(page_of(run(1)))
+        facts = self.browser.texts(".facts dd")
+        self.assertEqual(facts[2:8], [*common, "60 ms", "50 ms", "1 MiB"])
+        self.assertEqual(self.browser.texts(".warning"), [])
+        self.show(page_of(run(1), run(2, ("failed", "exit status 3"))))
+        self.assertEqual(
+            self.browser.texts("#runs tr:last-child td"),
+            [*common, "2", "120 ms", "100 ms", "2 MiB", "failed exit status 3"],
+        )
+        self.assertNotIn("CPU time", self.browser.texts(".facts dt"))
+
     def test_marks(self) -> None:
         events = [
             {"name": "cycles", "status": "unavailable", "why": "no PMU"},
@@ -150,18 +209,6 @@ class Page(unittest.TestCase):
             ["branchespartial", "5", "5/s", ""]
             + ["cyclesunavailable", "–", "–", "no PMU"],
         )
-
-    def test_a_histogram_has_its_empty_buckets(self) -> None:
-        cells = [
-            cell("g/h", "histogram", "0", 0, 3),
-            cell("g/h", "histogram", "4..7", 4, 9),
-        ]
-        self.show(page_of(dump(1, *cells)))
-        bars = self.browser.run(
-            """const { data } = Chart.getChart(document.querySelector("canvas"));
-            return [data.labels, data.datasets[0].data]"""
-        )
-        self.assertEqual(bars, [["0", "1", "2", "4"], [3, None, None, 9]])
 
     def test_repeats_are_said_to_be_summed(self) -> None:
         run = dump(1, counter("g/a", 1), pid=0, reason="exit")
@@ -188,7 +235,4 @@ class Page(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    if not (chromium.BROWSER and chromium.DRIVER):
-        print("SKIP: Chromium is missing (Debian: chromium chromium-driver)")
-        sys.exit(1 if os.environ.get("BENCHCTR_TEST_ALL") else 77)
-    unittest.main()
+    chromium.main()
