@@ -131,16 +131,27 @@ int bctr_snapshot_leave_out(struct bctr_snapshot *snapshot,
 		       -ENOMEM;
 }
 
+/* A ranking puts all rows of a group's scopes in one table for each unit. */
+static struct bctr_counter title_in_whole(const struct bctr_snapshot *part,
+					  const struct bctr_counter *row)
+{
+	struct bctr_counter title = bctr_title_of(part, row);
+
+	if (part->scope.name)
+		title.name = SCOPES_TITLE;
+	return title;
+}
+
 /* So that shares stay shares of the whole. Without memory, the row stays. */
 static bool leave_out(struct bctr_snapshot *snapshot,
 		      const struct bctr_counter *row)
 {
 	struct bctr_counter title;
 
-	if (snapshot->scope.name || row->cell == BCTR_CELL_SUM ||
-	    !(row->total | row->delta))
+	if (row->cell == BCTR_CELL_SUM || !(row->total | row->delta))
 		return true;
-	title = bctr_title_of(snapshot, row);
+	title = title_in_whole(snapshot, row);
+	snapshot = snapshot->scope.name ? snapshot->whole : snapshot;
 	title.total = row->total;
 	title.delta = row->delta;
 	title.key = 1;
@@ -150,16 +161,19 @@ static bool leave_out(struct bctr_snapshot *snapshot,
 	return false;
 }
 
-static bool is_cut(const struct bctr_snapshot *snapshot)
+static bool is_cut(const struct bctr_snapshot *snapshot,
+		   const struct table *left_out)
 {
-	for (size_t i = 0; snapshot->left_out.n && i < snapshot->counters.n;
-	     i++) {
+	for (size_t i = 0; left_out->n && i < snapshot->counters.n; i++) {
 		const struct bctr_counter title =
-			bctr_title_of(snapshot, &snapshot->counters.rows[i]);
+			title_in_whole(snapshot, &snapshot->counters.rows[i]);
 
-		if (bctr_table_find(&snapshot->left_out, &title))
+		if (bctr_table_find(left_out, &title))
 			return true;
 	}
+	for (size_t i = 0; left_out->n && i < snapshot->n_scopes; i++)
+		if (is_cut(snapshot->scopes[i], left_out))
+			return true;
 	return false;
 }
 
@@ -179,13 +193,15 @@ static int note_filter(struct bctr_snapshot *snapshot, const char *filter)
 static void filter_rows(const struct filter *filter,
 			struct bctr_snapshot *snapshot, struct table *table)
 {
+	/* A profile counts each run several times over, so it has no whole. */
+	bool has_whole = !snapshot->scope.name || !bctr_has_profile(snapshot);
 	struct bctr_counter *rows = table->rows;
 	size_t kept = 0;
 
 	for (size_t i = 0; i < table->n; i++)
 		if (selects(filter, rows[i].group, rows[i].name,
 			    rows[i].label) ||
-		    !leave_out(snapshot, &rows[i]))
+		    (has_whole && !leave_out(snapshot, &rows[i])))
 			rows[kept++] = rows[i];
 	bctr_table_truncate(table, kept);
 }
@@ -228,7 +244,8 @@ int bctr_snapshot_filter(struct bctr_snapshot *snapshot, const char *text)
 	apply(filter, snapshot);
 	if (errno == ENOMEM)
 		err = bctr_fail_memory("the filter");
-	else if (!snapshot->whole && text[0] && is_cut(snapshot))
+	else if (!snapshot->whole && text[0] &&
+		 is_cut(snapshot, &snapshot->left_out))
 		err = note_filter(snapshot, text);
 	free(filter);
 	errno = saved_errno;

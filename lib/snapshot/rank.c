@@ -32,7 +32,7 @@ static bool repeats_blocks(const struct bctr_counter *row)
 			    !strcmp(row->name, "entries");
 }
 
-static bool has_profile(const struct bctr_snapshot *share)
+bool bctr_has_profile(const struct bctr_snapshot *share)
 {
 	for (size_t i = 0; i < share->counters.n; i++)
 		if (is_block(&share->counters.rows[i]))
@@ -164,12 +164,22 @@ static int fill(struct ranker *ranker, const struct bctr_snapshot *snapshot)
 	ranker->ranking->owns_names = true;
 	for (size_t i = 0; !err && i < snapshot->n_scopes; i++) {
 		const struct bctr_snapshot *share = snapshot->scopes[i];
-		bool is_profile = has_profile(share);
+		bool is_profile = bctr_has_profile(share);
 
 		err = is_profile && ranker->by == BCTR_RANK_LINES ?
 			      add_lines(ranker, share) :
 			      add_rows(ranker, share, ranker->ranking,
 				       is_profile);
+	}
+	for (size_t i = 0; !err && i < snapshot->left_out.n; i++) {
+		struct bctr_counter title = snapshot->left_out.rows[i];
+
+		if (strcmp(title.name, SCOPES_TITLE) != 0 ||
+		    ranker->by == BCTR_RANK_BLOCKS)
+			continue;
+		title.name = "";
+		title.cell = BCTR_CELL_NONE;
+		err = bctr_snapshot_leave_out(ranker->ranking, &title);
 	}
 	for (size_t i = 0; !err && i < snapshot->n_notes; i++)
 		err = bctr_snapshot_add_note(ranker->ranking,

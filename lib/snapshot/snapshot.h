@@ -6,6 +6,7 @@
 
 #define POOL_SHARE_NAME "(exited)"
 #define OTHER_SCOPES_NAME "(others)"
+#define SCOPES_TITLE "\tscopes" /* in `left_out`; no name has a tab */
 #define FALLBACK_SHARE_NAME "(unattached)"
 
 struct bctr_snapshot {
@@ -103,6 +104,8 @@ struct bctr_snapshot *
 bctr_snapshot_unattached_share(struct bctr_snapshot *snapshot);
 
 void bctr_snapshot_drop_shares(struct bctr_snapshot *snapshot);
+
+bool bctr_has_profile(const struct bctr_snapshot *scope_share);
 
 /* The caller takes it out of snapshot->scopes. */
 void bctr_snapshot_free_scope(struct bctr_snapshot *snapshot,

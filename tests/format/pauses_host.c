@@ -27,12 +27,14 @@ static void count_plain(void)
 static void count_in_a_scope(void)
 {
 	struct bctr_scope *scope;
-	bctr_id runs, time;
+	bctr_id runs, exits, time;
 
 	bctr_scope_new("jit", "trace", NULL, &scope);
 	bctr_scope_register(scope, "runs", &runs);
 	bctr_scope_register(scope, "time_ns", &time);
-	bctr_add(runs, 7);
+	bctr_scope_register(scope, "exits", &exits);
+	bctr_add(runs, 6);
+	bctr_add(exits, 2);
 	bctr_add(time, 9000);
 }
 

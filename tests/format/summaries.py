@@ -67,7 +67,7 @@ class Summaries(FileCase):
         )
         self.assertIn("gc/heap  # 1.50 MiB", text)
         self.assertNotIn("92160", text)
-        self.assertRegex(text, r"\n +7 +7 .* 100\.0% +trace\n")
+        self.assertRegex(text, r"\n +8 +8 .* 100\.0% +trace\n")
         self.assertRegex(text, r"\n +9000 +9000 .*s/s 100\.0% +trace \(ns\)\n")
 
     def test_a_filter_is_named_and_shares_are_of_the_whole(self) -> None:
@@ -76,6 +76,8 @@ class Summaries(FileCase):
         self.assertRegex(text, r" 7\.6% +fixed\n.* 92\.4% +\(1 left out by the filter")
         self.assertRegex(text, r" 25\.0% +skips\n")
         self.assertIn("filter: *fixed*,gc/skips\n", text)
+        text = self.convert(data, "text", "--filter", "jit/exits", "--by", "cell")
+        self.assertRegex(text, r"(?s) 25\.0% +trace, exits\n.*filter: jit/exits\n")
         self.assertNotIn("filter", self.convert(data, "text", "--filter", "gc"))
 
     def test_graal_keeps_figures_apart_from_counts(self) -> None:
