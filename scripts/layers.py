@@ -36,7 +36,8 @@ COMMAND = """
     lib/base/*
     tools/common/*
     tools/read/*
-    tools/diff/* tools/dump/* tools/events/* tools/model/* tools/ps/* tools/report/*
+    tools/model/*
+    tools/diff/* tools/dump/* tools/events/* tools/ps/* tools/report/*
     tools/run/* tools/stat/* tools/top/*
     tools/main.c
 """

@@ -1,6 +1,7 @@
 if READERS
 tools_benchctr_SOURCES += \
 	%D%/command.c \
+	%D%/compare.h \
 	%D%/data.c \
 	%D%/diff.h \
 	%D%/globs.c \
