@@ -48,6 +48,8 @@ struct bctr_snapshot_info {
 #define BCTR_COUNTER_OVERFLOW 0x2u
 /* In a ranking: all the scopes that it sums have been released. */
 #define BCTR_COUNTER_RELEASED 0x4u
+/* A callback gave the label, and may give it to other cells too. */
+#define BCTR_COUNTER_CALLBACK 0x8u
 
 #define BCTR_SUM_LABEL "(sum)"
 

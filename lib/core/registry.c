@@ -196,7 +196,7 @@ bool bctr_label_is_taken(bctr_id id, const char *label)
 	return find_label(bctr_change_latest(), id, label);
 }
 
-int bctr_set_label(bctr_id id, const char *label)
+int bctr_set_label(bctr_id id, const char *label, const char *source)
 {
 	struct change *latest, *change = NULL;
 
@@ -210,7 +210,7 @@ int bctr_set_label(bctr_id id, const char *label)
 			return 0;
 		if (is_taken)
 			return -EEXIST;
-		change = change ?: new_change(NAME_LABEL, 0, label, "");
+		change = change ?: new_change(NAME_LABEL, 0, label, source);
 		if (!change)
 			return bctr_fail_memory("a label");
 		change->id = id;

@@ -20,7 +20,10 @@ int bctr_register_range(struct store_loan *loan);
 /* Whether a cell of this cell's family has the label. */
 bool bctr_label_is_taken(bctr_id id, const char *label);
 
-/* Does nothing to a cell that has one. -EEXIST, unexplained, if it is taken. */
-int bctr_set_label(bctr_id id, const char *label);
+/*
+ * Does nothing to a cell that has one. -EEXIST, unexplained, if it is taken.
+ * `source` is kept as the label's second text.
+ */
+int bctr_set_label(bctr_id id, const char *label, const char *source);
 
 #endif

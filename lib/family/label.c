@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 /*
- * What cells are called. Readers of dumps know a cell only by its label, so a
- * label never changes, and no two in a family are alike.
+ * What cells are called. Readers of dumps know a cell by its label, so a label
+ * never changes, and no two in a family are alike. Which of two cells gets a
+ * callback's answer plain depends on which counts first, so such a label is
+ * marked, and the command goes by the key as well.
  */
 #include "lib/family/label.h"
 #include "lib/base/buckets.h"
@@ -106,7 +108,7 @@ static void find_free_label(bctr_id id, const char *wanted,
 	}
 }
 
-int bctr_label_cell(bctr_id id, const char *wanted)
+static int give_label(bctr_id id, const char *wanted, const char *source)
 {
 	char label[LABEL_SIZE];
 	int err = 0;
@@ -114,9 +116,19 @@ int bctr_label_cell(bctr_id id, const char *wanted)
 	/* Again if another cell takes that label meanwhile. */
 	while (!bctr_label_of(id) && (!err || err == -EEXIST)) {
 		find_free_label(id, wanted, label);
-		err = bctr_set_label(id, label);
+		err = bctr_set_label(id, label, source);
 	}
 	return err == -EEXIST ? 0 : err;
+}
+
+int bctr_label_cell(bctr_id id, const char *wanted)
+{
+	return give_label(id, wanted, "");
+}
+
+int bctr_label_by_callback(bctr_id id, const char *answer)
+{
+	return give_label(id, answer, "callback");
 }
 
 int bctr_resolve_label(bctr_id id, bool all_were_asked,

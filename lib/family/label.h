@@ -2,6 +2,7 @@
 #ifndef LIB_FAMILY_LABEL_H
 #define LIB_FAMILY_LABEL_H
 
+#include "lib/core/names.h"
 #include "lib/core/registry.h"
 
 #include <benchctr/family.h>
@@ -22,6 +23,15 @@ uint64_t bctr_cell_key(bctr_id id);
 
 /* Gives it `wanted` for good, or the nearest that is free. NULL: its number. */
 int bctr_label_cell(bctr_id id, const char *wanted);
+
+/* Likewise with a callback's answer. */
+int bctr_label_by_callback(bctr_id id, const char *answer);
+
+/* The flags of a row with this label, which is in the store, or NULL. */
+static inline uint32_t label_flags(const char *label)
+{
+	return label && *text_after(label) ? BCTR_COUNTER_CALLBACK : 0;
+}
 
 /*
  * Makes sure that it has a label, and returns 0. If a callback might yet give

@@ -33,7 +33,7 @@ static void label_cell(struct callback *callback, bctr_id id)
 	char answer[LABEL_SIZE];
 
 	bctr_ask_for_label(callback, bctr_cell_key(id), answer);
-	if (answer[0] && bctr_label_cell(id, answer))
+	if (answer[0] && bctr_label_by_callback(id, answer))
 		bctr_labels_lost++;
 }
 

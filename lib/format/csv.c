@@ -90,8 +90,10 @@ static void put_counter(FILE *out, const struct bctr_counter *row,
 	putc_unlocked(',', out);
 	if (has_static)
 		put_number(out, "", row->static_count);
-	fputs_unlocked(row->flags & BCTR_COUNTER_INEXACT ? ",,inexact,," :
-							   ",,ok,,",
+	fputs_unlocked(row->flags & BCTR_COUNTER_INEXACT ? ",,inexact," :
+							   ",,ok,",
+		       out);
+	fputs_unlocked(row->flags & BCTR_COUNTER_CALLBACK ? "callback," : ",",
 		       out);
 	put_text(out, bctr_cell_name(row->cell));
 	if (has_key(row))

@@ -40,6 +40,8 @@ static void put_cell(FILE *out, const struct bctr_counter *row)
 		put_number(out, ",\"key\":", row->key);
 	else
 		fputs_unlocked(",\"overflow\":true", out);
+	if (row->flags & BCTR_COUNTER_CALLBACK)
+		fputs_unlocked(",\"callback\":true", out);
 }
 
 static void put_place(FILE *out, const char *file, uint32_t line, uint64_t code,

@@ -124,6 +124,7 @@ static int add_counter(const struct builder *builder, struct bctr_snapshot *to,
 		bctr_number_label(row.cell, row.key,
 				  row.flags & BCTR_COUNTER_OVERFLOW, number);
 		row.label = named->label ?: number;
+		row.flags |= label_flags(named->label);
 	}
 	err = bctr_snapshot_add_counter(to, &row);
 	if (err != -EEXIST)

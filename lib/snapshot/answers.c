@@ -43,6 +43,8 @@ static int describe(struct bctr_snapshot *snapshot, struct bctr_counter *row,
 			      bctr_label_of(row->id);
 	row->key = bctr_cell_key(row->id);
 	row->cell = bctr_cell_kind(row->id);
+	if (!result)
+		row->flags |= label_flags(row->label);
 	if (bctr_is_overflow(row->id))
 		row->flags |= BCTR_COUNTER_OVERFLOW;
 	return row->label ? 0 : -ENOMEM;

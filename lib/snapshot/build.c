@@ -75,7 +75,9 @@ static int check_cell(struct bctr_counter *row)
 		return bctr_fail(EINVAL, "%d is not a kind of cell",
 				 (int)row->cell);
 	if (!row->label) {
-		if (row->cell || row->key || row->flags & BCTR_COUNTER_OVERFLOW)
+		if (row->cell || row->key ||
+		    row->flags &
+			    (BCTR_COUNTER_OVERFLOW | BCTR_COUNTER_CALLBACK))
 			return bctr_fail(EINVAL, "a cell needs a label");
 		return 0;
 	}
@@ -102,11 +104,11 @@ int bctr_snapshot_add_counter(struct bctr_snapshot *snapshot,
 		return bctr_fail_null("the snapshot");
 	err = bctr_read_sized(&row, given, id, "counter");
 	if (!err)
-		err = bctr_check_flags(row.flags,
-				       BCTR_COUNTER_INEXACT |
-					       BCTR_COUNTER_OVERFLOW |
-					       BCTR_COUNTER_RELEASED,
-				       row.reserved, "counter");
+		err = bctr_check_flags(
+			row.flags,
+			BCTR_COUNTER_INEXACT | BCTR_COUNTER_OVERFLOW |
+				BCTR_COUNTER_RELEASED | BCTR_COUNTER_CALLBACK,
+			row.reserved, "counter");
 	if (!err)
 		err = bctr_check_pair(row.group, row.name) ?: check_cell(&row);
 	if (!err && row.file)

@@ -25,7 +25,7 @@ static const struct {
 			  "text, csv, json, prometheus, graal, trace, pprof or html" },
 };
 
-static enum bctr_format find_format(const char *word)
+enum bctr_format find_format(const char *word)
 {
 	for (size_t i = BCTR_FORMAT_TEXT; i < ARRAY_SIZE(formats); i++)
 		if (!strcasecmp(word, formats[i].name) ||

@@ -12,6 +12,9 @@
 #define FORMAT_PPROF ((enum bctr_format)(FORMAT_TRACE + 1))
 #define FORMAT_HTML ((enum bctr_format)(FORMAT_PPROF + 1))
 
+/* By its name or its extension, and else 0. */
+enum bctr_format find_format(const char *word);
+
 /* By the extension, and else text. `path` may be NULL. */
 enum bctr_format format_of_path(const char *path);
 const char *format_name(enum bctr_format format);

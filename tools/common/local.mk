@@ -1,6 +1,7 @@
 tools_benchctr_SOURCES += \
 	%D%/addresses.c %D%/addresses.h \
 	%D%/by_name.c %D%/by_name.h \
+	%D%/cell_names.c %D%/cell_names.h \
 	%D%/command.h \
 	%D%/metric.c %D%/metric.h \
 	%D%/flags.c %D%/flags.h \

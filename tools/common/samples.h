@@ -3,49 +3,38 @@
 #ifndef TOOLS_COMMON_SAMPLES_H
 #define TOOLS_COMMON_SAMPLES_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "tools/common/command.h"
 
-/* So that sums of 64-bit values, times a count, fit in 128 bits. */
-#define MAX_SAMPLES (1u << 30)
-
-/* Start with zeros. */
+/* Start with zeros. A double would lose the low bits of a 64-bit count. */
 struct samples {
-	__int128 sum;
-	__int128 first;
-	double squares; /* of distances from the first, to stay small */
-	uint64_t n;
+	long double *values;
+	size_t n, room;
 };
 
-/* Means and their differences are exact, as a double's 53 bits are too few. */
-struct fraction {
-	__int128 top;
-	uint64_t bottom;
-};
+/* Reports if memory runs out. */
+enum status samples_add(struct samples *samples, long double value,
+			size_t times);
+void samples_clear(struct samples *samples);
 
-void samples_add(struct samples *samples, __int128 value, uint64_t times);
+/* From the lowest. What follows expects that. */
+void samples_sort(struct samples *samples);
 
-/* Both take the mean of no samples to be 0. */
-struct fraction samples_mean(const struct samples *samples);
-struct fraction samples_change(const struct samples *old,
-			       const struct samples *new);
+/* From 0 for the lowest to 1 for the highest. With no samples it is 0. */
+long double samples_quantile(const struct samples *samples, double q);
+
+static inline long double samples_median(const struct samples *samples)
+{
+	return samples_quantile(samples, 0.5);
+}
 
 /* The sample standard deviation, or NAN with fewer than two. */
 double samples_deviation(const struct samples *samples);
 
-/* The same in percent of the mean; NAN also if values vary round 0. */
+/* The same in percent of the median; NAN also if values vary round 0. */
 double samples_percent(const struct samples *samples);
 
-/* Whether a t-test at 95% fails to tell them apart. False with no repeats. */
-bool within_noise(const struct samples *old, const struct samples *new);
-
-static inline double fraction_value(struct fraction fraction)
-{
-	return (double)fraction.top / fraction.bottom;
-}
-
-/* With up to three decimals. */
-#define FRACTION_TEXT 32
-void fraction_format(char text[FRACTION_TEXT], struct fraction fraction);
+/* Whole numbers in full, and others in six digits or to three decimals. */
+#define SAMPLE_TEXT 32
+const char *sample_text(char text[SAMPLE_TEXT], long double value);
 
 #endif

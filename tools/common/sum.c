@@ -56,7 +56,8 @@ static enum status add_to_row(struct by_name *rows, const struct metric *metric)
 	row->parts += metric->status != BCTR_EVENT_UNAVAILABLE;
 	sum->total += metric->total;
 	sum->static_count += metric->static_count;
-	sum->flags |= metric->flags & BCTR_COUNTER_INEXACT;
+	sum->flags |= metric->flags &
+		      (BCTR_COUNTER_INEXACT | BCTR_COUNTER_CALLBACK);
 	sum->status = MAX(sum->status, metric->status);
 	if (!explains)
 		return STATUS_OK;
@@ -70,6 +71,19 @@ enum status sum_add_rows(struct by_name *rows, const struct bctr_snapshot *part)
 	for_each_metric(metric, part)
 		if (add_to_row(rows, &metric))
 			return STATUS_FAILED;
+	return STATUS_OK;
+}
+
+static enum status add_renamed_rows(struct sum *sum,
+				    const struct bctr_snapshot *part)
+{
+	if (cell_names_learn(&sum->cell_names, part))
+		return STATUS_FAILED;
+	for_each_metric(metric, part) {
+		cell_names_apply(&sum->cell_names, part, &metric);
+		if (add_to_row(&sum->rows, &metric))
+			return STATUS_FAILED;
+	}
 	return STATUS_OK;
 }
 
@@ -104,8 +118,7 @@ enum status sum_add(struct sum *sum, const struct bctr_snapshot *part)
 			    bctr_snapshot_counter(part, 0);
 	if (keep_descriptions(sum, part))
 		return fail("%s", bctr_last_error());
-	if (sum_add_rows(&sum->rows, part) ||
-	    sum_add_scopes(&sum->scopes, part))
+	if (add_renamed_rows(sum, part) || sum_add_scopes(&sum->scopes, part))
 		return STATUS_FAILED;
 	for_each_note(note, part) {
 		if (sum->omits_endings && !strcmp(note->name, BCTR_NOTE_ENDING))
@@ -209,6 +222,7 @@ void sum_clear(struct sum *sum)
 {
 	sum_clear_rows(&sum->rows);
 	sum_clear_scopes(&sum->scopes);
+	cell_names_clear(&sum->cell_names);
 	notes_clear(&sum->notes);
 	bctr_snapshot_free(sum->descriptions);
 	*sum = (struct sum){ 0 };

@@ -3,6 +3,7 @@
 #ifndef TOOLS_COMMON_SUM_H
 #define TOOLS_COMMON_SUM_H
 
+#include "tools/common/cell_names.h"
 #include "tools/common/notes.h"
 
 #include <benchctr/snapshot.h>
@@ -11,6 +12,7 @@
 struct sum {
 	struct by_name rows;
 	struct by_name scopes;
+	struct cell_names cell_names;
 	struct notes notes;
 	struct bctr_snapshot *descriptions; /* it holds only those */
 	bool omits_endings; /* set it to leave those notes out */

@@ -3,8 +3,30 @@
 #include "tools/common/terminal.h"
 #include "tools/diff/diff.h"
 
-#include <inttypes.h>
 #include <string.h>
+
+const char *const kind_words[] = {
+	[METRIC_COUNTER] = "counter", [METRIC_GAUGE] = "gauge",
+	[METRIC_EVENT] = "event",     [KIND_DISTRIBUTION] = "distribution",
+	[KIND_MODEL] = "model",	      [KIND_RUN] = "run",
+};
+
+const char *const verdict_words[] = {
+	[VERDICT_SAME] = "same",
+	[VERDICT_NOISE] = "noise",
+	[VERDICT_UNSURE] = "unsure",
+	[VERDICT_CHANGED] = "changed",
+	[VERDICT_NEW] = "new",
+	[VERDICT_VANISHED] = "vanished",
+	[VERDICT_UNAVAILABLE] = "unavailable",
+};
+
+const char *const quality_words[] = {
+	[QUALITY_ABSENT] = "absent",	       [QUALITY_OK] = "ok",
+	[QUALITY_ESTIMATED] = "estimated",     [QUALITY_INEXACT] = "inexact",
+	[QUALITY_SCALED] = "scaled",	       [QUALITY_PARTIAL] = "partial",
+	[QUALITY_UNAVAILABLE] = "unavailable",
+};
 
 enum type {
 	TEXT,
@@ -17,12 +39,12 @@ struct field {
 	const char *value; /* "" if there is none */
 };
 
-#define FIELDS 16
+#define FIELDS 20
 
 struct fields {
 	struct field list[FIELDS];
 	size_t n;
-	char numbers[FIELDS][FRACTION_TEXT];
+	char numbers[FIELDS][SAMPLE_TEXT];
 };
 
 static void add(struct fields *fields, const char *key, enum type type,
@@ -46,7 +68,7 @@ static void add_real(struct fields *fields, const char *key, double value)
 	char *text = add_number(fields, key);
 
 	if (isfinite(value))
-		snprintf(text, FRACTION_TEXT, "%.9g", value);
+		snprintf(text, SAMPLE_TEXT, "%.9g", value);
 }
 
 static void add_side(struct fields *fields, const struct change *change,
@@ -56,36 +78,47 @@ static void add_side(struct fields *fields, const struct change *change,
 		{ "old", "old_deviation", "old_runs", "old_status" },
 		{ "new", "new_deviation", "new_runs", "new_status" },
 	};
-	const struct samples *samples = &change->samples[side];
-	bool known = samples->n && change->quality[side] != QUALITY_ABSENT;
-	char *mean = add_number(fields, keys[side][0]);
+	const struct series *series = change->sides[side];
+	const struct samples *samples = &series->samples;
+	bool known = samples->n && series->quality != QUALITY_ABSENT;
+	long double median = samples_median(samples);
+	char *text = add_number(fields, keys[side][0]);
 
+	/* A total is modulo 2^64, as in a dump. */
+	if (series->key.kind == METRIC_COUNTER && median < 0)
+		median += 0x1p64L;
 	if (known)
-		fraction_format(mean, samples_mean(samples));
+		sample_text(text, median);
 	add_real(fields, keys[side][1],
 		 known ? samples_deviation(samples) : NAN);
-	snprintf(add_number(fields, keys[side][2]), FRACTION_TEXT, "%" PRIu64,
-		 samples->n);
-	add(fields, keys[side][3], TEXT, quality_words[change->quality[side]]);
+	text = add_number(fields, keys[side][2]);
+	if (!change->is_geomean)
+		snprintf(text, SAMPLE_TEXT, "%zu", samples->n);
+	add(fields, keys[side][3], TEXT, quality_words[series->quality]);
 }
 
 static void fill(struct fields *fields, const struct change *change)
 {
+	const struct metric_key *key = key_of(change);
 	char *size;
 
 	fields->n = 0;
-	add(fields, "kind", TEXT, kind_words[change->key.kind]);
-	add(fields, "group", TEXT, change->key.group);
-	add(fields, "name", TEXT, change->key.name);
-	add(fields, "label", TEXT, change->key.label);
+	add(fields, "kind", TEXT, kind_words[key->kind]);
+	add(fields, "group", TEXT, key->group);
+	add(fields, "name", TEXT, key->name);
+	add(fields, "label", TEXT, key->label);
 	add_side(fields, change, OLD);
 	add_side(fields, change, NEW);
 	size = add_number(fields, "change");
 	if (change->has_size)
-		fraction_format(size, change->size);
+		sample_text(size, change->size);
 	add_real(fields, "percent", change->has_size ? change->percent : NAN);
 	add(fields, "verdict", TEXT, verdict_words[change->verdict]);
 	add(fields, "fails", BARE, change->fails ? "true" : "false");
+	add(fields, "benchmark", TEXT, change->benchmark);
+	add(fields, "unit", TEXT, change->sides[NEW]->unit);
+	add(fields, "gated", BARE, change->is_gated ? "true" : "false");
+	add(fields, "reason", TEXT, change->reason ?: "");
 }
 
 /* As in a CSV dump. */
@@ -106,8 +139,8 @@ void diff_put_csv(const struct diff *diff, FILE *out)
 {
 	struct fields fields;
 
-	for (size_t i = 0; i < diff->changes.n; i++) {
-		fill(&fields, diff->changes.entries[i]);
+	for (size_t i = 0; i < diff->n_changes; i++) {
+		fill(&fields, &diff->changes[i]);
 		for (size_t j = 0; !i && j < fields.n; j++)
 			fprintf(out, "%s%s", fields.list[j].key,
 				j + 1 < fields.n ? "," : "\r\n");
@@ -134,8 +167,8 @@ void diff_put_json(const struct diff *diff, FILE *out)
 {
 	struct fields fields;
 
-	for (size_t i = 0; i < diff->changes.n; i++) {
-		fill(&fields, diff->changes.entries[i]);
+	for (size_t i = 0; i < diff->n_changes; i++) {
+		fill(&fields, &diff->changes[i]);
 		fputs("{\"schema\":1", out);
 		for (size_t j = 0; j < fields.n; j++)
 			put_json_field(out, &fields.list[j]);

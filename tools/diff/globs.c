@@ -1,60 +1,97 @@
 // SPDX-License-Identifier: MIT
-/* Finds the globs of a filter that select nothing, and so guard nothing. */
+/* Globs, which are tried on a comparison's rows, as it names them. */
 #include "lib/base/glob.h"
-#include "tools/common/flags.h"
-#include "tools/common/terminal.h"
 #include "tools/diff/diff.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char *group_of(const struct metric_key *key)
+/* Tables show an event with no group. */
+#define EVENTS_GROUP "events"
+
+enum status globs_split(struct globs *globs, const char *text)
 {
-	return key->kind == METRIC_EVENT ? EVENTS_GROUP : key->group;
+	globs->text = strdup(text ?: "");
+	if (globs->text)
+		globs->list = calloc(strlen(globs->text) / 2 + 1,
+				     sizeof(*globs->list));
+	if (!globs->list)
+		return fail("out of memory");
+	for (char *rest = globs->text; rest;) {
+		const char *glob = next_glob(&rest);
+
+		if (*glob)
+			globs->list[globs->n++] = glob;
+	}
+	return STATUS_OK;
+}
+
+void globs_clear(struct globs *globs)
+{
+	free(globs->text);
+	free(globs->list);
 }
 
 static bool matches(const char *glob, const struct metric_key *key)
 {
-	return glob_selects(glob, group_of(key), key->name,
-			    *key->label ? key->label : NULL);
+	return glob_selects(
+		glob, key->kind == METRIC_EVENT ? EVENTS_GROUP : key->group,
+		key->name, *key->label ? key->label : NULL);
 }
 
-static bool selects_any(const struct diff *diff, const char *glob)
+bool globs_remove(const struct globs *globs, const struct metric_key *key)
 {
-	const struct by_name *rows = diff->by ? &diff->ranked : &diff->changes;
-
-	for (size_t i = 0; i < rows->n; i++)
-		if (matches(glob, rows->entries[i]))
+	for (size_t i = 0; i < globs->n; i++)
+		if (*globs->list[i] == '-' && matches(globs->list[i] + 1, key))
 			return true;
 	return false;
 }
 
-/* Tables show an event with no group. */
-static void explain(const struct diff *diff, const char *glob)
+bool globs_match(const struct globs *globs, const struct metric_key *key)
 {
-	const char *level = diff_has_threshold(diff) ? "" : "warning: ";
-	char shown[256];
+	for (size_t i = 0; i < globs->n; i++)
+		if (*globs->list[i] != '-' && matches(globs->list[i], key))
+			return !globs_remove(globs, key);
+	return false;
+}
 
-	copy_safe_text(shown, sizeof(shown), glob, SIZE_MAX);
-	report("%s--filter: \"%s\" selects nothing in either file; a glob is tried on group, group/name, group/name/label and " EVENTS_GROUP
-	       "/name",
-	       level, shown);
+bool globs_select(const struct globs *globs, const struct metric_key *key)
+{
+	for (size_t i = 0; i < globs->n; i++)
+		if (*globs->list[i] != '-')
+			return globs_match(globs, key);
+	return !globs_remove(globs, key);
+}
+
+static bool selects_any(const struct diff *diff, const char *glob)
+{
+	for (size_t i = 0; i < diff->ranked.n; i++)
+		if (matches(glob, diff->ranked.entries[i]))
+			return true;
+	for (size_t i = 0; i < diff->n_changes; i++)
+		if (matches(glob, key_of(&diff->changes[i])))
+			return true;
+	return false;
+}
+
+/* A glob that selects nothing guards nothing. */
+static enum status check(struct diff *diff, const struct globs *globs,
+			 const char *flag)
+{
+	for (size_t i = 0; i < globs->n; i++)
+		if (*globs->list[i] != '-' &&
+		    !selects_any(diff, globs->list[i]) &&
+		    diff_find(
+			    diff, FINDING_FAULT,
+			    "--%s: \"%.255s\" selects nothing in either file; a glob is tried on group, group/name, group/name/label and " EVENTS_GROUP
+			    "/name",
+			    flag, globs->list[i]))
+			return STATUS_FAILED;
+	return STATUS_OK;
 }
 
 enum status diff_check_globs(struct diff *diff)
 {
-	char *copy = strdup(diff->filter ?: "");
-
-	if (!copy)
-		return fail("out of memory");
-	for (char *rest = copy; rest;) {
-		const char *glob = next_glob(&rest);
-
-		if (!*glob || *glob == '-' || selects_any(diff, glob))
-			continue;
-		explain(diff, glob);
-		diff->idle_globs++;
-	}
-	free(copy);
-	return STATUS_OK;
+	return check(diff, &diff->filter, "filter") ?:
+		       check(diff, &diff->turned, "higher-is-better");
 }

@@ -1,192 +1,107 @@
 // SPDX-License-Identifier: MIT
-/* The table for people. Names come last, so that any name leaves it aligned. */
+/* The table for a terminal. Names come last, so that any leaves it aligned. */
 #include "tools/common/terminal.h"
-#include "tools/diff/diff.h"
+#include "tools/diff/table.h"
 
-#include <inttypes.h>
-#include <string.h>
+#include <sys/param.h>
 
-enum column {
-	OLD_MEAN,
-	OLD_SPREAD,
-	NEW_MEAN,
-	NEW_SPREAD,
-	SIZE,
-	PERCENT,
-	NOTE,
-	COLUMNS
-};
-
-struct cells {
-	char text[COLUMNS][2 * FRACTION_TEXT];
-};
+/* A longer benchmark's name pushes only its own rows out of line. */
+#define MAX_BENCHMARK_WIDTH 40
 
 static const struct cells titles = { { "old", "", "new", "", "change",
 				       "percent", "" } };
 
-static bool is_shown(const struct diff *diff, const struct change *change)
-{
-	return diff->show_same || change->verdict != VERDICT_SAME ||
-	       change->fails;
-}
+struct widths {
+	size_t columns[COLUMNS];
+	size_t benchmark; /* 0 if there is only one */
+};
 
-/* Decimals say nothing beside a thousand. */
-static void format_amount(char *text, struct fraction amount)
-{
-	__int128 half =
-		(amount.top < 0 ? -1 : 1) * (__int128)(amount.bottom / 2);
-
-	if (fabs(fraction_value(amount)) >= 1000)
-		amount = (struct fraction){ (amount.top + half) / amount.bottom,
-					    1 };
-	fraction_format(text, amount);
-}
-
-static void fill_side(struct cells *cells, enum column column,
-		      const struct change *change, enum side side)
-{
-	const struct samples *samples = &change->samples[side];
-	double mean = fabs(fraction_value(samples_mean(samples)));
-	double deviation = samples_deviation(samples);
-	char *spread = cells->text[column + 1];
-
-	if (!samples->n || change->quality[side] == QUALITY_ABSENT) {
-		cells->text[column][0] = '-';
-		return;
-	}
-	format_amount(cells->text[column], samples_mean(samples));
-	if (samples->n > 1 && mean > 0)
-		snprintf(spread, sizeof(cells->text[0]), "±%.1f%%",
-			 100 * deviation / mean);
-	else if (deviation > 0)
-		snprintf(spread, sizeof(cells->text[0]), "±%.3g", deviation);
-}
-
-static struct cells fill(const struct change *change)
-{
-	struct cells cells = { 0 };
-	bool grew = change->size.top > 0;
-	bool is_plain = change->verdict == VERDICT_CHANGED ||
-			change->verdict == VERDICT_SAME;
-	const char *word = is_plain ? "" : verdict_words[change->verdict];
-
-	fill_side(&cells, OLD_MEAN, change, OLD);
-	fill_side(&cells, NEW_MEAN, change, NEW);
-	cells.text[SIZE][0] = grew ? '+' : '-';
-	cells.text[PERCENT][0] = '-';
-	if (change->has_size)
-		format_amount(cells.text[SIZE] + grew, change->size);
-	if (change->has_size && isfinite(change->percent))
-		snprintf(cells.text[PERCENT], sizeof(cells.text[0]), "%+.2f%%",
-			 change->percent);
-	snprintf(cells.text[NOTE], sizeof(cells.text[0]), "%s%s%s", word,
-		 change->fails && *word ? ", " : "",
-		 change->fails ? "FAILS" : "");
-	return cells;
-}
-
-static void widen(size_t widths[COLUMNS], const struct cells *cells)
-{
-	for (enum column i = 0; i < COLUMNS; i++) {
-		size_t width = text_width(cells->text[i]);
-
-		if (width > widths[i])
-			widths[i] = width;
-	}
-}
-
-static void put_cells(FILE *out, const size_t widths[COLUMNS],
-		      const struct cells *cells)
+static void widen(struct widths *widths, const struct cells *cells,
+		  const char *benchmark)
 {
 	for (enum column i = 0; i < COLUMNS; i++)
-		if (widths[i])
-			fprintf(out, "%*s%s  ",
-				(int)(widths[i] - text_width(cells->text[i])),
-				"", cells->text[i]);
+		widths->columns[i] =
+			MAX(widths->columns[i], text_width(cells->text[i]));
+	if (widths->benchmark && text_width(benchmark) <= MAX_BENCHMARK_WIDTH)
+		widths->benchmark =
+			MAX(widths->benchmark, text_width(benchmark));
 }
 
-static void put_name(FILE *out, const struct change *change)
+static void put_cells(FILE *out, const struct widths *widths,
+		      const struct cells *cells, const char *benchmark)
 {
-	if (*change->key.group) {
-		put_safe_text(out, change->key.group);
-		putc('/', out);
+	size_t used;
+
+	for (enum column i = 0; i < COLUMNS; i++) {
+		if (!widths->columns[i])
+			continue;
+		used = text_width(cells->text[i]);
+		fprintf(out, "%*s", (int)(widths->columns[i] - used), "");
+		put_safe_text(out, cells->text[i]);
+		fputs("  ", out);
 	}
-	put_safe_text(out, change->key.name);
-	if (*change->key.label) {
-		putc('[', out);
-		put_safe_text(out, change->key.label);
-		putc(']', out);
-	}
-	for (enum side side = 0; side < SIDES; side++)
-		if (change->quality[side] > QUALITY_OK)
-			fprintf(out, " (%s: %s)", side == OLD ? "old" : "new",
-				quality_words[change->quality[side]]);
+	if (!widths->benchmark)
+		return;
+	used = put_safe_text(out, benchmark);
+	fprintf(out, "%*s  ", (int)(MAX(widths->benchmark, used) - used), "");
 }
 
 static enum colour colour_of(const struct change *change)
 {
 	if (change->fails)
 		return COLOUR_RED;
-	if (change->verdict == VERDICT_NOISE || change->verdict == VERDICT_SAME)
-		return COLOUR_DIM;
-	return COLOUR_PLAIN;
-}
-
-static void put_input(FILE *out, const char *title, const struct input *input)
-{
-	fputs(title, out);
-	put_safe_text(out, input->name);
-	if (input->processes > 1)
-		fprintf(out, ", 1 run of %" PRIu64 " processes\n",
-			input->processes);
-	else
-		fprintf(out, ", %" PRIu64 " run%s\n", input->runs,
-			input->runs > 1 ? "s" : "");
+	if (change->verdict == VERDICT_UNSURE && change->is_past)
+		return COLOUR_YELLOW;
+	return change->verdict < VERDICT_CHANGED ? COLOUR_DIM : COLOUR_PLAIN;
 }
 
 static void put_table(const struct diff *diff, FILE *out)
 {
+	struct widths widths = { .benchmark = diff->n_benchmarks > 1 };
 	const struct change *previous = NULL;
-	size_t widths[COLUMNS] = { 0 };
+	char name[ROW_NAME_SIZE];
 	struct cells cells;
 
-	widen(widths, &titles);
-	for (size_t i = 0; i < diff->changes.n; i++) {
-		if (!is_shown(diff, diff->changes.entries[i]))
+	widen(&widths, &titles, "benchmark");
+	for (size_t i = 0; i < diff->n_changes; i++) {
+		if (!is_shown(diff, &diff->changes[i]))
 			continue;
-		cells = fill(diff->changes.entries[i]);
-		widen(widths, &cells);
+		cells = cells_of(&diff->changes[i]);
+		widen(&widths, &cells, diff->changes[i].benchmark);
 	}
-	for (size_t i = 0; i < diff->changes.n; i++) {
-		const struct change *change = diff->changes.entries[i];
+	for (size_t i = 0; i < diff->n_changes; i++) {
+		const struct change *change = &diff->changes[i];
+		enum metric_kind kind = key_of(change)->kind;
 
 		if (!is_shown(diff, change))
 			continue;
-		if (!previous || previous->key.kind != change->key.kind) {
+		if (!previous || key_of(previous)->kind != kind) {
 			fprintf(out, "\n%s", colour(out, COLOUR_BOLD));
-			put_cells(out, widths, &titles);
-			fprintf(out, "%s%s\n", kind_words[change->key.kind],
+			put_cells(out, &widths, &titles, "benchmark");
+			fprintf(out, "%s%s\n", kind_words[kind],
 				colour(out, COLOUR_PLAIN));
 		}
 		previous = change;
-		cells = fill(change);
+		cells = cells_of(change);
 		fputs(colour(out, colour_of(change)), out);
-		put_cells(out, widths, &cells);
-		put_name(out, change);
+		put_cells(out, &widths, &cells, change->benchmark);
+		put_safe_text(out, row_name(name, change));
+		put_remarks(out, diff, change);
 		fprintf(out, "%s\n", colour(out, COLOUR_PLAIN));
 	}
 }
 
+static void put_name(FILE *out, const char *text)
+{
+	put_safe_text(out, text);
+}
+
 void diff_put_text(const struct diff *diff, FILE *out)
 {
-	size_t hidden = 0;
-
-	put_input(out, "old: ", &diff->inputs[OLD]);
-	put_input(out, "new: ", &diff->inputs[NEW]);
+	fputs("old: ", out);
+	put_input(out, &diff->inputs[OLD], put_name);
+	fputs("new: ", out);
+	put_input(out, &diff->inputs[NEW], put_name);
 	put_table(diff, out);
-	for (size_t i = 0; i < diff->changes.n; i++)
-		hidden += !is_shown(diff, diff->changes.entries[i]);
-	if (hidden)
-		fprintf(out, "\n%zu of %zu unchanged; --all shows them\n",
-			hidden, diff->changes.n);
+	put_hidden(out, diff);
 }

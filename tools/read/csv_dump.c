@@ -56,6 +56,9 @@ static void get_cell(struct csv_dump *dump, struct row *row,
 		counter->key = get_count(dump, row, COLUMN_KEY);
 	else if (counter->label && row->place[COLUMN_KEY] != SIZE_MAX)
 		counter->flags |= BCTR_COUNTER_OVERFLOW;
+	if (counter->label &&
+	    !strcasecmp(row_word(row, COLUMN_WHY), "callback"))
+		counter->flags |= BCTR_COUNTER_CALLBACK;
 	if (is_bucket(counter->cell) &&
 	    !is_bucket_key(counter->cell, counter->key) &&
 	    looks_rounded(counter->key))

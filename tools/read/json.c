@@ -83,6 +83,8 @@ static void add_counter(const struct members *from, struct bctr_snapshot *to)
 		counter.flags |= BCTR_COUNTER_INEXACT;
 	if (get_boolean(from, KEY_overflow, OPTIONAL))
 		counter.flags |= BCTR_COUNTER_OVERFLOW;
+	if (get_boolean(from, KEY_callback, OPTIONAL))
+		counter.flags |= BCTR_COUNTER_CALLBACK;
 	counter.key = get_count(from, KEY_key, OPTIONAL);
 	counter.file = get_text(from, KEY_file, OPTIONAL);
 	counter.line = get_unsigned(from, KEY_line, UINT32_MAX, OPTIONAL);

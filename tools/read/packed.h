@@ -24,7 +24,8 @@ enum json_type {
 #define FOR_EACH_KEY(X) \
 	X(group, STRING) X(name, STRING) X(total, INTEGER) X(delta, INTEGER) \
 	X(static, INTEGER) X(label, STRING) X(cell, STRING) X(key, INTEGER) \
-	X(inexact, BOOLEAN) X(overflow, BOOLEAN) X(value, INTEGER) \
+	X(inexact, BOOLEAN) X(overflow, BOOLEAN) X(callback, BOOLEAN) \
+	X(value, INTEGER) \
 	X(status, STRING) X(why, STRING) X(tid, INTEGER) X(exited, BOOLEAN) \
 	X(schema, INTEGER) X(seq, INTEGER) X(reason, STRING) X(window, STRING) \
 	X(pid, INTEGER) X(process, STRING) X(time_ms, INTEGER) \

@@ -59,11 +59,12 @@ static enum status print_run(struct repeats *repeats,
 static enum status print_spread(struct repeats *repeats)
 {
 	const struct samples *wall_ns = &repeats->spread.wall_ns;
-	double seconds = fraction_value(samples_mean(wall_ns)) / 1e9;
+	double seconds;
 	struct output *output = &repeats->output;
 
-	if (output_begin(output))
+	if (spread_finish(&repeats->spread) || output_begin(output))
 		return STATUS_FAILED;
+	seconds = samples_median(wall_ns) / 1e9;
 	begin_heading(repeats);
 	if (wall_ns->n == 1)
 		fprintf(output->stream, "1 run, %.3f s\n", seconds);
@@ -71,7 +72,6 @@ static enum status print_spread(struct repeats *repeats)
 		fprintf(output->stream,
 			"%" PRIu64 " runs, %.3f s +- %.2f%% each\n", wall_ns->n,
 			seconds, samples_percent(wall_ns));
-	spread_finish(&repeats->spread);
 	spread_print(&repeats->spread, output->stream,
 		     output->options.max_rows);
 	return output_end(output);

@@ -6,13 +6,14 @@
 #include <string.h>
 #include <sys/param.h>
 
-static void add_value(struct spread_row *row, __int128 value, uint64_t times)
+static enum status add_value(struct spread_row *row, __int128 value,
+			     uint64_t times)
 {
 	if (!times)
-		return;
+		return STATUS_OK;
 	row->min = row->values.n ? MIN(row->min, value) : value;
 	row->max = row->values.n ? MAX(row->max, value) : value;
-	samples_add(&row->values, value, times);
+	return samples_add(&row->values, value, times);
 }
 
 static enum status add_to_row(struct spread *spread,
@@ -34,7 +35,7 @@ static enum status add_to_row(struct spread *spread,
 	}
 	if (metric->status != BCTR_EVENT_UNAVAILABLE) {
 		row->status = MAX(row->status, metric->status);
-		add_value(row, metric_value(metric), 1);
+		return add_value(row, metric_value(metric), 1);
 	}
 	return STATUS_OK;
 }
@@ -47,31 +48,44 @@ enum status spread_add(struct spread *spread, const struct bctr_snapshot *run,
 
 	status = status ?: notes_gather(&spread->notes, run);
 	run = folded ?: run;
-	samples_add(&spread->wall_ns, wall_ns, 1);
+	status = status ?: samples_add(&spread->wall_ns, wall_ns, 1);
+	status = status ?: cell_names_learn(&spread->cell_names, run);
 	spread->refused += bctr_snapshot_get_info(run)->refused;
-	for_each_metric(metric, run)
+	for_each_metric(metric, run) {
+		cell_names_apply(&spread->cell_names, run, &metric);
 		status = status ?: add_to_row(spread, &metric);
+	}
 	bctr_snapshot_free(folded);
 	return status;
 }
 
 /* A counter that a run lacks counted 0. A gauge or an event is just unknown. */
-void spread_finish(struct spread *spread)
+enum status spread_finish(struct spread *spread)
 {
 	for (size_t i = 0; i < spread->rows.n; i++) {
 		struct spread_row *row = spread->rows.entries[i];
 
-		if (row->key.kind == METRIC_COUNTER)
-			add_value(row, 0, spread->wall_ns.n - row->values.n);
-		else if (!row->values.n)
+		if (row->key.kind == METRIC_COUNTER &&
+		    add_value(row, 0, spread->wall_ns.n - row->values.n))
+			return STATUS_FAILED;
+		if (!row->values.n)
 			row->status = BCTR_EVENT_UNAVAILABLE;
+		samples_sort(&row->values);
 	}
+	samples_sort(&spread->wall_ns);
+	return STATUS_OK;
 }
 
 void spread_clear(struct spread *spread)
 {
-	for (size_t i = 0; i < spread->rows.n; i++)
-		free(((struct spread_row *)spread->rows.entries[i])->why);
+	for (size_t i = 0; i < spread->rows.n; i++) {
+		struct spread_row *row = spread->rows.entries[i];
+
+		free(row->why);
+		samples_clear(&row->values);
+	}
+	samples_clear(&spread->wall_ns);
+	cell_names_clear(&spread->cell_names);
 	by_name_clear(&spread->rows);
 	notes_clear(&spread->notes);
 }

@@ -3,6 +3,7 @@
 #ifndef TOOLS_STAT_SPREAD_H
 #define TOOLS_STAT_SPREAD_H
 
+#include "tools/common/cell_names.h"
 #include "tools/common/notes.h"
 #include "tools/common/samples.h"
 
@@ -22,6 +23,7 @@ struct spread {
 	struct by_name rows;
 	struct samples wall_ns; /* its n is the number of runs */
 	uint64_t refused;
+	struct cell_names cell_names;
 	struct notes notes;
 };
 
@@ -29,7 +31,7 @@ enum status spread_add(struct spread *spread, const struct bctr_snapshot *run,
 		       uint64_t wall_ns);
 
 /* After the last run: accounts for rows that some runs lacked. */
-void spread_finish(struct spread *spread);
+enum status spread_finish(struct spread *spread);
 void spread_clear(struct spread *spread);
 
 /* Sorts the rows. `max_rows` is as in struct bctr_write_options. */

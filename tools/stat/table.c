@@ -47,8 +47,11 @@ static int by_table_then_size(const void *left, const void *right)
 		return order;
 	if (a->cell == BCTR_CELL_HISTOGRAM && a->cell_key != b->cell_key)
 		return a->cell_key < b->cell_key ? -1 : 1;
-	if (a->key.kind == METRIC_COUNTER && a->values.sum != b->values.sum)
-		return a->values.sum > b->values.sum ? -1 : 1;
+	if (a->key.kind == METRIC_COUNTER &&
+	    samples_median(&a->values) != samples_median(&b->values))
+		return samples_median(&a->values) > samples_median(&b->values) ?
+			       -1 :
+			       1;
 	return compare_keys(&a->key, &b->key);
 }
 
@@ -57,19 +60,6 @@ static const char *format_whole(char text[NUMBER_SIZE], __int128 value)
 	snprintf(text, NUMBER_SIZE, "%s%" PRIu64, value < 0 ? "-" : "",
 		 (uint64_t)(value < 0 ? -value : value));
 	return text;
-}
-
-/* To a tenth, and not through floating point, which would lose digits. */
-static void put_mean(const struct page *page, const struct samples *values)
-{
-	__int128 size = values->sum < 0 ? -values->sum : values->sum;
-	__int128 tenths = (10 * size + values->n / 2) / values->n;
-	char text[NUMBER_SIZE + 2];
-
-	snprintf(text, sizeof(text), "%s%" PRIu64 ".%d",
-		 values->sum < 0 ? "-" : "", (uint64_t)(tenths / 10),
-		 (int)(tenths % 10));
-	fprintf(page->out, "%*s", page->width + 2, text);
 }
 
 static void put_numbers(const struct page *page, const struct spread_row *row)
@@ -84,7 +74,7 @@ static void put_numbers(const struct page *page, const struct spread_row *row)
 			page->width, "-", page->width, "-");
 		return;
 	}
-	put_mean(page, values);
+	fprintf(out, "%*.1Lf", page->width + 2, samples_median(values));
 	if (isnan(percent))
 		fprintf(out, " %8s", "-");
 	else if (percent >= NOISY_PERCENT)
@@ -102,8 +92,8 @@ static void put_title(const struct page *page, const struct spread_row *row)
 	FILE *out = page->out;
 
 	fprintf(out, "%s%*s %8s %*s %*s %6s  ", colour(out, COLOUR_BOLD),
-		page->width + 2, "mean", "+-", page->width, "min", page->width,
-		"max", is_counter ? "share" : "");
+		page->width + 2, "median", "+-", page->width, "min",
+		page->width, "max", is_counter ? "share" : "");
 	if (is_counter)
 		put_safe_text(out, row->key.group);
 	else
@@ -142,8 +132,8 @@ static void put_table(struct page *page, struct spread_row *const *rows,
 	long double all = 0, hidden = 0;
 
 	for (size_t i = 0; of_counters && i < n; i++) {
-		all += rows[i]->values.sum;
-		hidden += i < shown ? 0 : rows[i]->values.sum;
+		all += samples_median(&rows[i]->values);
+		hidden += i < shown ? 0 : samples_median(&rows[i]->values);
 		page->any_inexact |= rows[i]->flags & BCTR_COUNTER_INEXACT;
 	}
 	put_title(page, rows[0]);
@@ -151,7 +141,7 @@ static void put_table(struct page *page, struct spread_row *const *rows,
 		put_numbers(page, rows[i]);
 		if (all > 0)
 			fprintf(page->out, " %5.1Lf%%    ",
-				100 * rows[i]->values.sum / all);
+				100 * samples_median(&rows[i]->values) / all);
 		else
 			fprintf(page->out, " %6s    ", of_counters ? "-" : "");
 		put_name(page, rows[i]);
