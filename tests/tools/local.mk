@@ -17,6 +17,15 @@ if RUN
 SCRIPT_TESTS += %D%/run/profiles.py %D%/run/run_command.py
 endif
 
+# An emulator would take minutes over it.
+if NATIVE
+SUITES += %D%/diff/error_rates
+endif
+%C%_diff_error_rates_SOURCES = %D%/diff/error_rates.c \
+	tools/common/message.c tools/common/samples.c tools/diff/judge.c \
+	tools/diff/noise.c
+%C%_diff_error_rates_LDADD = $(SUITE) -lm
+
 if READERS
 SCRIPT_TESTS += \
 	%D%/diff/comparison.py \

@@ -21,10 +21,10 @@
 
 /* For one direction, so 5% for both. */
 #define LEVEL 0.025
-/* For a number to count as having left its old runs far behind. */
-#define FAR_LEVEL 0.01
+/* One stray run in ten gives a p just under this. */
+#define STRAY_LEVEL 0.08
 /* Chance moves a median by up to this many times the middle half's width. */
-#define REACH 2.25
+#define REACH 1.9
 /* With more pairs of runs than this, U is as good as normal. */
 #define MAX_EXACT_PAIRS 1024
 
@@ -201,18 +201,34 @@ static bool is_far_above(struct runs old, struct runs new, double p,
 	if (gap <= 0)
 		return false;
 	narrowness = pow(range / (range + gap), old.samples->n - 1);
-	return p * narrowness * rivals->n <= FAR_LEVEL &&
+	return p * narrowness * rivals->n <= LEVEL &&
 	       p * (1 + count_jumping(rivals, gap, range)) <= LEVEL;
 }
 
 /* One stray run spoils the ranks of five, but not their middle halves. */
-static bool is_beyond_all_noise(struct runs old, struct runs new,
+static bool is_beyond_all_noise(struct runs old, struct runs new, double p,
 				const struct rivals *rivals)
 {
 	double gap = (at(new, 0.25) - at(old, 0.75)) / size_of(old.samples);
 
-	return gap > as_rival(old.samples).reach &&
+	return p <= STRAY_LEVEL && gap > as_rival(old.samples).reach &&
 	       !count_reaching(rivals, gap);
+}
+
+/*
+ * Twice the old runs' range. Two or three runs may lie close by chance, so the
+ * range is taken to be as the noisier rivals' are, up to five times its own.
+ */
+static bool is_large(const struct samples *old, double rise,
+		     const struct rivals *rivals)
+{
+	const struct rival own = as_rival(old);
+	const struct rival *noisy = rivals->n ? &rivals->list[rivals->n / 4] :
+						&own;
+	double range = own.step + own.rest;
+
+	return rise >
+	       2 * fmax(range, fmin(5 * range, noisy->step + noisy->rest));
 }
 
 enum evidence weigh_change(const struct samples *from, const struct samples *to,
@@ -220,20 +236,20 @@ enum evidence weigh_change(const struct samples *from, const struct samples *to,
 {
 	const int sign = samples_median(to) < samples_median(from) ? -1 : 1;
 	const struct runs old = { from, sign }, new = { to, sign };
-	long double shift = at(new, 0.5) - at(old, 0.5);
-	bool is_large = shift > 2 * (at(old, 1) - at(old, 0));
-	double rise = shift / size_of(from), p;
+	double rise = (at(new, 0.5) - at(old, 0.5)) / size_of(from), p;
 	size_t others;
 
 	/* A gate that cannot test must not let a large rise through. */
 	if (!are_enough_runs(from->n, to->n))
-		return is_large ? EVIDENCE_REAL : EVIDENCE_UNSURE;
+		return is_large(from, rise, rivals) ? EVIDENCE_REAL :
+						      EVIDENCE_UNSURE;
 	p = rank_chance(from->n, to->n, count_inversions(old, new));
 	others = count_reaching(rivals, rise);
 	others -= others && is_listed && as_rival(from).reach >= rise;
 	if (p * (1 + others) <= LEVEL ||
-	    is_beyond_all_noise(old, new, rivals) ||
+	    is_beyond_all_noise(old, new, p, rivals) ||
 	    is_far_above(old, new, p, rivals))
 		return EVIDENCE_REAL;
-	return p <= LEVEL || is_large ? EVIDENCE_UNSURE : EVIDENCE_NOISE;
+	return p <= LEVEL || is_large(from, rise, rivals) ? EVIDENCE_UNSURE :
+							    EVIDENCE_NOISE;
 }
