@@ -26,9 +26,16 @@ endif
 	tools/diff/noise.c
 %C%_diff_error_rates_LDADD = $(SUITE) -lm
 
+if STAT
+SCRIPT_TESTS += %D%/diff/programs.py
+SCRIPT_HOSTS += %D%/diff/subject
+endif
+%C%_diff_subject_LDADD = libbenchctr.la
+
 if READERS
 SCRIPT_TESTS += \
 	%D%/diff/comparison.py \
+	%D%/diff/gate.py \
 	%D%/read/damaged.py \
 	%D%/report/conversion.py \
 	%D%/report/trace_events.py

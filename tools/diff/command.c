@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* So that a job can tell a broken setup from a threshold that fails. */
-#define STATUS_BAD_FILE ((enum status)3)
-
 static const char help[] =
 	"Usage: benchctr diff [OPTION]... OLD NEW\n"
 	"Compares the totals in two files of JSON or CSV dumps, largest change first.\n"

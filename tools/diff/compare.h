@@ -16,6 +16,9 @@
 
 #include <math.h>
 
+/* So that a job can tell a broken setup from a threshold that fails. */
+#define STATUS_BAD_FILE ((enum status)3)
+
 enum side {
 	OLD,
 	NEW,

@@ -28,7 +28,11 @@ class Diff(FileCase):
 
     def rows(self, old: str, new: str, *flags: str) -> list[Object]:
         result = self.succeeds(self.diff(old, new, "--format=json", *flags))
-        return objects(result.stdout)
+        return [row for row in objects(result.stdout) if row["kind"] != "run"]
+
+    def cannot_read(self, result: Result, phrase: str) -> None:
+        self.assertEqual(result.returncode, 3)
+        self.assertIn(phrase, result.stderr)
 
     def test_changes_come_largest_first(self) -> None:
         old = one(same=5, up=200, down=1000, gone=30, huge=MAX - 1, zero=0)
@@ -43,7 +47,7 @@ class Diff(FileCase):
                     ("born", None, 40, 40, None, "new"),
                     ("gone", 30, None, -30, -100, "vanished"),
                     ("zero", 0, 2, 2, None, "changed"),
-                    ("huge", MAX - 1, MAX, 1, 5.42101086e-18, "changed"),
+                    ("huge", MAX - 1, MAX, 1, 50, "changed"),
                     ("same", 5, 5, 0, 0, "same"),
                 ],
             )
@@ -60,6 +64,10 @@ class Diff(FileCase):
                 "100  ±1.4%  200.5  ±1.1%  +100.5  +100.50%     FAILS  a/x",
                 "  3  ±0.0%      -             -3  -100.00%  vanished  a/gone",
                 "",
+                "old           new         change   percent            run",
+                "1 s  ±0.0%    1 s  ±0.0%    0 ns    +0.00%            run/wall_time"
+                " (not gated)",
+                "",
                 "1 of 3 unchanged; --all shows them",
             ],
         )
@@ -73,7 +81,7 @@ class Diff(FileCase):
             self.assertEqual((row["old"], row["old_runs"]), wanted)
         more = data + data.replace("at0", "at9")
         self.assertIn("give --separate-runs", self.diff(data, more).stderr)
-        self.fails(self.diff(data + one(x=1), data), "old:4: the file mixes")
+        self.cannot_read(self.diff(data + one(x=1), data), "old:4: the file mixes")
 
     def test_an_unfinished_repeat_is_left_out(self) -> None:
         early = process(0, 1, counter("a/x", 1))
@@ -84,21 +92,9 @@ class Diff(FileCase):
     def test_the_spread(self) -> None:
         values = [MAX - 9, MAX, MAX - 3]
         (row,) = self.rows(repeats(values), one(x=6) + run() + run())
-        self.assertEqual((row["old"], row["new"]), (MAX - 4, 2))
+        self.assertEqual((row["old"], row["new"]), (MAX - 3, 0))
         self.assertAlmostEqual(row["old_deviation"], statistics.stdev(values), 6)
         self.assertAlmostEqual(row["new_deviation"], statistics.stdev([6, 0, 0]), 6)
-
-    def test_noise_ends_at_students_critical_value(self) -> None:
-        tabled = (2, 1, 12.706), (5, 1, 2.776), (3, 3, 2.776), (31, 31, 2.000)
-        for n, m, critical in tabled:
-            old = [10**6 + 1000 * i for i in range(n)]
-            error = statistics.stdev(old) * (1 / n + 1 / m) ** 0.5
-            base = old if m > 1 else [sum(old) // n]
-            for factor, verdict, status in (0.998, "noise", 0), (1.002, "changed", 1):
-                new = repeats(v + round(factor * critical * error) for v in base)
-                result = self.diff(repeats(old), new, "--format=json", "--threshold=0")
-                got = objects(result.stdout)[0]["verdict"], result.returncode
-                self.assertEqual(got, (verdict, status), (n, m))
 
     def test_the_threshold(self) -> None:
         for new, flags, status in [

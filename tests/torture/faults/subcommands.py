@@ -65,7 +65,7 @@ def steady(text: str) -> str:
 
 def judge(seen: tuple[int, str, str, str], clean: tuple[int, str, str, str]) -> str:
     status, messages, output, held = seen
-    if status not in (0, 1, 126, 127):
+    if status not in (0, 1, 3, 126, 127):
         return f"status {status}"
     # A run that fails still has a profile, of what it did until then.
     is_profile = status and held.endswith("}\n") and '"functions"' in held

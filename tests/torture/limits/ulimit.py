@@ -75,7 +75,7 @@ def outcome(name: str, limits: dict[int, int], clean: tuple[Done, dict]) -> str:
     done, totals = run(name, limits)
     if done.returncode == NOT_LOADED and done.stderr:
         return "not loaded"
-    if done.returncode not in (0, 1) or done.returncode and not done.stderr:
+    if done.returncode not in (0, 1, 3) or done.returncode and not done.stderr:
         return f"FAIL with status {done.returncode}: {done.stderr[:200]}"
     if done.returncode:
         return "refused"
