@@ -18,6 +18,7 @@ VERSION = configured("PACKAGE_VERSION")[0]
 # These are true of the stored counts. Any other line means that data was lost.
 REMARKS = re.compile(
     rb'.*(\(unlabelled\) is the|"gc/unattached" may be low|2 registration).*\n'
+    rb"|.*too few runs.*\n"
 )
 
 

@@ -197,6 +197,8 @@ enum status merge_sum(struct merge *merge, uint64_t seq,
 			   .time_ms = merge->time_ms };
 
 	*result = NULL;
+	/* Lent, so that a cell has one name in every sum. */
+	sum.cell_names = merge->folded.cell_names;
 	if (merge->folded.parts)
 		status = sum_build(&merge->folded, seq, reason, &folded) ?:
 				 sum_add(&sum, folded);
@@ -205,6 +207,8 @@ enum status merge_sum(struct merge *merge, uint64_t seq,
 	status = status ?: sum_build(&sum, seq, reason, result);
 	merge->start_ns = sum.start_ns;
 	merge->time_ms = sum.time_ms;
+	merge->folded.cell_names = sum.cell_names;
+	sum.cell_names = (struct cell_names){ 0 };
 	sum_clear(&sum);
 	return status;
 }

@@ -5,6 +5,9 @@
 
 #include <ctype.h>
 
+/* Of each part, as a comment may hold only some 65,000 characters. */
+#define MAX_ROWS 150
+
 /* What is worth a reviewer's time comes first, and the rest is folded away. */
 enum part {
 	PART_FAILING,
@@ -16,7 +19,7 @@ static enum part part_of(const struct change *change)
 {
 	if (change->fails)
 		return PART_FAILING;
-	if (change->verdict >= VERDICT_CHANGED || change->is_geomean ||
+	if (change->verdict >= VERDICT_CHANGED ||
 	    key_of(change)->kind == KIND_RUN ||
 	    (change->verdict == VERDICT_UNSURE && change->is_past))
 		return PART_CHANGED;
@@ -87,10 +90,18 @@ static size_t count_rows(const struct diff *diff, enum part part)
 
 static void put_rows(const struct diff *diff, FILE *out, enum part part)
 {
-	for (size_t i = 0; i < diff->n_changes; i++)
-		if (is_shown(diff, &diff->changes[i]) &&
-		    part_of(&diff->changes[i]) == part)
-			put_row(diff, out, &diff->changes[i]);
+	size_t limit = diff->options->show_same ? SIZE_MAX : MAX_ROWS, n = 0;
+
+	for (size_t i = 0; i < diff->n_changes; i++) {
+		const struct change *change = &diff->changes[i];
+
+		if (is_shown(diff, change) && part_of(change) == part &&
+		    (key_of(change)->kind == KIND_RUN || ++n <= limit))
+			put_row(diff, out, change);
+	}
+	if (n > limit)
+		fprintf(out, "| %zu more%s; `--all` shows them |\n", n - limit,
+			part == PART_FAILING ? " that fail" : "");
 }
 
 static void put_titles(const struct diff *diff, FILE *out)

@@ -3,10 +3,12 @@
 
 #include <inttypes.h>
 
+/* A number that has moved in one benchmark is shown for all. */
 bool is_shown(const struct diff *diff, const struct change *change)
 {
 	return diff->options->show_same || change->verdict != VERDICT_SAME ||
-	       change->fails || key_of(change)->kind == KIND_RUN;
+	       change->fails || change->weight > 0 ||
+	       key_of(change)->kind == KIND_RUN;
 }
 
 /* Times and sizes are scaled. A count keeps its digits, but no idle decimals.

@@ -184,7 +184,7 @@ class Diff(FileCase):
         old, new = one(**{name: 1}), one(**{name: 2})
         self.assertEqual(self.rows(old, new)[0]["name"], name)
         self.assertIn('a/=1+"2",\\?\n', self.diff(old, new).stdout)
-        (row,) = csv.DictReader(self.diff(old, new, "--format=csv").stdout.splitlines())
+        row, _ = csv.DictReader(self.diff(old, new, "--format=csv").stdout.splitlines())
         self.assertEqual((row["name"], row["change"]), ("'" + name, "1"))
 
     def test_colour_only_on_a_terminal(self) -> None:

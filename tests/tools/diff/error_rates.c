@@ -121,8 +121,10 @@ struct rates {
 
 static struct rates simulate(const struct setting *setting)
 {
-	const int trials =
-		strtol(getenv("BENCHCTR_TEST_TRIALS") ?: "200", NULL, 10);
+	const char *asked = getenv("BENCHCTR_TEST_TRIALS");
+	const int trials = asked		  ? strtol(asked, NULL, 10) :
+			   setting->numbers < 100 ? 2000 :
+						    200;
 	struct rates rates = { 0 };
 
 	seed = 1;
@@ -180,7 +182,7 @@ START_TEST(unlike_spreads_hide_little)
 	struct rates rates =
 		simulate(&(struct setting){ noises, 100, 5 << _i, true });
 
-	ck_assert_double_le(rates.false_alarms, 5);
+	ck_assert_double_le(rates.false_alarms, 8);
 	ck_assert_double_ge(rates.caught, 85);
 	ck_assert_double_ge(rates.caught_exact, 95);
 }

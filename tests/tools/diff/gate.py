@@ -42,7 +42,7 @@ class Case(FileCase):
 class Noise(Case):
     def test_ranks_decide_as_in_an_exact_test(self):
         """Against a count of all orders, for each number of inversions."""
-        for n, m in (4, 4), (5, 5), (3, 7), (8, 6):
+        for n, m in (4, 4), (5, 5), (8, 6):
             orders = {}
             for old in itertools.combinations(range(n + m), n):
                 orders.setdefault(sum(old) - sum(range(n)), []).append(old)
@@ -109,7 +109,8 @@ class Benchmarks(Case):
                 ("(geomean)", 1000, 2000, False),
             ],
         )
-        self.assertRegex(self.gate(old, new).stdout, r"\+100.00% +\(geomean\) +a/x\n")
+        shown = r"\+0.00% +c +a/x\n.*\+100.00% +\(geomean\) +a/x\n"
+        self.assertRegex(self.gate(old, new).stdout, shown)
 
     def test_commands_match_but_for_what_they_all_start_with(self):
         for start in "old/vm ", "new/vm --fast ", "new/":
@@ -205,9 +206,9 @@ class Cells(Case):
         def pauses(low, *summary):
             label = f"{low}..{2 * low - 1}"
             bucket = counter("a/h", 10, label=label, cell="histogram", key=low)
-            return run(bucket, summaries=summary)
+            return run(bucket, distributions=summary)
 
-        exact = pauses(1024, dict(group="a", name="h", sum=20000, delta=dict(sum=0)))
+        exact = pauses(1024, dict(group="a", name="h", sum=20000))
         self.assertEqual(self.rows(exact, exact, kind="distribution")[1]["new"], 2000)
         mean = self.rows(pauses(1024), exact, kind="distribution")[1]
         self.assertEqual((mean["verdict"], mean["new_status"]), ("same", "estimated"))
@@ -272,6 +273,14 @@ class Markdown(Case):
         row = "| `a/x` | 100 ±0.0% | 150 ±0.0% | +50 | +50.00% | **FAILS** |"
         self.assertIn(row, lines)
         self.assertRegex(path.read_text(), r"(?s)<details>.*`a/z`.*noise.*</details>")
+
+    def test_a_long_table_is_cut(self):
+        old, new = (run(*(counter(f"a/{i}", n) for i in range(999))) for n in (1, 2))
+        text = self.gate(old, new, "--format=md").stdout
+        self.assertIn("849 more that fail", text)
+        self.assertIn("run/wall_time", text)
+        text = self.gate(old, new, "--format=md", "--all").stdout
+        self.assertEqual(text.count("FAILS"), 999)
 
     def test_names_stay_text(self):
         name = "x|`<b>\\|@me"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "tests/torture/fuzz/fuzz.h"
+#include "tools/diff/compare.h"
 
 #include <getopt.h>
 #include <locale.h>
@@ -129,7 +130,8 @@ char *run_command(enum status (*command)(int, char **), const char *const *argv)
 	/* No file may reach the terminal with anything but text. */
 	REQUIRE(strlen(output) == size && is_plain_text(output));
 	REQUIRE(is_plain_text(last_report));
-	REQUIRE(status == STATUS_OK || status == STATUS_FAILED);
+	REQUIRE(status == STATUS_OK || status == STATUS_FAILED ||
+		(command == command_diff && status == STATUS_BAD_FILE));
 	if (!status)
 		return output;
 	free(output);

@@ -56,7 +56,7 @@ class Limits(unittest.TestCase):
         with subprocess.Popen(endless, shell=True, stdout=subprocess.PIPE) as source:
             done = execute(f"{COMMAND} {words}", caps, source.stdout)
         with self.subTest(words[:80]):
-            self.assertIn(done.returncode, (1, 2), done.stderr)
+            self.assertIn(done.returncode, (1, 2, 3), done.stderr)
             self.assertIn(limit, done.stderr)
             self.assertLess(len(done.stderr), 1000)
 
