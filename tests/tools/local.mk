@@ -17,9 +17,25 @@ if RUN
 SCRIPT_TESTS += %D%/run/profiles.py %D%/run/run_command.py
 endif
 
+# An emulator would take minutes over it.
+if NATIVE
+SUITES += %D%/diff/error_rates
+endif
+%C%_diff_error_rates_SOURCES = %D%/diff/error_rates.c \
+	tools/common/message.c tools/common/samples.c tools/diff/judge.c \
+	tools/diff/noise.c
+%C%_diff_error_rates_LDADD = $(SUITE) -lm
+
+if STAT
+SCRIPT_TESTS += %D%/diff/programs.py
+SCRIPT_HOSTS += %D%/diff/subject
+endif
+%C%_diff_subject_LDADD = libbenchctr.la
+
 if READERS
 SCRIPT_TESTS += \
 	%D%/diff/comparison.py \
+	%D%/diff/gate.py \
 	%D%/read/damaged.py \
 	%D%/report/conversion.py \
 	%D%/report/trace_events.py
