@@ -7,6 +7,7 @@ tools_benchctr_SOURCES += \
 	%D%/flags.c %D%/flags.h \
 	%D%/formats.c %D%/formats.h \
 	%D%/identity.c %D%/identity.h \
+	%D%/level.c %D%/level.h \
 	%D%/merge.c %D%/merge.h \
 	%D%/message.c \
 	%D%/notes.c %D%/notes.h \

@@ -192,7 +192,8 @@ enum status merge_sum(struct merge *merge, uint64_t seq,
 	struct bctr_snapshot *folded = NULL;
 	enum status status = STATUS_OK;
 	/* Clocks are rounded, yet no sum may span less than an earlier one. */
-	struct sum sum = { .omits_endings = merge->options.omits_endings,
+	struct sum sum = { .notes.omits_endings = merge->options.omits_endings,
+			   .goes_on = merge->options.is_live,
 			   .start_ns = merge->start_ns,
 			   .time_ms = merge->time_ms };
 
@@ -200,8 +201,9 @@ enum status merge_sum(struct merge *merge, uint64_t seq,
 	/* Lent, so that a cell has one name in every sum. */
 	sum.cell_names = merge->folded.cell_names;
 	if (merge->folded.parts)
-		status = sum_build(&merge->folded, seq, reason, &folded) ?:
-				 sum_add(&sum, folded);
+		status =
+			sum_build(&merge->folded, seq, BCTR_REASON_EXIT, &folded) ?:
+				sum_add(&sum, folded);
 	bctr_snapshot_free(folded);
 	status = status ?: merge_each(merge, add_to_sum, &sum);
 	status = status ?: sum_build(&sum, seq, reason, result);
@@ -248,7 +250,7 @@ struct merge *merge_new(const struct merge_options *options)
 	}
 	if (options)
 		merge->options = *options;
-	merge->folded.omits_endings = merge->options.omits_endings;
+	merge->folded.notes.omits_endings = merge->options.omits_endings;
 	TAILQ_INIT(&merge->running);
 	TAILQ_INIT(&merge->ended);
 	return merge;

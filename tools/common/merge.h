@@ -25,6 +25,7 @@ typedef enum status merge_visitor(void *context,
 
 struct merge_options {
 	bool windows; /* a window's totals count, if they are the latest */
+	bool is_live; /* the run goes on, even while no process does */
 	bool keeps_all; /* merge_each() lacks none, whatever that takes */
 	bool omits_endings; /* from sums, as the caller knows them better */
 	merge_visitor *on_fold; /* gets each dump that merge_each() will lack */

@@ -20,6 +20,17 @@ struct kind {
 	uint64_t pid; /* of the only one */
 };
 
+struct label {
+	struct metric_key key; /* the note's name as the group, and its text */
+	uint64_t parts; /* that have it, with no gap from the first */
+};
+
+static bool is_label(const char *name)
+{
+	return !strcmp(name, NOTE_COMMAND) || !strcmp(name, NOTE_BENCHMARK) ||
+	       !strcmp(name, NOTE_TAG);
+}
+
 /* What follows `before`, a number and `after`, or NULL. */
 static const char *skip_number(const char *text, const char *before,
 			       uint64_t *number, const char *after)
@@ -55,7 +66,9 @@ enum status notes_add(struct notes *notes, const char *name, const char *text)
 {
 	struct kind new = parse(name, text), *kind;
 	bool is_ours = !strcmp(name, BCTR_NOTE_MISSING) ||
-		       !strcmp(name, BCTR_NOTE_ENDING);
+		       !strcmp(name, BCTR_NOTE_ENDING) ||
+		       !strcmp(name, BCTR_NOTE_FILTER) ||
+		       !strcmp(name, NOTE_FAILED);
 
 	/* Past the bound the text goes, but never the fact that gates need. */
 	if (notes->kinds.n >= MAX_KINDS &&
@@ -69,11 +82,40 @@ enum status notes_add(struct notes *notes, const char *name, const char *text)
 	return STATUS_OK;
 }
 
+static enum status add_label(struct notes *notes, const struct bctr_note *note)
+{
+	const struct metric_key key = { .group = note->name,
+					.name = "",
+					.label = note->text };
+	struct label *label = by_name_find(&notes->labels, &key);
+
+	if (!label && !notes->parts && notes->labels.n < MAX_TAGS + 2) {
+		label = by_name_get(&notes->labels, &key, sizeof(*label));
+		if (!label)
+			return STATUS_FAILED;
+	}
+	if (label && label->parts == notes->parts)
+		label->parts++;
+	return STATUS_OK;
+}
+
+static bool is_left_out(const struct notes *notes, const char *name)
+{
+	return !strcmp(name, NOTE_REPEAT) || !strcmp(name, NOTE_VALUE) ||
+	       (notes->omits_endings && !strcmp(name, BCTR_NOTE_ENDING));
+}
+
 enum status notes_gather(struct notes *notes, const struct bctr_snapshot *from)
 {
-	for_each_note(note, from)
-		if (notes_add(notes, note->name, note->text))
+	for_each_note(note, from) {
+		if (is_left_out(notes, note->name))
+			continue;
+		if (is_label(note->name) ?
+			    add_label(notes, note) :
+			    notes_add(notes, note->name, note->text))
 			return STATUS_FAILED;
+	}
+	notes->parts++;
 	return STATUS_OK;
 }
 
@@ -97,6 +139,15 @@ const struct bctr_note *notes_get(const struct notes *notes, size_t index)
 	static struct bctr_note note = { sizeof(note), NULL, text };
 	const struct kind *kind;
 
+	for (size_t i = 0; i < notes->labels.n; i++) {
+		const struct label *label = notes->labels.entries[i];
+
+		if (label->parts == notes->parts && !index--) {
+			note.name = label->key.group;
+			snprintf(text, sizeof(text), "%s", label->key.label);
+			return &note;
+		}
+	}
 	if (index >= notes->kinds.n)
 		return NULL;
 	kind = notes->kinds.entries[index];
@@ -137,4 +188,6 @@ void notes_print(const struct notes *notes, FILE *out)
 void notes_clear(struct notes *notes)
 {
 	by_name_clear(&notes->kinds);
+	by_name_clear(&notes->labels);
+	notes->parts = 0;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "tools/common/sum.h"
+#include "tools/common/level.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -10,7 +11,7 @@ struct row {
 	/* Modulo 2^64, with the worst status. It owns `why` and its file. */
 	struct metric sum;
 	uint64_t parts; /* that counted it */
-	int64_t peak; /* the highest of any one part */
+	struct level level[]; /* one, for a gauge */
 };
 
 /* A sum has only the place that all of its parts agree on. */
@@ -26,9 +27,13 @@ static void narrow(struct place *sum, const struct place *part)
 		sum->code = sum->code_size = 0;
 }
 
-static enum status add_to_row(struct by_name *rows, const struct metric *metric)
+static enum status add_to_row(struct by_name *rows, const struct metric *metric,
+			      const struct bctr_snapshot *part)
 {
-	struct row *row = by_name_get(rows, &metric->key, sizeof(*row));
+	bool is_gauge = metric->key.kind == METRIC_GAUGE;
+	struct row *row = by_name_get(
+		rows, &metric->key,
+		sizeof(*row) + (is_gauge ? sizeof(struct level) : 0));
 	struct metric *sum;
 	bool explains;
 
@@ -40,7 +45,6 @@ static enum status add_to_row(struct by_name *rows, const struct metric *metric)
 		sum->cell = metric->cell;
 		sum->cell_key = metric->cell_key;
 		sum->flags = metric->flags;
-		row->peak = INT64_MIN;
 		sum->place = metric->place;
 		if (sum->place.file)
 			sum->place.file = strdup(sum->place.file);
@@ -48,11 +52,8 @@ static enum status add_to_row(struct by_name *rows, const struct metric *metric)
 			return fail("out of memory");
 	}
 	narrow(&sum->place, &metric->place);
-	/* Only a true peak, or a sum of debts would seem to have had one. */
-	if (metric->below_peak)
-		row->peak = MAX(row->peak,
-				(int64_t)(metric->total + metric->below_peak));
-	sum->age_ns = MAX(sum->age_ns, metric->age_ns);
+	if (is_gauge)
+		level_add(row->level, metric, part);
 	row->parts += metric->status != BCTR_EVENT_UNAVAILABLE;
 	sum->total += metric->total;
 	sum->static_count += metric->static_count;
@@ -69,7 +70,7 @@ static enum status add_to_row(struct by_name *rows, const struct metric *metric)
 enum status sum_add_rows(struct by_name *rows, const struct bctr_snapshot *part)
 {
 	for_each_metric(metric, part)
-		if (add_to_row(rows, &metric))
+		if (add_to_row(rows, &metric, part))
 			return STATUS_FAILED;
 	return STATUS_OK;
 }
@@ -81,7 +82,7 @@ static enum status add_renamed_rows(struct sum *sum,
 		return STATUS_FAILED;
 	for_each_metric(metric, part) {
 		cell_names_apply(&sum->cell_names, part, &metric);
-		if (add_to_row(&sum->rows, &metric))
+		if (add_to_row(&sum->rows, &metric, part))
 			return STATUS_FAILED;
 	}
 	return STATUS_OK;
@@ -120,13 +121,8 @@ enum status sum_add(struct sum *sum, const struct bctr_snapshot *part)
 		return fail("%s", bctr_last_error());
 	if (add_renamed_rows(sum, part) || sum_add_scopes(&sum->scopes, part))
 		return STATUS_FAILED;
-	for_each_note(note, part) {
-		if (sum->omits_endings && !strcmp(note->name, BCTR_NOTE_ENDING))
-			continue;
-		if (notes_add(&sum->notes, note->name, note->text))
-			return STATUS_FAILED;
-	}
-	return STATUS_OK;
+	sum->goes_on |= !is_exit(part);
+	return notes_gather(&sum->notes, part);
 }
 
 static int comes_last(const struct metric *cell)
@@ -150,14 +146,14 @@ static int by_name(const void *left, const void *right)
 	return order ?: strcmp(a->key.label, b->key.label);
 }
 
-static int put_row(uint64_t parts, const struct row *row,
+static int put_row(uint64_t parts, bool is_over, const struct row *row,
 		   struct bctr_snapshot *snapshot)
 {
 	struct metric metric = row->sum;
 
+	if (metric.key.kind == METRIC_GAUGE)
+		level_get(row->level, is_over, &metric);
 	metric.delta = metric.total;
-	if (row->peak > (int64_t)metric.total)
-		metric.below_peak = row->peak - metric.total;
 	if (metric.key.kind == METRIC_EVENT && row->parts &&
 	    row->parts < parts) {
 		if (metric.status != BCTR_EVENT_UNAVAILABLE || !metric.why)
@@ -167,14 +163,15 @@ static int put_row(uint64_t parts, const struct row *row,
 	return add_metric(snapshot, &metric);
 }
 
-int sum_put_rows(struct by_name *rows, uint64_t parts, struct bctr_snapshot *to)
+int sum_put_rows(struct by_name *rows, uint64_t parts, bool is_over,
+		 struct bctr_snapshot *to)
 {
 	int err = 0;
 
 	if (rows->n)
 		qsort(rows->entries, rows->n, sizeof(void *), by_name);
 	for (size_t i = 0; !err && i < rows->n; i++)
-		err = put_row(parts, rows->entries[i], to);
+		err = put_row(parts, is_over, rows->entries[i], to);
 	return err;
 }
 
@@ -198,7 +195,9 @@ enum status sum_build(struct sum *sum, uint64_t seq, enum bctr_reason reason,
 	int err = bctr_snapshot_new(&info, snapshot);
 
 	err = err ?: add_descriptions(*snapshot, sum->descriptions);
-	err = err ?: sum_put_rows(&sum->rows, sum->parts, *snapshot);
+	err = err   ?:
+		      sum_put_rows(&sum->rows, sum->parts, !sum->goes_on,
+				   *snapshot);
 	err = err ?: sum_put_scopes(&sum->scopes, *snapshot);
 	if (!err && !notes_attach(&sum->notes, *snapshot))
 		return STATUS_OK;

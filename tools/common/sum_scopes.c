@@ -112,7 +112,7 @@ int sum_put_scopes(struct by_name *scopes, struct bctr_snapshot *to)
 		while ((err = bctr_snapshot_add_scope(to, &scope->info,
 						      &share)) == -EEXIST)
 			scope->info.id++;
-		err = err ?: sum_put_rows(&scope->rows, 0, share);
+		err = err ?: sum_put_rows(&scope->rows, 0, true, share);
 	}
 	return err;
 }

@@ -126,6 +126,15 @@ static enum status add_to_picture(void *context,
 	return STATUS_OK;
 }
 
+/* While some process runs, a gauge that only ended ones have is 0. */
+static void drop_ended_levels(struct rows *rows)
+{
+	for (size_t i = 0; i < rows->n; i++)
+		if (rows->all[i]->kind == METRIC_GAUGE &&
+		    !(rows->all[i]->marks & MARK_RUNNING))
+			rows->all[i]->total = 0;
+}
+
 void processes_picture(struct processes *processes, struct picture *picture,
 		       unsigned int ranks)
 {
@@ -165,6 +174,8 @@ void processes_picture(struct processes *processes, struct picture *picture,
 		picture->out_of_memory |= picture->by[by].out_of_memory;
 	}
 	rows_find_shares(&picture->threads);
+	if (picture->n_running)
+		drop_ended_levels(&picture->by[0]);
 }
 
 void picture_clear(struct picture *picture)

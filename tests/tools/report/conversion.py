@@ -252,7 +252,7 @@ class Merging(FileCase):
             [(e["status"], e.get("total")) for e in total["events"]],
             [("scaled", 3), ("partial", 1), ("unavailable", None), ("partial", 1)],
         )
-        self.assertEqual(total["gauges"], [gauge("n", -10)])
+        self.assertEqual(total["gauges"], [gauge("n", -5)])
         self.assertEqual(
             [total[key] for key in ("pid", "reason", "refused", "elapsed_ns")],
             [0, "exit", 2, 3 * 10**9],

@@ -86,6 +86,14 @@ class Files(Case):
         self.keys("q")
         self.ends(0, "Totals of 5 processes", "n/a  cycles", "4,321  vm/calls")
 
+    def test_a_gauge_goes_with_its_process(self) -> None:
+        size = [{"group": "gc", "name": "heap", "value": 80}]
+        self.write(dump(1, 1, counter("vm/calls", 1, 1), reason="exit", gauges=size))
+        self.start("top dumps")
+        self.shows(r"^ +80 +gc/heap")
+        self.write(dump(2, 1, counter("vm/calls", 1, 1)))
+        self.shows(r"^ +0 +gc/heap")
+
     def test_keys_and_sizes(self) -> None:
         rows = [counter(f"g/c{n}", 1000 - n, 2 * n) for n in range(1, 61)]
         wide = counter("字/" + "漢字" * 40 + "\u202eend", 1, 0)
