@@ -62,7 +62,10 @@ endif
 %C%_read_rewrite_LDADD = $(YAJL_LIBS) libbenchctr.la
 
 if STAT
-SCRIPT_TESTS += %D%/stat/stat_command.py
+SCRIPT_TESTS += %D%/stat/processes.py %D%/stat/stat_command.py
+if MODEL
+SCRIPT_TESTS += %D%/stat/benchmarks.py
+endif
 SCRIPT_HOSTS += %D%/stat/subject
 endif
 %C%_stat_subject_LDADD = libbenchctr.la

@@ -12,6 +12,8 @@
 enum {
 	FIELD_STATE = 3,
 	FIELD_PARENT = 4,
+	FIELD_CHILDREN_USER = 16,
+	FIELD_CHILDREN_SYSTEM = 17,
 	FIELD_THREADS = 20,
 	FIELD_START = 22
 };
@@ -68,7 +70,9 @@ bool proc_read(int32_t pid, struct proc_entry *entry)
 	for (int i = FIELD_STATE + 1; i <= FIELD_START; i++)
 		fields[i] = strtoull(at, &at, 10);
 	*entry = (struct proc_entry){ pid, fields[FIELD_PARENT],
-				      fields[FIELD_START] };
+				      fields[FIELD_START],
+				      fields[FIELD_CHILDREN_USER] +
+					      fields[FIELD_CHILDREN_SYSTEM] };
 	/* A first thread that has ended before the others is a zombie too. */
 	return !strchr("ZX", state) || fields[FIELD_THREADS] > 1;
 }

@@ -33,6 +33,7 @@ enum status outside_status(int result);
 struct proc_entry {
 	int32_t pid, parent;
 	uint64_t start; /* in ticks; it tells apart the users of one pid */
+	uint64_t children_ticks; /* the CPU time of those that it waited for */
 };
 
 /* False if there is no such process, or only its zombie. */

@@ -26,7 +26,8 @@ static enum status take_note(struct diff *diff, struct input *input,
 {
 	const char *name = benchmark->key.name;
 
-	if (!strcmp(note->name, "benchmark") || !strcmp(note->name, "command"))
+	if (!strcmp(note->name, "benchmark") ||
+	    !strcmp(note->name, "command") || !strcmp(note->name, NOTE_VALUE))
 		return STATUS_OK;
 	if (!strcmp(note->name, "repeat")) {
 		count_repeat(benchmark, note->text);

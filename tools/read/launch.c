@@ -1,91 +1,28 @@
 // SPDX-License-Identifier: MIT
 #include "tools/read/launch.h"
+#include "tools/read/spawn.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static int export_settings(const char *path,
-			   const struct launch_options *options)
-{
-	char output[2 * PATH_MAX], *end = output, interval[32];
-
-	for (; *path; *end++ = *path++)
-		if (*path == '%')
-			*end++ = '%';
-	*end = '\0';
-	snprintf(interval, sizeof(interval), "%" PRIu64 "us",
-		 options->interval_ns / 1000);
-
-	const char *const settings[][2] = {
-		{ "BENCHCTR_OUTPUT", output },
-		{ "BENCHCTR_FORMAT", "json" },
-		{ "BENCHCTR_CHILDREN", "1" },
-		{ "BENCHCTR_EVENTS", options->events },
-		{ "BENCHCTR_FILTER", options->filter },
-		{ "BENCHCTR_INTERVAL", options->interval_ns ? interval : NULL },
-		{ "BENCHCTR_THREADS", options->threads ? "1" : NULL },
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
-		if (settings[i][1] && setenv(settings[i][0], settings[i][1], 1))
-			return -1;
-	return 0;
-}
-
-/* In the child. It returns only with errno set. */
-static void become_command(const char *path,
-			   const struct launch_options *options)
-{
-	sigset_t none;
-
-	if ((path && export_settings(path, options)) ||
-	    (options->own_group && setpgid(0, 0)))
-		return;
-	for (int fd = 0; options->streams && fd < 3; fd++)
-		if (dup2(options->streams[fd], fd) < 0)
-			return;
-	sigemptyset(&none);
-	sigprocmask(SIG_SETMASK, options->blocked ?: &none, NULL);
-	/* Not posix_spawnp(), which refuses a script that has no "#!". */
-	execvp(options->argv[0], options->argv);
-}
-
 static int spawn(struct launch *launch, const struct launch_options *options)
 {
-	int failure[2], error = 0;
+	struct birth birth = spawn_command(launch->mailbox.path, options);
 
-	/* If our parent ignored it, the command's status would be lost. */
-	signal(SIGCHLD, SIG_DFL);
-	if (pipe2(failure, O_CLOEXEC))
-		return fail("cannot make a pipe: %s", strerror(errno));
-	launch->pid = fork();
-	if (launch->pid == 0) {
-		become_command(launch->mailbox.path, options);
-		error = errno;
-		TEMP_FAILURE_RETRY(write(failure[1], &error, sizeof(error)));
-		_exit(STATUS_CANNOT_RUN);
-	}
-	if (launch->pid < 0)
-		error = errno;
-	close(failure[1]);
-	TEMP_FAILURE_RETRY(read(failure[0], &error, sizeof(error)));
-	close(failure[0]);
-	if (!error)
+	launch->pid = birth.pid;
+	launch->start_ns = birth.start_ns;
+	if (!birth.error)
 		return STATUS_OK;
 	report("cannot run %s: %s", launch->name,
-	       error == ENOENT && !strchr(launch->name, '/') ?
+	       birth.error == ENOENT && !strchr(launch->name, '/') ?
 		       "no such command in PATH" :
-		       strerror(error));
-	if (launch->pid < 0)
+		       strerror(birth.error));
+	if (birth.pid <= 0)
 		return STATUS_FAILED;
 	launch_wait(launch);
-	return error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+	return birth.error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
 }
 
 int launch_start(struct launch *launch, const struct launch_options *options)
@@ -111,7 +48,8 @@ static void reap(struct launch *launch, int flags)
 	int status;
 
 	if (launch->ended ||
-	    TEMP_FAILURE_RETRY(waitpid(launch->pid, &status, flags)) <= 0)
+	    TEMP_FAILURE_RETRY(wait4(launch->pid, &status, flags | __WALL,
+				     &launch->usage)) <= 0)
 		return;
 	launch->ended = true;
 	launch->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;

@@ -7,6 +7,7 @@
 
 #include <signal.h>
 #include <stdbool.h>
+#include <sys/resource.h>
 #include <sys/types.h>
 
 /* As shells give them. */
@@ -27,8 +28,10 @@ struct launch_options {
 	bool unwatched; /* it gets no variables, and has no mailbox */
 
 	const int *streams; /* three descriptors above 2, or NULL for our own */
+	int input; /* or only this one, as its standard input */
 	const sigset_t *blocked; /* its signal mask; NULL for an empty one */
 	bool own_group; /* a process group, which launch_signal() reaches */
+	const struct spawner *spawner; /* or NULL to fork it from ourselves */
 };
 
 struct launch {
@@ -37,6 +40,9 @@ struct launch {
 	bool ended;
 	int status; /* once it has ended, as a shell gives it */
 	int signal; /* that killed it, or 0 */
+	uint64_t start_ns;
+	struct rusage
+		usage; /* at its end, with the children that it waited for */
 	bool own_group;
 	struct mailbox mailbox;
 };

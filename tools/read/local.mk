@@ -15,6 +15,7 @@ tools_benchctr_SOURCES += \
 	%D%/packed.c %D%/packed.h \
 	%D%/reader.c %D%/reader.h \
 	%D%/record.c %D%/record.h \
-	%D%/seen.c %D%/seen.h
+	%D%/seen.c %D%/seen.h \
+	%D%/spawn.c %D%/spawn.h %D%/spawner.c
 COMMAND_LIBS += $(YAJL_LIBS) -lcsv
 endif

@@ -25,10 +25,16 @@ static bool make_folder(struct mailbox *mailbox, const char *parent)
 	return mailbox->folder;
 }
 
-enum status mailbox_open(struct mailbox *mailbox)
+const char *temporary_folder(void)
 {
 	const char *given = getenv("TMPDIR");
-	const char *parent = given && given[0] ? given : "/tmp";
+
+	return given && given[0] ? given : "/tmp";
+}
+
+enum status mailbox_open(struct mailbox *mailbox)
+{
+	const char *parent = temporary_folder();
 	uint64_t secret[2];
 	char *path;
 
@@ -121,7 +127,8 @@ enum status mailbox_collect(struct mailbox *mailbox, enum collection which,
 	/* Until the last, a store that could not be read is tried again. */
 	if (result && which == COLLECT_LAST) {
 		mailbox->n_lost++;
-		report("warning: a store is left out: %s", bctr_last_error());
+		report("warning: counts are missing, as a store is left out: %s",
+		       bctr_last_error());
 	}
 	if (which != COLLECT_LAST)
 		return read_file(mailbox, false);

@@ -36,6 +36,8 @@ enum collection {
 	COLLECT_LAST = BCTR_OUTSIDE_TAKE | BCTR_OUTSIDE_REMOVE,
 };
 
+const char *temporary_folder(void);
+
 /* Close it after a failure too. */
 enum status mailbox_open(struct mailbox *mailbox);
 

@@ -1,94 +1,60 @@
 // SPDX-License-Identifier: MIT
 /* benchctr stat: runs the command as often as asked, and prints the result. */
-#include "tools/common/formats.h"
-#include "tools/common/terminal.h"
 #include "tools/stat/spread.h"
-#include "tools/stat/stat.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
+#define TEXT_SIZE 128
+
 struct repeats {
-	const struct arguments *args;
-	struct signals signals;
-	struct output output;
+	struct job job;
 	struct spread spread; /* only for a table of several runs */
-	uint64_t done;
-	uint64_t wall_ns; /* of those together */
+	struct versus versus;
+	uint64_t done, all; /* with warm-up runs, and of both commands */
+	uint64_t wall_ns; /* of those that are done */
 };
 
-static bool is_text(const struct repeats *repeats)
+/* A run's place in the plan. */
+struct turn {
+	enum side side;
+	bool is_warmup;
+	char number[TEXT_SIZE / 2]; /* as in "2 of 5" */
+	const char *noun;
+};
+
+/* Old, new, new, old: neither goes first, and a drift falls on both alike. */
+static struct turn next_turn(const struct repeats *repeats)
 {
-	return repeats->output.options.format == BCTR_FORMAT_TEXT;
-}
+	const struct arguments *args = repeats->job.args;
+	uint64_t round = repeats->done / (args->compares ? SIDES : 1);
+	struct turn turn = {
+		.side = args->compares ? (repeats->done + round) % SIDES : OLD,
+		.is_warmup = round < args->warmups,
+	};
 
-static void begin_heading(const struct repeats *repeats)
-{
-	FILE *out = repeats->output.stream;
-
-	fprintf(out, "%sbenchctr stat:", colour(out, COLOUR_BOLD));
-	if (repeats->args->pid)
-		fprintf(out, " pid %" PRIu64 "%s", repeats->args->pid,
-			repeats->args->argv[0] ? ", during" : "");
-	for (char **word = repeats->args->argv; *word; word++) {
-		putc(' ', out);
-		put_safe_text(out, *word);
-	}
-	fprintf(out, "%s\n", colour(out, COLOUR_PLAIN));
-}
-
-static enum status print_run(struct repeats *repeats,
-			     const struct measurement *run)
-{
-	struct output *output = &repeats->output;
-
-	if (is_text(repeats)) {
-		if (output_begin(output))
-			return STATUS_FAILED;
-		begin_heading(repeats);
-		fprintf(output->stream, "%" PRIu64 " %s, %.3f s\n",
-			run->processes,
-			run->processes == 1 ? "process" : "processes",
-			run->wall_ns / 1e9);
-	}
-	return output_dump(output, run->sum) ?: output_end(output);
-}
-
-static enum status print_spread(struct repeats *repeats)
-{
-	const struct samples *wall_ns = &repeats->spread.wall_ns;
-	double seconds;
-	struct output *output = &repeats->output;
-
-	if (spread_finish(&repeats->spread) || output_begin(output))
-		return STATUS_FAILED;
-	seconds = samples_median(wall_ns) / 1e9;
-	begin_heading(repeats);
-	if (wall_ns->n == 1)
-		fprintf(output->stream, "1 run, %.3f s\n", seconds);
-	else
-		fprintf(output->stream,
-			"%" PRIu64 " runs, %.3f s +- %.2f%% each\n", wall_ns->n,
-			seconds, samples_percent(wall_ns));
-	spread_print(&repeats->spread, output->stream,
-		     output->options.max_rows);
-	return output_end(output);
+	turn.noun = turn.is_warmup ? "warm-up run" : "run";
+	snprintf(turn.number, sizeof(turn.number), "%" PRIu64 " of %" PRIu64,
+		 round + 1 - (turn.is_warmup ? 0 : args->warmups),
+		 turn.is_warmup ? args->warmups : args->repeats);
+	return turn;
 }
 
 /*
  * Returns its width. The cursor stays at its end, so that what the command
  * prints follows it and covers none of it.
  */
-static int show_progress(const struct repeats *repeats)
+static int show_progress(const struct repeats *repeats, const struct turn *turn)
 {
-	uint64_t done = repeats->done, all = repeats->args->repeats;
+	uint64_t done = repeats->done, all = repeats->all;
 	int width;
 
-	if (all == 1 || repeats->args->print_ns || !isatty(STDERR_FILENO))
+	if (all == 1 || repeats->job.args->print_ns || !isatty(STDERR_FILENO))
 		return 0;
-	width = fprintf(stderr, "[run %" PRIu64 " of %" PRIu64, done + 1, all);
+	width = fprintf(stderr, "[%s %s", turn->noun, turn->number);
 	if (done)
 		width += fprintf(
 			stderr, ", %.0f s left",
@@ -96,85 +62,179 @@ static int show_progress(const struct repeats *repeats)
 	return width + fprintf(stderr, "] ");
 }
 
-static enum status add_to_spread(struct repeats *repeats,
-				 const struct measurement *run)
+/* The interrupt is that of the repeats, or 0. */
+static void explain(char why[TEXT_SIZE], const struct turn *turn,
+		    const struct measurement *run, int interrupt)
 {
-	struct bctr_snapshot *ranking;
-	enum status status =
-		rank(run->sum, repeats->args->by, BCTR_RANK_STABLE, &ranking);
+	const char *when = turn->is_warmup ? ", in a warm-up run" : "";
 
-	status = status ?:
-			  spread_add(&repeats->spread, ranking ?: run->sum,
-				     run->wall_ns);
-	bctr_snapshot_free(ranking);
-	return status;
+	*why = '\0';
+	if (run->signal)
+		snprintf(why, TEXT_SIZE, "signal %d (%s)%s", run->signal,
+			 strsignal(run->signal), when);
+	else if (run->status)
+		snprintf(why, TEXT_SIZE, "exit status %d%s", run->status, when);
+	else if (interrupt)
+		snprintf(why, TEXT_SIZE, "interrupted by signal %d (%s)%s",
+			 interrupt, strsignal(interrupt), when);
 }
 
-/* A run that failed or was cut short would spoil the mean of the others. */
-static enum status record(struct repeats *repeats,
-			  const struct measurement *run, bool is_sound)
+/* A run that failed or was cut short would spoil the medians of the others. */
+static enum status tabulate(struct repeats *repeats,
+			    const struct measurement *run, const char *failure)
 {
-	uint64_t all = repeats->args->repeats;
+	struct spread *spread = &repeats->spread;
 
-	if (!is_sound && all > 1 && (run->sum || repeats->done))
-		report("stopped at run %" PRIu64 " of %" PRIu64 ", which %s%s",
-		       repeats->done + 1, all,
-		       repeats->signals.interrupt ? "was interrupted" :
-						    "failed",
-		       repeats->done ? " and is left out" : "");
-	if (!run->sum || (!is_sound && repeats->done))
+	if (*failure && spread->runs)
+		return notes_add(&spread->notes, NOTE_FAILED, failure);
+	if (*failure || repeats->job.args->repeats == 1)
+		return put_run(&repeats->job, run);
+	if (!spread_add(spread, &repeats->job, run))
 		return STATUS_OK;
-	repeats->done++;
-	repeats->wall_ns += run->wall_ns;
-	if (is_sound && all > 1 && is_text(repeats))
-		return add_to_spread(repeats, run);
-	return print_run(repeats, run);
+	/* It holds only part of this run. */
+	spread->runs = 0;
+	return STATUS_FAILED;
 }
 
-static bool is_interrupted(struct repeats *repeats)
+static enum status record(struct repeats *repeats, const struct turn *turn,
+			  const struct measurement *run, const char *failure)
 {
-	while (signals_wait(&repeats->signals, NULL, 0))
+	struct job *job = &repeats->job;
+	const struct arguments *args = job->args;
+
+	if (!run->sum || (turn->is_warmup && !*failure))
+		return STATUS_OK;
+	if (!args->compares && args->dumps.format == BCTR_FORMAT_TEXT)
+		return tabulate(repeats, run, failure);
+	if (describe_run(job, args->commands[turn->side],
+			 turn->is_warmup ? "" : turn->number, failure,
+			 run->sum))
+		return STATUS_FAILED;
+	return args->compares ?
+		       versus_add(&repeats->versus, turn->side, run->sum) :
+		       put_run(job, run);
+}
+
+static int pending_interrupt(struct repeats *repeats)
+{
+	while (signals_wait(&repeats->job.signals, NULL, 0))
 		continue;
-	return repeats->signals.interrupt;
+	return repeats->all > 1 ? repeats->job.signals.interrupt : 0;
+}
+
+/* Our own failure must not look like the breach of a threshold. */
+static int own_status(const struct arguments *args, int status)
+{
+	return args->compares && status == STATUS_FAILED ? STATUS_BAD_FILE :
+							   status;
 }
 
 static int run_once(struct repeats *repeats)
 {
-	int progress = show_progress(repeats);
-	struct measurement run = (repeats->args->pid ? attach : measure)(
-		repeats->args, &repeats->signals, &repeats->output);
-	bool interrupted = is_interrupted(repeats);
+	struct job *job = &repeats->job;
+	const struct turn turn = next_turn(repeats);
+	char *const *argv = job->args->commands[turn.side];
+	int progress = show_progress(repeats, &turn);
+	struct measurement run = job->args->pid ?
+					 attach(job) :
+					 measure(job, argv, turn.is_warmup);
+	int interrupt = pending_interrupt(repeats);
+	char failure[TEXT_SIZE];
 	enum status status;
+	bool is_ours;
 
 	if (progress > 0)
 		fprintf(stderr, "\r%*s\r", progress, "");
-	status = record(repeats, &run, !run.status && !interrupted);
+	explain(failure, &turn, &run, interrupt);
+	if (*failure && repeats->all > 1 && (run.sum || repeats->done))
+		report("stopped at %s %s, %s %s", turn.noun, turn.number,
+		       !job->args->compares ? "which" :
+		       turn.side == OLD	    ? "where the old command" :
+					      "where the new command",
+		       interrupt ? "was interrupted" : "failed");
+	status = record(repeats, &turn, &run, failure);
+	repeats->done++;
+	repeats->wall_ns += run.cost.wall_ns;
+	is_ours = !run.status || !run.sum;
 	bctr_snapshot_free(run.sum);
-	if (!run.status && interrupted && repeats->args->repeats > 1)
-		return STATUS_SIGNALLED + repeats->signals.interrupt;
-	return run.status ?: (int)status;
+	if (interrupt)
+		return run.status ?: STATUS_SIGNALLED + interrupt;
+	if (is_ours)
+		return own_status(job->args, run.status ?: (int)status);
+	/* The command's status must not pass for another of the gate's. */
+	return has_threshold(&job->args->diff) ? STATUS_FAILED : run.status;
 }
 
-static int run_all(const struct arguments *args)
+static int run_all(struct repeats *repeats)
 {
-	struct repeats repeats = { .args = args };
-	off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
-	int status = output_open(&repeats.output, args);
+	struct job *job = &repeats->job;
+	int status = output_open(&job->output, job->args);
 	bool failed;
 
 	if (status)
-		return status;
-	signals_hold(&repeats.signals, args->dumps.signal);
-	while (!status && repeats.done < args->repeats) {
-		/* Each run reads the same input, if that is a file. */
-		if (repeats.done && input_start >= 0)
-			lseek(STDIN_FILENO, input_start, SEEK_SET);
-		status = run_once(&repeats);
-	}
-	failed = repeats.spread.wall_ns.n && print_spread(&repeats);
-	failed |= output_close(&repeats.output);
-	spread_clear(&repeats.spread);
+		return own_status(job->args, status);
+	while (!status && repeats->done < repeats->all)
+		status = run_once(repeats);
+	failed = repeats->spread.runs && spread_put(&repeats->spread, job);
+	failed |= output_close(&job->output);
+	spread_clear(&repeats->spread);
 	return status ?: failed ? STATUS_FAILED : STATUS_OK;
+}
+
+static int run_job(struct repeats *repeats)
+{
+	struct job *job = &repeats->job;
+	const struct arguments *args = job->args;
+	int status;
+
+	if (args->compares) {
+		status = versus_open(&repeats->versus, args);
+		return status ?:
+				versus_finish(&repeats->versus, args,
+					      run_all(repeats));
+	}
+	if (args->model) {
+		job->model = model_open(args->model);
+		if (!job->model)
+			return STATUS_FAILED;
+	}
+	status = run_all(repeats);
+	model_close(job->model);
+	return status;
+}
+
+/* Or what we open would stand in for a closed stream, and swallow results. */
+static void hold_closed_streams(void)
+{
+	int fd;
+
+	do
+		fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
+	while (fd >= 0 && fd <= STDERR_FILENO);
+	if (fd >= 0)
+		close(fd);
+}
+
+static int run_with(const struct arguments *args)
+{
+	struct repeats repeats = {
+		.job.args = args,
+		.all = (args->warmups + args->repeats) *
+		       (args->compares ? SIDES : 1),
+	};
+	struct job *job = &repeats.job;
+	int status;
+
+	hold_closed_streams();
+	if (repeats.all > 1 && input_open(&job->input))
+		return own_status(args, STATUS_FAILED);
+	signals_hold(&job->signals, args->dumps.signal);
+	if (!args->pid)
+		spawner_open(&job->spawner);
+	status = run_job(&repeats);
+	spawner_close(&job->spawner);
+	input_close(&job->input);
+	return status ?: job->met_silence ? STATUS_FAILED : STATUS_OK;
 }
 
 enum status command_stat(int argc, char **argv)
@@ -182,9 +242,7 @@ enum status command_stat(int argc, char **argv)
 	struct arguments args;
 	int status = parse_arguments(&args, argc, argv);
 
-	if (!status)
-		status = run_all(&args);
-	free(args.events);
-	free(args.filter);
+	status = status ?: run_with(&args);
+	clear_arguments(&args);
 	return status;
 }

@@ -8,13 +8,14 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* Any word of the command may name its input, alone or as in --from=FILE. */
 static bool is_input(const struct stat *file, char *const *argv)
 {
-	for (; *argv; argv++) {
+	for (; argv && *argv; argv++) {
 		const char *value = strchr(*argv, '=');
 
 		if (names_file(*argv, file) ||
@@ -32,16 +33,30 @@ static enum status cannot_write(struct output *output)
 	return STATUS_FAILED;
 }
 
-static enum status open_file(struct output *output)
+static enum status open_file(struct output *output, int flags)
 {
-	const int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY;
 	int fd = open(output->name, flags | O_EXCL, 0666);
 
-	output->created = fd >= 0;
+	/* Another stat may be about to append to it. */
+	output->created = fd >= 0 && !(flags & O_APPEND);
 	if (fd < 0 && errno == EEXIST)
 		fd = open(output->name, flags, 0666);
 	output->stream = fd < 0 ? NULL : fdopen(fd, "w");
 	return output->stream ? STATUS_OK : cannot_write(output);
+}
+
+/* A file that mixed formats could not be read. */
+static enum status check_format(const struct output *output)
+{
+	enum bctr_format format = output->options.format;
+	char first;
+
+	if (pread(fileno(output->stream), &first, 1, 0) != 1 ||
+	    (first == '{') == (format == BCTR_FORMAT_JSON))
+		return STATUS_OK;
+	fclose(output->stream);
+	return fail_usage("--append: %s does not hold %s", output->name,
+			  format_name(format));
 }
 
 enum status output_open(struct output *output, const struct arguments *args)
@@ -50,21 +65,31 @@ enum status output_open(struct output *output, const struct arguments *args)
 	bool is_dash = !strcmp(path, "-");
 	struct stat file;
 	bool exists = !is_dash && !stat(path, &file);
+	const int flags = O_CREAT | O_CLOEXEC | O_NOCTTY;
 
 	*output = (struct output){
 		.name = is_dash ? "standard output" : path,
 		.options = { .size = sizeof(output->options),
 			     .format = args->dumps.format,
 			     .max_rows = args->dumps.max_rows },
-		.by = args->by,
+		.args = args,
 	};
-	if (exists && S_ISREG(file.st_mode) && is_input(&file, args->argv))
+	if (exists && S_ISREG(file.st_mode) &&
+	    (is_input(&file, args->commands[0]) ||
+	     is_input(&file, args->commands[1]) ||
+	     (args->model && names_file(args->model, &file))))
 		return fail_usage(
 			"-o %s would overwrite the command, or a file that it is given",
 			path);
 	/* Opening /dev/stderr anew would erase the command's messages. */
 	output->stream = standard_stream(path);
-	return output->stream ? STATUS_OK : open_file(output);
+	if (output->stream)
+		return STATUS_OK;
+	output->appends = args->appends && (!exists || S_ISREG(file.st_mode));
+	if (!output->appends)
+		return open_file(output, flags | O_WRONLY);
+	return open_file(output, flags | O_RDWR | O_APPEND) ?:
+		       check_format(output);
 }
 
 static bool is_own_file(const struct output *output)
@@ -72,11 +97,25 @@ static bool is_own_file(const struct output *output)
 	return output->stream != stdout && output->stream != stderr;
 }
 
+/* Jobs may share the file, and one that was killed may have torn a line. */
+static void begin_appending(const struct output *output)
+{
+	int fd = fileno(output->stream);
+	char last;
+
+	TEMP_FAILURE_RETRY(flock(fd, LOCK_EX));
+	if (pread(fd, &last, 1, lseek(fd, 0, SEEK_END) - 1) == 1 &&
+	    last != '\n')
+		putc('\n', output->stream);
+}
+
 enum status output_begin(struct output *output)
 {
-	bool first = !output->written;
+	bool first = !output->written && !output->appends;
 
 	output->written = true;
+	if (output->appends)
+		begin_appending(output);
 	/* EINVAL is for a pipe or a device, which has nothing to replace. */
 	if (first && is_own_file(output) &&
 	    ftruncate(fileno(output->stream), 0) && errno != EINVAL)
@@ -88,7 +127,27 @@ enum status output_end(struct output *output)
 {
 	if (fflush(output->stream) || ferror(output->stream))
 		return cannot_write(output);
+	if (output->appends)
+		flock(fileno(output->stream), LOCK_UN);
 	return STATUS_OK;
+}
+
+/* What is not wanted of the library's text. */
+static size_t heading_length(const struct output *output, const char *text)
+{
+	size_t length = strcspn(text, "\n") + 1;
+	char first[1024];
+
+	/* This one is about one process. */
+	if (output->options.format == BCTR_FORMAT_TEXT)
+		return length;
+	if (output->options.format == BCTR_FORMAT_CSV && output->appends &&
+	    length <= sizeof(first) &&
+	    pread(fileno(output->stream), first, length, 0) ==
+		    (ssize_t)length &&
+	    !memcmp(first, text, length))
+		return length;
+	return 0;
 }
 
 static enum status put_dump(struct output *output,
@@ -108,23 +167,33 @@ static enum status put_dump(struct output *output,
 		free(text.bytes);
 		return STATUS_FAILED;
 	}
-	/* The library's heading is about one process. */
-	fputs(output->options.format == BCTR_FORMAT_TEXT ?
-		      text.bytes + strcspn(text.bytes, "\n") + 1 :
-		      text.bytes,
-	      output->stream);
+	fputs(text.bytes + heading_length(output, text.bytes), output->stream);
 	output->options.flags |= BCTR_WRITE_NO_HEADER;
 	free(text.bytes);
 	return STATUS_OK;
 }
 
+enum status filtered_copy(const struct bctr_snapshot *sum, const char *filter,
+			  struct bctr_snapshot **copy)
+{
+	*copy = NULL;
+	if (!filter)
+		return STATUS_OK;
+	return outside_status(bctr_snapshot_copy(sum, copy) ?:
+				      bctr_snapshot_filter(*copy, filter));
+}
+
 enum status output_dump(struct output *output, const struct bctr_snapshot *sum)
 {
-	struct bctr_snapshot *ranking;
-	enum status status = rank(sum, output->by, 0, &ranking) ?:
-				     put_dump(output, ranking ?: sum);
+	const struct arguments *args = output->args;
+	struct bctr_snapshot *copy, *ranking = NULL;
+	enum status status = filtered_copy(
+		sum, args->filters_late ? args->filter : NULL, &copy);
 
+	status = status ?: rank(copy ?: sum, args->by, 0, &ranking);
+	status = status ?: put_dump(output, ranking ?: copy ?: sum);
 	bctr_snapshot_free(ranking);
+	bctr_snapshot_free(copy);
 	return status;
 }
 

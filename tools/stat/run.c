@@ -14,6 +14,7 @@ enum status run_open(struct run *run, const struct arguments *args,
 		     struct output *output)
 {
 	const struct merge_options options = { .windows = true,
+					       .is_live = true,
 					       .omits_endings = !args->pid,
 					       .on_fold = add_threads,
 					       .context = &run->threads };

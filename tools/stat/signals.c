@@ -56,24 +56,43 @@ bool signals_wait(struct signals *signals, const struct launch *launch,
 	return true;
 }
 
-bool reap_children(struct launch *launch, struct endings *endings)
+static void reap(struct brood *brood, const siginfo_t *child)
 {
+	struct launch *launch = brood ? &brood->launch : NULL;
+	bool is_command = launch && !launch->ended &&
+			  child->si_pid == launch->pid;
+	struct proc_entry entry = { .start = UINT64_MAX };
+	struct rusage usage = { 0 };
+
+	if (is_command) {
+		launch_wait(launch);
+		usage = launch->usage;
+	} else {
+		proc_read(child->si_pid, &entry);
+		wait4(child->si_pid, NULL, 0, &usage);
+	}
+	if (!brood)
+		return;
+	if (entry.start >= brood->start)
+		cost_add(&brood->cost, &usage);
+	endings_add_status(&brood->endings, child, is_command);
+}
+
+bool reap_children(struct brood *brood)
+{
+	const int flags = WEXITED | WNOHANG | WNOWAIT;
+
 	for (;;) {
 		siginfo_t child = { 0 };
-		bool is_command;
 
-		if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT))
+		if (brood && !brood->launch.ended)
+			waitid(P_PID, brood->launch.pid, &child,
+			       flags | __WALL);
+		if (!child.si_pid && waitid(P_ALL, 0, &child, flags))
 			return false;
 		if (!child.si_pid)
 			return true;
-		is_command = launch && !launch->ended &&
-			     child.si_pid == launch->pid;
-		if (is_command)
-			launch_wait(launch);
-		else
-			waitpid(child.si_pid, NULL, 0);
-		if (endings)
-			endings_add_status(endings, &child, is_command);
+		reap(brood, &child);
 	}
 }
 
@@ -82,8 +101,8 @@ static void *await_end(void *context)
 	struct stopwatch *stopwatch = context;
 	siginfo_t child;
 
-	TEMP_FAILURE_RETRY(
-		waitid(P_PID, stopwatch->pid, &child, WEXITED | WNOWAIT));
+	TEMP_FAILURE_RETRY(waitid(P_PID, stopwatch->pid, &child,
+				  WEXITED | WNOWAIT | __WALL));
 	stopwatch->end_ns = now_ns();
 	return NULL;
 }

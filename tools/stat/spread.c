@@ -1,91 +1,228 @@
 // SPDX-License-Identifier: MIT
 #include "tools/stat/spread.h"
+#include "lib/base/buckets.h"
+#include "lib/base/units.h"
 #include "tools/common/addresses.h"
 
+#include <benchctr/summary.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-static enum status add_value(struct spread_row *row, __int128 value,
-			     uint64_t times)
+struct source {
+	struct spread *spread;
+	const struct bctr_snapshot *run;
+	const struct bctr_snapshot *shown; /* what the filter leaves of it */
+};
+
+static enum status keep_text(char **kept, const char *text)
 {
-	if (!times)
-		return STATUS_OK;
-	row->min = row->values.n ? MIN(row->min, value) : value;
-	row->max = row->values.n ? MAX(row->max, value) : value;
-	return samples_add(&row->values, value, times);
+	free(*kept);
+	*kept = strdup(text);
+	return *kept ? STATUS_OK : fail("out of memory");
 }
 
-static enum status add_to_row(struct spread *spread,
-			      const struct metric *metric)
+/* A NaN adds no value. NULL after a failure. */
+static struct spread_row *add(struct spread *spread, enum section section,
+			      struct metric_key key, const char *unit,
+			      long double value)
 {
-	struct spread_row *row =
-		by_name_get(&spread->rows, &metric->key, sizeof(*row));
+	struct by_name *rows = &spread->rows[section];
+	struct spread_row *row = by_name_get(rows, &key, sizeof(*row));
+
+	if (!row || (!isnan(value) && samples_add(&row->values, value, 1)))
+		return NULL;
+	row->section = section;
+	row->place = row->place ?: rows->n;
+	row->is_shown |= section != SECTION_COUNTERS;
+	if (*unit)
+		snprintf(row->unit, sizeof(row->unit), "%s", unit);
+	return row;
+}
+
+static struct metric_key named(const char *name)
+{
+	return (struct metric_key){ .group = "", .name = name, .label = "" };
+}
+
+static enum status describe(struct spread_row *row,
+			    const struct bctr_snapshot *run)
+{
+	const struct bctr_description *about = bctr_snapshot_find_description(
+		run, row->key.group, row->key.name);
+
+	if (row->description || !about || !about->text[0])
+		return STATUS_OK;
+	return keep_text(&row->description, about->text);
+}
+
+static enum status add_counter(const struct source *from,
+			       struct metric *counter)
+{
+	const struct metric_key *key = &counter->key;
+	bool is_shown =
+		from->shown == from->run ||
+		bctr_snapshot_find_cell(from->shown, key->group, key->name,
+					counter->cell ? key->label : NULL);
+	struct spread_row *row;
+
+	cell_names_apply(&from->spread->cell_names, from->run, counter);
+	row = add(from->spread, SECTION_COUNTERS, *key,
+		  bctr_snapshot_unit(from->run, key->group, key->name),
+		  counter->total);
+	if (!row)
+		return STATUS_FAILED;
+	row->cell = counter->cell;
+	row->is_count = true;
+	row->is_inexact |= counter->flags & BCTR_COUNTER_INEXACT;
+	row->is_shown |= is_shown;
+	return describe(row, from->run);
+}
+
+static enum status add_gauge(const struct source *from, struct metric gauge)
+{
+	const char *unit =
+		bctr_snapshot_unit(from->run, gauge.key.group, gauge.key.name);
+	struct spread_row *row = add(from->spread, SECTION_GAUGES, gauge.key,
+				     unit, metric_value(&gauge));
+
+	if (!row || describe(row, from->run))
+		return STATUS_FAILED;
+	gauge.key.label = PEAK_LABEL;
+	gauge.total += gauge.below_peak;
+	row = add(from->spread, SECTION_GAUGES, gauge.key, unit,
+		  metric_value(&gauge));
+	return row ? STATUS_OK : STATUS_FAILED;
+}
+
+static enum status add_event(struct spread *spread, const struct metric *event)
+{
+	bool is_counted = event->status != BCTR_EVENT_UNAVAILABLE;
+	struct spread_row *row = add(
+		spread, SECTION_EVENTS, event->key, event_unit(event->key.name),
+		is_counted ? (long double)event->total : NAN);
+	bool explains;
 
 	if (!row)
 		return STATUS_FAILED;
-	row->cell = metric->cell;
-	row->cell_key = metric->cell_key;
-	row->flags |= metric->flags;
-	if (metric->why && (!row->why || metric->status > row->status)) {
-		free(row->why);
-		row->why = strdup(metric->why);
-		if (!row->why)
-			return fail("out of memory");
-	}
-	if (metric->status != BCTR_EVENT_UNAVAILABLE) {
-		row->status = MAX(row->status, metric->status);
-		return add_value(row, metric_value(metric), 1);
+	explains = event->why && (!row->why || event->status > row->status);
+	if (is_counted)
+		row->status = MAX(row->status, event->status);
+	return explains ? keep_text(&row->why, event->why) : STATUS_OK;
+}
+
+static int add_summary(const struct bctr_summary *of, void *context)
+{
+	const struct source *from = context;
+	const bool is_coarse = of->cell == BCTR_CELL_HISTOGRAM;
+	const struct {
+		const char *name;
+		long double value;
+		bool is_rough;
+	} all[] = {
+		{ "count", of->count, false },
+		{ "mean", of->mean, of->flags & BCTR_SUMMARY_ESTIMATED },
+		{ "p50", of->p50, is_coarse },
+		{ "p90", of->p90, is_coarse },
+		{ "p99", of->p99, is_coarse },
+		{ "max", of->max, is_coarse },
+	};
+
+	for (size_t i = 0; of->count && i < ARRAY_SIZE(all); i++) {
+		const struct metric_key key = { METRIC_COUNTER, of->group,
+						of->name, all[i].name };
+		struct spread_row *row = add(from->spread,
+					     SECTION_DISTRIBUTIONS, key,
+					     i ? of->unit : "", all[i].value);
+
+		if (!row || describe(row, from->run))
+			return STATUS_FAILED;
+		row->cell = of->cell;
+		row->is_count = !i;
+		row->is_rough |= all[i].is_rough;
+		row->is_inexact |= of->flags & BCTR_SUMMARY_INEXACT;
 	}
 	return STATUS_OK;
 }
 
-enum status spread_add(struct spread *spread, const struct bctr_snapshot *run,
-		       uint64_t wall_ns)
+static enum status add_rows(struct source *from)
 {
-	struct bctr_snapshot *folded;
-	enum status status = fold_addresses(run, &folded);
+	enum status status =
+		cell_names_learn(&from->spread->cell_names, from->run);
 
-	status = status ?: notes_gather(&spread->notes, run);
-	run = folded ?: run;
-	status = status ?: samples_add(&spread->wall_ns, wall_ns, 1);
-	status = status ?: cell_names_learn(&spread->cell_names, run);
-	spread->refused += bctr_snapshot_get_info(run)->refused;
-	for_each_metric(metric, run) {
-		cell_names_apply(&spread->cell_names, run, &metric);
-		status = status ?: add_to_row(spread, &metric);
-	}
+	for_each_metric(metric, from->run)
+		if (metric.key.kind == METRIC_COUNTER &&
+		    !is_summarized(metric.cell))
+			status = status ?: add_counter(from, &metric);
+	for_each_metric(metric, from->shown)
+		if (metric.key.kind == METRIC_GAUGE)
+			status = status ?: add_gauge(from, metric);
+		else if (metric.key.kind == METRIC_EVENT)
+			status = status ?: add_event(from->spread, &metric);
+	return status ?:
+			outside_status(bctr_snapshot_summarize(
+				from->shown, 0, add_summary, from));
+}
+
+/* The filter selects what goes into a ranking, and else what is shown. */
+static enum status add_counts(struct spread *spread,
+			      const struct arguments *args,
+			      const struct bctr_snapshot *run)
+{
+	struct bctr_snapshot *folded = NULL, *shown = NULL, *ranking = NULL;
+	enum status status = args->by ? STATUS_OK :
+					fold_addresses(run, &folded);
+	struct source from = { spread, folded ?: run, NULL };
+	const char *cut;
+
+	status = status ?: filtered_copy(from.run, args->filter, &shown);
+	from.shown = shown ?: from.run;
+	cut = bctr_snapshot_find_note(shown, BCTR_NOTE_FILTER);
+	if (!status && cut)
+		status = notes_add(&spread->notes, BCTR_NOTE_FILTER, cut);
+	status = status ?:
+			  rank(from.shown, args->by, BCTR_RANK_STABLE, &ranking);
+	if (ranking)
+		from.run = from.shown = ranking;
+	status = status ?: add_rows(&from);
+	bctr_snapshot_free(ranking);
+	bctr_snapshot_free(shown);
 	bctr_snapshot_free(folded);
 	return status;
 }
 
-/* A counter that a run lacks counted 0. A gauge or an event is just unknown. */
-enum status spread_finish(struct spread *spread)
+static enum status add_values(struct spread *spread,
+			      const struct model_value *value)
 {
-	for (size_t i = 0; i < spread->rows.n; i++) {
-		struct spread_row *row = spread->rows.entries[i];
+	for (; value && value->name; value++) {
+		bool is_truth = value->is_invariant && !isnan(value->value);
+		struct spread_row *row =
+			add(spread, SECTION_MODEL, named(value->name), "",
+			    is_truth ? value->value != 0 : value->value);
 
-		if (row->key.kind == METRIC_COUNTER &&
-		    add_value(row, 0, spread->wall_ns.n - row->values.n))
+		if (!row)
 			return STATUS_FAILED;
-		if (!row->values.n)
-			row->status = BCTR_EVENT_UNAVAILABLE;
-		samples_sort(&row->values);
+		row->is_invariant = value->is_invariant;
 	}
-	samples_sort(&spread->wall_ns);
-	return STATUS_OK;
+	return value ? STATUS_OK : STATUS_FAILED;
 }
 
-void spread_clear(struct spread *spread)
+enum status spread_add(struct spread *spread, const struct job *job,
+		       const struct measurement *run)
 {
-	for (size_t i = 0; i < spread->rows.n; i++) {
-		struct spread_row *row = spread->rows.entries[i];
+	const struct cost *cost = &run->cost;
 
-		free(row->why);
-		samples_clear(&row->values);
-	}
-	samples_clear(&spread->wall_ns);
-	cell_names_clear(&spread->cell_names);
-	by_name_clear(&spread->rows);
-	notes_clear(&spread->notes);
+	spread->runs++;
+	spread->refused += bctr_snapshot_get_info(run->sum)->refused;
+	if (!add(spread, SECTION_COST, named("wall time"), "ns",
+		 cost->wall_ns) ||
+	    !add(spread, SECTION_COST, named("CPU time"), "ns", cost->cpu_ns) ||
+	    !add(spread, SECTION_COST, named("peak memory"), "bytes",
+		 cost->peak_bytes))
+		return STATUS_FAILED;
+	if (job->model &&
+	    add_values(spread, model_values(job->model, run->sum)))
+		return STATUS_FAILED;
+	return notes_gather(&spread->notes, run->sum) ?:
+		       add_counts(spread, job->args, run->sum);
 }

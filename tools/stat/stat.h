@@ -3,25 +3,53 @@
 #ifndef TOOLS_STAT_STAT_H
 #define TOOLS_STAT_STAT_H
 
-#include "tools/common/command.h"
 #include "tools/common/sum.h"
-#include "tools/read/launch.h"
+#include "tools/diff/compare.h"
+#include "tools/model/values.h"
+#include "tools/read/family.h"
+#include "tools/read/spawn.h"
+#include "tools/stat/input.h"
 
+#include <benchctr/counter.h>
 #include <benchctr/dump.h>
 #include <pthread.h>
 
 struct arguments {
-	char **argv; /* the command; with a pid it may be empty */
+	/* With a pid the first may be empty. The second is for --compare. */
+	char **commands[SIDES];
 	uint64_t pid; /* to watch in place of the command, or 0 */
-	char *events, *filter; /* the caller frees them, after a failure too */
-	uint64_t repeats;
+	char *events, *filter;
+	const char *name, *tags[MAX_TAGS + 1];
+	const char *model;
+	uint64_t warmups, repeats;
 	enum bctr_rank by;
 	uint64_t print_ns; /* how often we print; 0 for only at the end */
+	bool appends, compares;
+	struct diff_options diff;
+	/* Shares and models need what the filter drops, so then we apply it. */
+	bool filters_late;
 	/* Output and format are ours; the rest is for the command's dumpers. */
 	struct bctr_dump_options dumps;
 };
 
+/* Clear them after a failure too. */
 enum status parse_arguments(struct arguments *args, int argc, char **argv);
+void clear_arguments(struct arguments *args);
+
+/* labels.c. The command, the name and the tags. */
+
+flag_taker take_name, take_tag;
+
+/*
+ * As a shell would take it, whatever its bytes, and fit for a note. One that is
+ * too long ends in a hash of the whole.
+ */
+#define COMMAND_SIZE (BCTR_MAX_NAME + 1)
+void quote_command(char text[COMMAND_SIZE], char *const *argv);
+
+enum status labels_attach(const struct arguments *args, char *const *argv,
+			  struct bctr_snapshot *run);
+void labels_print(const struct arguments *args, FILE *out);
 
 /*
  * output.c. Where results go. A file is opened before the command runs, so that
@@ -33,7 +61,8 @@ struct output {
 	const char *name;
 	FILE *stream;
 	struct bctr_write_options options;
-	enum bctr_rank by;
+	const struct arguments *args;
+	bool appends;
 	bool created;
 	bool written;
 	bool failed;
@@ -49,6 +78,10 @@ enum status output_end(struct output *output);
 enum status output_dump(struct output *output, const struct bctr_snapshot *sum);
 
 enum status output_close(struct output *output);
+
+/* NULL if the filter is. The caller frees it, after a failure too. */
+enum status filtered_copy(const struct bctr_snapshot *sum, const char *filter,
+			  struct bctr_snapshot **copy);
 
 /*
  * endings.c. How each process ended. Only its parent learns its status, so we
@@ -73,6 +106,27 @@ void endings_add_status(struct endings *endings, const siginfo_t *status,
 void endings_settle(struct endings *endings, bool is_last);
 void endings_clear(struct endings *endings);
 
+/* cost.c. What a run took. */
+
+struct cost {
+	uint64_t wall_ns;
+	uint64_t cpu_ns; /* of all its processes */
+	uint64_t peak_bytes; /* of the largest */
+};
+
+void cost_add(struct cost *cost, const struct rusage *usage);
+
+/* Follows that of processes that are not our children. Start with zeros. */
+struct meter {
+	struct metered *processes;
+	size_t n;
+	uint64_t gone_ns; /* of ended ones that no other inherits */
+	struct cost cost; /* since they began, with no wall time */
+};
+
+enum status meter_read(struct meter *meter, const struct family *family);
+void meter_clear(struct meter *meter);
+
 /*
  * signals.c. Signals and orphans. We outlive whatever ends the command, to
  * print what it counted and to remove its dumps.
@@ -95,8 +149,16 @@ void signals_hold(struct signals *signals, int dump_signal);
 bool signals_wait(struct signals *signals, const struct launch *launch,
 		  uint64_t timeout_ns);
 
+/* Where the children of one run are accounted for. */
+struct brood {
+	struct launch launch;
+	struct endings endings;
+	struct cost cost;
+	uint64_t start; /* in ticks; an older child is not of it */
+};
+
 /* Waits for those that have ended, and tells whether any child is left. */
-bool reap_children(struct launch *launch, struct endings *endings);
+bool reap_children(struct brood *brood);
 
 /* Times a child exactly, however busy we are when it ends. */
 struct stopwatch {
@@ -111,6 +173,17 @@ void stopwatch_start(struct stopwatch *stopwatch, pid_t pid);
 /* Once the child has ended: when that was. */
 uint64_t stopwatch_stop(struct stopwatch *stopwatch);
 
+/* What all runs share. */
+struct job {
+	const struct arguments *args;
+	struct signals signals;
+	struct spawner spawner;
+	struct input input;
+	struct output output;
+	struct model *model; /* or NULL */
+	bool met_silence; /* a run left no counts, which has been explained */
+};
+
 /* measure.c. One run, from its start to the sum over its processes. */
 
 struct measurement {
@@ -120,18 +193,42 @@ struct measurement {
 	 * those of the intervals.
 	 */
 	struct bctr_snapshot *sum;
-	uint64_t wall_ns;
-	uint64_t processes;
+	struct cost cost;
+	uint64_t processes; /* that counted */
 	int status; /* to exit with; never 0 without a sum */
+	int signal; /* that killed the command, or 0 */
 };
 
 /* Prints intervals if asked to, and warns of counts that may be low. */
-struct measurement measure(const struct arguments *args,
-			   struct signals *signals, struct output *output);
+struct measurement measure(struct job *job, char *const *argv, bool is_warmup);
 
 /* attach.c. Likewise with a pid, until its family or the command ends. */
-struct measurement attach(const struct arguments *args, struct signals *signals,
-			  struct output *output);
+struct measurement attach(struct job *job);
+
+/* single.c. One run on its own: a table, or a dump for programs. */
+
+enum status put_run(struct job *job, const struct measurement *run);
+
+/* For programs: which run it is, and why it failed. The texts may be "". */
+enum status describe_run(struct job *job, char *const *argv, const char *repeat,
+			 const char *failure, struct bctr_snapshot *run);
+
+/* versus.c. Two commands, as benchctr diff would compare their runs. */
+
+/* Start with zeros. */
+struct versus {
+	struct diff *diff;
+	char names[SIDES][COMMAND_SIZE];
+	bool has_runs[SIDES];
+};
+
+enum status versus_open(struct versus *versus, const struct arguments *args);
+enum status versus_add(struct versus *versus, enum side side,
+		       const struct bctr_snapshot *run);
+
+/* `status` is that of the runs. It writes the table, and gives our own. */
+int versus_finish(struct versus *versus, const struct arguments *args,
+		  int status);
 
 /* threads.c. The view by thread, from the last dumps of all processes. */
 

@@ -1,40 +1,45 @@
 // SPDX-License-Identifier: MIT
 /* The table of repeats. It is laid out as a text dump is, with names last. */
 #include "lib/base/caveats.h"
+#include "lib/base/units.h"
 #include "tools/common/addresses.h"
 #include "tools/common/terminal.h"
 #include "tools/common/words.h"
 #include "tools/stat/spread.h"
 
-#include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 #define DEFAULT_ROWS 40
-#define NUMBER_SIZE 24
-/* A spread of this many percent is worth a second look. */
-#define NOISY_PERCENT 5
 
 struct page {
 	FILE *out;
 	uint64_t runs;
 	size_t max_rows;
 	int width;
-	bool any_inexact;
+	bool any_counts, any_inexact;
 };
 
-/* A group's plain counters make one table, and each of its families another. */
+/* Rows that are summed up in one line. */
+struct rest {
+	size_t n;
+	long double sum;
+};
+
+/*
+ * A table holds like things: a group's plain counters of one unit, a family,
+ * a distribution, or a whole section of another kind.
+ */
 static int by_table(const struct spread_row *a, const struct spread_row *b)
 {
-	if (a->key.kind != b->key.kind)
-		return a->key.kind < b->key.kind ? -1 : 1;
-	if (a->key.kind != METRIC_COUNTER)
+	if (a->section != SECTION_COUNTERS &&
+	    a->section != SECTION_DISTRIBUTIONS)
 		return 0;
 	return strcmp(a->key.group, b->key.group) ?:
 		       strcmp(a->cell ? a->key.name : "", b->cell ? b->key.name : "") ?:
-		       (int)a->cell - (int)b->cell;
+		       (int)a->cell - (int)b->cell ?:
+		       a->cell			   ? 0 :
+						     strcmp(a->unit, b->unit);
 }
 
 static int by_table_then_size(const void *left, const void *right)
@@ -45,112 +50,103 @@ static int by_table_then_size(const void *left, const void *right)
 
 	if (order)
 		return order;
-	if (a->cell == BCTR_CELL_HISTOGRAM && a->cell_key != b->cell_key)
-		return a->cell_key < b->cell_key ? -1 : 1;
-	if (a->key.kind == METRIC_COUNTER &&
-	    samples_median(&a->values) != samples_median(&b->values))
-		return samples_median(&a->values) > samples_median(&b->values) ?
-			       -1 :
-			       1;
-	return compare_keys(&a->key, &b->key);
-}
-
-static const char *format_whole(char text[NUMBER_SIZE], __int128 value)
-{
-	snprintf(text, NUMBER_SIZE, "%s%" PRIu64, value < 0 ? "-" : "",
-		 (uint64_t)(value < 0 ? -value : value));
-	return text;
-}
-
-static void put_numbers(const struct page *page, const struct spread_row *row)
-{
-	const struct samples *values = &row->values;
-	double percent = samples_percent(values);
-	char min[NUMBER_SIZE], max[NUMBER_SIZE];
-	FILE *out = page->out;
-
-	if (!values->n) {
-		fprintf(out, "%*s %8s %*s %*s", page->width + 2, "-", "-",
-			page->width, "-", page->width, "-");
-		return;
-	}
-	fprintf(out, "%*.1Lf", page->width + 2, samples_median(values));
-	if (isnan(percent))
-		fprintf(out, " %8s", "-");
-	else if (percent >= NOISY_PERCENT)
-		fprintf(out, " %s%7.2f%%%s", colour(out, COLOUR_YELLOW),
-			percent, colour(out, COLOUR_PLAIN));
-	else
-		fprintf(out, " %7.2f%%", percent);
-	fprintf(out, " %*s %*s", page->width, format_whole(min, row->min),
-		page->width, format_whole(max, row->max));
+	if (a->section == SECTION_COUNTERS && a->median != b->median)
+		return a->median > b->median ? -1 : 1;
+	if (a->section == SECTION_COUNTERS || a->section >= SECTION_GAUGES)
+		return compare_keys(&a->key, &b->key);
+	return (a->place > b->place) - (a->place < b->place);
 }
 
 static void put_title(const struct page *page, const struct spread_row *row)
 {
-	bool is_counter = row->key.kind == METRIC_COUNTER;
+	static const char *const titles[SECTIONS] = {
+		[SECTION_COST] = "each run",
+		[SECTION_MODEL] = "model",
+		[SECTION_GAUGES] = "gauges",
+		[SECTION_EVENTS] = "events",
+	};
+	bool of_counters = row->section == SECTION_COUNTERS;
+	bool shows_unit = of_counters ? ns_per_unit(row->unit) :
+					is_scaled(row->unit);
 	FILE *out = page->out;
 
 	fprintf(out, "%s%*s %8s %*s %*s %6s  ", colour(out, COLOUR_BOLD),
-		page->width + 2, "median", "+-", page->width, "min",
-		page->width, "max", is_counter ? "share" : "");
-	if (is_counter)
-		put_safe_text(out, row->key.group);
-	else
-		fputs(row->key.kind == METRIC_GAUGE ? "gauges" : "events", out);
+		page->width, "median", "iqr", page->width, "min", page->width,
+		"max", of_counters ? "share" : "");
+	put_safe_text(out, titles[row->section] ?: row->key.group);
 	if (row->cell) {
 		putc('/', out);
 		put_safe_text(out, row->key.name);
 		fprintf(out, " (%s)", cell_words[row->cell]);
 	}
-	fprintf(out, "%s\n", colour(out, COLOUR_PLAIN));
+	if (!titles[row->section] && row->unit[0] && !shows_unit) {
+		fputs(", in ", out);
+		put_safe_text(out, row->unit);
+	}
+	fputs(colour(out, COLOUR_PLAIN), out);
+	if (row->cell && row->description) {
+		fputs("  # ", out);
+		put_safe_text(out, row->description);
+	}
+	putc('\n', out);
 }
 
-static void put_name(struct page *page, const struct spread_row *row)
+static void put_share(const struct page *page, long double part,
+		      long double whole)
 {
-	FILE *out = page->out;
+	if (whole > 0)
+		fprintf(page->out, " %5.1Lf%%    ", 100 * part / whole);
+	else
+		fprintf(page->out, " %6s    ", "-");
+}
 
-	if (row->key.kind == METRIC_GAUGE) {
-		put_safe_text(out, row->key.group);
-		putc('/', out);
-	}
-	put_safe_text(out, row->cell ? row->key.label : row->key.name);
-	if (row->flags & BCTR_COUNTER_INEXACT)
-		fputs(" (inexact)", out);
-	else if (row->status != BCTR_EVENT_OK)
-		fprintf(out, " (%s)", status_words[row->status]);
-	if (row->values.n && row->values.n < page->runs)
-		fprintf(out, " (in %" PRIu64 " of the runs)", row->values.n);
-	putc('\n', out);
+static void put_rest(const struct page *page, struct rest rest,
+		     long double whole, const char *what)
+{
+	if (!rest.n)
+		return;
+	fprintf(page->out, "%*s", 3 * page->width + 11, "");
+	put_share(page, rest.sum, whole);
+	fprintf(page->out, "(%zu %s)\n", rest.n, what);
 }
 
 static void put_table(struct page *page, struct spread_row *const *rows,
 		      size_t n)
 {
-	bool of_counters = rows[0]->key.kind == METRIC_COUNTER;
-	size_t shown = of_counters ? MIN(n, page->max_rows) : n;
-	long double all = 0, hidden = 0;
+	bool of_counters = rows[0]->section == SECTION_COUNTERS;
+	struct rest hidden = { 0 }, filtered = { 0 };
+	long double whole = 0;
+	size_t shown = 0;
 
-	for (size_t i = 0; of_counters && i < n; i++) {
-		all += samples_median(&rows[i]->values);
-		hidden += i < shown ? 0 : samples_median(&rows[i]->values);
-		page->any_inexact |= rows[i]->flags & BCTR_COUNTER_INEXACT;
+	for (size_t i = 0; i < n; i++)
+		whole += rows[i]->median;
+	for (size_t i = 0; i < n; i++) {
+		const struct spread_row *row = rows[i];
+
+		page->any_inexact |= row->is_shown && row->is_inexact;
+		if (of_counters &&
+		    (!row->is_shown || shown == page->max_rows)) {
+			struct rest *rest = row->is_shown ? &hidden : &filtered;
+
+			rest->n++;
+			rest->sum += row->median;
+		} else if (row->is_shown) {
+			/* Not the first: a count has no unit. */
+			if (!shown++)
+				put_title(page, rows[n - 1]);
+			row_put_numbers(row, page->width, page->out);
+			if (of_counters)
+				put_share(page, row->median, whole);
+			else
+				fprintf(page->out, " %6s    ", "");
+			row_put_name(row, page->runs, page->out);
+		}
 	}
-	put_title(page, rows[0]);
-	for (size_t i = 0; i < shown; i++) {
-		put_numbers(page, rows[i]);
-		if (all > 0)
-			fprintf(page->out, " %5.1Lf%%    ",
-				100 * samples_median(&rows[i]->values) / all);
-		else
-			fprintf(page->out, " %6s    ", of_counters ? "-" : "");
-		put_name(page, rows[i]);
-	}
-	if (shown < n)
-		fprintf(page->out,
-			"%*s %5.1Lf%%    (%zu more; --rows all shows them)\n",
-			3 * page->width + 13, "",
-			all > 0 ? 100 * hidden / all : 0, n - shown);
+	if (!shown)
+		return;
+	page->any_counts |= rows[0]->section >= SECTION_COUNTERS;
+	put_rest(page, hidden, whole, "more; --rows all shows them");
+	put_rest(page, filtered, whole, "left out by the filter");
 }
 
 /* Reasons are long, so one that several events have is given once. */
@@ -176,36 +172,43 @@ static void put_reasons(FILE *out, struct spread_row *const *rows, size_t n)
 	}
 }
 
-void spread_print(struct spread *spread, FILE *out, uint32_t max_rows)
+static void put_section(struct page *page, struct by_name *section)
 {
-	struct spread_row **rows = (struct spread_row **)spread->rows.entries;
-	struct page page = { .out = out,
-			     .runs = spread->wall_ns.n,
-			     .max_rows = max_rows ?: DEFAULT_ROWS,
-			     .width = 10 };
-	size_t n = spread->rows.n;
-	char text[NUMBER_SIZE];
+	struct spread_row **rows = (struct spread_row **)section->entries;
+	size_t n = section->n;
 
 	if (n)
-		qsort(spread->rows.entries, n, sizeof(void *),
-		      by_table_then_size);
-	else
-		fputs("no counters are registered, or the filter selects none\n",
-		      out);
-	for (size_t i = 0; i < n; i++) {
-		int low = strlen(format_whole(text, rows[i]->min));
-		int high = strlen(format_whole(text, rows[i]->max));
-
-		page.width = MAX(page.width, MAX(low, high));
-	}
+		qsort(section->entries, n, sizeof(void *), by_table_then_size);
 	for (size_t first = 0, end = 1; first < n; end++) {
 		if (end < n && !by_table(rows[end], rows[first]))
 			continue;
-		put_table(&page, rows + first, end - first);
+		put_table(page, rows + first, end - first);
 		first = end;
 	}
-	put_reasons(out, rows, n);
-	if (has_folded_cell(&spread->rows))
+	put_reasons(page->out, rows, n);
+}
+
+void spread_print(struct spread *spread, FILE *out, uint32_t max_rows)
+{
+	struct page page = { .out = out,
+			     .runs = spread->runs,
+			     .max_rows = max_rows ?: DEFAULT_ROWS,
+			     .width = 11 };
+
+	for (int section = 0; section < SECTIONS; section++)
+		for (size_t i = 0; i < spread->rows[section].n; i++) {
+			const struct spread_row *row =
+				spread->rows[section].entries[i];
+			int width = row->is_shown ? row_width(row) : 0;
+
+			page.width = MAX(page.width, width);
+		}
+	for (int section = 0; section < SECTIONS; section++)
+		put_section(&page, &spread->rows[section]);
+	if (!page.any_counts)
+		fputs("no counters are registered, or the filter selects none\n",
+		      out);
+	if (has_folded_cell(&spread->rows[SECTION_COUNTERS]))
 		fputs(FOLDED_ADVICE "\n", out);
 	if (page.any_inexact)
 		fputs(INEXACT_CAVEAT "\n", out);

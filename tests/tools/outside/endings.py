@@ -31,7 +31,9 @@ class UnderStat(Watching):
                 self.assertEqual(ops(run), 100)
                 (ending,) = notes(run, "ending")
                 self.assertIn(f"by signal {how} " if killed else "status 0", ending)
-                self.succeeds(self.command("diff", "--threshold=1", "s.json", "s.json"))
+                gate = self.command("diff", "--threshold=1", "s.json", "s.json")
+                self.assertEqual(gate.returncode, killed, gate.stderr)
+                self.assertEqual(f"failed: signal {how} " in gate.stderr, killed)
 
     def test_many_workers_make_one_note(self):
         run = self.stat("watched_workers", 300)

@@ -90,7 +90,7 @@ class Scopes(Watching):
 
     def test_repeats(self):
         text = self.text("stat", "-r2", "--by=block", HOST, "once", 600)
-        self.assertRegex(text, r" 602.0 +0.00% .* sum, blocks\[head\]\n")
+        self.assertRegex(text, r" 602 +0.00% .* sum, blocks\[head\]\n")
 
     def test_many_scopes_give_a_page(self):
         for view in ("stat",), ("top", "-I60s", "--"):

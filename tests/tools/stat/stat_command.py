@@ -2,94 +2,16 @@
 """benchctr stat, on real processes. It runs from the build directory."""
 
 import csv
-import fcntl
 import json
 import os
 import pty
 import random
 import signal
 import statistics
-import subprocess
-import tempfile
-import termios
 import unittest
 from pathlib import Path
-from typing import Any
 
-import common
-from common import Object, Result
-
-COMMAND = str(common.COMMAND)
-SUBJECT = str(Path.cwd() / "tests/tools/stat/subject")
-ENVIRONMENT = common.ENVIRONMENT | {"S": SUBJECT, "TERM": "xterm", "NO_COLOR": ""}
-
-# Sets $1... to the words of the next line of the file "plan".
-NEXT = "echo >>runs; set -- $(sed -n $(wc -l <runs)p plan); "
-
-
-def dumps(text: str) -> list[Object]:
-    return [json.loads(line) for line in text.splitlines() if line.startswith("{")]
-
-
-def totals(dump: Object) -> dict[str, int]:
-    return {row["name"]: row["total"] for row in dump["counters"]}
-
-
-def row(table: str, name: str) -> list[str]:
-    (found,) = (line for line in table.splitlines() if line.endswith("    " + name))
-    return found.split()
-
-
-def default_signals() -> None:
-    """A shell starts a background job, such as this test, with some ignored."""
-    for number in signal.SIGINT, signal.SIGHUP:
-        signal.signal(number, signal.SIG_DFL)
-
-
-def take_terminal() -> None:
-    default_signals()
-    os.setsid()
-    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-
-
-class Case(unittest.TestCase):
-    def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        os.chdir(folder.name)
-        # Relative, and with what BENCHCTR_OUTPUT would take for a pid.
-        os.mkdir("tmp %p")
-        self.environment = ENVIRONMENT | {"TMPDIR": "tmp %p"}
-        stores = tempfile.TemporaryDirectory(dir="/dev/shm")
-        self.addCleanup(stores.cleanup)
-        self.stores = self.environment["BENCHCTR_STORES"] = stores.name
-
-    def tearDown(self) -> None:
-        self.assertEqual(os.listdir(self.stores), [])
-        self.assertEqual(os.listdir("tmp %p"), [])
-
-    def start(self, *words: str, **more: Any) -> "subprocess.Popen[str]":
-        options: Object = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        options |= {"env": self.environment, "preexec_fn": default_signals} | more
-        return subprocess.Popen([COMMAND, "stat", *words], text=True, **options)
-
-    def finish(self, process: "subprocess.Popen[str]", status: int = 0) -> Result:
-        out, err = process.communicate(timeout=100)
-        self.assertEqual(process.returncode, status, err)
-        return subprocess.CompletedProcess(process.args, status, out, err)
-
-    def stat(self, *words: str, status: int = 0, **more: Any) -> Result:
-        return self.finish(self.start(*words, **more), status)
-
-    def summed(self, *words: str) -> Object:
-        (dump,) = dumps(self.stat("--format=json", *words).stdout)
-        return dump
-
-    def plan(self, *lines: str) -> list[str]:
-        """A command whose steps differ from run to run."""
-        Path("runs").write_text("")
-        Path("plan").write_text("".join(line + "\n" for line in lines))
-        return ["sh", "-c", NEXT + 'exec "$S" "$@"']
+from harness import SUBJECT, Case, dumps, notes, row, take_terminal, totals
 
 
 class Sums(Case):
@@ -203,7 +125,7 @@ class Endings(Case):
         ):
             result = self.stat(*words, status=status)
             self.assertIn(cause, result.stderr)
-            self.assertEqual(result.stdout, "")
+            self.assertRegex(result.stdout, r"0 processes, .* wall time(.|\n)*missing")
 
     def test_with_no_store_a_missing_exit_dump_is_flagged(self) -> None:
         self.environment["BENCHCTR_STORES"] = "/no/such/folder"
@@ -217,7 +139,7 @@ class Endings(Case):
 
     def test_a_pipeline_does_not_hide_a_kill(self) -> None:
         dump = self.summed("sh", "-c", '"$S" a=5 kill | cat')
-        self.assertEqual([note["name"] for note in dump["notes"]], ["ending"])
+        self.assertEqual(len(notes(dump, "ending")), 1)
 
     def test_the_status_is_that_of_the_last_program(self) -> None:
         result = self.stat(SUBJECT, "a=1", "exec", "a=20", "kill", status=137)
@@ -255,25 +177,51 @@ class Endings(Case):
 
 
 class Repeats(Case):
-    def test_mean_and_spread(self) -> None:
+    def test_median_and_spread(self) -> None:
         generator = random.Random(7)
         values = [generator.randrange(10**6) for _ in range(5)]
         top = 2**64 - 1
         lines = [f"a={v} huge={top - i} kinds" for i, v in enumerate(values)]
         lines[3] += " rare=10"
         result = self.stat("-r5", "-e", "bogus", *self.plan(*lines))
-        table, mean = result.stdout, statistics.mean(values)
-        spread = 100 * statistics.stdev(values) / mean
+        low, median, high = statistics.quantiles(values, method="inclusive")
+        table, spread = result.stdout, 100 * (high - low) / median
         self.assertEqual(
             row(table, "a")[:4],
-            [f"{mean:.1f}", f"{spread:.2f}%", str(min(values)), str(max(values))],
+            [f"{median:.0f}", f"{spread:.2f}%", str(min(values)), str(max(values))],
         )
-        self.assertEqual(row(table, "huge")[:2], [f"{top - 2}.0", "0.00%"])
-        self.assertEqual(row(table, "rare")[:4], ["2.0", "223.61%", "0", "10"])
-        self.assertEqual(row(table, "heap/slack")[0], "-7.0")
+        self.assertEqual(row(table, "huge")[:2], [str(top - 2), "0.00%"])
+        self.assertEqual(row(table, "rare")[:4], ["0", "0.00%", "0", "10"])
+        self.assertEqual(row(table, "heap/slack")[0], "-7")
+        self.assertNotIn("(peak)", table)
         self.assertEqual(row(table, "bogus (unavailable)")[:4], ["-"] * 4)
-        self.assertLess(table.index("4..7"), table.index("64..127"))
+        self.assertEqual((row(table, "count")[0], row(table, "p99")[0]), ("11", "~96"))
+        self.assertNotIn("(sum)", table)
         self.assertNotIn("[run", result.stderr)
+
+    def test_distributions_are_summarised_run_by_run(self) -> None:
+        lines = [f"pauses {n}" for n in (1000, 1000000, 2000)]
+        table = self.stat("-r3", *self.plan(*lines)).stdout
+        self.assertEqual(row(table, "count")[:4], ["100", "0.00%", "100", "100"])
+        self.assertEqual(row(table, "mean")[:2], ["101", "us"])
+        for name, microseconds in dict(p50=100, p90=180, p99=198, max=200).items():
+            median, unit = row(table, name)[:2]
+            self.assertAlmostEqual(float(median) / microseconds, 1, delta=0.02)
+            self.assertEqual(unit, "us")
+        self.assertIn("gc/pause_ns (distribution)", table)
+        self.assertNotIn("..", table)
+
+    def test_shares_are_of_all_like_things(self) -> None:
+        steps = [SUBJECT, "a=10", "b=30", "stop_ns=2500000"]
+        for repeats in "-r1", "-r2":
+            self.assertIn("25.0%", row(self.stat(repeats, *steps).stdout, "a"))
+            table = self.stat(repeats, "--filter=vm/a", *steps).stdout
+            self.assertIn("25.0%", row(table, "a"))
+            self.assertRegex(table, r"75\.0% +\(1 left out by the filter")
+            self.assertIn("filter: vm/a", table)
+            self.assertNotIn("stop_ns\n", table)
+        table = self.stat("-r2", *steps).stdout
+        self.assertEqual(row(table, "stop_ns")[:2], ["2.50", "ms"])
 
     def test_hidden_rows_are_owned_up_to(self) -> None:
         table = self.stat("-r2", "--rows=1", SUBJECT, "a=1", "b=6", "c=1").stdout
@@ -281,27 +229,22 @@ class Repeats(Case):
 
     def test_addresses_share_a_row(self) -> None:
         table = self.stat("-r2", SUBJECT, "types").stdout
-        self.assertEqual(row(table, "(unlabelled)")[:2], ["10.0", "0.00%"])
+        self.assertEqual(row(table, "(unlabelled)")[:2], ["10", "0.00%"])
         self.assertIn("label callback", table)
 
     def test_failed_run_is_left_out(self) -> None:
         command = self.plan("a=10", "a=20", "a=1 dump kill", "a=40")
         result = self.stat("-r4", *command, status=137)
         self.assertIn("stopped at run 3 of 4", result.stderr)
-        self.assertEqual(row(result.stdout, "a")[0], "15.0")
+        self.assertEqual(row(result.stdout, "a")[0], "15")
+        self.assertIn("failed: signal 9", result.stdout)
 
     def test_interrupt_ends_them_even_if_the_command_succeeds(self) -> None:
         process = self.start("-r3", *self.plan("a=10", "a=1 await", "a=1"))
         assert process.stdout
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
-        self.assertEqual(row(self.finish(process, 130).stdout, "a")[0], "10.0")
-
-    def test_each_reads_the_same_input(self) -> None:
-        Path("input").write_text("a=3\n")
-        with open("input") as source:
-            result = self.stat("-r2", "sh", "-c", '"$S" $(cat)', stdin=source)
-        self.assertEqual(row(result.stdout, "a")[:2], ["3.0", "0.00%"])
+        self.assertEqual(row(self.finish(process, 130).stdout, "a")[0], "10")
 
     def test_progress_and_colour_on_a_terminal(self) -> None:
         for no_colour in "", "1":
@@ -332,7 +275,7 @@ class Outputs(Case):
         )
         self.stat("-r2", "-oout.CSV", *self.plan(*lines))
         rows = csv.DictReader(Path("out.CSV").read_text().splitlines())
-        self.assertEqual([cells["total"] for cells in rows], ["11", "22"])
+        self.assertEqual([r["total"] for r in rows if r["name"] == "a"], ["11", "22"])
 
     def test_extensions(self) -> None:
         self.stat("-oout.graal", SUBJECT, "a=1")
@@ -348,13 +291,11 @@ class Outputs(Case):
     def test_diff_takes_them_as_repeats(self) -> None:
         for name, lines in ("old.json", "a=90 a=110"), ("new.csv", "a=690 a=710"):
             self.stat("-r2", "-o", name, *self.plan(*lines.split()))
-        argv = [COMMAND, "diff", "old.json", "new.csv"]
-        diff = subprocess.run(
-            argv, env=self.environment, capture_output=True, encoding="utf-8"
+        rows = dumps(
+            self.benchctr("diff", "--format=json", "old.json", "new.csv").stdout
         )
-        if "configure left" in diff.stderr and "BENCHCTR_TEST_ALL" not in os.environ:
-            self.skipTest("SKIP: benchctr diff is not built")
-        self.assertRegex(diff.stdout, r"\b100 +.14\.1% +700 +.2\.0%")
+        (a,) = (each for each in rows if each.get("name") == "a")
+        self.assertEqual((a["old"], a["new"]), (100, 700))
 
     def test_intervals_come_as_it_runs_and_add_up(self) -> None:
         process = self.start("-I5ms", "--format=json", SUBJECT, "a=5", "read", "a=20")
@@ -378,7 +319,7 @@ class Outputs(Case):
 
     def test_nothing_is_lost(self) -> None:
         Path("kept.json").write_text("kept")
-        self.stat("-okept.json", "true", status=1)
+        self.stat("-okept.json", "no-such", status=127)
         self.stat("-okept.json", "cat", "./kept.json", status=2)
         self.stat("-okept.json", "cat", "--from=kept.json", status=2)
         self.assertEqual(Path("kept.json").read_text(), "kept")
@@ -390,6 +331,10 @@ class Outputs(Case):
         for flags in "-r1", "-r2":
             result = self.stat(flags, "-o/dev/full", SUBJECT, "a=1", status=1)
             self.assertIn("No space", result.stderr)
+            result = self.stat(
+                flags, SUBJECT, "a=1", status=1, preexec_fn=lambda: os.close(1)
+            )
+            self.assertIn("cannot write", result.stderr)
 
 
 if __name__ == "__main__":

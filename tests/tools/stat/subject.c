@@ -74,6 +74,35 @@ static void add_other_kinds(void)
 	bctr_histogram_add(&sizes, 5, 2);
 }
 
+/* One of each multiple of the step, up to 100. */
+static void add_pauses(const char *step)
+{
+	struct bctr_distribution pauses;
+
+	require(!bctr_distribution_register("gc", "pause_ns", NULL, &pauses));
+	for (int i = 1; i <= 100; i++)
+		bctr_distribution_add(&pauses, i * strtoull(step, NULL, 10));
+}
+
+static void set_level(const char *name, const char *value)
+{
+	bctr_gauge_id id;
+
+	require(!bctr_gauge_new("heap", name, &id));
+	bctr_gauge_set(id, strtoll(value, NULL, 10));
+}
+
+/* The child takes the steps up to "join", and the parent those after it. */
+static char **start_worker(char **step)
+{
+	if (!safe_fork())
+		return step;
+	wait(NULL);
+	while (strcmp(*step, "join") != 0)
+		step++;
+	return step;
+}
+
 static void say_ready(void)
 {
 	require(write(STDOUT_FILENO, "ready\n", 6) == 6);
@@ -104,6 +133,15 @@ int main(int argc, char **argv)
 			count_in_window(*++step);
 		} else if (!strcmp(*step, "kinds")) {
 			add_other_kinds();
+		} else if (!strcmp(*step, "pauses")) {
+			add_pauses(*++step);
+		} else if (!strcmp(*step, "set")) {
+			set_level(step[1], step[2]);
+			step += 2;
+		} else if (!strcmp(*step, "worker")) {
+			step = start_worker(step);
+		} else if (!strcmp(*step, "join")) {
+			break;
 		} else if (!strcmp(*step, "types")) {
 			count_types();
 		} else if (!strcmp(*step, "dump")) {

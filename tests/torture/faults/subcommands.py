@@ -60,7 +60,7 @@ def execute(words: str, fault: str) -> tuple[int, str, str, str]:
 
 def steady(text: str) -> str:
     """Without what differs between two runs of a program."""
-    return re.sub(r'"(pid|process|\w+_[mn]s)": ?"?\w+', "", text)
+    return re.sub(r'"(pid|process|peak_bytes|\w+_[mn]s)": ?"?\w+', "", text)
 
 
 def judge(seen: tuple[int, str, str, str], clean: tuple[int, str, str, str]) -> str:
@@ -69,7 +69,10 @@ def judge(seen: tuple[int, str, str, str], clean: tuple[int, str, str, str]) -> 
         return f"status {status}"
     # A run that fails still has a profile, of what it did until then.
     is_profile = status and held.endswith("}\n") and '"functions"' in held
-    if held != BEFORE and steady(held) != steady(clean[3]) and not is_profile:
+    # A run of stat's that lost counts, or that failed, says so.
+    owns_up = messages != clean[1] and re.search('"interval"|"failed"', held)
+    is_sound = is_profile or owns_up and held.endswith("}\n")
+    if held != BEFORE and steady(held) != steady(clean[3]) and not is_sound:
         return f"the file is damaged: {held[:60]!r}"
     if status:
         return "" if "benchctr: " in messages else "no message"
