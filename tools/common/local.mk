@@ -1,11 +1,13 @@
 tools_benchctr_SOURCES += \
 	%D%/addresses.c %D%/addresses.h \
 	%D%/by_name.c %D%/by_name.h \
+	%D%/cell_names.c %D%/cell_names.h \
 	%D%/command.h \
 	%D%/metric.c %D%/metric.h \
 	%D%/flags.c %D%/flags.h \
 	%D%/formats.c %D%/formats.h \
 	%D%/identity.c %D%/identity.h \
+	%D%/level.c %D%/level.h \
 	%D%/merge.c %D%/merge.h \
 	%D%/message.c \
 	%D%/notes.c %D%/notes.h \
