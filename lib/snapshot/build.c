@@ -75,7 +75,9 @@ static int check_cell(struct bctr_counter *row)
 		return bctr_fail(EINVAL, "%d is not a kind of cell",
 				 (int)row->cell);
 	if (!row->label) {
-		if (row->cell || row->key || row->flags & BCTR_COUNTER_OVERFLOW)
+		if (row->cell || row->key ||
+		    row->flags &
+			    (BCTR_COUNTER_OVERFLOW | BCTR_COUNTER_CALLBACK))
 			return bctr_fail(EINVAL, "a cell needs a label");
 		return 0;
 	}
@@ -103,11 +105,11 @@ int bctr_snapshot_add_counter(struct bctr_snapshot *snapshot,
 	err = bctr_read_sized(&row, given, id, "counter") ?:
 		      bctr_snapshot_complete(snapshot);
 	if (!err)
-		err = bctr_check_flags(row.flags,
-				       BCTR_COUNTER_INEXACT |
-					       BCTR_COUNTER_OVERFLOW |
-					       BCTR_COUNTER_RELEASED,
-				       row.reserved, "counter");
+		err = bctr_check_flags(
+			row.flags,
+			BCTR_COUNTER_INEXACT | BCTR_COUNTER_OVERFLOW |
+				BCTR_COUNTER_RELEASED | BCTR_COUNTER_CALLBACK,
+			row.reserved, "counter");
 	if (!err)
 		err = bctr_check_pair(row.group, row.name) ?: check_cell(&row);
 	if (!err && row.file)
@@ -225,6 +227,10 @@ static int copy_contents(struct bctr_snapshot *to,
 		err = bctr_snapshot_add_description(to, &from->descriptions[i]);
 	for (size_t i = 0; !err && i < from->left_out.n; i++)
 		err = bctr_snapshot_leave_out(to, &from->left_out.rows[i]);
+	if (!err && from->uncounted)
+		err = bctr_snapshot_uncounted(to) ?
+			      copy_contents(to->uncounted, from->uncounted) :
+			      -ENOMEM;
 	for (size_t i = 0; !err && i < from->n_scopes; i++) {
 		struct bctr_snapshot *share;
 

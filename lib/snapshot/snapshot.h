@@ -6,6 +6,7 @@
 
 #define POOL_SHARE_NAME "(exited)"
 #define OTHER_SCOPES_NAME "(others)"
+#define SCOPES_TITLE "\tscopes" /* in `left_out`; no name has a tab */
 #define FALLBACK_SHARE_NAME "(unattached)"
 
 struct bctr_snapshot {
@@ -24,6 +25,7 @@ struct bctr_snapshot {
 	struct table
 		described; /* a row's key is the index of its description */
 	struct table left_out; /* by filters: sums by bctr_title_of() */
+	struct bctr_snapshot *uncounted; /* see bctr_snapshot_uncounted() */
 	struct bctr_snapshot **shares;
 	size_t n_shares;
 	struct bctr_snapshot **scopes;
@@ -78,6 +80,13 @@ struct bctr_snapshot *
 bctr_snapshot_new_share(struct bctr_snapshot *snapshot,
 			const struct bctr_thread_info *info);
 
+/*
+ * Prometheus sees no growth in a series' first sample, so it needs rows before
+ * they count. This share has the cells of families that have only a label, and
+ * the first bucket of each distribution with no values. It is made if need be.
+ */
+struct bctr_snapshot *bctr_snapshot_uncounted(struct bctr_snapshot *snapshot);
+
 /* Copies the names if `from` owns them. */
 struct bctr_counter *bctr_snapshot_copy_row(struct bctr_snapshot *snapshot,
 					    const struct bctr_snapshot *from,
@@ -112,6 +121,8 @@ struct bctr_snapshot *
 bctr_snapshot_unattached_share(struct bctr_snapshot *snapshot);
 
 void bctr_snapshot_drop_shares(struct bctr_snapshot *snapshot);
+
+bool bctr_has_profile(const struct bctr_snapshot *scope_share);
 
 /* The caller takes it out of snapshot->scopes. */
 void bctr_snapshot_free_scope(struct bctr_snapshot *snapshot,

@@ -7,6 +7,7 @@
 #define TOOLS_MODEL_MODEL_H
 
 #include "tools/model/source.h"
+#include "tools/model/values.h"
 #include "tools/read/lines.h"
 
 #define MAX_MODEL_LINE 4096
@@ -49,6 +50,7 @@ struct model {
 	struct formula
 		*order[MAX_FORMULAS]; /* each comes after those it uses */
 	struct formula *columns[MAX_FORMULAS];
+	struct model_value values[MAX_FORMULAS + 1];
 };
 
 /* `path` may also name a shipped model. Returns NULL once it has said why. */
@@ -59,6 +61,12 @@ struct formula *model_find(struct model *model, const char *name);
 
 /* Refuses a circular definition. */
 enum status model_order(struct model *model);
+
+/* A reading for each source. Clear them after a failure too. */
+enum status model_read(struct model *model,
+		       const struct bctr_snapshot *snapshot, bool of_totals,
+		       struct reading *readings);
+void model_clear_readings(const struct model *model, struct reading *readings);
 
 /* Sets each formula's value, given a reading for each source. */
 void model_evaluate(struct model *model, const struct reading *readings);
@@ -74,8 +82,17 @@ void model_warn(const struct model *model);
 /* The length of the name that `text` starts with, or 0. */
 size_t name_length(const char *text);
 
-/* Whether a function or a source has this name. */
+/* Whether no formula may have this name. */
 bool is_reserved(const char *name);
+
+/* Steps past spaces, and then past `c` if that is next. */
+bool accept_char(const char **at, char c);
+
+/* The source that `name` calls where `after` follows it, or SOURCE_KINDS. */
+enum source_kind called_source(const char *name, const char *after);
+
+/* Reads the arguments of a source whose kind is set. False if they are bad. */
+bool scan_call(const char **at, struct source *source);
 
 /* All of the model's formulas must have their names by now. */
 enum status formula_compile(struct model *model, struct formula *formula);

@@ -126,6 +126,15 @@ static enum status add_to_picture(void *context,
 	return STATUS_OK;
 }
 
+/* While some process runs, a gauge that only ended ones have is 0. */
+static void drop_ended_levels(struct rows *rows)
+{
+	for (size_t i = 0; i < rows->n; i++)
+		if (rows->all[i]->kind == METRIC_GAUGE &&
+		    !(rows->all[i]->marks & MARK_RUNNING))
+			rows->all[i]->total = 0;
+}
+
 void processes_picture(struct processes *processes, struct picture *picture,
 		       unsigned int ranks)
 {
@@ -156,13 +165,17 @@ void processes_picture(struct processes *processes, struct picture *picture,
 		picture->n_runs = merge_counts(merge).runs;
 		merge_each(merge, add_to_picture, &drawing);
 	}
-	for (size_t i = 0; (note = notes_get(&picture->notes, i)); i++)
+	for (size_t i = 0; (note = notes_get(&picture->notes, i)); i++) {
 		picture->lacks_counts |= !strcmp(note->name, BCTR_NOTE_MISSING);
+		picture->is_filtered |= !strcmp(note->name, BCTR_NOTE_FILTER);
+	}
 	for (int by = 0; by < N_RANKS; by++) {
 		rows_find_shares(&picture->by[by]);
 		picture->out_of_memory |= picture->by[by].out_of_memory;
 	}
 	rows_find_shares(&picture->threads);
+	if (picture->n_running)
+		drop_ended_levels(&picture->by[0]);
 }
 
 void picture_clear(struct picture *picture)
