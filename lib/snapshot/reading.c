@@ -94,6 +94,8 @@ static int read_by_thread(struct reading *reading,
 	take_totals(&reading->now, &reading->rest->counters);
 	take_totals(&reading->now, &reading->rest->sums);
 	bctr_table_truncate(&reading->rest->described, 0);
+	bctr_snapshot_free(reading->rest->uncounted);
+	reading->rest->uncounted = NULL;
 	return 0;
 }
 

@@ -45,6 +45,17 @@ class Collector(unittest.TestCase):
         *rows, total = csv.DictReader(result.stdout.splitlines())
         self.assertEqual(len(rows), len(dumps) - 1)
         self.assertEqual(float(total["scan"]), 12 * totals["derefs", None])
+        # Windows leave out what has not changed, and the model must still see it.
+        allocated = {
+            (c["name"], c["label"]): c["total"]
+            for dump in dumps[:-1]
+            for c in dump["counters"]
+            if c["name"].startswith("allocated_")
+        }
+        self.assertEqual(
+            float(total["alloc"]),
+            sum(n * (1 + ("objects" in name)) for (name, _), n in allocated.items()),
+        )
         return {dump.get("window") for dump in dumps}
 
     def test_one_mutator(self):
