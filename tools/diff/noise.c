@@ -18,6 +18,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* For one direction, so 5% for both. */
 #define LEVEL 0.025
@@ -165,8 +166,8 @@ static double rank_chance(size_t m, size_t n, uint64_t u)
 	if (pairs > MAX_EXACT_PAIRS)
 		return 0.5 * erfc((pairs / 2 - u - 0.5) /
 				  sqrt(pairs * (m + n + 1) / 6));
-	for (size_t k = 0; k <= u; k++)
-		shares[k] = !k;
+	memset(shares, 0, (u + 1) * sizeof(*shares));
+	shares[0] = 1;
 	/* The product of (1 - x^(n + i)) / (1 - x^i) counts them by power. */
 	for (size_t i = 1; i <= m; i++) {
 		for (size_t k = u; k >= n + i; k--)

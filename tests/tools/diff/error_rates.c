@@ -192,23 +192,23 @@ START_TEST(a_worse_run_never_turns_a_failure_into_a_pass)
 {
 	size_t turned_to_failure = 0;
 
-	for (int trial = 0; trial < 3000; trial++) {
+	for (int trial = 0; trial < 1000; trial++) {
 		struct setting setting = {
 			.noise = &noises[trial % ARRAY_SIZE(noises)]
 		};
-		bool failed[20] = { 0 };
+		bool failed[100] = { 0 };
 
 		setting.numbers = 1 + next_random(&seed) % ARRAY_SIZE(failed);
 		setting.runs = 1 + next_random(&seed) % MAX_RUNS;
 		setting.is_mixed = next_random(&seed) % 2;
 		draw_files(&setting);
-		for (int step = 0; step < 20; step++) {
+		for (int step = 0; step < 40; step++) {
 			/* Mostly the same two, so that they come to fail. */
-			size_t i = next_random(&seed) % (step % 4 ? 2 : 20) %
+			size_t i = next_random(&seed) % (step % 4 ? 2 : 100) %
 				   setting.numbers;
 			size_t run = next_random(&seed) % setting.runs;
 
-			values[i][NEW][run] += round(1e3 * pow(1e4, uniform()));
+			values[i][NEW][run] += round(1e4 * pow(100, uniform()));
 			samples_sort(&series[i][NEW].samples);
 			gate_fails(&setting);
 			for (i = 0; i < setting.numbers; i++) {
