@@ -1,6 +1,7 @@
 tools_benchctr_SOURCES += %D%/values.h
 if MODEL
 tools_benchctr_SOURCES += \
+	%D%/call.c \
 	%D%/command.c \
 	%D%/evaluate.c \
 	%D%/formula.c \
@@ -10,7 +11,9 @@ tools_benchctr_SOURCES += \
 	%D%/operators.c %D%/operators.h \
 	%D%/rows.c %D%/rows.h \
 	%D%/source.c %D%/source.h \
+	%D%/statistics.c \
 	%D%/table.c \
+	%D%/unchanged.c \
 	%D%/values.c
 nodist_tools_benchctr_SOURCES += models/gc.c
 COMMAND_LIBS += $(MUPARSER_LIBS) -lstdc++
