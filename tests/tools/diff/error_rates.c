@@ -202,7 +202,9 @@ START_TEST(a_worse_run_never_turns_a_failure_into_a_pass)
 		setting.runs = 1 + next_random(&seed) % MAX_RUNS;
 		setting.is_mixed = next_random(&seed) % 2;
 		draw_files(&setting);
-		for (int step = 0; step < 40; step++) {
+		draw_runs(&setting, 0, OLD, 1e6, 0.005);
+		draw_runs(&setting, 0, NEW, 1e6 + 1e5 * uniform(), 0.005);
+		for (int step = 0; step < 20; step++) {
 			/* Mostly the same two, so that they come to fail. */
 			size_t i = next_random(&seed) % (step % 4 ? 2 : 100) %
 				   setting.numbers;
