@@ -62,7 +62,10 @@ endif
 %C%_read_rewrite_LDADD = $(YAJL_LIBS) libbenchctr.la
 
 if STAT
-SCRIPT_TESTS += %D%/stat/stat_command.py
+SCRIPT_TESTS += %D%/stat/processes.py %D%/stat/stat_command.py
+if MODEL
+SCRIPT_TESTS += %D%/stat/benchmarks.py
+endif
 SCRIPT_HOSTS += %D%/stat/subject
 endif
 %C%_stat_subject_LDADD = libbenchctr.la
@@ -75,5 +78,9 @@ endif
 
 if HTML
 SCRIPT_TESTS += %D%/report/html/page_data.py %D%/report/html/page_scopes.py
-OUTSIDE_TESTS += %D%/report/html/page_view.py
+OUTSIDE_TESTS += \
+	%D%/report/html/page_address.py \
+	%D%/report/html/page_charts.py \
+	%D%/report/html/page_layout.py \
+	%D%/report/html/page_view.py
 endif
