@@ -97,6 +97,16 @@ class Programs(FileCase):
         self.assertEqual(self.gate(old, f"type {high} 1000 type {low} 10"), [])
         self.assertEqual(self.gate(old, f"type {high} 10 type {low} 1000"), ["++"])
 
+    def test_a_repeat_that_fails(self):
+        old, new = (
+            self.measure("old.json", *["counter 0 9"] * 3),
+            self.folder / "n.json",
+        )
+        script = '"$0" counter 0 9; mkdir "$1"'
+        stat = COMMAND, "stat", "-r", 3, "-o", new
+        self.fails(execute(*stat, "sh", "-c", script, SUBJECT, self.folder / "once"))
+        self.fails(execute(COMMAND, "diff", "--threshold=2", old, new), "of its 3 runs")
+
     def test_a_table_may_be_renumbered(self):
         self.assertEqual(self.gate("table 3 1000", "table 4 1000"), [])
         self.assertEqual(self.gate("table 3 1000", "table 4 1100"), ["add"])
