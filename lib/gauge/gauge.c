@@ -136,7 +136,7 @@ static void note_level(struct gauge *gauge, int64_t level, uint64_t sampled_ns)
 	       !atomic_compare_exchange_weak(&gauge->peak, &peak, level))
 		;
 	store_relaxed(&gauge->sampled_ns, sampled_ns);
-	/* Publishes the first value. Pairs with add_gauges(). */
+	/* Publishes the first value. Pairs with bctr_snapshot_add_gauges(). */
 	store_release(&gauge->has_value, true);
 	show(gauge);
 }
@@ -208,8 +208,8 @@ int bctr_gauge_register(const char *group, const char *name,
 	if (gauge)
 		err = bctr_callback_add(
 			&(struct callback){ sample, (any_function)function, arg,
-					    gauge,
-					    .siblings = &gauge->callback },
+					    gauge, .siblings = &gauge->callback,
+					    .kind = CALLBACK_GAUGE },
 			true);
 	/* Nothing is lost where the same callback comes twice. */
 	if (gauge && err == -EALREADY)

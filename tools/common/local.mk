@@ -18,4 +18,5 @@ tools_benchctr_SOURCES += \
 	%D%/sum_scopes.c \
 	%D%/terminal.c %D%/terminal.h \
 	%D%/value_set.c %D%/value_set.h \
+	%D%/windows.c %D%/windows.h \
 	%D%/words.h
