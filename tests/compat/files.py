@@ -101,6 +101,9 @@ class Stored(pane.Case):
             if stored.name == "dumps.csv":
                 at = then[0].index("kind")
                 now = [row for row in now if row[at] in {row[at] for row in then}]
+                # Rows about a whole dump may stand anywhere in it.
+                for rows in then, now:
+                    rows.sort(key=lambda row: row[at] in ("round", "refused"))
             self.assertEqual([row[: len(then[0])] for row in now], then, stored)
         elif stored.suffix == ".prom":
             metric = re.compile(r"benchctr_\w+")
@@ -112,6 +115,8 @@ class Stored(pane.Case):
         else:
             if ";refused;" not in old:
                 text = text.replace("dynamic counters;benchctr;refused;2\n", "")
+            if "distributions;" not in old:
+                text = re.sub(r"(?m)^distributions;.*\n", "", text)
             self.assertEqual(text, old, stored)
 
     def test_report_diff_and_model_write_what_they_did(self) -> None:

@@ -70,7 +70,7 @@ static inline uint64_t merge_true_processes(const struct merge *merge)
 
 #define SUMMED_RUNS                       \
 	"warning: the sum is of %" PRIu64 \
-	" runs; benchctr diff gives their mean"
+	" runs; benchctr diff gives their median"
 
 /*
  * Calls `visit` with the last dump of each process that ended lately, and then

@@ -57,7 +57,7 @@ def run(name: str, limits: dict[int, int]) -> tuple[Done, dict[str, int]]:
     Path("out.json").unlink(missing_ok=True)
     dumps = name in ("host", "minimal", "gc", "run")
     done = execute(CASES[name], limits, None, **(DUMP if dumps else {}))
-    if not Path("out.json").exists():
+    if not Path("out.json").exists() or not Path("out.json").stat().st_size:
         return done, {}
     dump = json.loads(Path("out.json").read_text().splitlines()[-1])
     for event in dump.get("events", []):

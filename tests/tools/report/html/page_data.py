@@ -189,6 +189,7 @@ class Time(unittest.TestCase):
         workers = [dump(1, gauges=heap, pid=10 + i, reason="exit") for i in range(5)]
         (row,) = data_of(*workers, *parent)["gauges"]["rows"]
         self.assertEqual(steps_of(row), [(0, 1, 600, 600), (1, 3, 100, 100)])
+        self.assertEqual(row["last"], "100")
 
     def test_extreme_times(self) -> None:
         for value in (0, 1, MAX):
