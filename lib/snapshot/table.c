@@ -6,10 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Open addressing, at most half full. A cell holds a position plus one. */
+struct cell {
+	uint32_t row; /* its position plus one, or 0 */
+	uint32_t tag; /* of its hash, so that other rows need not be fetched */
+};
+
+/* Open addressing, at most half full. */
 struct row_index {
 	size_t mask;
-	size_t cells[];
+	struct cell cells[];
 };
 
 void *bctr_grow(void *array, size_t n, size_t element_size)
@@ -26,7 +31,9 @@ int bctr_table_reserve(struct table *table, size_t room)
 
 	if (room <= table->room)
 		return 0;
-	rows = reallocarray(table->rows, room, sizeof(*rows));
+	rows = room < UINT32_MAX ?
+		       reallocarray(table->rows, room, sizeof(*rows)) :
+		       NULL;
 	if (!rows)
 		return bctr_fail_memory("a snapshot's counters");
 	table->rows = rows;
@@ -46,15 +53,21 @@ static bool same_names(const struct bctr_counter *a,
 	       same_text(a->group, b->group);
 }
 
-static size_t *find_cell(const struct table *table, struct row_index *index,
-			 const struct bctr_counter *like)
+static uint64_t hash_row(const struct bctr_counter *row)
 {
-	size_t at = bctr_hash_names(like->group, like->name, like->label);
+	return bctr_hash_names(row->group, row->name, row->label);
+}
 
-	for (;; at++) {
-		size_t *cell = &index->cells[at & index->mask];
+static struct cell *find_cell(const struct table *table,
+			      struct row_index *index,
+			      const struct bctr_counter *like, uint64_t hash)
+{
+	for (size_t at = hash;; at++) {
+		struct cell *cell = &index->cells[at & index->mask];
 
-		if (!*cell || same_names(&table->rows[*cell - 1], like))
+		if (!cell->row ||
+		    (cell->tag == hash >> 32 &&
+		     same_names(&table->rows[cell->row - 1], like)))
 			return cell;
 	}
 }
@@ -62,7 +75,11 @@ static size_t *find_cell(const struct table *table, struct row_index *index,
 static void index_row(const struct table *table, struct row_index *index,
 		      size_t position)
 {
-	*find_cell(table, index, &table->rows[position]) = position + 1;
+	const struct bctr_counter *row = &table->rows[position];
+	uint64_t hash = hash_row(row);
+
+	*find_cell(table, index, row, hash) =
+		(struct cell){ position + 1, hash >> 32 };
 }
 
 static struct row_index *get_index(const struct table *table)
@@ -97,9 +114,9 @@ struct bctr_counter *bctr_table_find(const struct table *table,
 	struct row_index *index = get_index(table);
 
 	if (index) {
-		size_t cell = *find_cell(table, index, like);
+		size_t row = find_cell(table, index, like, hash_row(like))->row;
 
-		return cell ? &table->rows[cell - 1] : NULL;
+		return row ? &table->rows[row - 1] : NULL;
 	}
 	/* Out of memory, a lookup is slow but still right. */
 	for (size_t i = 0; i < table->n; i++)

@@ -25,7 +25,7 @@ FULL = window(
     counter("a/h", 3, static=0, label="4-7", cell="histogram", key=4),
     counter("a/t", 4, static=0, label="Foo", cell="type_profile", key=MAX),
     distributions=[
-        dict(group="a", name="h", count=3, sum=18, mean=6, p50=6, p90=6, p99=6, max=6)
+        dict(group="a", name="h", sum=18)
         | dict(delta_count=3, delta_sum=15, delta_mean=5, delta_p50=6, delta_p90=6)
         | dict(delta_p99=6, delta_max=6)
     ],
