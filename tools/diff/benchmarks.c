@@ -73,8 +73,7 @@ static const char *find_shared_start(const struct by_name *benchmarks,
 	return first;
 }
 
-/* So "old/vm a.js" is "new/vm --fast a.js", where both sides have "b.js" too.
- */
+/* So "old/vm a.js" is "new/vm --fast a.js", if both also have "b.js". */
 static void match_by_ends(struct by_name *old, struct by_name *new)
 {
 	size_t old_length, new_length;

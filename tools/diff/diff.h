@@ -10,6 +10,7 @@
 #include "tools/common/cell_names.h"
 #include "tools/common/notes.h"
 #include "tools/common/samples.h"
+#include "tools/common/value_set.h"
 #include "tools/diff/compare.h"
 
 #include <benchctr/counter.h>
@@ -19,16 +20,9 @@
 #define KIND_MODEL ((enum metric_kind)(METRIC_EVENT + 2))
 #define KIND_RUN ((enum metric_kind)(METRIC_EVENT + 3))
 
-/* The numbers of a distribution or a histogram. */
-enum statistic {
-	STATISTIC_COUNT,
-	STATISTIC_MEAN,
-	STATISTIC_P50,
-	STATISTIC_P90,
-	STATISTIC_P99,
-	STATISTIC_MAX,
-	STATISTICS
-};
+/* The place of a distribution's count, before those of enum statistic. */
+#define PLACE_OF_COUNT (-1)
+#define COUNT_LABEL "count"
 
 /* Those of KIND_RUN. */
 enum resource {
@@ -66,7 +60,7 @@ struct series {
 	struct samples estimates; /* of a mean, for a side that has no sum */
 	enum quality quality;
 	enum bctr_cell buckets; /* their kind, if it is a quantile */
-	unsigned int place; /* a statistic, a resource or a model's column */
+	int place; /* a statistic, a resource or a model's column */
 	char unit[BCTR_MAX_UNIT + 1];
 };
 
@@ -189,7 +183,6 @@ void diff_put_csv(const struct diff *diff, FILE *out);
 void diff_put_json(const struct diff *diff, FILE *out);
 
 extern const char *const kind_words[];
-extern const char *const statistic_words[];
 extern const char *const verdict_words[];
 extern const char *const quality_words[];
 

@@ -146,8 +146,7 @@ static bool check_changes(struct diff *diff)
 		       "no number was measured in both files, so the threshold checks nothing");
 }
 
-/* A model does not say which way is better, and a hit rate is a likely value.
- */
+/* A model does not say which way is better, and a hit rate should rise. */
 static bool check_direction(struct diff *diff, const struct change *change)
 {
 	const struct diff_options *options = diff->options;

@@ -21,7 +21,7 @@ static enum sort sort_of(const struct series *old)
 {
 	bool is_whole = old->key.kind <= METRIC_EVENT ||
 			(old->key.kind == KIND_DISTRIBUTION &&
-			 old->place == STATISTIC_COUNT);
+			 old->place == PLACE_OF_COUNT);
 	bool is_small = fabsl(samples_median(&old->samples)) < SMALL_COUNT;
 
 	return old->buckets || (is_whole && is_small) ? COARSE : FINE;

@@ -5,11 +5,7 @@
 #include "tools/diff/diff.h"
 #include "tools/model/values.h"
 
-#include <benchctr/summary.h>
 #include <sys/param.h>
-
-const char *const statistic_words[] = { "count", "mean", "p50",
-					"p90",	 "p99",	 "max" };
 
 struct sampler {
 	struct diff *diff;
@@ -101,50 +97,55 @@ static long double mean_of_buckets(const struct bctr_summary *summary)
 	return sum / summary->count;
 }
 
+static enum status add_figure(const struct sampler *sampler,
+			      const struct bctr_summary *summary, int place)
+{
+	const bool is_count = place == PLACE_OF_COUNT;
+	const struct metric_key key = { KIND_DISTRIBUTION, summary->group,
+					summary->name,
+					is_count ? COUNT_LABEL :
+						   statistic_names[place] };
+	enum quality quality = QUALITY_OK;
+	struct series *series;
+
+	if (!is_selected(sampler, &key))
+		return STATUS_OK;
+	if (summary->flags & BCTR_SUMMARY_INEXACT)
+		quality = QUALITY_INEXACT;
+	else if (summary->flags & BCTR_SUMMARY_ESTIMATED &&
+		 place == STATISTIC_MEAN)
+		quality = QUALITY_ESTIMATED;
+	series = is_count ?
+			 add(sampler, &key, summary->count, quality, "") :
+			 add(sampler, &key, summary_statistic(summary, place),
+			     quality, summary->unit);
+	if (!series)
+		return STATUS_FAILED;
+	series->place = place;
+	if (place > STATISTIC_MEAN)
+		series->buckets = summary->cell;
+	if (place != STATISTIC_MEAN)
+		return STATUS_OK;
+	return samples_add(&series->estimates, mean_of_buckets(summary), 1);
+}
+
 static int add_summary(const struct bctr_summary *summary, void *sampler)
 {
-	const long double values[] = { summary->count, summary->mean,
-				       summary->p50,   summary->p90,
-				       summary->p99,   summary->max };
+	enum status status = add_figure(sampler, summary, PLACE_OF_COUNT);
 
-	for (enum statistic i = 0; i < (summary->count ? STATISTICS : 1); i++) {
-		const struct metric_key key = { KIND_DISTRIBUTION,
-						summary->group, summary->name,
-						statistic_words[i] };
-		enum quality quality = QUALITY_OK;
-		struct series *series;
-
-		if (!is_selected(sampler, &key))
-			continue;
-		if (summary->flags & BCTR_SUMMARY_INEXACT)
-			quality = QUALITY_INEXACT;
-		else if (summary->flags & BCTR_SUMMARY_ESTIMATED &&
-			 i == STATISTIC_MEAN)
-			quality = QUALITY_ESTIMATED;
-		series = add(sampler, &key, values[i], quality,
-			     i == STATISTIC_COUNT ? "" : summary->unit);
-		if (!series || (i == STATISTIC_MEAN &&
-				samples_add(&series->estimates,
-					    mean_of_buckets(summary), 1)))
-			return STATUS_FAILED;
-		series->place = i;
-		if (i > STATISTIC_MEAN)
-			series->buckets = summary->cell;
-	}
-	return STATUS_OK;
+	for (int i = 0; !status && summary->count && i < N_STATISTICS; i++)
+		status = add_figure(sampler, summary, i);
+	return status;
 }
 
 static enum status add_sums(struct sampler *sampler)
 {
 	struct bctr_snapshot *folded;
-	int result = fold_addresses(sampler->run, &folded);
+	enum status status = fold_addresses(sampler->run, &folded);
 
-	result = result ?: add_metrics_of(sampler, folded ?: sampler->run);
+	status = status ?: add_metrics_of(sampler, folded ?: sampler->run);
 	bctr_snapshot_free(folded);
-	result = result ?:
-			  bctr_snapshot_summarize(sampler->run, 0, add_summary,
-						  sampler);
-	return result < 0 ? fail("%s", bctr_last_error()) : result;
+	return status ?: summarize(sampler->run, 0, add_summary, sampler);
 }
 
 static enum status note_ranked(struct diff *diff,
@@ -186,7 +187,7 @@ static enum status add_model(const struct sampler *sampler, enum side side)
 	const struct model_value *values =
 		model_values(diff->model, sampler->run);
 
-	for (unsigned int i = 0; values && values[i].name; i++) {
+	for (int i = 0; values && values[i].name; i++) {
 		const struct metric_key key = { KIND_MODEL, "model",
 						values[i].name, "" };
 		double value = values[i].value;

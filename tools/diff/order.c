@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Puts the rows of each number together, and ends them with a geometric mean.
- */
+/* Puts each number's rows together, and ends them with a geometric mean. */
 #include "tools/diff/diff.h"
 
 #include <stdlib.h>
@@ -103,7 +102,7 @@ static int by_number_then_benchmark(const void *left, const void *right)
 	whole.label = second->key.label;
 	if (!order && whole.kind == KIND_DISTRIBUTION)
 		order = compare_keys(&whole, &second->key);
-	order = order ?: (int)first->place - (int)second->place;
+	order = order ?: first->place - second->place;
 	order = order ?: compare_keys(&first->key, &second->key);
 	return order ?: (a->index > b->index) - (a->index < b->index);
 }

@@ -27,7 +27,7 @@ static enum status fill_gaps(struct series *series, uint64_t runs)
 {
 	if (series->key.kind == METRIC_COUNTER ||
 	    (series->key.kind == KIND_DISTRIBUTION &&
-	     series->place == STATISTIC_COUNT))
+	     series->place == PLACE_OF_COUNT))
 		return samples_add(&series->samples, 0,
 				   runs - series->samples.n);
 	if (series->samples.n && series->quality == QUALITY_UNAVAILABLE)
@@ -64,7 +64,7 @@ static bool is_gated(const struct diff *diff, const struct benchmark *old,
 
 	if (series->key.kind == KIND_RUN)
 		return diff->options->gated & 1u << series->place;
-	count.label = statistic_words[STATISTIC_COUNT];
+	count.label = COUNT_LABEL;
 	return series->key.kind != KIND_DISTRIBUTION ||
 	       !is_too_far_out(series, by_name_find(&old->series, &count));
 }

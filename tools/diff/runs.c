@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Reads what a run's notes say: which benchmark it is of, and if it is sound.
- */
+/* Reads a run's notes: which benchmark it is of, and whether it is sound. */
 #include "tools/diff/diff.h"
 
 #include <stdlib.h>
@@ -26,16 +25,17 @@ static enum status take_note(struct diff *diff, struct input *input,
 {
 	const char *name = benchmark->key.name;
 
-	if (!strcmp(note->name, "benchmark") ||
-	    !strcmp(note->name, "command") || !strcmp(note->name, NOTE_VALUE))
+	if (!strcmp(note->name, NOTE_BENCHMARK) ||
+	    !strcmp(note->name, NOTE_COMMAND) ||
+	    !strcmp(note->name, NOTE_VALUE))
 		return STATUS_OK;
-	if (!strcmp(note->name, "repeat")) {
+	if (!strcmp(note->name, NOTE_REPEAT)) {
 		count_repeat(benchmark, note->text);
 		return STATUS_OK;
 	}
-	if (!strcmp(note->name, "tag"))
+	if (!strcmp(note->name, NOTE_TAG))
 		return notes_add(&input->tags, note->name, note->text);
-	if (!strcmp(note->name, "failed"))
+	if (!strcmp(note->name, NOTE_FAILED))
 		return diff_find(diff, FINDING_FAULT,
 				 "%s: a run%s%.255s failed: %.255s",
 				 input->name, *name ? " of " : "", name,
@@ -47,12 +47,10 @@ static enum status take_note(struct diff *diff, struct input *input,
 enum status diff_add_run(struct diff *diff, enum side side,
 			 const struct bctr_snapshot *run)
 {
-	const char *name = bctr_snapshot_find_note(run, "benchmark");
-	const char *command = bctr_snapshot_find_note(run, "command");
+	const char *name = bctr_snapshot_find_note(run, NOTE_BENCHMARK);
+	const char *command = bctr_snapshot_find_note(run, NOTE_COMMAND) ?: "";
 	struct input *input = &diff->inputs[side];
-	struct benchmark *benchmark = get_benchmark(input, name		   ?:
-								   command ?:
-									     "");
+	struct benchmark *benchmark = get_benchmark(input, name ?: command);
 
 	if (!benchmark)
 		return STATUS_FAILED;

@@ -11,14 +11,13 @@ bool is_shown(const struct diff *diff, const struct change *change)
 	       key_of(change)->kind == KIND_RUN;
 }
 
-/* Times and sizes are scaled. A count keeps its digits, but no idle decimals.
- */
+/* Times and sizes are scaled. A count keeps all its whole digits. */
 static void format_amount(char text[AMOUNT_SIZE], long double amount,
 			  const char *unit)
 {
 	char number[SAMPLE_TEXT];
 
-	if (ns_per_unit(unit) || !strcmp(unit, "bytes")) {
+	if (is_scaled(unit)) {
 		amount_text(text, amount, unit);
 		return;
 	}

@@ -3,8 +3,8 @@
 #include "lib/base/buckets.h"
 #include "lib/base/units.h"
 #include "tools/common/addresses.h"
+#include "tools/common/value_set.h"
 
-#include <benchctr/summary.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -111,36 +111,41 @@ static enum status add_event(struct spread *spread, const struct metric *event)
 	return explains ? keep_text(&row->why, event->why) : STATUS_OK;
 }
 
-static int add_summary(const struct bctr_summary *of, void *context)
+static struct spread_row *add_figure(const struct source *from,
+				     const struct bctr_summary *of,
+				     const char *label, const char *unit,
+				     long double value)
 {
-	const struct source *from = context;
-	const bool is_coarse = of->cell == BCTR_CELL_HISTOGRAM;
-	const struct {
-		const char *name;
-		long double value;
-		bool is_rough;
-	} all[] = {
-		{ "count", of->count, false },
-		{ "mean", of->mean, of->flags & BCTR_SUMMARY_ESTIMATED },
-		{ "p50", of->p50, is_coarse },
-		{ "p90", of->p90, is_coarse },
-		{ "p99", of->p99, is_coarse },
-		{ "max", of->max, is_coarse },
-	};
+	const struct metric_key key = { METRIC_COUNTER, of->group, of->name,
+					label };
+	struct spread_row *row =
+		add(from->spread, SECTION_DISTRIBUTIONS, key, unit, value);
 
-	for (size_t i = 0; of->count && i < ARRAY_SIZE(all); i++) {
-		const struct metric_key key = { METRIC_COUNTER, of->group,
-						of->name, all[i].name };
-		struct spread_row *row = add(from->spread,
-					     SECTION_DISTRIBUTIONS, key,
-					     i ? of->unit : "", all[i].value);
+	if (!row || describe(row, from->run))
+		return NULL;
+	row->cell = of->cell;
+	row->is_inexact |= of->flags & BCTR_SUMMARY_INEXACT;
+	return row;
+}
 
-		if (!row || describe(row, from->run))
+static int add_summary(const struct bctr_summary *of, void *from)
+{
+	struct spread_row *row;
+
+	if (!of->count)
+		return STATUS_OK;
+	row = add_figure(from, of, "count", "", of->count);
+	if (!row)
+		return STATUS_FAILED;
+	row->is_count = true;
+	for (enum statistic i = 0; i < N_STATISTICS; i++) {
+		row = add_figure(from, of, statistic_names[i], of->unit,
+				 summary_statistic(of, i));
+		if (!row)
 			return STATUS_FAILED;
-		row->cell = of->cell;
-		row->is_count = !i;
-		row->is_rough |= all[i].is_rough;
-		row->is_inexact |= of->flags & BCTR_SUMMARY_INEXACT;
+		row->is_rough |= i == STATISTIC_MEAN ?
+					 of->flags & BCTR_SUMMARY_ESTIMATED :
+					 of->cell == BCTR_CELL_HISTOGRAM;
 	}
 	return STATUS_OK;
 }
@@ -159,9 +164,7 @@ static enum status add_rows(struct source *from)
 			status = status ?: add_gauge(from, metric);
 		else if (metric.key.kind == METRIC_EVENT)
 			status = status ?: add_event(from->spread, &metric);
-	return status ?:
-			outside_status(bctr_snapshot_summarize(
-				from->shown, 0, add_summary, from));
+	return status ?: summarize(from->shown, 0, add_summary, from);
 }
 
 /* The filter selects what goes into a ranking, and else what is shown. */

@@ -6,14 +6,6 @@
 /* But a bar is never wider than a power of two, so there can be 65. */
 #define MAX_BARS 40
 
-enum status summarize(const struct bctr_snapshot *snapshot, uint32_t flags,
-		      bctr_summary_fn visit, void *arg)
-{
-	int result = bctr_snapshot_summarize(snapshot, flags, visit, arg);
-
-	return result < 0 ? fail("%s", bctr_last_error()) : result;
-}
-
 /* The low bits in which the values of one bar differ, as in buckets.h. */
 static uint64_t bar_mask(uint64_t value, unsigned int bits)
 {

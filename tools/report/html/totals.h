@@ -3,10 +3,8 @@
 #ifndef TOOLS_REPORT_HTML_TOTALS_H
 #define TOOLS_REPORT_HTML_TOTALS_H
 
-#include "tools/common/command.h"
+#include "tools/common/value_set.h"
 #include "tools/report/data.h"
-
-#include <benchctr/summary.h>
 
 struct history;
 
@@ -34,11 +32,7 @@ void put_name(struct data *data, const struct bctr_snapshot *sum,
 void put_unit(struct data *data, const char *unit);
 void put_total(struct data *data, const struct bctr_counter *counter);
 
-/* In summaries.c. The visitor returns a status. */
-enum status summarize(const struct bctr_snapshot *snapshot, uint32_t flags,
-		      bctr_summary_fn visit, void *arg);
-
-/* Puts the count, the mean and the quantiles, and "bars" to draw. */
+/* In summaries.c: the count, the mean and the quantiles, and "bars". */
 void put_summary(struct data *data, const struct bctr_summary *summary);
 
 /* One is shown whole if the filter leaves any of it. */
