@@ -12,6 +12,9 @@
 #include <benchctr/snapshot.h>
 #include <stdbool.h>
 
+/* What outputs say of a distribution or histogram. */
+#define FIGURE_NAMES "count", "sum", "mean", "p50", "p90", "p99", "max"
+
 static inline bool is_bucket(enum bctr_cell cell)
 {
 	return cell == BCTR_CELL_HISTOGRAM || cell == BCTR_CELL_DISTRIBUTION;

@@ -3,6 +3,8 @@
 #ifndef LIB_BASE_GLOB_H
 #define LIB_BASE_GLOB_H
 
+#include "lib/base/buckets.h"
+
 #include <benchctr/counter.h>
 #include <fnmatch.h>
 #include <stdbool.h>
@@ -36,6 +38,20 @@ static inline bool glob_selects(const char *glob, const char *group,
 		return true;
 	stpcpy(stpcpy(end, "/"), label);
 	return !fnmatch(glob, path, 0);
+}
+
+/* As in "gc/pause[p99]" and "gc/pause/p99", but not by a wildcard alone. */
+static inline bool glob_selects_figure(const char *glob, const char *group,
+				       const char *name)
+{
+	static const char *const figures[] = { FIGURE_NAMES };
+	const char *last = strrchr(glob, '[') ?: strrchr(glob, '/');
+
+	for (size_t i = 0; last && i < ARRAY_SIZE(figures); i++)
+		if (!strncmp(last + 1, figures[i], strlen(figures[i])) &&
+		    glob_selects(glob, group, name, figures[i]))
+			return true;
+	return false;
 }
 
 #endif

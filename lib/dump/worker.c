@@ -43,6 +43,8 @@ static int write_snapshot(struct bctr_dumper *dumper,
 	int err;
 
 	snapshot->info.seq = dumper->seq + 1;
+	snapshot->is_childs_last = bctr_root->is_child &&
+				   snapshot->info.reason == BCTR_REASON_EXIT;
 	err = bctr_dumper_write(dumper, snapshot);
 	if (err)
 		return err;

@@ -84,7 +84,9 @@ static void put_levels(FILE *out, const struct bctr_snapshot *snapshot)
 		.help = "The highest benchctr_value so far.",
 	};
 
-	put_gauges(out, snapshot, values, false);
+	/* Series outlive a worker, but its level must leave their sum. */
+	if (!snapshot->is_childs_last)
+		put_gauges(out, snapshot, values, false);
 	put_gauges(out, snapshot, peaks, true);
 }
 

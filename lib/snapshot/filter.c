@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Selecting counters and gauges by globs. */
+#include "lib/base/buckets.h"
 #include "lib/base/error.h"
 #include "lib/base/glob.h"
 #include "lib/base/parse.h"
@@ -53,16 +54,21 @@ static struct filter *parse(const char *text)
 	return filter;
 }
 
+/* Part of a distribution would give wrong quantiles, so it stays whole. */
 static bool selects(const struct filter *filter, const char *group,
-		    const char *name, const char *label)
+		    const char *name, const char *label, enum bctr_cell cell)
 {
+	const bool is_part = is_summarized(cell) && cell != BCTR_CELL_HISTOGRAM;
 	bool selected = !filter->has_inclusions;
 
 	for (const char *glob = filter->globs; *glob;
 	     glob += strlen(glob) + 1) {
 		bool excludes = *glob == '-';
 
-		if (!glob_selects(glob + excludes, group, name, label))
+		if (!glob_selects(glob + excludes, group, name,
+				  is_part ? NULL : label) &&
+		    (excludes || !is_summarized(cell) ||
+		     !glob_selects_figure(glob, group, name)))
 			continue;
 		if (excludes)
 			return false;
@@ -199,8 +205,8 @@ static void filter_rows(const struct filter *filter,
 	size_t kept = 0;
 
 	for (size_t i = 0; i < table->n; i++)
-		if (selects(filter, rows[i].group, rows[i].name,
-			    rows[i].label) ||
+		if (selects(filter, rows[i].group, rows[i].name, rows[i].label,
+			    rows[i].cell) ||
 		    (has_whole && !leave_out(snapshot, &rows[i])))
 			rows[kept++] = rows[i];
 	bctr_table_truncate(table, kept);
@@ -214,7 +220,8 @@ static void apply(const struct filter *filter, struct bctr_snapshot *snapshot)
 	filter_rows(filter, snapshot, &snapshot->counters);
 	filter_rows(filter, snapshot, &snapshot->sums);
 	for (size_t i = 0; i < snapshot->n_gauges; i++)
-		if (selects(filter, gauges[i].group, gauges[i].name, NULL))
+		if (selects(filter, gauges[i].group, gauges[i].name, NULL,
+			    BCTR_CELL_NONE))
 			gauges[kept++] = gauges[i];
 	snapshot->n_gauges = kept;
 

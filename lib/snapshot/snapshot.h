@@ -35,6 +35,7 @@ struct bctr_snapshot {
 
 	bool by_thread;
 	bool taken; /* from this process: the registry owns its counter names */
+	bool is_childs_last; /* a dumper's exit dump, in a forked process */
 	bool owns_names; /* of some counters */
 	unsigned int forks; /* if taken: as in struct process */
 

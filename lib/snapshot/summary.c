@@ -114,6 +114,19 @@ static int by_bucket(const void *left, const void *right)
 	return order ?: (a->key > b->key) - (a->key < b->key);
 }
 
+/* What a filter has left of a histogram does not give its figures. */
+static bool is_cut(const struct bctr_snapshot *snapshot,
+		   const struct bctr_counter *row)
+{
+	const struct bctr_counter title = { .group = row->group,
+					    .name = row->name,
+					    .label = "",
+					    .cell = BCTR_CELL_HISTOGRAM };
+
+	return snapshot->left_out.n &&
+	       bctr_table_find(&snapshot->left_out, &title);
+}
+
 int bctr_each_summaries(const struct bctr_snapshot *snapshot,
 			int (*visit)(const struct summaries *, void *arg),
 			void *arg)
@@ -139,6 +152,8 @@ int bctr_each_summaries(const struct bctr_snapshot *snapshot,
 
 		while (end < n && !by_family(rows[first], rows[end]))
 			end++;
+		if (is_cut(snapshot, rows[first]))
+			continue;
 		both = summarize(snapshot, rows + first, end - first);
 		result = visit(&both, arg);
 	}

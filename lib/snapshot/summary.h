@@ -2,6 +2,7 @@
 #ifndef LIB_SNAPSHOT_SUMMARY_H
 #define LIB_SNAPSHOT_SUMMARY_H
 
+#include "lib/base/buckets.h"
 #include "lib/snapshot/snapshot.h"
 
 #include <benchctr/summary.h>
@@ -26,8 +27,7 @@ struct figures {
 
 static inline struct figures figures_of(const struct bctr_summary *of)
 {
-	return (struct figures){ { "count", "sum", "mean", "p50", "p90", "p99",
-				   "max" },
+	return (struct figures){ { FIGURE_NAMES },
 				 { of->count, of->sum,
 				   of->mean < 0x1p62 ? nearest(of->mean) :
 				   of->mean < 0x1p64 ? (uint64_t)of->mean :

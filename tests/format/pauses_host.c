@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* A collector's figures, from a parent and a child that is killed. */
+/* A collector's figures, from a parent and a child: "fork" is killed. */
 #include <benchctr/benchctr.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -49,7 +50,10 @@ int main(int argc, char **argv)
 		for (int i = 0; i < 19; i++)
 			bctr_distribution_add(&pauses, 9000000);
 		bctr_distribution_add(&pauses, 13600000);
-		raise(SIGKILL);
+		if (!strcmp(argv[1], "fork"))
+			raise(SIGKILL);
+		count_plain();
+		return 0;
 	}
 	wait(NULL);
 	for (int i = 0; i < 980; i++)

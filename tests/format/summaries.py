@@ -5,6 +5,7 @@
 import csv
 import unittest
 
+from common import counter, dump
 from samples import FileCase, Object, execute, objects
 
 TRUE = dict(p50=93000, p90=93000, p99=9000000, max=13600000)
@@ -79,6 +80,34 @@ class Summaries(FileCase):
         text = self.convert(data, "text", "--filter", "jit/exits", "--by", "cell")
         self.assertRegex(text, r"(?s) 25\.0% +trace, exits\n.*filter: jit/exits\n")
         self.assertNotIn("filter", self.convert(data, "text", "--filter", "gc"))
+
+    def test_a_filter_keeps_a_distribution_whole(self) -> None:
+        data = self.dumps("fork")
+        for globs in "gc/pause[p99]", "gc/*/mean", "gc,-*/9*", "gc,-gc/pause[max]":
+            text = self.convert(data, "text", "--merge", "--filter", globs)
+            self.assertRegex(text, r" 1000 +276 us +93\.2 us .* 9\.04 ms", globs)
+        for globs in "*9*", "*count*", "gc/pause[p99],-gc/pause":
+            text = self.convert(data, "text", "--merge", "--filter", globs)
+            self.assertNotIn("gc/pause  ", text, globs)
+
+    def test_part_of_a_histogram_has_no_figures(self) -> None:
+        cells = [
+            counter("g/h", 5, cell="histogram", key=key, label=label)
+            for key, label in ((4, "4..7"), (64, "64..127"))
+        ]
+        data = dump(*cells)
+        text = self.convert(data, "text", "--filter", "g/h/4*")
+        self.assertRegex(text, r" 50\.0% +4\.\.7\n")
+        self.assertNotIn("p99", text)
+        self.assertRegex(self.convert(data, "text", "--filter", "g/h[p99]"), " ~96 ")
+
+    def test_a_worker_that_has_exited_has_no_level_for_prometheus(self) -> None:
+        path = self.folder / "all.prom"
+        host = "tests/format/pauses_host"
+        self.succeeds(execute(host, "worker", BENCHCTR_OUTPUT=str(path)))
+        metrics = [line.split("{")[0] for line in path.read_text().splitlines()]
+        self.assertEqual(metrics.count("benchctr_peak"), 2)
+        self.assertEqual(metrics.count("benchctr_value"), 1)
 
     def test_graal_keeps_figures_apart_from_counts(self) -> None:
         lines = self.convert(self.dumps(), "graal").splitlines()

@@ -65,7 +65,9 @@ static bool selects(const struct view *view, const char *glob,
 
 	if (matches(row->title, glob) ||
 	    glob_selects(glob, row->group, row->name,
-			 *row->label ? row->label : NULL))
+			 *row->label ? row->label : NULL) ||
+	    (row->is_distribution &&
+	     glob_selects_figure(glob, row->group, row->name)))
 		return true;
 	if (!view->by_thread)
 		return false;

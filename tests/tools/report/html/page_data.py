@@ -93,9 +93,15 @@ class Totals(unittest.TestCase):
             self.assertLessEqual(len(row["bars"]), 65)
 
     def test_a_filter_never_changes_a_quantile(self) -> None:
-        one = dump(1, *distribution("g/d", {5: 99, 9: 1}), *distribution("g/e", {1: 1}))
-        (row,) = data_in(page_of(one, flags=["--filter=g/d/9*"]))["histograms"]["rows"]
-        self.assertEqual((row["count"], row["p50"], row["max"]), ("100", "5", "9"))
+        one = dump(
+            1,
+            *distribution("g/d", {5: 99, 9: 1}),
+            *distribution("g/e", {5: 99, 9: 1}, 0),
+        )
+        for glob, wanted in ("g/d[max]", ("5", "9")), ("g/e/8*", ("6", "12")):
+            page = page_of(one, flags=["--filter", glob])
+            (row,) = data_in(page)["histograms"]["rows"]
+            self.assertEqual((row["count"], row["p50"], row["max"]), ("100", *wanted))
 
     def test_names_cannot_end_the_script(self) -> None:
         page = page_of(dump(1, *(counter("g/" + name, 1) for name in HOSTILE)))
