@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """A release's examples and headers, kept so that they can be built again."""
 
+import re
 import tarfile
 import tempfile
 from pathlib import Path
@@ -32,4 +33,5 @@ def run_kept(release: Path, headers: Path | None = None) -> list[str]:
             command = "env", "BENCHCTR_FORMAT=graal", "./a.out", *arguments.split()
             lines += output(*command, folder=folder).splitlines()
     # Pauses are timed, so they differ from run to run.
-    return sorted(s for s in lines if not s.endswith(";0") and "_ns" not in s)
+    timed = re.compile(";0$|_ns|^distributions;")
+    return sorted(line for line in lines if not timed.search(line))

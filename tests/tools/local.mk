@@ -27,7 +27,7 @@ endif
 %C%_diff_error_rates_LDADD = $(SUITE) -lm
 
 if STAT
-SCRIPT_TESTS += %D%/diff/programs.py
+SCRIPT_TESTS += %D%/diff/real_runs.py
 SCRIPT_HOSTS += %D%/diff/subject
 endif
 %C%_diff_subject_LDADD = libbenchctr.la
