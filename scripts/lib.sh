@@ -114,7 +114,8 @@ build() {
 }
 
 build_native() {
-	build native --enable-{tests,run,model,stat,top,html,pprof} ${BENCHCTR_TEST_ALL:+--enable-werror}
+	build native --prefix="$root/build/prefix" --enable-{tests,run,model,stat,top,html,pprof} \
+		${BENCHCTR_TEST_ALL:+--enable-werror}
 }
 
 build_sanitizers() {
