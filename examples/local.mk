@@ -32,4 +32,7 @@ noinst_PROGRAMS += %D%/embed
 endif
 %C%_embed_LDADD = libbenchctr-jit.la libbenchctr.la
 
+# These have Makefiles of their own, and use an installed copy.
+EXTRA_DIST += %D%/runtimes
+
 include %D%/bpf/local.mk

@@ -59,23 +59,10 @@ cross_build_elfutils() {
 }
 
 fill_sparc64() {
-	local sources=$root/build/sysroot/sources package native
-	native=$(dpkg --print-architecture)
-	# Source packages come from the mirror that this system already uses. Its
-	# security archive is left out: not every mirror has the sources of that.
-	mkdir -p "$root/build/apt/$native/source"
-	# shellcheck disable=SC2016
-	private_apt "$native" indextargets 'Label: Debian' 'Identifier: Packages' \
-		--format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' |
-		sort -u >"$root/build/apt/$native/source/sources.list"
+	local sources=$root/build/sysroot/sources package
 	for package in "${SPARC_SOURCES[@]}"; do
-		rm -rf "$sources"
-		mkdir "$sources"
-		(
-			cd "$sources" || exit
-			quietly private_apt "$native/source" source "$package"
-			cd ./*/ && quietly "cross_build_$package" "$1"
-		)
+		unpack_source "$package" "$sources"
+		(cd "$sources" && quietly "cross_build_$package" "$1")
 	done
 	rm -rf "$sources"
 	# They name /usr/lib, which would be this machine's.

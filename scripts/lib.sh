@@ -11,6 +11,10 @@ BUILD_PACKAGES=(gcc g++ libc6-dev make autoconf automake libtool pkg-config
 	libmuparser-dev libncurses-dev libjs-chart.js
 	libprotobuf-c-dev protobuf-c-compiler zlib1g-dev)
 
+# shellcheck disable=SC2034
+TEST_PACKAGES=(check liburcu-dev libxbyak-dev python3 binutils clang
+	tmux mandoc man-db bash-completion)
+
 say() {
 	printf '== %s\n' "$*"
 }
@@ -85,6 +89,23 @@ unpack_packages() {
 	rm -r "$downloads"
 }
 
+# unpack_source PACKAGE FOLDER: from the mirror that this system already uses.
+# Its security archive is left out: not every mirror has the sources of that.
+unpack_source() {
+	local arch downloads
+	arch=$(dpkg --print-architecture)
+	mkdir -p "$root/build/apt/$arch/source" "$(dirname "$2")"
+	# shellcheck disable=SC2016
+	private_apt "$arch" indextargets 'Label: Debian' 'Identifier: Packages' \
+		--format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' |
+		sort -u >"$root/build/apt/$arch/source/sources.list"
+	downloads=$(mktemp -d)
+	(cd "$downloads" && quietly private_apt "$arch/source" source "$1")
+	rm -rf "$2"
+	mv "$downloads"/*/ "$2"
+	rm -r "$downloads"
+}
+
 make_configure() {
 	[[ $root != *[[:space:]]* ]] ||
 		die "automake cannot build in a path with a space: $root"
@@ -116,6 +137,14 @@ build() {
 build_native() {
 	build native --prefix="$root/build/prefix" --enable-{tests,run,model,stat,top,html,pprof} \
 		${BENCHCTR_TEST_ALL:+--enable-werror}
+}
+
+# For programs that use the library as an outsider does.
+install_native() {
+	build_native
+	quietly make -C "$root/build/native" install
+	export PATH=$root/build/prefix/bin:$PATH LD_LIBRARY_PATH=$root/build/prefix/lib \
+		PKG_CONFIG_PATH=$root/build/prefix/lib/pkgconfig
 }
 
 build_sanitizers() {
