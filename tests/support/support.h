@@ -15,6 +15,17 @@
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
+/*
+ * Check notes in a file each assertion that passes, to say where a test died.
+ * Once for each is enough: loops run faster, and a kill tears no note.
+ */
+#define _mark_point(file, line)                                          \
+	({                                                               \
+		static bool passed_;                                     \
+		if (!__atomic_exchange_n(&passed_, 1, __ATOMIC_RELAXED)) \
+			(_mark_point)(file, line);                       \
+	})
+
 /* Each program defines this; main() is shared. */
 void add_tests(TCase *tests);
 
