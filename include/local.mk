@@ -23,6 +23,31 @@ pkginclude_HEADERS = \
 	%D%/benchctr/timer.h \
 	%D%/benchctr/type_profile.h
 
+disableddir = $(pkgincludedir)/disabled
+disabled_HEADERS = \
+	%D%/benchctr/disabled/baseline.h \
+	%D%/benchctr/disabled/common.h \
+	%D%/benchctr/disabled/compiler.h \
+	%D%/benchctr/disabled/counter.h \
+	%D%/benchctr/disabled/distribution.h \
+	%D%/benchctr/disabled/dump.h \
+	%D%/benchctr/disabled/event.h \
+	%D%/benchctr/disabled/family.h \
+	%D%/benchctr/disabled/flow.h \
+	%D%/benchctr/disabled/frequency.h \
+	%D%/benchctr/disabled/gauge.h \
+	%D%/benchctr/disabled/init.h \
+	%D%/benchctr/disabled/outside.h \
+	%D%/benchctr/disabled/perf_map.h \
+	%D%/benchctr/disabled/probe.h \
+	%D%/benchctr/disabled/safepoint.h \
+	%D%/benchctr/disabled/scope.h \
+	%D%/benchctr/disabled/snapshot.h \
+	%D%/benchctr/disabled/stub.h \
+	%D%/benchctr/disabled/summary.h \
+	%D%/benchctr/disabled/timer.h \
+	%D%/benchctr/disabled/type_profile.h
+
 if JIT
 pkginclude_HEADERS += \
 	%D%/benchctr/bpf.h \

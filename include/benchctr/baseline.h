@@ -39,6 +39,10 @@ BCTR_API int bctr_baseline_resume(struct bctr_baseline *baseline);
 BCTR_API int bctr_baseline_snapshot(const struct bctr_baseline *baseline,
 				    struct bctr_snapshot **snapshot);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/baseline.h>
+#endif
+
 #ifdef __cplusplus
 }
 #endif

@@ -96,10 +96,7 @@ BCTR_API int bctr_block_free(uint64_t *base);
  * literals are looked up once, and any others on every pass. Under
  * -DBCTR_DISABLE it makes no code, and evaluates no argument.
  */
-#ifdef BCTR_DISABLE
-#define BCTR_COUNT(group, name, n) \
-	((void)sizeof(*(group)), (void)sizeof(*(name)), (void)sizeof((n) + 0))
-#else
+#ifndef BCTR_DISABLE
 #define BCTR_COUNT(group, name, n)                                            \
 	do {                                                                  \
 		static bctr_id bctr_cache_ = BCTR_UNRESOLVED_;                \

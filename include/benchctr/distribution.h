@@ -57,6 +57,9 @@ bctr_emit_distribution_add(void *buf, size_t cap, const struct bctr_site *site,
 			   const struct bctr_distribution *distribution,
 			   unsigned int reg, struct bctr_stub_info *info);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/distribution.h>
+#else
 BCTR_INLINE_ void
 bctr_distribution_add(const struct bctr_distribution *distribution,
 		      uint64_t value)
@@ -64,6 +67,7 @@ bctr_distribution_add(const struct bctr_distribution *distribution,
 	bctr_add_value_(&distribution->cells, BCTR_DISTRIBUTION_BITS_, value,
 			1);
 }
+#endif
 
 #ifdef __cplusplus
 }

@@ -85,6 +85,10 @@ BCTR_API int bctr_window_begin(const char *name, struct bctr_window **window);
 BCTR_API int bctr_window_end(struct bctr_window *window,
 			     struct bctr_snapshot **snapshot);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/dump.h>
+#endif
+
 #ifdef __cplusplus
 }
 #endif

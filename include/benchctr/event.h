@@ -98,6 +98,10 @@ bctr_region_event(const struct bctr_region *region, size_t index);
 /* 1 if the latest read made no system call, as with rdpmc, and else 0. */
 BCTR_API int bctr_region_is_direct(const struct bctr_region *region);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/event.h>
+#endif
+
 #ifdef __cplusplus
 }
 #endif

@@ -103,6 +103,9 @@ BCTR_API int bctr_emit_histogram_add(void *buf, size_t cap,
 				     const struct bctr_incr *amount,
 				     struct bctr_stub_info *info);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/family.h>
+#else
 BCTR_INLINE_ bctr_id bctr_family_id(const struct bctr_family *family,
 				    uint64_t index)
 {
@@ -154,6 +157,7 @@ BCTR_INLINE_ void bctr_histogram_add(const struct bctr_histogram *histogram,
 {
 	bctr_add_value_(&histogram->cells, 0, value, n);
 }
+#endif
 
 #ifdef __cplusplus
 }

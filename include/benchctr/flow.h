@@ -11,7 +11,9 @@
 #define BENCHCTR_FLOW_H
 
 #include <benchctr/common.h>
+#ifndef BCTR_NO_LIBC_
 #include <stdio.h>
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -217,9 +219,15 @@ struct bctr_dot_options {
 	void *arg;
 };
 
+#ifndef BCTR_NO_LIBC_
 /* Writes one digraph, and flushes. */
 BCTR_API int bctr_graph_write_dot(const struct bctr_graph *graph, FILE *stream,
 				  const struct bctr_dot_options *options);
+#endif
+
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/flow.h>
+#endif
 
 #ifdef __cplusplus
 }

@@ -15,7 +15,7 @@ extern "C" {
 
 /* A count, or an estimate of one. */
 typedef uint64_t bctr_freq;
-#define BCTR_FREQ_MAX 0xffffffffffffffffu
+#define BCTR_FREQ_MAX UINT64_MAX
 
 /* In units of 2^-31. The arithmetic takes more than BCTR_PROB_ONE as that. */
 typedef uint32_t bctr_prob;
@@ -98,6 +98,10 @@ BCTR_INLINE_ int bctr_freq_compare(bctr_freq a, bctr_freq b)
 {
 	return (a > b) - (a < b);
 }
+
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/frequency.h>
+#endif
 
 #ifdef __cplusplus
 }

@@ -42,6 +42,10 @@ BCTR_API int bctr_gauge_register(const char *group, const char *name,
  */
 BCTR_API int bctr_gauge_unregister(const char *group, const char *name);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/gauge.h>
+#endif
+
 #ifdef __cplusplus
 }
 #endif

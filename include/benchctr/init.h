@@ -30,6 +30,10 @@ struct bctr_options {
  */
 BCTR_API int bctr_init(const struct bctr_options *options);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/init.h>
+#endif
+
 #ifdef __cplusplus
 }
 #endif

@@ -12,6 +12,9 @@
 extern "C" {
 #endif
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/counter.h>
+#else
 #define BCTR_UNRESOLVED_ 0xffffffffu
 #define BCTR_IS_LITERAL_(text)                                   \
 	((#text[0] == '"') & (#text[sizeof(#text) - 2] == '"') & \
@@ -113,6 +116,7 @@ BCTR_INLINE_ void bctr_inc(bctr_id id)
 {
 	bctr_add(id, 1);
 }
+#endif
 
 #ifdef __cplusplus
 }

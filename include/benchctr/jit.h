@@ -8,6 +8,10 @@
 #ifndef BENCHCTR_JIT_H
 #define BENCHCTR_JIT_H
 
+#ifdef BCTR_DISABLE
+#error "the JIT runs on libbenchctr, so it cannot be used under BCTR_DISABLE"
+#endif
+
 #include <benchctr/flow.h>
 
 #ifdef __cplusplus

@@ -66,6 +66,10 @@ BCTR_API int bctr_outside_core(const char *path,
 BCTR_API int bctr_outside_stores(const char *output,
 				 const struct bctr_outside_options *options);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/outside.h>
+#endif
+
 #ifdef __cplusplus
 }
 #endif

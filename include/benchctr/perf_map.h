@@ -61,6 +61,10 @@ BCTR_API int bctr_perf_map_add_lines(const void *code, size_t size,
 				     const struct bctr_perf_line *lines,
 				     size_t n);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/perf_map.h>
+#endif
+
 #ifdef __cplusplus
 }
 #endif

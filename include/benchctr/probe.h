@@ -137,6 +137,10 @@ BCTR_API int bctr_probes_read(const struct bctr_probes *probes,
 			      uint64_t *block_counts, uint64_t *edge_counts,
 			      uint64_t *entries);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/probe.h>
+#endif
+
 #ifdef __cplusplus
 }
 #endif

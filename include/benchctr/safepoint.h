@@ -20,7 +20,7 @@ extern "C" {
 #endif
 
 /* A time-out that never runs out. */
-#define BCTR_FOREVER 0xffffffffffffffffu
+#define BCTR_FOREVER UINT64_MAX
 
 /*
  * These nest. Entering attaches the thread, and waits while the world is
@@ -125,6 +125,9 @@ BCTR_API int bctr_emit_poll(void *buf, size_t cap, const struct bctr_site *site,
 			    const struct bctr_poll_options *options,
 			    struct bctr_stub_info *info);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/safepoint.h>
+#else
 BCTR_API int bctr_poll_slow_(void);
 
 BCTR_INLINE_ int bctr_poll_at(uint64_t *base)
@@ -139,6 +142,7 @@ BCTR_INLINE_ int bctr_poll(void)
 {
 	return bctr_poll_at(bctr_load_base_());
 }
+#endif
 
 #ifdef __cplusplus
 }

@@ -88,6 +88,10 @@ BCTR_API int bctr_scope_read(struct bctr_scope *scope, uint64_t *counts,
  */
 BCTR_API int bctr_type_profile_reset(const struct bctr_type_profile *profile);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/scope.h>
+#endif
+
 #ifdef __cplusplus
 }
 #endif

@@ -9,7 +9,9 @@
 #define BENCHCTR_SNAPSHOT_H
 
 #include <benchctr/event.h>
+#ifndef BCTR_NO_LIBC_
 #include <stdio.h>
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -323,10 +325,16 @@ struct bctr_write_options {
 	uint32_t reserved;
 };
 
+#ifndef BCTR_NO_LIBC_
 /* Writes and flushes, on the calling thread. */
 BCTR_API int bctr_snapshot_write(const struct bctr_snapshot *snapshot,
 				 FILE *stream,
 				 const struct bctr_write_options *options);
+#endif
+
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/snapshot.h>
+#endif
 
 #ifdef __cplusplus
 }

@@ -137,6 +137,10 @@ BCTR_API void bctr_flush_icache(void *code, size_t length);
 /* Where the base is kept, from the thread pointer. The same on all threads. */
 BCTR_API int bctr_tls_offset(int32_t *offset);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/stub.h>
+#endif
+
 #ifdef __cplusplus
 }
 #endif

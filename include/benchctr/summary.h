@@ -46,6 +46,10 @@ BCTR_API int bctr_snapshot_summarize(const struct bctr_snapshot *snapshot,
 BCTR_API int bctr_summary_quantile(const struct bctr_summary *summary, double q,
 				   uint64_t *value);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/summary.h>
+#endif
+
 #ifdef __cplusplus
 }
 #endif

@@ -29,13 +29,12 @@ BCTR_API uint64_t bctr_timer_stop(const struct bctr_timer *timer);
  * longjmp(). Names are looked up as BCTR_COUNT() does, and the unit is "ns".
  */
 #ifdef BCTR_DISABLE
-#define BCTR_TIME(group, name) BCTR_COUNT(group, name, 0)
+#include <benchctr/disabled/timer.h>
 #else
 #define BCTR_TIME(group, name)                                       \
 	BCTR_TIME_(group, name,                                      \
 		   BCTR_IS_LITERAL_(group) & BCTR_IS_LITERAL_(name), \
 		   __COUNTER__)
-#endif
 #define BCTR_TIME_(...) BCTR_TIME_NUMBERED_(__VA_ARGS__)
 #define BCTR_TIME_NUMBERED_(group, name, may_cache, number)                 \
 	static uint64_t bctr_time_cache_##number;                           \
@@ -99,6 +98,7 @@ BCTR_INLINE_ struct bctr_timer bctr_timer_start_named_(const char *group,
 	distribution.cells.n = (packed >> 32) & 0xffffu;
 	return bctr_timer_start(&distribution);
 }
+#endif
 
 #ifdef __cplusplus
 }

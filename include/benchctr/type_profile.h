@@ -69,6 +69,9 @@ BCTR_API int bctr_type_profile_read(const struct bctr_type_profile *profile,
 				    struct bctr_type_row *rows, size_t max,
 				    struct bctr_type_row *rest);
 
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/type_profile.h>
+#else
 /*
  * A key changes once, from 0, and everyone tries the rows in order. So whoever
  * passes a row has seen its last value, and no key gets two rows.
@@ -103,6 +106,7 @@ BCTR_INLINE_ void bctr_type_profile_add(const struct bctr_type_profile *profile,
 {
 	bctr_add(bctr_type_profile_id(profile, key), n);
 }
+#endif
 
 #ifdef __cplusplus
 }
