@@ -22,5 +22,7 @@ include lib/local.mk
 include arch/local.mk
 include tools/local.mk
 include man/local.mk
+include cmake/local.mk
+include rust/local.mk
 include examples/local.mk
 include tests/local.mk

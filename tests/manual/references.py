@@ -8,7 +8,7 @@ from pathlib import Path
 from built import BUILD, SOURCE
 
 PAGES = [*SOURCE.glob("*.md"), *SOURCE.glob("docs/**/*.md")]
-FOLDERS = "arch docs examples include lib man models scripts tests tools".split()
+FOLDERS = "arch docs examples include lib man models rust scripts tests tools".split()
 PATH = rf"(?<![\w/.<-])(?:\.\./\.\./)?((?:{'|'.join(FOLDERS)})/[\w./*-]*[\w/*])"
 MAKEFILE = (BUILD / "Makefile").read_text()
 

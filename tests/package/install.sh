@@ -19,14 +19,12 @@ read -ra cflags <<<"$(pkg-config --cflags benchctr)"
 read -ra shared <<<"$(pkg-config --libs benchctr)"
 read -ra static <<<"-static $(pkg-config --static --libs benchctr)"
 
-# counts TOTAL COMPILER-COMMAND...
+# counts COMPILER-COMMAND...
 counts() {
-	local total=$1
-	shift
 	"$@" -o program
 	BENCHCTR_FORMAT=graal ./program 2>dump
-	grep -qx "dynamic counters;outside;calls;$total" dump
-	grep -qxF "distributions;outside;phase[count];$((total == 11 ? 1 : 3))" dump
+	grep -qx "dynamic counters;outside;calls;111" dump
+	grep -qxF "distributions;outside;phase[count];3" dump
 }
 
 for compiler in 'gcc -xc -std=c99' 'clang -xc -std=c99' \
@@ -40,12 +38,13 @@ for compiler in 'gcc -xc -std=c99' 'clang -xc -std=c99' \
 	if "${cc[@]}" -DJUMP_PAST_A_TIMER -fsyntax-only 2>/dev/null; then
 		die "$compiler lets a goto jump past a timer"
 	fi
-	counts 111 "${cc[@]}" -O0 "${shared[@]}"
-	counts 111 "${cc[@]}" -O2 -fPIC "${shared[@]}"
-	counts 111 "${cc[@]}" -O2 "${static[@]}"
-	counts 11 "${cc[@]}" -O0 -DBCTR_DISABLE "${shared[@]}"
+	counts "${cc[@]}" -O0 "${shared[@]}"
+	counts "${cc[@]}" -O2 -fPIC "${shared[@]}"
+	counts "${cc[@]}" -O2 "${static[@]}"
+	"${cc[@]}" -O0 -DBCTR_DISABLE -o program
+	./program
 	if [[ $(uname -m) == x86_64 ]]; then
-		counts 111 "${cc[@]}" -O2 -masm=intel "${shared[@]}"
+		counts "${cc[@]}" -O2 -masm=intel "${shared[@]}"
 	fi
 done
 
@@ -61,6 +60,9 @@ read -ra jit <<<"$(pkg-config --static --cflags --libs benchctr-jit)"
 gcc -static "$source/examples/embed.c" "${jit[@]}" -o embed
 ./embed | cmp - shared.out
 [[ -z $(nm -g --defined-only "$prefix/lib/libbenchctr-jit.a" | awk 'NF == 3 && $3 !~ /^bctr_/') ]]
+
+"$source/tests/package/cmake.sh" "$prefix"
+"$source/tests/package/crate.sh" "$prefix"
 
 # The library exports what the headers declare, each with a version, and no more.
 diff <(echo '#include <benchctr/benchctr.h>' | gcc -E -P "${cflags[@]}" - | tr '\n' ' ' |

@@ -86,6 +86,7 @@ use_copy() (
 		has man.out '^SYNOPSIS'
 	done
 	has "$1/share/bash-completion/completions/benchctr" '^complete '
+	"$root/tests/package/projects.sh" "$1"
 )
 
 origins=(tarball)

@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: MIT
+# Uses each target of the installed package. See ../cmake.sh.
+cmake_minimum_required(VERSION 3.19)
+project(outside C)
+
+# finds(1|0 ARGUMENT...)
+function(finds expected)
+	find_package(benchctr ${ARGN} QUIET NO_DEFAULT_PATH PATHS ${PREFIX})
+	if(NOT benchctr_FOUND EQUAL expected)
+		message(FATAL_ERROR "find_package(benchctr ${ARGN}) gave ${benchctr_FOUND}")
+	endif()
+endfunction()
+
+finds(1 ${VERSION} EXACT)
+finds(0 0.0.1 EXACT)
+finds(0 99)
+finds(1 0.0.1...${VERSION})
+finds(0 0.0.1...<${VERSION})
+finds(0 0.0.1...0.0.2)
+finds(0 COMPONENTS unknown)
+finds(1 COMPONENTS jit OPTIONAL_COMPONENTS unknown)
+
+foreach(name benchctr benchctr_static disabled)
+	add_executable(${name} ${EXAMPLES}/minimal.c)
+	target_link_libraries(${name} benchctr::${name})
+endforeach()
+foreach(name jit jit_static)
+	add_executable(${name} ${EXAMPLES}/embed.c)
+	target_link_libraries(${name} benchctr::${name})
+endforeach()
+target_link_options(jit_static PRIVATE -static)
