@@ -82,19 +82,34 @@ unsafe fn bump(base: *mut u64, id: u32, n: u64) {
     slot.store(slot.load(Relaxed).wrapping_add(n), Relaxed);
 }
 
-/// Makes each (id, amount) of the adds. The ids must have come from the library.
+/// The id must have come from the library.
 #[inline(always)]
-pub(crate) unsafe fn add<const N: usize>(adds: [(u32, u64); N]) {
+pub(crate) unsafe fn add(id: u32, n: u64) {
     let base = load_base();
 
-    for (id, n) in adds {
-        // SAFETY: the caller answers for the id.
-        unsafe {
-            if is_fallback(base) {
-                add_unattached(id, n)
-            } else {
-                bump(base, id, n)
-            }
+    // SAFETY: the caller answers for the id.
+    unsafe {
+        if is_fallback(base) {
+            add_unattached(id, n);
+        } else {
+            bump(base, id, n);
+        }
+    }
+}
+
+/// Likewise, 1 to a bucket and the value to a sum.
+#[inline(always)]
+pub(crate) unsafe fn add_value(bucket: u32, sum: u32, value: u64) {
+    let base = load_base();
+
+    // SAFETY: the caller answers for the ids.
+    unsafe {
+        if is_fallback(base) {
+            add_unattached(bucket, 1);
+            add_unattached(sum, value);
+        } else {
+            bump(base, bucket, 1);
+            bump(base, sum, value);
         }
     }
 }

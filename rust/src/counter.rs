@@ -26,7 +26,7 @@ impl Counter {
     #[inline]
     pub fn add(&self, n: u64) {
         // SAFETY: the id is the library's.
-        unsafe { base::add([(self.id, n)]) }
+        unsafe { base::add(self.id, n) }
     }
 
     /// The total over all threads. It is exact once those that count have been joined.
@@ -82,6 +82,7 @@ const fn ends_in_nul(text: &str) -> bool {
     matches!(text.as_bytes(), [.., 0])
 }
 
+#[doc(hidden)]
 impl NamedCounter {
     pub const fn new(group: &'static str, name: &'static str) -> Self {
         assert!(ends_in_nul(group) && ends_in_nul(name));
@@ -91,22 +92,21 @@ impl NamedCounter {
     }
 
     #[cold]
-    fn resolve(&self) -> u32 {
+    fn register_and_add(&self, n: u64) {
         let (group, name) = (self.group.as_ptr().cast(), self.name.as_ptr().cast());
+        let cache = &self.id as *const AtomicU32 as *mut u32;
 
-        // SAFETY: `new` has seen the NULs, and the library stores the id atomically.
-        unsafe { sys::bctr_resolve_(group, name, 1, &self.id as *const AtomicU32 as *mut u32) }
+        // SAFETY: `new` has seen the NULs, and the library stores its id atomically.
+        unsafe { base::add(sys::bctr_resolve_(group, name, 1, cache), n) }
     }
 
     #[inline]
     pub fn add(&self, n: u64) {
         // Sees the counter registered. Pairs with the store in bctr_resolve_().
-        let id = match self.id.load(Acquire) {
-            sys::BCTR_UNRESOLVED_ => self.resolve(),
-            id => id,
-        };
-
-        // SAFETY: the id is the library's.
-        unsafe { base::add([(id, n)]) }
+        match self.id.load(Acquire) {
+            sys::BCTR_UNRESOLVED_ => self.register_and_add(n),
+            // SAFETY: the id is the library's.
+            id => unsafe { base::add(id, n) },
+        }
     }
 }

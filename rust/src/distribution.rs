@@ -31,7 +31,7 @@ impl Distribution {
         let bucket = (shift << BITS) + (value >> shift) as u32;
 
         // SAFETY: the buckets and the sum are the ids from `first` to `first + n`.
-        unsafe { base::add([(first + bucket.min(n), 1), (first + n, value)]) }
+        unsafe { base::add_value(first + bucket.min(n), first + n, value) }
     }
 
     /// The least value that a fraction `q` of all values do not exceed, within 1.6%. It is an

@@ -67,7 +67,7 @@ impl Family {
     #[inline]
     pub fn add(&self, index: usize, n: u64) {
         // SAFETY: any index gives one of the family's ids.
-        unsafe { base::add([(self.id(index), n)]) }
+        unsafe { base::add(self.id(index), n) }
     }
 
     /// One cell, to read it or to emit a stub for it.

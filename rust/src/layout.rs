@@ -80,13 +80,12 @@ fn check(facts: &[String]) -> String {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let mut code = String::from("#include <benchctr/benchctr.h>\n");
-
-    for fact in facts {
-        code += &format!("_Static_assert({fact}, \"{fact}\");\n");
-    }
     let input = compiler.stdin.as_mut().unwrap();
-    input.write_all(code.as_bytes()).unwrap();
+
+    writeln!(input, "#include <benchctr/benchctr.h>").unwrap();
+    for fact in facts {
+        writeln!(input, "_Static_assert({fact}, \"{fact}\");").unwrap();
+    }
     String::from_utf8(compiler.wait_with_output().unwrap().stderr).unwrap()
 }
 

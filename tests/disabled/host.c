@@ -16,6 +16,7 @@ static void check(int is_so, int line)
 }
 
 /* So that a result which is not set cannot pass for 0. */
+/* NOLINTNEXTLINE(bugprone-sizeof-expression) */
 #define SPOIL(object) spoil(BCTR_CAST_(char *, &(object)), sizeof(object))
 static void spoil(char *bytes, size_t n)
 {

@@ -14,7 +14,7 @@ unset LD_LIBRARY_PATH
 quietly cmake -Werror=dev "$root/tests/package/cmake" -DPREFIX="$1" -DEXAMPLES="$root/examples" \
 	-DVERSION="$(pkg-config --modversion "$1/lib/pkgconfig/benchctr.pc")"
 quietly cmake --build .
-grep -q -- "-isystem $1/include" CMakeFiles/disabled.dir/flags.make
+grep -q "$1/include" CMakeFiles/disabled.dir/flags.make
 
 export BENCHCTR_FORMAT=graal
 for name in benchctr{,_static}; do

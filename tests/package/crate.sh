@@ -25,6 +25,6 @@ recipe=$work/release/examples/recipe
 # The adds are inline: of the crate's, only the slow paths may be functions.
 symbols=$(nm -C "$recipe")
 [[ $symbols == *benchctr::base::attach* ]]
-if grep -E 'benchctr::.*::(add|add_cell|bump|current|id|load_base)$' <<<"$symbols"; then
+if grep -E 'benchctr::.*::(add|add_cell|add_value|bump|current|id|load_base)$' <<<"$symbols"; then
 	die "those are not inline"
 fi

@@ -11,6 +11,7 @@
  * They are functions, so their arguments are checked and evaluated as ever. The
  * counts are macros as well, which leave no code even without an optimiser.
  */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define BCTR_GIVES_(prototype, result) BCTR_DEFINE_(prototype, return result)
 #define BCTR_NOTHING_(prototype) BCTR_DEFINE_(prototype, return )
 
@@ -18,9 +19,11 @@
 #define BCTR_DROP_(number) ((void)((number) > 0))
 
 /* Zeroes n objects, unless the pointer is NULL. Its value is 0. */
+/* NOLINTBEGIN(bugprone-sizeof-expression) */
 #define BCTR_CLEAR_N_(pointer, n)                         \
 	bctr_clear_(BCTR_CAST_(unsigned char *, pointer), \
 		    (n) * sizeof(*(pointer)))
+/* NOLINTEND(bugprone-sizeof-expression) */
 #define BCTR_CLEAR_(pointer) BCTR_CLEAR_N_(pointer, 1)
 
 BCTR_INLINE_ int bctr_clear_(unsigned char *bytes, size_t n)

@@ -33,6 +33,7 @@
 #ifdef __cplusplus
 #define BCTR_CAST_(type, value) reinterpret_cast<type>(value)
 #else
+/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 #define BCTR_CAST_(type, value) ((type)(value))
 #endif
 
