@@ -24,9 +24,9 @@ FOREIGN = [
     "--target=wasm32 -std=c99",
     "--target=armv7-none-eabi -std=c89 -Wno-long-long",
     "--target=sparcv9-sun-solaris -std=c99 -fintegrated-as",
-    # As Microsoft's compiler, which has no attributes.
-    "--target=i686-pc-windows-msvc -U__clang__ -std=c11",
-    "--target=x86_64-pc-windows-msvc -U__clang__ -xc++ -std=c++20",
+    # The headers' branch for Microsoft's compiler. clang ignores its warning numbers.
+    "--target=i686-pc-windows-msvc -U__clang__ -std=c11 -Wno-unused-parameter",
+    "--target=x86_64-windows -U__clang__ -xc++ -std=c++20 -Wno-unused-parameter",
 ]
 
 
@@ -39,12 +39,10 @@ class Compilers(Disabled):
 
     def test_for_other_systems(self):
         for flags in FOREIGN:
-            compiler = "clang", "-ffreestanding", "-nostdlibinc", *flags.split()
-            # 4100 is its number for this, and clang does not act on the number.
-            quiet = ["-Wno-unused-parameter"] if "-U__clang__" in flags else []
+            compiler = "clang", "-ffreestanding", "-nostdlibinc", *STRICT
             for code in HOST.read_text(), every_call():
                 with self.subTest(flags):
-                    made = self.compile(code, *compiler, *STRICT, *quiet)
+                    made = self.compile(code, *compiler, *flags.split())
                     needed = output("llvm-nm", "--undefined-only", made).split()
                     ours = [name for name in needed if "bctr_" in name]
                     cannot_flush = "wasm" in flags and "call_flush_icache" in code
