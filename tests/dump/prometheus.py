@@ -48,7 +48,7 @@ class Fleet(unittest.TestCase):
             f"--collector.textfile.directory={self.files}",
         )
         job = {"job_name": "node", "static_configs": [{"targets": [exporter]}]}
-        config = {"global": {"scrape_interval": "500ms"}, "scrape_configs": [job]}
+        config = {"global": {"scrape_interval": "1s"}, "scrape_configs": [job]}
         (self.folder / "config.yml").write_text(json.dumps(config))
         self.address = self.serve(
             PROMETHEUS,
