@@ -66,6 +66,24 @@ BCTR_PART([jit], [JIT], [the JIT], [
 	PKG_CHECK_MODULES([ELF], [libelf], [],
 		[lacks="libelf is missing (Debian: libelf-dev)"])])
 
+dnl llvm-config is also there without the headers, and in a cross build.
+AC_ARG_VAR([LLVM_CONFIG], [the llvm-config of the LLVM that libbenchctr-llvm is for])
+BCTR_PART([llvm], [LLVM], [libbenchctr-llvm], [
+	AC_CHECK_PROGS([LLVM_CONFIG], [llvm-config], [false])
+	AC_SUBST([LLVM_BINDIR], [$($LLVM_CONFIG --bindir)])
+	AC_SUBST([LLVM_CFLAGS], ["-isystem $($LLVM_CONFIG --includedir)"])
+	AC_SUBST([LLVM_LIBS], ["-L$($LLVM_CONFIG --libdir) $($LLVM_CONFIG --link-shared --libs)"])
+	AC_MSG_CHECKING([for LLVM 14 or later])
+	other_cppflags=$CPPFLAGS other_libs=$LIBS
+	CPPFLAGS="$CPPFLAGS $LLVM_CFLAGS" LIBS="$LLVM_LIBS $LIBS"
+	AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <llvm-c/Core.h>
+		#include <llvm/Config/llvm-config.h>]],
+		[[_Static_assert(LLVM_VERSION_MAJOR >= 14, ""); return !LLVMContextCreate();]])],
+		[AC_MSG_RESULT([yes])],
+		[AC_MSG_RESULT([no])
+		 lacks="LLVM 14 or later is missing (Debian: llvm-dev; or set LLVM_CONFIG)"])
+	CPPFLAGS=$other_cppflags LIBS=$other_libs])
+
 dnl The examples are built with two versions of clang, if both are there.
 AC_ARG_VAR([CLANG], [the clang that compiles C to BPF])
 AC_ARG_VAR([CLANG19], [the same, of version 19 or later])
@@ -187,6 +205,7 @@ AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
 AM_CONDITIONAL([NATIVE], [test "$cross_compiling" = no])
 
 AC_CONFIG_FILES([Makefile benchctr.pc:lib/benchctr.pc.in
+	benchctr-llvm.pc:lib/llvm/benchctr-llvm.pc.in
 	benchctr-jit.pc:lib/jit/benchctr-jit.pc.in])
 AC_OUTPUT
 

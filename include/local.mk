@@ -12,6 +12,7 @@ pkginclude_HEADERS = \
 	%D%/benchctr/gauge.h \
 	%D%/benchctr/init.h \
 	%D%/benchctr/inline.h \
+	%D%/benchctr/llvm.h \
 	%D%/benchctr/outside.h \
 	%D%/benchctr/perf_map.h \
 	%D%/benchctr/probe.h \

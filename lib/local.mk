@@ -32,3 +32,4 @@ include %D%/outside/local.mk
 include %D%/dump/local.mk
 include %D%/listing/local.mk
 include %D%/jit/local.mk
+include %D%/llvm/local.mk

@@ -28,7 +28,7 @@ LIBRARY = """
     lib/snapshot/*
     lib/format/* lib/outside/*
     lib/dump/*
-    lib/listing/*
+    lib/listing/* lib/llvm/*
     arch/*/jit/*,arch/lowerings.c
     lib/jit/*
 """

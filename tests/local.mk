@@ -58,6 +58,7 @@ include %D%/dump/local.mk
 include %D%/store/local.mk
 include %D%/hosts/local.mk
 include %D%/jit/local.mk
+include %D%/llvm/local.mk
 include %D%/tools/local.mk
 include %D%/examples/local.mk
 include %D%/manual/local.mk

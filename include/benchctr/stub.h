@@ -137,6 +137,9 @@ BCTR_API void bctr_flush_icache(void *code, size_t length);
 /* Where the base is kept, from the thread pointer. The same on all threads. */
 BCTR_API int bctr_tls_offset(int32_t *offset);
 
+/* Set in the base that is kept there, until the thread has a block. */
+#define BCTR_FALLBACK_BIT BCTR_FALLBACK_BIT_
+
 #ifdef __cplusplus
 }
 #endif
