@@ -1,5 +1,6 @@
 if LLVM
 SUITES += %D%/llvm
+OUTSIDE_TESTS += %D%/newer_llvm.py
 endif
 %C%_llvm_SOURCES = \
 	%D%/api.c \

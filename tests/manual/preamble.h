@@ -83,6 +83,12 @@ struct bctr_graph *graph;
 void emit_count(const struct bctr_probe *probe, bctr_id id);
 void *object, *memory;
 size_t length, size;
+struct LLVMOpaqueModule *module;
+
+#elif defined(PAGE_stubs)
+char *thread_pointer;
+int32_t offset;
+bctr_id id;
 
 #elif defined(PAGE_safepoints)
 int fd;

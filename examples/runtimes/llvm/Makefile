@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 # zlib in LLVM's ORC JIT, with an edge profile. scripts/runtime llvm runs this.
-DEBIAN_PACKAGES = clang llvm llvm-dev libclang-rt-dev llvm-19-dev
+DEBIAN_PACKAGES = clang llvm llvm-dev libclang-rt-dev
 DEBIAN_SOURCE = zlib
 
 here := $(dir $(lastword $(MAKEFILE_LIST)))
