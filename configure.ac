@@ -71,7 +71,7 @@ AC_ARG_VAR([LLVM_CONFIG], [the llvm-config of the LLVM that libbenchctr-llvm is 
 BCTR_PART([llvm], [LLVM], [libbenchctr-llvm], [
 	AC_CHECK_PROGS([LLVM_CONFIG], [llvm-config], [false])
 	AC_SUBST([LLVM_BINDIR], [$($LLVM_CONFIG --bindir)])
-	AC_SUBST([LLVM_CFLAGS], ["-isystem $($LLVM_CONFIG --includedir)"])
+	AC_SUBST([LLVM_CFLAGS], ["-I$($LLVM_CONFIG --includedir)"])
 	AC_SUBST([LLVM_LIBS], ["-L$($LLVM_CONFIG --libdir) $($LLVM_CONFIG --link-shared --libs)"])
 	AC_MSG_CHECKING([for LLVM 14 or later])
 	other_cppflags=$CPPFLAGS other_libs=$LIBS

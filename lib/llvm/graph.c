@@ -101,7 +101,7 @@ static int add_unfinished(const struct module *module,
 			  const struct function *function,
 			  struct bctr_graph *graph)
 {
-	uint32_t n = function->n_blocks;
+	uint32_t n = bctr_graph_block_count(graph);
 	uint32_t *component = calloc(2 * (size_t)n, sizeof(*component));
 	uint32_t *has_way_out = component + n;
 	int err;
@@ -125,9 +125,9 @@ static int add_unfinished(const struct module *module,
 		err = bctr_graph_add_edge(graph, i, n, 0);
 	}
 	free(component);
-	return err < 0 ?
-		       err :
-		       bctr_graph_describe(graph, n, UNFINISHED_LABEL, NULL, 0);
+	if (err < 0)
+		return err;
+	return bctr_graph_describe(graph, n, UNFINISHED_LABEL, NULL, 0);
 }
 
 static int choose_probes(const struct module *module, struct function *function,
@@ -144,9 +144,11 @@ static int choose_probes(const struct module *module, struct function *function,
 	options.edge_costs = costs + n_blocks;
 	for (size_t i = 0; i < n_costs; i++)
 		costs[i] = INFINITY;
-	err = bctr_plan_costs(function, graph, costs, costs + n_blocks, &options.entry_cost) ?:
-		      add_unfinished(module, function, graph) ?:
-		      bctr_probes_register(scope, graph, &options,
+	err = bctr_plan_costs(function, graph, costs, costs + n_blocks,
+			      &options.entry_cost);
+	err = err ?: add_unfinished(module, function, graph);
+	if (!err)
+		err = bctr_probes_register(scope, graph, &options,
 					   &function->probes);
 	free(costs);
 	return err;
@@ -161,9 +163,9 @@ int bctr_plan_function(const struct module *module, struct function *function,
 
 	for (uint32_t i = 0; i < function->n_blocks && !err; i++)
 		err = add_edges(function, i, graph);
-	err = err					  ?:
-		      bctr_plan_describe(function, graph) ?:
-		      choose_probes(module, function, graph, scope);
+	if (!err)
+		err = bctr_plan_describe(function, graph) ?:
+			      choose_probes(module, function, graph, scope);
 	bctr_graph_free(graph);
 	return err;
 }

@@ -16,7 +16,7 @@ class NewerLlvm(unittest.TestCase):
         need(shutil.which(CONFIG), CONFIG)
         with tempfile.TemporaryDirectory() as folder:
             output(
-                *(BUILD / "libtool", "--tag=CC", "--mode=link", *configured("CC")),
+                *(f"{BUILD}/libtool", "--tag=CC", "--mode=link", *configured("CC")),
                 *("-Wall", "-Werror", "-D_GNU_SOURCE", "-no-install", "-o", "suite"),
                 *(f"-I{SOURCE}", f"-I{SOURCE}/include"),
                 *output(CONFIG, "--cflags", "--ldflags", "--libs").split(),

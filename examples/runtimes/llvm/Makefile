@@ -21,7 +21,7 @@ REFERENCE = $(addprefix $(here),reference.c work.c)
 .SECONDARY:
 
 run: run-programs
-	benchctr stat --by line -- ./orc optimised text 2
+	benchctr stat --by line --rows 8 -- ./orc optimised text 2
 
 check: check-programs
 	test "$$(wc -l <$(here)profile.c)" -le 40
@@ -53,7 +53,7 @@ text:
 
 # From upstream/, so that the profile has short names for files.
 compile = mkdir -p $(@D) && cd upstream && \
-	$(bin)/clang -w -O2 -gline-tables-only -emit-llvm -c $*.c -o ../$@
+	$(bin)/clang -w -O2 -gline-tables-only -emit-llvm -c $*.c -o $(CURDIR)/$@
 NO_PASSES = -Xclang -disable-llvm-passes
 optimised/%.bc: upstream/%.c
 	$(compile)

@@ -76,7 +76,9 @@ def compare_function(rows: Rows, blocks: list[Block], theirs: dict[str, Any]) ->
 
 def compare_lines(profile: Profile, report: dict[str, Any]) -> None:
     """On a line that lies in one region, each block has that line's count."""
-    segments = {Path(file["filename"]).stem: file["segments"] for file in report["files"]}
+    segments = {
+        Path(file["filename"]).stem: file["segments"] for file in report["files"]
+    }
     for (file, name), rows in profile.items():
         for row in rows.values():
             if row["name"] != "blocks" or "line" not in row:
@@ -87,7 +89,8 @@ def compare_lines(profile: Profile, report: dict[str, Any]) -> None:
 
 
 def compare_with_coverage(profile: Profile) -> None:
-    command = [TOOLS / "llvm-cov", "export", "coverage", "-instr-profile=coverage.profdata"]
+    command = [f"{TOOLS}/llvm-cov", "export", "coverage"]
+    command += ["-instr-profile=coverage.profdata"]
     report = json.loads(subprocess.check_output(command))["data"][0]
     theirs = {
         (Path(function["filenames"][0]).stem, function["name"].split(":")[-1]): function
@@ -124,13 +127,11 @@ def compare_twice(one: Profile, two: Profile) -> None:
 
 
 def main() -> None:
-    for folder, flags, compare in (
-        ("expanded", ["--optimise"], compare_with_coverage),
-        ("optimised", [], compare_with_pgo),
-    ):
-        one = run(folder, 1, *flags)
-        compare(one)
-        compare_twice(one, run(folder, 2, *flags))
+    early, late = run("expanded", 1, "--optimise"), run("optimised", 1)
+    compare_with_coverage(early)
+    compare_with_pgo(late)
+    compare_twice(early, run("expanded", 2, "--optimise"))
+    compare_twice(late, run("optimised", 2))
     print("Equal, and not 0:", ", ".join(f"{n} {what}" for what, n in compared.items()))
     if len(compared) != 6 or min(compared.values()) < 50:
         sys.exit("too few counts were compared")
