@@ -14,4 +14,4 @@ static_flags = $$(sed -n 's/^Libs.private: *//p' $(1).pc; \
 		-e 's|@libdir[@]|$(libdir)|' -e 's|@includedir[@]|$(includedir)|' \
 		-e "s|@static_flags[@]|$$(echo $(call static_flags,benchctr))|" \
 		-e "s|@jit_static_flags[@]|$$(echo $(call static_flags,benchctr-jit))|" \
-		$< >$@
+		-e 's|@llvm_flags[@]|$(LLVM_LIBS)|' $< >$@

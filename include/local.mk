@@ -12,6 +12,7 @@ pkginclude_HEADERS = \
 	%D%/benchctr/gauge.h \
 	%D%/benchctr/init.h \
 	%D%/benchctr/inline.h \
+	%D%/benchctr/llvm.h \
 	%D%/benchctr/outside.h \
 	%D%/benchctr/perf_map.h \
 	%D%/benchctr/probe.h \
@@ -37,6 +38,7 @@ disabled_HEADERS = \
 	%D%/benchctr/disabled/frequency.h \
 	%D%/benchctr/disabled/gauge.h \
 	%D%/benchctr/disabled/init.h \
+	%D%/benchctr/disabled/llvm.h \
 	%D%/benchctr/disabled/outside.h \
 	%D%/benchctr/disabled/perf_map.h \
 	%D%/benchctr/disabled/probe.h \

@@ -12,6 +12,9 @@
 extern "C" {
 #endif
 
+/* Set in the address of the fallback block's base, and in no other base. */
+#define BCTR_FALLBACK_BIT_ 8u
+
 #ifdef BCTR_DISABLE
 #include <benchctr/disabled/counter.h>
 #else
@@ -19,9 +22,6 @@ extern "C" {
 #define BCTR_IS_LITERAL_(text)                                   \
 	((#text[0] == '"') & (#text[sizeof(#text) - 2] == '"') & \
 	 __builtin_constant_p(text))
-
-/* Set in the address of the fallback block's base, and in no other base. */
-#define BCTR_FALLBACK_BIT_ 8u
 
 #ifdef __cplusplus
 #define BCTR_ADDRESS_(pointer) reinterpret_cast<uintptr_t>(pointer)
