@@ -36,7 +36,7 @@ for compiler in 'gcc -xc -std=c99' 'clang -xc -std=c99' \
 	done
 	cc+=("$source/tests/package/outside.c" -xnone)
 	if "${cc[@]}" -DJUMP_PAST_A_TIMER -fsyntax-only 2>/dev/null; then
-		die "$compiler lets a goto jump past a timer"
+		echo "$compiler lets a goto jump past a timer" >&2 && exit 1
 	fi
 	counts "${cc[@]}" -O0 "${shared[@]}"
 	counts "${cc[@]}" -O2 -fPIC "${shared[@]}"
