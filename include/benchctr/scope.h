@@ -32,6 +32,7 @@ struct bctr_scope_options {
 	size_t code_size;
 	uint32_t line; /* from 1; 0 for none */
 	uint32_t reserved;
+	const void *name_end; /* past the name's last byte; NULL for its NUL */
 };
 
 /*

@@ -3,6 +3,7 @@
 #include "lib/core/name.h"
 #include "lib/base/error.h"
 #include "lib/base/utf8.h"
+#include "lib/base/util.h"
 
 #include <benchctr/counter.h>
 #include <stdio.h>
@@ -100,34 +101,49 @@ uint64_t bctr_hash_names(const char *group, const char *name, const char *label)
 	return mix(label ? mix_string(hash, label) : hash, 0);
 }
 
-size_t bctr_escape_name(char *shown, const char *text)
+/* The length of a character that needs no escape, or else 0. */
+static size_t shown_length(const char *text, size_t left)
 {
+	char bytes[4] = "";
+	uint32_t code;
+	size_t length;
+
+	memcpy(bytes, text, min_size(left, sizeof(bytes)));
+	length = utf8_decode(bytes, &code);
+	return is_control(code) ? 0 : length;
+}
+
+static int escape_byte(char *shown, unsigned char byte)
+{
+	const char *named = byte == '\t' ? "\\t" :
+			    byte == '\n' ? "\\n" :
+			    byte == '\r' ? "\\r" :
+					   NULL;
+
+	return named ? stpcpy(shown, named) - shown :
+		       snprintf(shown, sizeof("\\xff"), "\\x%02x", byte);
+}
+
+size_t bctr_escape_name(char *shown, const char *text, size_t size)
+{
+	const char *const last = shown + BCTR_MAX_NAME + 1 - sizeof("\\xff...");
+	const char *const text_end = text + size;
 	char *end = shown;
 
-	for (size_t length; *text; text += length) {
-		const char *named = *text < ' ' ? strchr("\t\n\r", *text) :
-						  NULL;
-		uint32_t code = (unsigned char)*text;
+	while (text < text_end && end <= last) {
+		size_t length;
 
-		if (end + sizeof("\\xff...") > shown + BCTR_MAX_NAME + 1) {
-			end = stpcpy(end, "...");
-			break;
-		}
-		length = code < 0x80 ? 1 : utf8_decode(text, &code);
-		if (length == 1 && !is_control(code)) {
-			*end++ = *text;
-		} else if (length && !is_control(code)) {
+		if (*text >= ' ' && *text <= '~') {
+			*end++ = *text++;
+		} else if ((length = shown_length(text, text_end - text))) {
 			end = mempcpy(end, text, length);
+			text += length;
 		} else {
-			length = 1;
-			end += named ? snprintf(end, 3, "\\%c",
-						*text == '\t' ? 't' :
-						*text == '\n' ? 'n' :
-								'r') :
-				       snprintf(end, 5, "\\x%02x",
-						(unsigned char)*text);
+			end += escape_byte(end, *text++);
 		}
 	}
+	if (text < text_end)
+		end = stpcpy(end, "...");
 	*end++ = '\0';
 	return end - shown;
 }

@@ -16,7 +16,7 @@ int bctr_check_description(const char *group, const char *name,
 /*
  * Any bytes, as a name of up to BCTR_MAX_NAME. Returns its size, with the NUL.
  */
-size_t bctr_escape_name(char *shown, const char *text);
+size_t bctr_escape_name(char *shown, const char *text, size_t size);
 
 /* Continues `hash` over a pair. Fingerprints rest on it, so it is frozen. */
 #define PAIR_HASH_START UINT64_C(0xcbf29ce484222325)

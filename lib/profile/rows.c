@@ -75,8 +75,8 @@ static int add_row(const struct lister *lister, uint64_t count, uint32_t key,
 	snprintf(joined, sizeof(joined), "%.*s%s%.*s", MAX_SHOWN_LABEL,
 		 text + from->label, to ? "->" : "", MAX_SHOWN_LABEL,
 		 to ? text + to->label : "");
-	bctr_escape_name(label, joined);
-	bctr_escape_name(file, text + from->file);
+	bctr_escape_name(label, joined, strlen(joined));
+	bctr_escape_name(file, text + from->file, strlen(text + from->file));
 	return lister->add(&row, lister->arg);
 }
 

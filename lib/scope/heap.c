@@ -122,11 +122,16 @@ chunk_ref bctr_bytes_new(const void *bytes, size_t length)
 	return ref;
 }
 
-chunk_ref bctr_text_new(const char *text)
+chunk_ref bctr_sized_text_new(const char *text, size_t size)
 {
 	char shown[BCTR_MAX_NAME + 1];
 
-	return bctr_bytes_new(shown, bctr_escape_name(shown, text));
+	return bctr_bytes_new(shown, bctr_escape_name(shown, text, size));
+}
+
+chunk_ref bctr_text_new(const char *text)
+{
+	return bctr_sized_text_new(text, strlen(text));
 }
 
 chunk_ref bctr_chunk_next(chunk_ref ref)

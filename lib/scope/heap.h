@@ -28,9 +28,10 @@ static inline void finish_chunk(struct store_chunk *chunk, enum chunk_kind kind)
 	atomic_store_explicit(&chunk->kind, kind, memory_order_release);
 }
 
-/* The second escapes what is not printable UTF-8. 0 without memory. */
+/* The last two escape what is not printable UTF-8. 0 without memory. */
 chunk_ref bctr_bytes_new(const void *bytes, size_t length);
 chunk_ref bctr_text_new(const char *text);
+chunk_ref bctr_sized_text_new(const char *text, size_t size);
 
 static inline const char *text_at(chunk_ref ref)
 {

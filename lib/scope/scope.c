@@ -105,21 +105,25 @@ static int make(const char *group_name, const char *name,
 				   parent && parent->file ?
 				   text_at(parent->file) :
 				   "";
+	size_t size = options->name_end ?
+			      (size_t)((const char *)options->name_end - name) :
+			      strlen(name);
 	struct scope_group *group;
 	struct store_scope *scope;
 	chunk_ref ref;
 
 	if (options->parent && !parent)
 		return bctr_fail(ESTALE,
-				 "the parent of \"%.60s\" has been released",
-				 name);
+				 "the parent of \"%.*s\" has been released",
+				 (int)min_size(size, 60), name);
 	group = find_group(group_name);
 	ref = group ? bctr_chunk_new(sizeof(*scope), false) : 0;
 	scope = chunk_at(ref);
 	if (!scope)
 		return bctr_fail_memory("a scope");
 	memset(&scope->chunk + 1, 0, sizeof(*scope) - sizeof(scope->chunk));
-	scope->name = bctr_text_new(name[0] ? name : "(unnamed)");
+	scope->name = size ? bctr_sized_text_new(name, size) :
+			     bctr_text_new("(unnamed)");
 	scope->file = file[0] ? bctr_text_new(file) : 0;
 	if (!scope->name || (file[0] && !scope->file)) {
 		bctr_chunk_free(scope->name);
@@ -160,6 +164,8 @@ int bctr_scope_new(const char *group, const char *name,
 	err = bctr_check_name(group, BCTR_MAX_GROUP, "the group") ?:
 		      bctr_read_sized(&options, given, reserved, "scope options") ?:
 		      bctr_check_flags(0, 0, options.reserved, "scope options");
+	if (!err && options.name_end && (const char *)options.name_end < name)
+		err = bctr_fail(EINVAL, "name_end is before the name");
 	if (err || bctr_group_is_off(group))
 		return bctr_note_refusal(err);
 	bctr_scopes_lock();

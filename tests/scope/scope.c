@@ -118,6 +118,33 @@ START_TEST(any_bytes_are_a_name)
 }
 END_TEST
 
+static int count_in_part(const char *text, ptrdiff_t size)
+{
+	BCTR_SIZED(bctr_scope_options, options, .name_end = text + size);
+	struct bctr_scope *scope;
+	int err = bctr_scope_new("jit", text, &options, &scope);
+	bctr_id id;
+
+	bctr_scope_register(scope, "exits", &id);
+	bctr_inc(id);
+	return err;
+}
+
+START_TEST(a_name_can_hold_a_nul_and_end_without_one)
+{
+	const char *text = "a\0b\xc3\xa9!";
+
+	ck_assert_int_eq(count_in_part(text, 5), 0);
+	ck_assert_int_eq(count_in_part(text, 4), 0);
+	ck_assert_int_eq(count_in_part(text, 0), 0);
+	ck_assert_int_eq(count_in_part(text + 1, -1), -EINVAL);
+	ck_assert(share_of(now(), "a\\x00b\xc3\xa9"));
+	ck_assert(share_of(now(), "a\\x00b\\xc3"));
+	ck_assert(share_of(now(), "(unnamed)"));
+	assert_adds_up(now(), "exits", 3);
+}
+END_TEST
+
 START_TEST(bad_input_is_named_and_costs_no_count)
 {
 	struct bctr_scope *old = new_scope("old"), *live, *none;
@@ -266,6 +293,7 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, the_hottest_released_scopes_keep_their_rows);
 	tcase_add_test(tests, a_scope_has_a_parent_a_source_and_code);
 	tcase_add_test(tests, any_bytes_are_a_name);
+	tcase_add_test(tests, a_name_can_hold_a_nul_and_end_without_one);
 	tcase_add_test(tests, bad_input_is_named_and_costs_no_count);
 	tcase_add_test(tests, a_group_that_is_off_has_no_scopes);
 	tcase_add_test(tests, filters_and_deltas_apply_to_scopes);
