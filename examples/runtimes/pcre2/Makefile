@@ -14,9 +14,9 @@ PARTS = auto_possess chartables compile config context error extuni find_bracket
 	jit_compile maketables match match_data newline ord2utf pattern_info \
 	script_run serialize string_utils study substring tables ucd valid_utf xclass
 
-benchctr/%: WAY_FLAGS = $(shell pkg-config --cflags benchctr)
+benchctr/%: WAY_FLAGS = $(shell pkg-config --cflags benchctr) -include benchctr/benchctr.h
 benchctr/%: WAY_LIBS = $(shell pkg-config --libs benchctr)
-array/%: WAY_FLAGS = -I$(here)
+array/%: WAY_FLAGS = -include $(here)array.h
 array/%: WAY_LIBS = $(here)array.c
 
 run-programs: benchctr/workloads

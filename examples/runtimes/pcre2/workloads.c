@@ -34,9 +34,9 @@ static void use_once(struct worker *worker, size_t job)
 {
 	const char *text = chosen->patterns[job % MAX_PATTERNS];
 	pcre2_code *code = with_jit(compile(text, PCRE2_ZERO_TERMINATED));
+	size_t i = job / MAX_PATTERNS % N_SUBJECTS;
 
-	matches(worker, code, subjects[job % N_SUBJECTS],
-		lengths[job % N_SUBJECTS]);
+	matches(worker, code, subjects[i], lengths[i]);
 	pcre2_code_free(code);
 }
 
@@ -58,7 +58,7 @@ static const struct workload workloads[] = {
 	  { "^\\d+$", "^\\d{4}-\\d\\d-\\d\\d$", "^[a-z]\\w*$",
 	    "^#[0-9a-f]{6}$" } },
 	{ "backtracking",
-	  100,
+	  600,
 	  match_all,
 	  { "item %d of %d!", "%d and %d", "row%d col%d?", "%d %d ok." },
 	  { "^(\\w+\\s?)+$" } },
