@@ -10,6 +10,7 @@ from pathlib import Path
 from built import BUILD, SOURCE, compiles, configured, output, subcommands
 
 TUTORIAL = SOURCE / "docs/tutorial.md"
+RECIPES = SOURCE / "docs/recipes.md"
 PAGES = [SOURCE / "README.md", *sorted(SOURCE.glob("docs/**/*.md"))]
 PREAMBLE = Path(__file__).resolve().with_name("preamble.h")
 
@@ -38,12 +39,17 @@ def compile_sample(page: str, code: str) -> None:
 
 class Pages(unittest.TestCase):
     def test_c_blocks_compile(self) -> None:
-        samples = [(p, c) for p in PAGES if p != TUTORIAL for c in blocks(p, "c")]
+        pages = [page for page in PAGES if page not in (TUTORIAL, RECIPES)]
+        samples = [(page, code) for page in pages for code in blocks(page, "c")]
         self.assertGreater(len(samples), 10)
         for page, code in samples:
             with self.subTest(str(page)):
                 compile_sample(page.stem, code)
         compiles("".join(blocks(TUTORIAL, "c")))
+
+    def test_recipes_are_parts_of_programs(self) -> None:
+        """scripts/check --all builds and runs those."""
+        output(SOURCE / "scripts/recipes.py", "--check")
 
     def test_examples_of_calls_compile(self) -> None:
         samples = [
