@@ -52,17 +52,17 @@ static void use_once(struct worker *worker, size_t job)
 static const struct workload workloads[] = {
 	{ "logs", 1000, match_all, { LOG_LINES }, { LOG_PATTERNS } },
 	{ "fields",
-	  16000,
+	  14000,
 	  match_all,
 	  { "%d%d", "2026-%02d-%02d", "user_%d_%d", "#%03x%03x" },
 	  { "^\\d+$", "^\\d{4}-\\d\\d-\\d\\d$", "^[a-z]\\w*$",
 	    "^#[0-9a-f]{6}$" } },
 	{ "backtracking",
-	  600,
+	  450,
 	  match_all,
 	  { "item %d of %d!", "%d and %d", "row%d col%d?", "%d %d ok." },
 	  { "^(\\w+\\s?)+$" } },
-	{ "compiling", 50000, use_once, { LOG_LINES }, { LOG_PATTERNS } },
+	{ "compiling", 25000, use_once, { LOG_LINES }, { LOG_PATTERNS } },
 };
 
 int main(int argc, char **argv)
