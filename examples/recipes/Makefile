@@ -5,7 +5,7 @@ DEBIAN_PACKAGES = libasmjit-dev
 DEBIAN_SOURCE = pcre2
 
 here := $(dir $(lastword $(MAKEFILE_LIST)))
-RECIPES = sljit
+RECIPES = interpreter sljit
 ifeq ($(shell uname -m),x86_64)
 RECIPES += asmjit_assembler asmjit_compiler
 endif
