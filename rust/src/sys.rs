@@ -69,6 +69,7 @@ from_the_headers! {
         code_size: usize,
         line: u32,
         reserved: u32,
+        name_end: *const c_void,
     }
     struct bctr_site {
         size: usize,
