@@ -20,6 +20,7 @@ pkginclude_HEADERS = \
 	%D%/benchctr/snapshot.h \
 	%D%/benchctr/stub.h \
 	%D%/benchctr/summary.h \
+	%D%/benchctr/table.h \
 	%D%/benchctr/timer.h \
 	%D%/benchctr/type_profile.h
 

@@ -22,6 +22,7 @@
 #include <benchctr/snapshot.h>
 #include <benchctr/stub.h>
 #include <benchctr/summary.h>
+#include <benchctr/table.h>
 #include <benchctr/timer.h>
 #include <benchctr/type_profile.h>
 

@@ -14,6 +14,8 @@ struct family {
 	uint32_t n; /* the last cell is first + n */
 	struct callback *_Atomic labellers; /* see lib/family/labeller.c */
 	_Atomic uint64_t table_hash; /* of its table of labels; 0 if none yet */
+	struct axes *_Atomic axes; /* if it has two dimensions */
+	struct axes *_Atomic summed; /* if it has the sums of their columns */
 
 	/*
 	 * Only in a range for scopes. Its kind and n are then its borrower's.

@@ -1,4 +1,5 @@
 libbenchctr_la_SOURCES += \
+	%D%/axes.c %D%/axes.h \
 	%D%/block.c %D%/block.h \
 	%D%/change.c %D%/change.h \
 	%D%/count.c \

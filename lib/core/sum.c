@@ -3,6 +3,7 @@
  * Totals: the pool of ended threads, plus the block of each other thread, plus
  * the fallback block. They take no lock and call no malloc.
  */
+#include "lib/core/axes.h"
 #include "lib/core/block.h"
 #include "lib/core/counters.h"
 #include "lib/core/fallback.h"
@@ -83,6 +84,18 @@ static uint64_t read_ranges(const struct view *view, bctr_id sum)
 	return total;
 }
 
+/* It takes the cells below n from `totals`, so that they add up to the sum. */
+static uint64_t read_column(const struct view *view, bctr_id sum,
+			    const uint64_t *totals, size_t n)
+{
+	const struct column column = bctr_column_of(sum);
+	uint64_t total = 0;
+
+	for_each_in_column(id, column)
+		total += id < n ? totals[id] : read_total(view, id);
+	return total;
+}
+
 /* What earlier scopes have counted in the slot. */
 static uint64_t base_of_slot(bctr_id id)
 {
@@ -104,7 +117,8 @@ uint64_t bctr_read(bctr_id id)
 	/* The base first, as it never gets ahead of a later total. */
 	total = -base_of_slot(id);
 	view = bctr_view_enter();
-	total += read_total(view, id) + read_ranges(view, id);
+	total += read_total(view, id) + read_ranges(view, id) +
+		 read_column(view, id, NULL, 0);
 	bctr_view_leave(view);
 	return total;
 }
@@ -140,6 +154,8 @@ size_t bctr_read_all(uint64_t *totals, size_t n)
 			totals[id] += bctr_fallback_read(id);
 	if (bctr_has_ranges)
 		settle_ranges(view, totals, summed, slots);
+	for_each_column_sum(id, summed)
+		totals[id] += read_column(view, id, totals, summed);
 	bctr_view_leave(view);
 	totals[0] = 0;
 	memset(totals + summed, 0, (n - summed) * sizeof(*totals));

@@ -11,7 +11,7 @@
 #include <benchctr/init.h>
 #include <benchctr/type_profile.h>
 
-static int check_labels(const char *const *labels, uint32_t n)
+int bctr_check_labels(const char *const *labels, uint32_t n)
 {
 	for (uint32_t i = 0; labels && i < n; i++) {
 		int err = labels[i] ? bctr_check_name(labels[i], BCTR_MAX_NAME,
@@ -25,16 +25,23 @@ static int check_labels(const char *const *labels, uint32_t n)
 	return 0;
 }
 
-/* Not by the cells' own labels, which may have been changed to be unique. */
-static int adopt_table(struct family *family, const char *const *labels)
+uint64_t bctr_hash_labels(const char *const *labels, uint32_t n)
 {
-	const struct counter *cell = bctr_counter(family->first);
-	uint64_t hash = 0, old = 0;
+	uint64_t hash = 0;
 
-	for (uint32_t i = 0; labels && i < family->n; i++)
+	for (uint32_t i = 0; labels && i < n; i++)
 		if (labels[i])
 			hash = bctr_hash_pair(hash + PAIR_HASH_START + i, labels[i], "") ?:
 				       1;
+	return hash;
+}
+
+/* Not by the cells' own labels, which may have been changed to be unique. */
+int bctr_adopt_labels(struct family *family, uint64_t hash)
+{
+	const struct counter *cell = bctr_counter(family->first);
+	uint64_t old = 0;
+
 	if (!hash ||
 	    atomic_compare_exchange_strong(&family->table_hash, &old, hash) ||
 	    old == hash)
@@ -44,17 +51,17 @@ static int adopt_table(struct family *family, const char *const *labels)
 		cell->group, cell->name);
 }
 
-static int register_cells(const char *group, const char *name,
-			  enum bctr_cell kind, uint32_t n,
-			  const struct bctr_family_options *options,
-			  struct bctr_family *handle)
+int bctr_register_labelled(const char *group, const char *name,
+			   enum bctr_cell kind, uint32_t n,
+			   const struct bctr_family_options *options,
+			   struct bctr_family *handle)
 {
 	struct family *family;
 	int err = bctr_register_cells(group, name, kind, n, &family);
 
 	if (!family)
 		return err;
-	err = adopt_table(family, options->labels);
+	err = bctr_adopt_labels(family, bctr_hash_labels(options->labels, n));
 	/* First, so that no other cell can take its label. */
 	err = err ?: bctr_label_cell(family->first + n, NULL);
 	for (uint32_t i = 0; !err && options->labels && i < n; i++)
@@ -79,7 +86,7 @@ struct bctr_family bctr_sink_handle(size_t n_cells)
 	return (struct bctr_family){ .first = has_sink ? FIRST_SINK_ID : 0 };
 }
 
-static int finish(int err, struct bctr_family *handle, size_t n_cells)
+int bctr_finish_handle(int err, struct bctr_family *handle, size_t n_cells)
 {
 	if (handle && !handle->n)
 		*handle = bctr_sink_handle(n_cells);
@@ -103,10 +110,10 @@ static int register_family(const char *group, const char *name, uint32_t n,
 				 "a family of %u is past the limit of %u slots",
 				 n, BCTR_MAX_CAPACITY);
 	err = bctr_read_sized(&options, given, label_arg, "family options");
-	err = err ?: check_labels(options.labels, n);
+	err = err ?: bctr_check_labels(options.labels, n);
 	return err   ?:
-		       register_cells(group, name, BCTR_CELL_FAMILY, n,
-				      &options, family);
+		       bctr_register_labelled(group, name, BCTR_CELL_FAMILY, n,
+					      &options, family);
 }
 
 int bctr_family_register(const char *group, const char *name, uint32_t n,
@@ -114,8 +121,9 @@ int bctr_family_register(const char *group, const char *name, uint32_t n,
 			 struct bctr_family *family)
 {
 	bctr_first_use();
-	return finish(register_family(group, name, n, options, family), family,
-		      (size_t)n + 1);
+	return bctr_finish_handle(register_family(group, name, n, options,
+						  family),
+				  family, (size_t)n + 1);
 }
 
 int bctr_read_type_options(const struct bctr_type_profile_options *given,
@@ -162,8 +170,9 @@ static int register_type_profile(const char *group, const char *name,
 	*profile = (struct bctr_type_profile){ 0 };
 	err = bctr_read_type_options(given, &labels, &n);
 	err = err   ?:
-		      register_cells(group, name, BCTR_CELL_TYPE_PROFILE, n,
-				     &labels, &profile->cells);
+		      bctr_register_labelled(group, name,
+					     BCTR_CELL_TYPE_PROFILE, n, &labels,
+					     &profile->cells);
 	bctr_find_keys(profile);
 	return err;
 }
@@ -173,6 +182,7 @@ int bctr_type_profile_register(const char *group, const char *name,
 			       struct bctr_type_profile *profile)
 {
 	bctr_first_use();
-	return finish(register_type_profile(group, name, options, profile),
-		      profile ? &profile->cells : NULL, BCTR_MAX_TYPE_ROWS + 2);
+	return bctr_finish_handle(
+		register_type_profile(group, name, options, profile),
+		profile ? &profile->cells : NULL, BCTR_MAX_TYPE_ROWS + 2);
 }

@@ -14,6 +14,16 @@ int bctr_read_type_options(const struct bctr_type_profile_options *given,
 			   struct bctr_family_options *labels, uint32_t *n);
 void bctr_find_keys(struct bctr_type_profile *profile);
 
+/* What they share with those of two dimensions. A hash of no labels is 0. */
+int bctr_check_labels(const char *const *labels, uint32_t n);
+uint64_t bctr_hash_labels(const char *const *labels, uint32_t n);
+int bctr_adopt_labels(struct family *family, uint64_t hash);
+int bctr_register_labelled(const char *group, const char *name,
+			   enum bctr_cell kind, uint32_t n,
+			   const struct bctr_family_options *options,
+			   struct bctr_family *handle);
+int bctr_finish_handle(int err, struct bctr_family *handle, size_t n_cells);
+
 /* Also zeroes *value. */
 int bctr_check_quantile(double q, uint64_t *value);
 

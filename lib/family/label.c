@@ -10,6 +10,7 @@
 #include "lib/base/error.h"
 #include "lib/base/utf8.h"
 #include "lib/callback/callback.h"
+#include "lib/core/axes.h"
 #include "lib/core/block.h"
 
 #include <inttypes.h>
@@ -88,22 +89,51 @@ void bctr_number_label(enum bctr_cell kind, uint64_t key, bool is_overflow,
 		snprintf(text, NUMBER_SIZE, "%" PRIu64, key);
 }
 
+const char *bctr_join_labels(const struct store_name *row,
+			     const struct store_name *column,
+			     char text[LABEL_SIZE])
+{
+	const int half = (BCTR_MAX_NAME - 2) / 2;
+
+	snprintf(text, LABEL_SIZE, "%.*s, %.*s", half, row->text, half,
+		 column->text);
+	make_printable(text);
+	return text;
+}
+
+/* NULL unless the cell is in a row and a column. */
+static const char *label_by_axes(bctr_id id, char text[LABEL_SIZE])
+{
+	/* Before the axes are read. Pairs with adopt_axes(). */
+	const struct axes *axes = load_acquire(&bctr_counter(id)->family->axes);
+	uint32_t row, column;
+
+	if (!axes)
+		return NULL;
+	row = (id - axes->first) / axes->stride;
+	column = (id - axes->first) % axes->stride;
+	if (row == axes->rows || column >= axes->columns)
+		return NULL;
+	return bctr_join_labels(axes->labels[row],
+				axes->labels[axes->rows + column], text);
+}
+
 /* The first that is free of "wanted", "wanted #7", "wanted #7.2" and so on. */
 static void find_free_label(bctr_id id, const char *wanted,
 			    char label[LABEL_SIZE])
 {
-	const int kept = BCTR_MAX_NAME - NUMBER_SIZE;
 	char number[NUMBER_SIZE];
+	size_t kept;
 
 	bctr_number_label(bctr_cell_kind(id), bctr_cell_key(id),
 			  bctr_is_overflow(id), number);
-	wanted = wanted ?: number;
-	snprintf(label, LABEL_SIZE, "%s", wanted);
+	if (wanted || !label_by_axes(id, label))
+		snprintf(label, LABEL_SIZE, "%s", wanted ?: number);
 	make_printable(label);
+	kept = strnlen(label, BCTR_MAX_NAME - NUMBER_SIZE);
 	for (unsigned int try = 1; bctr_label_is_taken(id, label); try++) {
-		snprintf(label, LABEL_SIZE,
-			 try == 1 ? "%.*s #%.20s" : "%.*s #%.20s.%u", kept,
-			 wanted, number, try);
+		snprintf(label + kept, LABEL_SIZE - kept,
+			 try == 1 ? " #%.20s" : " #%.20s.%u", number, try);
 		make_printable(label);
 	}
 }

@@ -16,6 +16,11 @@
 void bctr_number_label(enum bctr_cell kind, uint64_t key, bool is_overflow,
 		       char text[NUMBER_SIZE]);
 
+/* Likewise in a family with two dimensions. Returns `text`. */
+const char *bctr_join_labels(const struct store_name *row,
+			     const struct store_name *column,
+			     char text[LABEL_SIZE]);
+
 /* These take the id of a cell. */
 bool bctr_is_overflow(bctr_id id);
 enum bctr_cell bctr_cell_kind(bctr_id id);

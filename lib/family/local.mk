@@ -5,4 +5,5 @@ libbenchctr_la_SOURCES += \
 	%D%/handle.h \
 	%D%/label.c %D%/label.h \
 	%D%/labeller.c \
+	%D%/table.c \
 	%D%/type_rows.c

@@ -264,6 +264,8 @@ void bctr_image_free(struct image *image)
 	free(image->rooms);
 	free(image->counters);
 	free(image->gauges);
+	free(image->row_labels);
+	free(image->column_labels);
 	free(image->descriptions);
 	free(image->levels);
 	free(image->events);

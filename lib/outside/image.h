@@ -76,7 +76,9 @@ struct image {
 	size_t n_shelves;
 	struct named *counters, *gauges; /* by id */
 	struct named *descriptions; /* the oldest first */
+	struct named *row_labels, *column_labels; /* by id of the first cell */
 	size_t n_counters, n_gauges, n_descriptions;
+	size_t n_row_labels, n_column_labels;
 	const struct store_name *outputs[STORE_OUTPUTS];
 
 	void *levels, *events;
@@ -93,6 +95,11 @@ void bctr_image_free(struct image *image);
 
 /* For that. */
 int bctr_image_read_names(struct image *image);
+
+/* False unless the id is a cell in a row and a column. */
+bool bctr_image_find_axes(const struct image *image, bctr_id id,
+			  const struct store_name **row,
+			  const struct store_name **column);
 
 #define bctr_fail_damaged(source, what) \
 	bctr_fail(EBADMSG, "%.150s is damaged: %s", (source)->name, what)

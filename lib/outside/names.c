@@ -30,6 +30,16 @@ static int reach(struct named **table, size_t *n, size_t id)
 	return 0;
 }
 
+static int put(struct named **table, size_t *n, size_t id,
+	       const struct store_name *name)
+{
+	int err = reach(table, n, id);
+
+	if (!err)
+		(*table)[id].name = name;
+	return err;
+}
+
 static int take_name(struct image *image, const struct store_name *name)
 {
 	struct source *source = image->source;
@@ -41,19 +51,16 @@ static int take_name(struct image *image, const struct store_name *name)
 		image->outputs[id - 1] = name;
 		return 0;
 	}
-	if (name->kind == NAME_DESCRIPTION) {
-		id = image->n_descriptions;
-		err = reach(&image->descriptions, &image->n_descriptions, id);
-		if (!err)
-			image->descriptions[id].name = name;
-		return err;
-	}
-	if (name->kind == NAME_GAUGE && id <= BCTR_MAX_GAUGES) {
-		err = reach(&image->gauges, &image->n_gauges, id);
-		if (!err)
-			image->gauges[id].name = name;
-		return err;
-	}
+	if (name->kind == NAME_DESCRIPTION)
+		return put(&image->descriptions, &image->n_descriptions,
+			   image->n_descriptions, name);
+	if (name->kind == NAME_GAUGE && id <= BCTR_MAX_GAUGES)
+		return put(&image->gauges, &image->n_gauges, id, name);
+	if (name->kind == NAME_ROW && id < BCTR_MAX_CAPACITY && name->n)
+		return put(&image->row_labels, &image->n_row_labels, id, name);
+	if (name->kind == NAME_COLUMN && id < BCTR_MAX_CAPACITY)
+		return put(&image->column_labels, &image->n_column_labels, id,
+			   name);
 	if ((name->kind > NAME_LABEL && name->kind != NAME_RANGE && !cell) ||
 	    id >= BCTR_MAX_CAPACITY || name->n >= id ||
 	    name->n > source->budget ||
@@ -133,4 +140,31 @@ int bctr_image_read_names(struct image *image)
 		err = err ?: take_shelf(image, image->shelves[i], size);
 	}
 	return err;
+}
+
+static const struct store_name *name_at(const struct named *table, size_t n,
+					size_t id)
+{
+	return id < n ? table[id].name : NULL;
+}
+
+bool bctr_image_find_axes(const struct image *image, bctr_id id,
+			  const struct store_name **row,
+			  const struct store_name **column)
+{
+	const struct store_name *family = image->counters[id].name, *top;
+	bctr_id first;
+	uint32_t across;
+
+	if (!family || family->kind != BCTR_CELL_FAMILY || id == family->id)
+		return false;
+	first = family->id - family->n;
+	top = name_at(image->row_labels, image->n_row_labels, first);
+	if (!top)
+		return false;
+	across = (id - first) % top->n;
+	*row = name_at(image->row_labels, image->n_row_labels, id - across);
+	*column = name_at(image->column_labels, image->n_column_labels,
+			  first + across);
+	return *row && *column;
 }

@@ -37,6 +37,31 @@ static bool holds_counts(const struct image *image, size_t index)
 	       is_needed(room, image->root.generation);
 }
 
+/* The id of the sum of the cell's column, or 0. */
+static bctr_id column_sum_of(const struct image *image, bctr_id id)
+{
+	const struct store_name *row, *column;
+
+	return bctr_image_find_axes(image, id, &row, &column) &&
+			       column->n < image->n_counters ?
+		       column->n :
+		       0;
+}
+
+static void sum_columns(const struct image *image, struct figures *figures)
+{
+	for (bctr_id id = 1; id < image->n_counters; id++) {
+		bctr_id sum =
+			figures[id].has_counted ? column_sum_of(image, id) : 0;
+
+		if (!sum)
+			continue;
+		figures[sum].total += figures[id].total;
+		figures[sum].is_inexact |= figures[id].is_inexact;
+		figures[sum].has_counted = true;
+	}
+}
+
 /* Returns whether anything has counted. */
 static bool add_up(const struct image *image, struct figures *figures)
 {
@@ -60,6 +85,7 @@ static bool add_up(const struct image *image, struct figures *figures)
 			of->has_counted = has_counted = true;
 		}
 	}
+	sum_columns(image, figures);
 	return has_counted;
 }
 
@@ -127,7 +153,8 @@ static int add_counter(const struct builder *builder, struct bctr_snapshot *to,
 {
 	const struct named *named = &builder->image->counters[id];
 	const struct figures *figures = &builder->figures[id];
-	char number[NUMBER_SIZE], label[2 * NUMBER_SIZE];
+	char number[NUMBER_SIZE], label[LABEL_SIZE];
+	const struct store_name *across, *down;
 	BCTR_SIZED(bctr_counter, row, .total = total);
 	int err;
 
@@ -151,6 +178,9 @@ static int add_counter(const struct builder *builder, struct bctr_snapshot *to,
 		bctr_number_label(row.cell, row.key,
 				  row.flags & BCTR_COUNTER_OVERFLOW, number);
 		row.label = named->label ?: number;
+		if (!named->label &&
+		    bctr_image_find_axes(builder->image, id, &across, &down))
+			row.label = bctr_join_labels(across, down, label);
 		row.flags |= label_flags(named->label);
 	}
 	err = bctr_snapshot_add_counter(to, &row);
@@ -162,6 +192,35 @@ static int add_counter(const struct builder *builder, struct bctr_snapshot *to,
 	snprintf(label, sizeof(label), "%s #%u", number, id);
 	row.label = label;
 	return bctr_snapshot_add_counter(to, &row);
+}
+
+/* Sums of columns come among the other words, in order of id. */
+static int add_words(const struct builder *builder, struct bctr_snapshot *to,
+		     const struct words *words)
+{
+	const struct image *image = builder->image;
+	uint64_t *counts;
+	int err = 0;
+
+	if (!image->n_column_labels) {
+		for (size_t i = 0; !err && i < words->n; i++)
+			err = add_counter(builder, to, words->counts[i].id,
+					  words->counts[i].count);
+		return err;
+	}
+	counts = calloc(image->n_counters + 1, sizeof(*counts));
+	if (!counts)
+		return bctr_fail_memory("another process's counters");
+	for (size_t i = 0; i < words->n; i++) {
+		const struct count *word = &words->counts[i];
+
+		counts[word->id] += word->count;
+		counts[column_sum_of(image, word->id)] += word->count;
+	}
+	for (bctr_id id = 1; !err && id < image->n_counters; id++)
+		err = counts[id] ? add_counter(builder, to, id, counts[id]) : 0;
+	free(counts);
+	return err;
 }
 
 static int add_share(const struct builder *builder, struct bctr_snapshot *to,
@@ -190,10 +249,7 @@ static int add_share(const struct builder *builder, struct bctr_snapshot *to,
 	if (!words->n && !thread.tid)
 		return 0;
 	err = bctr_snapshot_add_thread(to, &thread, &share);
-	for (size_t i = 0; !err && i < words->n; i++)
-		err = add_counter(builder, share, words->counts[i].id,
-				  words->counts[i].count);
-	return err;
+	return err ?: add_words(builder, share, words);
 }
 
 static uint64_t age_of(const struct builder *builder, uint64_t sampled_ns)

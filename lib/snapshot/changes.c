@@ -2,8 +2,8 @@
 /* From a reading to rows, at a cost that goes by how many there are. */
 #include "lib/base/buckets.h"
 #include "lib/base/error.h"
+#include "lib/core/axes.h"
 #include "lib/core/block.h"
-#include "lib/core/counters.h"
 #include "lib/core/fallback.h"
 #include "lib/snapshot/reading.h"
 
@@ -54,12 +54,16 @@ static size_t next_news(const struct totals *now, const struct totals *known,
 	return id;
 }
 
-/* The sum of scopes is so if any of their slots is. */
+/* The sum of scopes, or of a column, is so if any of their slots is. */
 static bool is_inexact(bctr_id id)
 {
 	/* Before the ranges are read. Pairs with bctr_register_range(). */
 	bctr_id first = load_acquire(&bctr_counter(id)->newest_range);
+	const struct column column = bctr_column_of(id);
 
+	for_each_in_column(cell, column)
+		if (bctr_fallback_is_inexact(cell))
+			return true;
 	for (; first; first = bctr_counter(first)->family->older_range)
 		for (uint32_t i = 0; i < loan_of(first)->capacity; i++)
 			if (bctr_fallback_is_inexact(first + i))

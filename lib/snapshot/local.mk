@@ -18,5 +18,6 @@ libbenchctr_la_SOURCES += \
 	%D%/scopes.c \
 	%D%/snapshot.c %D%/snapshot.h \
 	%D%/summary.c %D%/summary.h \
+	%D%/sums.c \
 	%D%/table.c %D%/table.h \
 	%D%/take.c

@@ -2,7 +2,7 @@
 /* Taking a reading, of all threads or of the calling one. */
 #include "lib/snapshot/reading.h"
 #include "lib/base/error.h"
-#include "lib/core/counters.h"
+#include "lib/core/axes.h"
 #include "lib/pmu/pmu.h"
 
 #include <benchctr/safepoint.h>
@@ -31,6 +31,12 @@ static int read_this_thread(struct reading *reading)
 		for (bctr_id id = 1; id < reading->now.n; id++)
 			if (totals[id] && loan_of(id))
 				totals[loan_of(id)->sum] += totals[id];
+	for_each_column_sum(sum, reading->now.n) {
+		const struct column column = bctr_column_of(sum);
+
+		for_each_in_column(id, column)
+			totals[sum] += total_at(&reading->now, id);
+	}
 	if (!n_events)
 		return 0;
 	memset(sums, 0, n_events * sizeof(*sums));

@@ -185,6 +185,9 @@ int bctr_snapshot_add_records(struct bctr_snapshot *snapshot,
 /* Adds the rows of scopes' slots to those of their sums, and drops them. */
 void bctr_snapshot_fold_ranges(struct bctr_snapshot *snapshot);
 
+/* Adds each cell to the sum of its column, if it has one. In shares too. */
+int bctr_snapshot_sum_columns(struct bctr_snapshot *snapshot);
+
 /* As bctr_snapshot_take(), with options that have been read. */
 int bctr_snapshot_take_asking(const struct bctr_snapshot_options *options,
 			      enum asking asking,

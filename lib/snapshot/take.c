@@ -156,9 +156,10 @@ static int finish(struct bctr_snapshot *snapshot, enum asking asking,
 	for (bctr_id id = 1; totals && id < records.n_slots; id++)
 		totals[id] = snapshot->counters.rows[id - 1].total;
 	records.context = totals;
-	if (bctr_has_ranges)
+	err = bctr_snapshot_sum_columns(snapshot);
+	if (!err && bctr_has_ranges)
 		bctr_snapshot_fold_ranges(snapshot);
-	err = bctr_snapshot_add_answers(snapshot, asking);
+	err = err ?: bctr_snapshot_add_answers(snapshot, asking);
 	if (!err && totals)
 		err = add_scopes(snapshot, &records);
 	free(totals);

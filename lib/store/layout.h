@@ -111,6 +111,9 @@ enum name_kind {
 	NAME_RANGE, /* ids for scopes, which count for a group and a name */
 	NAME_DISTRIBUTION,
 	NAME_DESCRIPTION, /* a group, a name, a unit and a text; its id is 1 */
+	/* The label of a line of cells, and the id of the first of them: */
+	NAME_ROW, /* its n is the stride */
+	NAME_COLUMN, /* its n is the id of their sum, or 0 */
 };
 
 static inline unsigned int name_kind_of(enum bctr_cell cell)

@@ -45,7 +45,13 @@ struct object {
 	struct class *class;
 	uint64_t type, words;
 } * object;
-struct bctr_family copied;
+struct bctr_family copied, opcodes;
+enum {
+	HALT,
+	N_OPCODES
+};
+const char *op_names[N_OPCODES];
+unsigned char *pc, previous;
 struct bctr_histogram sizes;
 struct bctr_type_profile receivers;
 struct bctr_site site;
