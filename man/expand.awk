@@ -67,7 +67,7 @@ file ~ /\.h$/ {
 		add_call(read_on($0, ";"))
 	} else if (/^static __inline__ / || /^#define BCTR_[A-Z_]+\(/) {
 		add_call(substr($0, 1, index($0, ")")) ";")
-	} else if (/^(struct|enum) [a-z_]+ [{]/) {
+	} else if (/^(struct|enum) [a-z0-9_]+ [{]/) {
 		types[$2] = read_on($0, "\n[}];")
 	} else if (/^typedef /) {
 		match($0, /bctr_[a-z_]+[);]/)
