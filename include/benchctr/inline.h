@@ -74,11 +74,14 @@ BCTR_INLINE_ uint64_t *bctr_load_base_(void)
 BCTR_INLINE_ void bctr_bump_(uint64_t *slot, uint64_t n)
 {
 #if defined(__x86_64__)
-	/* Compilers do not fuse an atomic load and store into one add. */
-	__asm__ __volatile__("add{q %1, %0| QWORD PTR %0, %1}"
-			     : "+m"(*slot)
-			     : "er"(n)
-			     : "cc");
+	/*
+	 * Compilers do not fuse an atomic load and store into one add. It is
+	 * not volatile: the output keeps it, and GCC would move nothing past.
+	 */
+	__asm__("add{q %1, %0| QWORD PTR %0, %1}"
+		: "+m"(*slot)
+		: "er"(n)
+		: "cc");
 #else
 	__atomic_store_n(slot, __atomic_load_n(slot, __ATOMIC_RELAXED) + n,
 			 __ATOMIC_RELAXED);
