@@ -46,6 +46,7 @@ disabled_HEADERS = \
 	%D%/benchctr/disabled/snapshot.h \
 	%D%/benchctr/disabled/stub.h \
 	%D%/benchctr/disabled/summary.h \
+	%D%/benchctr/disabled/table.h \
 	%D%/benchctr/disabled/timer.h \
 	%D%/benchctr/disabled/type_profile.h
 

@@ -35,6 +35,12 @@ bctr_family_register_2d(const char *group, const char *name, uint32_t rows,
 			const struct bctr_family_2d_options *options,
 			struct bctr_family *family);
 
+/* Adds n to cells[index], as bctr_add_at() does. The index is not tested. */
+BCTR_API void bctr_cells_add(uint64_t *cells, size_t index, uint64_t n);
+
+#ifdef BCTR_DISABLE
+#include <benchctr/disabled/table.h>
+#else
 /*
  * The family's cells in the block at `base`, as a uint64_t *. `n` is a
  * constant: the number of cells that you register. Indices up to it are safe,
@@ -47,8 +53,12 @@ bctr_family_register_2d(const char *group, const char *name, uint32_t rows,
 		bctr_family_cells_(base, family, bctr_spare_); \
 	})
 
-/* Adds n to cells[index], as bctr_add_at() does. The index is not tested. */
-BCTR_API void bctr_cells_add(uint64_t *cells, size_t index, uint64_t n);
+/*
+ * For a loop with no register to spare: uint64_t *BCTR_IN_MEMORY cells. Each
+ * count then loads the pointer, and the loop's own variables stay where they
+ * were.
+ */
+#define BCTR_IN_MEMORY volatile
 
 BCTR_INLINE_ uint64_t *bctr_family_cells_(uint64_t *base,
 					  const struct bctr_family *family,
@@ -63,6 +73,7 @@ BCTR_INLINE_ void bctr_cells_add(uint64_t *cells, size_t index, uint64_t n)
 {
 	bctr_bump_(cells + index, n);
 }
+#endif
 
 #ifdef __cplusplus
 }

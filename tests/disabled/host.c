@@ -56,6 +56,7 @@ static void count(int only_for_counts)
 	CHECK(!bctr_register("gc", "words", &id) && !id);
 	CHECK(!bctr_gauge_new("gc", "heap", &heap) && !heap);
 	CHECK(!bctr_family_register("gc", "ops", 9, NULL, &family));
+	CHECK(!bctr_family_register_2d("gc", "pairs", 3, 3, NULL, &family));
 	CHECK(!bctr_histogram_register("gc", "sizes", &sizes));
 	CHECK(!bctr_distribution_register("gc", "pauses", NULL, &pauses));
 	CHECK(!bctr_type_profile_register("gc", "types", NULL, &types));
@@ -73,7 +74,8 @@ static void count(int only_for_counts)
 	bctr_type_profile_add(&types, must_be_used(), 1);
 	bctr_gauge_set(heap, must_be_used());
 	bctr_gauge_add(heap, must_be_used());
-	CHECK(n_calls == 11);
+	bctr_cells_add(BCTR_FAMILY_CELLS(base, &family, 9), must_be_used(), 1);
+	CHECK(n_calls == 12);
 	timer = bctr_timer_start(&pauses);
 	bctr_timer_stop(&timer);
 
