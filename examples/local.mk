@@ -33,6 +33,6 @@ endif
 %C%_embed_LDADD = libbenchctr-jit.la libbenchctr.la
 
 # These have Makefiles of their own, and use an installed copy.
-EXTRA_DIST += %D%/runtimes
+EXTRA_DIST += %D%/recipes %D%/runtimes
 
 include %D%/bpf/local.mk
