@@ -23,9 +23,9 @@ struct column {
 	uint32_t stride;
 };
 
-#define for_each_in_column(id, column)                       \
-	for (bctr_id id = (column).first; id < (column).end; \
-	     id += (column).stride)
+#define for_each_in_column(id, column)                         \
+	for (bctr_id id = (column).first; (id) < (column).end; \
+	     (id) += (column).stride)
 
 extern atomic_bool bctr_has_column_sums;
 
@@ -35,8 +35,8 @@ struct column bctr_column_of(bctr_id id);
 /* The next id after this one that is a column's sum, or else `end`. */
 bctr_id bctr_next_column_sum(bctr_id id, bctr_id end);
 
-#define for_each_column_sum(id, end)                                \
-	for (bctr_id id = bctr_next_column_sum(0, end); id < (end); \
-	     id = bctr_next_column_sum(id, end))
+#define for_each_column_sum(id, end)                                  \
+	for (bctr_id id = bctr_next_column_sum(0, end); (id) < (end); \
+	     (id) = bctr_next_column_sum(id, end))
 
 #endif

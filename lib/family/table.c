@@ -94,7 +94,7 @@ static struct axes *adopt_axes(struct axes *_Atomic *place, struct axes *axes)
 {
 	struct axes *old = NULL;
 
-	/* Publishes the axes. Pairs with each load of that place. */
+	/* Publishes them. Pairs with label_by_axes() and bctr_column_of(). */
 	tsan_release(place);
 	return atomic_compare_exchange_strong(place, &old, axes) ? axes : old;
 }
