@@ -21,6 +21,7 @@ pkginclude_HEADERS = \
 	%D%/benchctr/snapshot.h \
 	%D%/benchctr/stub.h \
 	%D%/benchctr/summary.h \
+	%D%/benchctr/table.h \
 	%D%/benchctr/timer.h \
 	%D%/benchctr/type_profile.h
 
@@ -47,6 +48,7 @@ disabled_HEADERS = \
 	%D%/benchctr/disabled/snapshot.h \
 	%D%/benchctr/disabled/stub.h \
 	%D%/benchctr/disabled/summary.h \
+	%D%/benchctr/disabled/table.h \
 	%D%/benchctr/disabled/timer.h \
 	%D%/benchctr/disabled/type_profile.h
 
