@@ -84,7 +84,7 @@ BCTR_API int bctr_thread_attach_with(const struct bctr_thread_options *options);
  * A block that the host owns, for a VM that moves between threads. One thread
  * at a time counts at its base, with bctr_add_at() or a stub, and it is summed
  * like any other. Polls need the thread's own base. `name` is for the view by
- * thread.
+ * thread. After -ENOMEM the base still works, but its counts are inexact.
  */
 BCTR_API int bctr_block_new(const char *name, uint64_t **base);
 

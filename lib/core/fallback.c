@@ -86,6 +86,11 @@ void bctr_fallback_after_fork(void)
 		bctr_fallback_link();
 }
 
+uint64_t *bctr_fallback_base(void)
+{
+	return fallback.slots;
+}
+
 uint64_t bctr_fallback_read(bctr_id id)
 {
 	return read_slot(base_of(&atomic_room), id) +

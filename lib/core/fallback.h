@@ -11,6 +11,8 @@ static inline bool is_fallback(const uint64_t *base)
 	return (uintptr_t)base & BCTR_FALLBACK_BIT_;
 }
 
+uint64_t *bctr_fallback_base(void);
+
 /* What such threads have counted, and whether any of it may have been lost. */
 uint64_t bctr_fallback_read(bctr_id id);
 bool bctr_fallback_is_inexact(bctr_id id);

@@ -3,6 +3,7 @@
 #include "lib/base/error.h"
 #include "lib/core/block.h"
 #include "lib/core/dead.h"
+#include "lib/core/fallback.h"
 #include "lib/core/process.h"
 
 int bctr_block_new(const char *name, uint64_t **base)
@@ -16,7 +17,7 @@ int bctr_block_new(const char *name, uint64_t **base)
 	block_signals(&saved);
 	record = bctr_record_open(false, name && name[0] ? name : "(block)");
 	restore_signals(&saved);
-	*base = record ? record->base : NULL;
+	*base = record ? record->base : bctr_fallback_base();
 	return record ? 0 : bctr_fail_memory("another block");
 }
 
@@ -24,7 +25,7 @@ int bctr_block_free(uint64_t *base)
 {
 	struct thread *record = base ? header_of(base)->owner : NULL;
 
-	if (!base)
+	if (!base || is_fallback(base))
 		return 0;
 	if (!record || !record->is_hosts || record->exiting)
 		return bctr_fail(

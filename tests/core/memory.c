@@ -166,6 +166,28 @@ START_TEST(a_counter_that_blocks_have_no_room_for_is_refused_and_can_wait)
 }
 END_TEST
 
+START_TEST(a_vm_that_gets_no_block_still_counts)
+{
+	struct bctr_snapshot *snapshot;
+	uint64_t *base;
+	bctr_id work;
+
+	if (!has_own_address_space())
+		return;
+	work = must_register("g", "work");
+	allow_more(0);
+	assert_fails(bctr_block_new("vm", &base), ENOMEM, "block");
+	allow_more(64 * MIB);
+	bctr_add_at(base, work, 7);
+	assert_ok(bctr_block_free(base));
+	assert_ok(bctr_snapshot_take(NULL, &snapshot));
+	ck_assert_uint_eq(must_find(snapshot, "g", "work")->total, 7);
+	ck_assert(must_find(snapshot, "g", "work")->flags &
+		  BCTR_COUNTER_INEXACT);
+	bctr_snapshot_free(snapshot);
+}
+END_TEST
+
 START_TEST(threads_that_get_no_block_are_exact)
 {
 	struct bctr_snapshot *snapshot;
@@ -243,6 +265,7 @@ void add_tests(TCase *tests)
 	tcase_add_test(
 		tests,
 		a_counter_that_blocks_have_no_room_for_is_refused_and_can_wait);
+	tcase_add_test(tests, a_vm_that_gets_no_block_still_counts);
 	tcase_add_test(tests, threads_that_get_no_block_are_exact);
 	tcase_add_loop_test(tests, locked_memory_follows_the_counters, 0, 2);
 	tcase_add_test(tests,

@@ -62,6 +62,13 @@ struct bctr_distribution pauses;
 unsigned int type_reg, size_reg, time_reg, class_reg;
 void inline_for(struct class *class);
 
+#elif defined(PAGE_stubs)
+#define N_OPCODES 8
+struct {
+	uint64_t *base, *opcodes;
+} * vm;
+struct bctr_family opcodes;
+
 #elif defined(PAGE_scopes)
 struct {
 	uint64_t *base;

@@ -18,7 +18,7 @@ check:
 
 bench-programs: plain/vms array/vms ours/vms
 bench:
-	$(here)/bench_luajit.py
+	python3 -u $(here)/bench_luajit.py
 
 .PHONY: run check bench run-programs check-programs bench-programs
 .DELETE_ON_ERROR:
@@ -35,7 +35,7 @@ array/%: libs = -no-pie
 # Built-in functions that are written in assembly have opcodes too, in this order.
 builtins = $(patsubst %,upstream/src/lib_%.c,base math bit string)
 
-plain/src/luajit array/src/luajit ours/src/luajit: %/src/luajit: insert_lines.py
+plain/src/luajit array/src/luajit ours/src/luajit: %/src/luajit: insert_lines.py Makefile
 	rm -rf $* && mkdir $* && cp -r upstream/src upstream/dynasm $*
 	sed -nE 's/^(LJLIB_\w+ )?LJLIB_ASM_?\((\w+).*/"\2",/p' $(builtins) >$*/src/builtin_names.h
 	$< $*/src $(filter %.hooks,$^)

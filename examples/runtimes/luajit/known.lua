@@ -24,9 +24,10 @@ function cases.opcodes()
 	assert(tree(20) == leaves)
 	for _ = 1, 1000 do string.upper("a") end
 
-	expect(2 * leaves - 1, "ISNEN") -- a test in each node
-	expect(2 * (leaves - 1), "SUBVN") -- and in each inner one, two subtractions
-	expect(leaves - 1, "ADDVV") -- and a sum
+	local inner = leaves - 1
+	expect(2 * inner + 1, "ISNEN") -- a test in each node
+	expect(2 * inner + 1, "SUBVN") -- two in each inner node, and the one just above
+	expect(inner, "ADDVV")
 	expect(leaves, "math_floor")
 	expect(1000, "string_upper") -- the last opcode of all
 end
@@ -67,9 +68,9 @@ function cases.comebacks()
 	expect(marks, "UNM")
 end
 
--- Setting hotloop also restarts its countdown. The interpreter runs 21 rounds
+-- Setting hotloop also restarts its countdown. The interpreter runs 20 rounds
 -- until the loop is hot, and records the next. Traces start all the others.
-local INTERPRETED, HOTEXIT = 22, 10
+local INTERPRETED, HOTEXIT = 21, 10
 jit.opt.start("hotexit=" .. HOTEXIT)
 
 local function straight(n)
@@ -160,27 +161,28 @@ end
 -- A side trace that needs more stack than there is takes its parent's exit
 -- instead. That is still one exit, and no entry.
 function cases.small_stack()
-	local wide = loadstring("return function() local _" .. (", _"):rep(150) .. " return 1 end")()
+	-- os.clock() is not compiled, so the side trace ends inside this wide frame.
+	local wide = loadstring("return function() local _" .. (", _"):rep(150) .. " os.clock() return 1 end")()
 	local function rarely_wide(n)
 		local sum = 0
 		jit.opt.start("hotloop=20")
 		for i = 1, n do
-			if i % 10 == 0 then
+			if i % 50 == 0 then
 				sum = sum + wide()
 			end
 		end
 		return sum
 	end
-	local counts, coroutines = branchy_counts(1005), 50
-	assert(rarely_wide(1005) == 100)
+	local coroutines = 20
+	assert(rarely_wide(5005) == 100)
 	for _ = 1, coroutines do
-		assert(coroutine.wrap(rarely_wide)(15) == 1)
+		assert(coroutine.wrap(rarely_wide)(55) == 1)
 	end
-	expect(counts.left + coroutines, "exits", below(rarely_wide, 5))
-	expect(counts.linked, "entries", below(rarely_wide, 5))
+	expect(100 + coroutines, "exits", below(rarely_wide, 5))
+	expect(100 - HOTEXIT, "entries", below(rarely_wide, 5))
 end
 
--- More live values than registers, and a branch on each side of every count.
+-- Every register is live at the counts, and the result must be the interpreter's.
 function cases.crowded()
 	local names, steps = {}, {}
 	for i = 1, 14 do
@@ -191,13 +193,14 @@ function cases.crowded()
 		end
 	end
 	local all = table.concat(names, ", ")
-	local source = ("local %s = 1%s for n = 1, 20000 do %s end\nreturn table.concat({%s}, ' ')")
-		:format(all, (", 1"):rep(27), table.concat(steps, " "), all)
+	local source = ([[local %s = 1%s for n = 1, 20000 do if n %% 1000 == 0 then
+		i1 = n
+		end %s end return table.concat({ %s }, " ")]]):format(all, (", 1"):rep(27), table.concat(steps, " "), all)
 	local compiled, interpreted = loadstring(source, "@crowded.lua"), loadstring(source)
 	jit.off(interpreted)
 	assert(compiled() == interpreted())
-	assert(require("jit.util").traceinfo(4), "too few traces")
-	expect(1, "exits", "crowded.lua:2")
+	assert(require("jit.util").traceinfo(2), "no side trace")
+	expect(20, "exits", "crowded.lua:2")
 end
 
 -- Traces end in three ways here: by a flush, with their function, and half

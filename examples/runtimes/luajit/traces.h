@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* A scope for each trace. traces.hooks includes this in lj_trace.c. */
 #include <benchctr/scope.h>
+#include <benchctr/table.h>
 #include <stdio.h>
+
+#define MAX_EXITS (EXITSTUBS_PER_GROUP * LJ_MAX_EXITSTUBGR)
 
 struct source {
 	const char *file;
@@ -56,7 +59,7 @@ static void counts_new(jit_State *J, GCtrace *T)
 	locate_exits(T, &exits);
 	T->entries = base + entries;
 	T->loops = base + loops;
-	T->exits = base + exits.first;
+	T->exits = BCTR_FAMILY_CELLS(base, &exits, MAX_EXITS);
 }
 
 static void counts_set_code(GCtrace *T)
@@ -66,7 +69,7 @@ static void counts_set_code(GCtrace *T)
 
 static void count_exit(GCtrace *T, ExitNo number)
 {
-	bctr_add_at(T->exits, number, 1);
+	bctr_cells_add(T->exits, number, 1);
 }
 
 static void counts_release(GCtrace *T)
