@@ -173,7 +173,7 @@ int bctr_scope_new(const char *group, const char *name,
 int bctr_scope_set_code(struct bctr_scope *handle, const void *code,
 			size_t size)
 {
-	char name[BCTR_MAX_NAME + 1] = "";
+	char name[BCTR_MAX_NAME + 1];
 	struct store_scope *scope;
 
 	if (!handle)

@@ -9,7 +9,9 @@ BENCHCTR_LIBS := $(shell pkg-config --libs benchctr)
 
 run-programs: ours/src/luajit
 run:
-	cd $(here) && benchctr stat -- $(CURDIR)/ours/src/luajit demo.lua
+	cp $(here)/demo.lua .
+	BENCHCTR_FORMAT=text BENCHCTR_ROWS=5 ours/src/luajit -joff demo.lua
+	benchctr stat --by cell -- ours/src/luajit demo.lua
 
 check-programs: ours/vms dynasm
 check:

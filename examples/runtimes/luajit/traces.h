@@ -29,13 +29,16 @@ static struct source source_of(const BCIns *pc)
 }
 
 /* An exit's line is the one where the interpreter takes over. */
-static void locate_exits(GCtrace *T, const struct bctr_family *exits)
+static void locate_exits(GCtrace *T, const struct bctr_family *exits,
+			 const char *traces_file)
 {
 	for (uint32_t i = 0; i < T->nsnap; i++) {
 		SnapEntry *entries = T->snapmap + T->snap[i].mapofs;
-		struct source at = source_of(snap_pc(entries + T->snap[i].nent));
+		struct source at =
+			source_of(snap_pc(entries + T->snap[i].nent));
 
-		bctr_scope_locate(T->scope, bctr_family_id(exits, i), at.file,
+		bctr_scope_locate(T->scope, bctr_family_id(exits, i),
+				  at.file == traces_file ? NULL : at.file,
 				  at.line);
 	}
 }
@@ -43,7 +46,8 @@ static void locate_exits(GCtrace *T, const struct bctr_family *exits)
 static void counts_new(jit_State *J, GCtrace *T)
 {
 	struct source at = source_of(mref(T->startpc, BCIns));
-	BCTR_SIZED(bctr_scope_options, options, .file = at.file, .line = at.line,
+	BCTR_SIZED(bctr_scope_options, options, .file = at.file,
+		   .line = at.line,
 		   .parent = J->parent ? traceref(J, J->parent)->scope : NULL);
 	uint64_t *base = J2GG(J)->base;
 	struct bctr_family exits;
@@ -56,7 +60,7 @@ static void counts_new(jit_State *J, GCtrace *T)
 	if (J->loopref)
 		bctr_scope_register(T->scope, "loops", &loops);
 	bctr_scope_family_register(T->scope, "exits", T->nsnap, NULL, &exits);
-	locate_exits(T, &exits);
+	locate_exits(T, &exits, at.file);
 	T->entries = base + entries;
 	T->loops = base + loops;
 	T->exits = BCTR_FAMILY_CELLS(base, &exits, MAX_EXITS);

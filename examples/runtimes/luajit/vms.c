@@ -7,7 +7,8 @@
 
 #define MAX_VMS 16
 
-/* So that linters need no LuaJIT. The build checks these against its headers. */
+/* So that linters need no LuaJIT. The build checks these against its headers.
+ */
 struct lua_State;
 struct lua_State *luaL_newstate(void);
 struct lua_State *lua_newstate(void *(*)(void *, void *, size_t, size_t),
@@ -54,11 +55,13 @@ int main(int argc, char **argv)
 	long n = argc == 4 ? strtol(argv[1], NULL, 10) : 0;
 	pthread_t threads[MAX_VMS];
 
-	if (argc != 4 || (strcmp(argv[1], "far") != 0 && (n < 1 || n > MAX_VMS)))
+	if (argc != 4 ||
+	    (strcmp(argv[1], "far") != 0 && (n < 1 || n > MAX_VMS)))
 		fail("usage: vms 1..16|far SCRIPT ARGUMENT");
 	script = argv[2];
 	argument = argv[3];
-	/* malloc's heap is over 2 GiB from the counters, so counts take more code. */
+	/* malloc's heap is over 2 GiB from the counters, so counts take more
+	 * code. */
 	if (!n)
 		run(lua_newstate(with_malloc, NULL));
 	for (long i = 0; i < n; i++)
