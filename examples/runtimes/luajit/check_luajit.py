@@ -28,11 +28,11 @@ def check_cases() -> None:
 
 
 def check_memory() -> None:
-    few, many = check("1", "churn 30"), check("1", "churn 600")
-    slots = int(few.stderr), int(many.stderr)
-    growth = (many.peak_bytes - few.peak_bytes) // 1024
-    print(f"20 times the traces: {slots[0]} slots, then {slots[1]}; {growth:+} KiB")
-    assert slots[0] == slots[1] and growth < 1024
+    slots, kib = map(int, check("1", "churn 30").stderr.split())
+    later_slots, later_kib = map(int, check("1", "churn 600").stderr.split())
+    print(f"1,200 traces took {slots} slots and {kib} KiB")
+    print(f"24,000 traces took {later_slots} slots and {later_kib} KiB")
+    assert later_slots == slots and later_kib < kib + 1024
 
 
 def check_size() -> None:

@@ -41,6 +41,8 @@ function cases.comebacks()
 		return -marks
 	end
 	local function deep(n) return n > 0 and deep(n - 1) + mark() or 0 end
+	local function compiled(i) return #("%5d %g"):format(i, i / 7) end
+	local function calls_compiled() for i = 1, 1000 do compiled(i) mark() end end
 	local ways = {
 		function() pcall(error) end,
 		function() xpcall(function() return {} + 1 end, mark) end,
@@ -57,10 +59,12 @@ function cases.comebacks()
 		function() return math.sin(marks) ^ 1.5 .. tonumber("1") end,
 		function() coroutine.wrap(deep)(500) end,
 		function() debug.sethook(mark, "crl") mark() debug.sethook() end,
-		function() for i = 1, 1000 do tostring(i):rep(2) end end, -- compiled
+		function() for i = 1, 1000 do tostring(i):rep(2) end end, -- by a side exit
+		calls_compiled, -- by a trace's end
 	}
 	jit.off(mark)
 	jit.off(deep)
+	jit.off(calls_compiled)
 	for _, way in ipairs(ways) do
 		way()
 		mark()
@@ -215,7 +219,9 @@ function cases.churn(rounds)
 	end
 	expect_branchy_sums(n, rounds * copies)
 	ffi.cdef("size_t bctr_read_all(uint64_t *, size_t);")
-	io.stderr:write(tonumber(ffi.C.bctr_read_all(nil, 0)), "\n")
+	local slots = tonumber(ffi.C.bctr_read_all(nil, 0))
+	local kib = io.open("/proc/self/status"):read("*a"):match("VmHWM:%s*(%d+)")
+	io.stderr:write(slots .. " " .. kib .. "\n")
 end
 
 local name, number = (...):match("([%a_]+) ?(%d*)")

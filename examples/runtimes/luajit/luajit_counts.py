@@ -16,7 +16,6 @@ HERE = Path(__file__).resolve().parent
 @dataclass
 class Run:
     counts: Counter[str]
-    peak_bytes: int
     stdout: str
     stderr: str
 
@@ -49,4 +48,4 @@ def run(vms: str, script: str, argument: str) -> Run:
             raise SystemExit(f"{command} gave {done.returncode}: {done.stderr}")
         dump = json.loads(Path(output.name).read_text())
     assert "refused" not in dump, dump["refused"]
-    return Run(counts_of(dump), dump["peak_bytes"], done.stdout, done.stderr)
+    return Run(counts_of(dump), done.stdout, done.stderr)
