@@ -21,20 +21,12 @@ AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([benchctr needs Linux])])
 AC_CHECK_SIZEOF([void *])
 AS_IF([test "$ac_cv_sizeof_void_p" != 8],
 	[AC_MSG_ERROR([benchctr needs a 64-bit processor])])
-AC_CHECK_FUNC([sigabbrev_np], [],
-	[AC_MSG_ERROR([benchctr needs glibc 2.32 or later])])
-
-AC_ARG_WITH([libpfm], [AS_HELP_STRING([--without-libpfm],
-	[know only the generic events of perf, and raw codes])])
-AS_IF([test "$with_libpfm" != no],
-	[AC_CHECK_LIB([pfm], [pfm_get_os_event_encoding], [PFM_LIBS=-lpfm
-		AC_DEFINE([HAVE_LIBPFM], [1], [Define if libpfm4 is used.])])])
-AS_IF([test -z "$PFM_LIBS" && test "$with_libpfm" = yes],
-	[AC_MSG_ERROR([libpfm4 is missing (Debian: libpfm4-dev)])])
-AS_IF([test -z "$PFM_LIBS"], [left_out="
-  the names of the processor's own events: they need libpfm4 (Debian: libpfm4-dev)"])
-AC_SUBST([PFM_LIBS])
-AM_CONDITIONAL([LIBPFM], [test -n "$PFM_LIBS"])
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include "$srcdir/lib/base/libc.h"
+		void qsort_r(void);]], [[qsort_r(); return is_single_threaded();]])], [],
+	[AC_MSG_ERROR([benchctr needs glibc 2.32 or musl 1.2.3, or later])])
+AC_CHECK_HEADER([linux/perf_event.h], [],
+	[AC_MSG_ERROR([the kernel's headers are missing (see docs/installing.md)])])
+AC_SEARCH_LIBS([dlsym], [dl])
 
 AC_ARG_ENABLE([werror],
 	[AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
@@ -143,7 +135,9 @@ BCTR_PART([pprof], [PPROF], [benchctr report --format pprof], [
 BCTR_PART([tests], [TESTS_ENABLED], [the tests], [
 	PKG_CHECK_MODULES([CHECK], [check >= 0.15], [],
 		[lacks="Check is missing (Debian: check)"])
-	PKG_CHECK_MODULES([URCU], [liburcu-bp liburcu-memb], [have_urcu=yes], [:])])
+	PKG_CHECK_MODULES([URCU], [liburcu-bp liburcu-memb], [have_urcu=yes], [:])
+	AC_CHECK_LIB([pfm], [pfm_initialize], [have_libpfm=yes])])
+AM_CONDITIONAL([LIBPFM], [test "$have_libpfm" = yes])
 AM_CONDITIONAL([URCU], [test "$have_urcu" = yes])
 
 BCTR_PART([scanner], [SCANNER], [the scanner example], [

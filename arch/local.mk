@@ -1,6 +1,7 @@
 libbenchctr_la_SOURCES += \
 	%D%/code.h \
 	%D%/header.h \
+	%D%/pmu.h \
 	%D%/poll.h \
 	%D%/select.h \
 	%D%/target.h \

@@ -102,10 +102,6 @@ struct target {
 
 	/* NULL unless this is the processor that the library runs on. */
 	char *(*thread_pointer)(void);
-	/* Reads a PMU counter from user space. NULL if there is no way to. */
-	uint64_t (*read_counter)(unsigned int counter);
-	uint64_t
-		direct_read_config1; /* what perf wants before it allows that */
 	/* NULL if the compiler's own flush is right. */
 	void (*flush_icache)(char *start, char *end);
 

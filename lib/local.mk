@@ -1,9 +1,8 @@
 pkgconfig_DATA = benchctr.pc
 lib_LTLIBRARIES = libbenchctr.la
 
-libbenchctr_la_CPPFLAGS = $(AM_CPPFLAGS) -include config.h
-libbenchctr_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
-libbenchctr_la_LIBADD = $(PFM_LIBS)
+libbenchctr_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden \
+	-ffunction-sections -fdata-sections
 # nodelete: threads run our destructor at their exit, even after dlclose().
 # now: a signal handler's first count must not enter the dynamic linker.
 libbenchctr_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,now \
@@ -12,6 +11,14 @@ EXTRA_libbenchctr_la_DEPENDENCIES = %D%/benchctr.map
 EXTRA_DIST += %D%/benchctr.map
 
 libbenchctr_la_SOURCES += %D%/inline.c
+
+# Every static program takes these, for the BENCHCTR_* variables. Their time goes
+# to system calls and stdio, so they are compiled for size.
+COMPILED_FOR_SIZE = $(filter-out %-region.lo %-direct.lo,$(filter \
+	$(foreach part,callback dump format outside pmu store,%D%/$(part)/%) \
+	$(foreach part,answers build descriptions events rank rank_name scopes summary, \
+		%D%/snapshot/libbenchctr_la-$(part).lo),$(libbenchctr_la_OBJECTS)))
+$(COMPILED_FOR_SIZE): override CFLAGS := $(CFLAGS:-O2=-Os)
 
 include %D%/base/local.mk
 include %D%/store/local.mk

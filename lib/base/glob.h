@@ -4,9 +4,9 @@
 #define LIB_BASE_GLOB_H
 
 #include "lib/base/buckets.h"
+#include "lib/base/wildcard.h"
 
 #include <benchctr/counter.h>
-#include <fnmatch.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -28,7 +28,7 @@ static inline bool glob_selects(const char *glob, const char *group,
 	char path[BCTR_MAX_GROUP + 2 * BCTR_MAX_NAME + sizeof("/[]")];
 	char *end = stpcpy(stpcpy(stpcpy(path, group), "/"), name);
 
-	if (!fnmatch(glob, path, 0) || !fnmatch(glob, group, 0) ||
+	if (wildcard_matches(glob, path) || wildcard_matches(glob, group) ||
 	    spells(glob, path) || spells(glob, group))
 		return true;
 	if (!label)
@@ -37,7 +37,7 @@ static inline bool glob_selects(const char *glob, const char *group,
 	if (spells(glob, path))
 		return true;
 	stpcpy(stpcpy(end, "/"), label);
-	return !fnmatch(glob, path, 0);
+	return wildcard_matches(glob, path);
 }
 
 /* As in "gc/pause[p99]" and "gc/pause/p99", but not by a wildcard alone. */

@@ -5,6 +5,7 @@
  * thread claims a buffer at its first error, and keeps it until it is gone.
  */
 #include "lib/base/error.h"
+#include "lib/base/libc.h"
 #include "lib/base/pages.h"
 #include "lib/base/utf8.h"
 #include "lib/base/util.h"
@@ -41,7 +42,7 @@ static struct buffer *inherit(pid_t tid)
 		if (!buffer)
 			break;
 		store_release(&next_to_ask, buffer->next);
-		if (tgkill(getpid(), owner, 0) && errno == ESRCH &&
+		if (kernel_lacks_thread(getpid(), owner) &&
 		    atomic_compare_exchange_strong(&buffer->owner, &owner, tid))
 			return buffer;
 	}

@@ -5,8 +5,10 @@ libbenchctr_la_SOURCES += \
 	%D%/descriptor.h \
 	%D%/dot.h \
 	%D%/error.c %D%/error.h \
+	%D%/futex.c %D%/futex.h \
 	%D%/glob.h \
 	%D%/last_error.c \
+	%D%/libc.h \
 	%D%/order.h \
 	%D%/pages.c %D%/pages.h \
 	%D%/parse.c %D%/parse.h \
@@ -16,4 +18,5 @@ libbenchctr_la_SOURCES += \
 	%D%/units.h \
 	%D%/utf8.h \
 	%D%/util.h \
-	%D%/warn.c
+	%D%/warn.c \
+	%D%/wildcard.h

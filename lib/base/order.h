@@ -28,8 +28,8 @@
 #define tsan_acquire(object) ((void)0)
 #else
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
-void __tsan_release(void *object) __attribute__((weak));
-void __tsan_acquire(void *object) __attribute__((weak));
+void __tsan_release(void *object) __attribute__((weak, visibility("default")));
+void __tsan_acquire(void *object) __attribute__((weak, visibility("default")));
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 #define TELL_TSAN(call, object) \

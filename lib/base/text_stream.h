@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * In place of open_memstream(), which in glibc drops what it has no memory for
- * and sets no error. With this one, fflush() or ferror() tells, and fclose()
- * fails too. It is all inline, so that the command can share it.
+ * and sets no error. With this one, `is_short` tells after a flush, and
+ * fclose() fails. It is all inline, so that the command can share it.
  */
 #ifndef LIB_BASE_TEXT_STREAM_H
 #define LIB_BASE_TEXT_STREAM_H

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 pthread_mutex_t bctr_callback_lock = PTHREAD_MUTEX_INITIALIZER;
-pthread_cond_t bctr_callback_changed = PTHREAD_COND_INITIALIZER;
+struct condition bctr_callback_changed;
 struct callback *_Atomic bctr_callbacks;
 _Atomic unsigned int bctr_callback_listeners;
 
@@ -37,7 +37,7 @@ void bctr_callback_ask(struct callback *callback, bool is_last)
 	/* It is 0 already if the call has forked. */
 	callback->users -= callback->users > 0;
 	if (callback->is_closed)
-		pthread_cond_broadcast(&bctr_callback_changed);
+		bctr_condition_broadcast(&bctr_callback_changed);
 }
 
 static bool is_open(const struct callback *callback)
@@ -140,7 +140,8 @@ static void retire(struct callback *callback, bool with_last_call)
 			bctr_callback_ask(each, true);
 	callback->is_closed = true;
 	while (callback->users)
-		pthread_cond_wait(&bctr_callback_changed, &bctr_callback_lock);
+		bctr_condition_wait(&bctr_callback_changed, &bctr_callback_lock,
+				    0);
 }
 
 int bctr_callbacks_remove(const struct callback *like, bool with_last_call)
@@ -154,8 +155,8 @@ int bctr_callbacks_remove(const struct callback *like, bool with_last_call)
 
 		/* Another thread has it, and we promise as much as that one. */
 		if (matches && each->is_leaving) {
-			pthread_cond_wait(&bctr_callback_changed,
-					  &bctr_callback_lock);
+			bctr_condition_wait(&bctr_callback_changed,
+					    &bctr_callback_lock, 0);
 			next = *head;
 			continue;
 		}
@@ -165,7 +166,7 @@ int bctr_callbacks_remove(const struct callback *like, bool with_last_call)
 		if (matches)
 			discard(each);
 		n += matches;
-		pthread_cond_broadcast(&bctr_callback_changed);
+		bctr_condition_broadcast(&bctr_callback_changed);
 	}
 	pthread_mutex_unlock(&bctr_callback_lock);
 	restore_cancel(cancel);
@@ -175,7 +176,7 @@ int bctr_callbacks_remove(const struct callback *like, bool with_last_call)
 static void after_fork(void)
 {
 	bctr_callback_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-	bctr_callback_changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+	bctr_callback_changed = (struct condition){ 0 };
 	for (last_link = &bctr_callbacks; *last_link;) {
 		struct callback *each = *last_link;
 

@@ -10,12 +10,14 @@
  * listed after our handler. But exit() first runs the calling thread's TLS
  * destructors, so on the main thread, which has no other end, we are one too.
  */
+#include "lib/base/libc.h"
 #include "lib/callback/round.h"
 #include "lib/core/hooks.h"
 
 #include <errno.h>
 #include <link.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 /* For calls that are under way. Code is unmapped once we return. */
@@ -27,9 +29,10 @@
 
 /* The Itanium C++ ABI's, in libc. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
+#pragma GCC visibility push(default)
 int __cxa_atexit(void (*handler)(void *), void *arg, void *handle);
 void __cxa_finalize(void *handle);
-int __cxa_thread_atexit_impl(void (*handler)(void *), void *arg, void *object);
+#pragma GCC visibility pop
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 /* A shared object that callbacks lie in. Never freed, but used again. */
@@ -42,9 +45,10 @@ struct object {
 	atomic_bool is_loaded;
 };
 
-/* Guards `objects` and our exit handler. libc's locks nest inside it. */
+/* Guards the next two. libc's locks nest inside it. */
 static pthread_mutex_t watch_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct object *objects;
+static unsigned int n_exit_handlers;
 static THREAD_LOCAL bool is_moving_handler, holds_lock;
 static atomic_bool is_watching, is_exiting;
 
@@ -62,8 +66,10 @@ static void close_and_wait(struct extent extent, bool with_last_call, int ms)
  */
 static void on_process_exit(void *unused)
 {
-	if (is_moving_handler)
+	if (is_moving_handler) {
+		n_exit_handlers--;
 		return;
+	}
 	is_exiting = true;
 	if (bctr_callback_listeners)
 		close_and_wait((struct extent){ 0, UINTPTR_MAX }, true,
@@ -136,7 +142,7 @@ void bctr_callbacks_hook_main_thread(void)
 		return;
 	free(spare);
 	n_hooks++;
-	__cxa_thread_atexit_impl(on_process_exit, NULL, &objects);
+	call_at_thread_exit(on_process_exit, &objects);
 }
 
 static int watch_object(const struct dl_phdr_info *info, struct extent extent)
@@ -184,8 +190,9 @@ static int visit_object(struct dl_phdr_info *info, size_t size, void *callback)
 		end = max_u64(end, part->p_vaddr + part->p_memsz);
 	}
 	extent = (struct extent){ info->dlpi_addr + start, end - start };
-	/* The program has no name, and is never unloaded. */
-	if (!info->dlpi_name[0] || !lies_in(callback, extent))
+	/* The program is never unloaded. */
+	if ((uintptr_t)info->dlpi_phdr == getauxval(AT_PHDR) ||
+	    !lies_in(callback, extent))
 		return 0;
 	return watch_object(info, extent);
 }
@@ -196,7 +203,13 @@ static int move_handler_to_front(void)
 	is_moving_handler = true;
 	__cxa_finalize(&objects);
 	is_moving_handler = false;
-	return __cxa_atexit(on_process_exit, NULL, &objects) ? -ENOMEM : 0;
+	/* musl takes none off. */
+	if (n_exit_handlers == MAX_HOOKS)
+		return 0;
+	if (__cxa_atexit(on_process_exit, NULL, &objects))
+		return -ENOMEM;
+	n_exit_handlers++;
+	return 0;
 }
 
 int bctr_callback_watch(const struct callback *callback)

@@ -12,6 +12,8 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+/* Callbacks run on our threads, and musl would give them 128 KiB. */
+#define AMPLE_STACK ((size_t)1024 * 1024)
 #define SMALL_STACK (256 * 1024)
 #define PATIENCE_NS NS_PER_S
 /* Once one is stuck, others that want the same lock are too. */
@@ -53,7 +55,7 @@ static void go_round(struct round *round)
 	round->asking = NULL;
 	round->is_left_behind = NULL;
 	round->is_over = true;
-	pthread_cond_broadcast(&bctr_callback_changed);
+	bctr_condition_broadcast(&bctr_callback_changed);
 }
 
 static void *run(void *round)
@@ -73,8 +75,6 @@ static bool follow(struct round *round, uint64_t patience_ns)
 
 	while (!round->is_over) {
 		uint64_t now = clock_ns(CLOCK_MONOTONIC);
-		const struct timespec next =
-			to_timespec(now + patience_ns / 20);
 		uint64_t progress = round->asking ?
 					    (round->serial << 32) +
 						    round->asking->progress :
@@ -85,9 +85,8 @@ static bool follow(struct round *round, uint64_t patience_ns)
 		else if (now - seen_ns >= patience_ns)
 			return false;
 		seen = progress;
-		pthread_cond_clockwait(&bctr_callback_changed,
-				       &bctr_callback_lock, CLOCK_MONOTONIC,
-				       &next);
+		bctr_condition_wait(&bctr_callback_changed, &bctr_callback_lock,
+				    now + patience_ns / 20);
 	}
 	return true;
 }
@@ -181,19 +180,24 @@ void bctr_own_thread_begin(const char *name, pid_t maker)
 
 int bctr_own_thread_create(pthread_t *thread, void *(*start)(void *), void *arg)
 {
-	pthread_attr_t small;
+	pthread_attr_t attributes;
+	size_t size = 0;
 	sigset_t saved;
-	int err;
+	int err = pthread_attr_init(&attributes);
 
+	if (err)
+		return err;
+	pthread_attr_getstacksize(&attributes, &size);
+	pthread_attr_setstacksize(&attributes, max_u64(size, AMPLE_STACK));
 	/* The thread inherits this mask, so the host's signals stay its own. */
 	block_signals(&saved);
-	err = pthread_create(thread, NULL, start, arg);
+	err = pthread_create(thread, &attributes, start, arg);
 	/* A stack as large as `ulimit -s` may not fit the other limits. */
-	if (err == EAGAIN && !pthread_attr_init(&small)) {
-		pthread_attr_setstacksize(&small, SMALL_STACK);
-		err = pthread_create(thread, &small, start, arg);
-		pthread_attr_destroy(&small);
+	if (err == EAGAIN) {
+		pthread_attr_setstacksize(&attributes, SMALL_STACK);
+		err = pthread_create(thread, &attributes, start, arg);
 	}
 	restore_signals(&saved);
+	pthread_attr_destroy(&attributes);
 	return err;
 }

@@ -3,11 +3,12 @@
 #ifndef LIB_CALLBACK_ROUND_H
 #define LIB_CALLBACK_ROUND_H
 
+#include "lib/base/futex.h"
 #include "lib/callback/callback.h"
 
 /* Guards the lists, and the rounds. free() nests inside it. */
 extern pthread_mutex_t bctr_callback_lock;
-extern pthread_cond_t bctr_callback_changed;
+extern struct condition bctr_callback_changed;
 extern struct callback *_Atomic bctr_callbacks;
 
 /* Expects the lock, and drops it for the call. */

@@ -52,13 +52,18 @@ extern struct hooks *_Atomic bctr_hooks;
 
 void bctr_add_hooks(struct hooks *hooks);
 
+/* Numbered, as the two-file form has them all in one file. */
+#define JOINED(name, number) name##number
+#define NUMBERED(name, number) JOINED(name, number)
+
 /* Adds them at load, before the host's own constructors run. */
-#define HOOK_INTO_CORE(...)                                                \
-	__attribute__((constructor(101))) static void hook_into_core(void) \
-	{                                                                  \
-		static struct hooks hooks = { __VA_ARGS__ };               \
-                                                                           \
-		bctr_add_hooks(&hooks);                                    \
+#define HOOK_INTO_CORE(...)                                     \
+	__attribute__((constructor(101))) static void NUMBERED( \
+		hook_into_core, __COUNTER__)(void)              \
+	{                                                       \
+		static struct hooks hooks = { __VA_ARGS__ };    \
+                                                                \
+		bctr_add_hooks(&hooks);                         \
 	}
 
 #define run_hooks(name, ...)                                                   \

@@ -5,6 +5,7 @@
  * copy and the exchange, so those that others count in stay where they are.
  */
 #include "lib/core/keep.h"
+#include "lib/base/libc.h"
 #include "lib/base/pages.h"
 #include "lib/core/block.h"
 #include "lib/core/names.h"
@@ -15,7 +16,6 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/single_threaded.h>
 
 bool bctr_room_move(struct room *room, enum keeping keeping)
 {
@@ -59,7 +59,7 @@ static bool may_move(const struct room *room)
 	const struct thread *self = bctr_this_thread();
 
 	if (room->about.role == ROOM_ATOMIC)
-		return __libc_single_threaded || is_all_zeros(room);
+		return is_single_threaded() || is_all_zeros(room);
 	if (room->about.role != ROOM_BLOCK)
 		return true;
 	/* Another thread may be writing to its header, to stop it. */
@@ -67,7 +67,7 @@ static bool may_move(const struct room *room)
 		return !self->managed_depth || bctr_threads_attached() == 1;
 	return is_needed(&room->about, bctr_root->generation) &&
 	       (room->about.tid ? bctr_thread_is_gone(room->about.tid) :
-				  __libc_single_threaded);
+				  is_single_threaded());
 }
 
 static void keep_rooms(void)

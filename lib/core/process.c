@@ -34,9 +34,14 @@ int bctr_note_refusal(int err)
 	return err;
 }
 
+#define QUOTED(number) #number
+#define DOTTED(major, minor, patch) \
+	QUOTED(major) "." QUOTED(minor) "." QUOTED(patch)
+
 const char *bctr_version(void)
 {
-	return PACKAGE_VERSION;
+	return DOTTED(BCTR_VERSION_MAJOR, BCTR_VERSION_MINOR,
+		      BCTR_VERSION_PATCH);
 }
 
 /*

@@ -2,6 +2,7 @@
 /* Attaching threads, and the spare blocks that later threads reuse. */
 #include "lib/core/thread.h"
 #include "lib/base/error.h"
+#include "lib/base/libc.h"
 #include "lib/base/pages.h"
 #include "lib/base/sized.h"
 #include "lib/core/block.h"
@@ -116,8 +117,7 @@ static bool open_block(struct thread *thread, bool excluded,
 	about->tid = thread->tid;
 	about->serial = thread->serial;
 	if (hosts_name)
-		*stpncpy(about->name, hosts_name, sizeof(about->name) - 1) =
-			'\0';
+		strncpy(about->name, hosts_name, sizeof(about->name) - 1);
 	else
 		prctl(PR_GET_NAME, about->name);
 	memcpy(thread->last_name, about->name, THREAD_NAME_SIZE);
@@ -267,10 +267,9 @@ void bctr_threads_load(void)
 	have_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
 }
 
-/* Code runs on a thread even after its destructors: only the kernel knows. */
 bool bctr_thread_is_gone(pid_t tid)
 {
-	if (tgkill(bctr_process.pid, tid, 0) == 0 || errno != ESRCH)
+	if (!kernel_lacks_thread(bctr_process.pid, tid))
 		return false;
 	/*
 	 * Orders the answer before the reads of its last counts. Pairs with

@@ -13,7 +13,7 @@
 
 struct bctr_dumper bctr_dumpers[BCTR_MAX_DUMPERS];
 pthread_mutex_t bctr_dump_lock = PTHREAD_MUTEX_INITIALIZER;
-pthread_cond_t bctr_dump_answered = PTHREAD_COND_INITIALIZER;
+struct condition bctr_dump_answered;
 
 int bctr_read_dump_options(struct bctr_dump_options *options,
 			   const struct bctr_dump_options *given)
@@ -99,13 +99,9 @@ static int set_up(struct bctr_dumper *dumper,
 	dumper->filter = options->filter ? strdup(options->filter) : NULL;
 	if (options->filter && !dumper->filter)
 		return bctr_fail_memory("the filter");
-	/* Only once: a late handler may still be posting to it. */
-	if (!dumper->wake_is_ready)
-		sem_init(&dumper->wake, 0, 0);
-	dumper->wake_is_ready = true;
 	bctr_dumper_forget_history(dumper);
 	atomic_store(&dumper->pending, 0);
-	/* Publishes `wake`. Pairs with trigger(). */
+	/* After `pending` is cleared. Pairs with trigger(). */
 	store_release(&dumper->listening, true);
 	err = bctr_signal_claim(dumper);
 	if (err)

@@ -3,12 +3,12 @@
 #define LIB_DUMP_DUMPER_H
 
 #include "lib/base/error.h"
+#include "lib/base/futex.h"
 #include "lib/callback/callback.h"
 #include "lib/dump/output.h"
 #include "lib/snapshot/reading.h"
 
 #include <benchctr/dump.h>
-#include <semaphore.h>
 
 #define MIN_INTERVAL_NS NS_PER_MS
 #define FIRST_DUMP_OPTIONS_SIZE \
@@ -34,14 +34,13 @@ struct bctr_dumper {
 	_Atomic unsigned int pending; /* a bit per enum bctr_reason */
 	atomic_bool listening;
 	_Atomic int signal;
-	sem_t wake;
+	_Atomic uint32_t wakes; /* a futex */
 
 	/* Constant while its thread runs. */
 	struct bctr_dump_options options;
 	char *filter;
 	pthread_t thread;
 	clockid_t cpu_clock;
-	bool wake_is_ready;
 	unsigned int forks; /* as in struct process, at its start */
 
 	/* Its thread's own. */
@@ -72,7 +71,7 @@ extern struct bctr_dumper bctr_dumpers[BCTR_MAX_DUMPERS];
 
 /* Never held across output or a snapshot. malloc nests inside it. */
 extern pthread_mutex_t bctr_dump_lock;
-extern pthread_cond_t bctr_dump_answered;
+extern struct condition bctr_dump_answered;
 
 int bctr_read_dump_options(struct bctr_dump_options *options,
 			   const struct bctr_dump_options *given);

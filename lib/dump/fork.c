@@ -31,13 +31,11 @@ static void after_fork(void)
 	bool unsettled = pthread_mutex_trylock(&bctr_dump_lock) != 0;
 
 	bctr_dump_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-	bctr_dump_answered = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+	bctr_dump_answered = (struct condition){ 0 };
 	bctr_callback_listeners = n_children = 0;
 	for_each_dumper(dumper) {
 		if (unsettled)
 			drop_unsettled(dumper);
-		if (dumper->wake_is_ready)
-			sem_init(&dumper->wake, 0, 0);
 		atomic_store(&dumper->pending, 0);
 		if (dumper->state == DUMPER_FREE)
 			continue;

@@ -4,11 +4,11 @@
  * nothing outside its container, so age alone tells. What fails here is left
  * for the next sweep.
  */
+#include "lib/base/libc.h"
 #include "lib/base/parse.h"
 #include "lib/dump/replace.h"
 #include "lib/format/prometheus.h"
 
-#include <dirent.h>
 #include <string.h>
 
 static bool has_expired(const char *path)
@@ -109,7 +109,7 @@ static void visit(struct output *output, const char *own, const char *name)
 /* Not with readdir(), which would go on using a number that the host closed. */
 void bctr_sweep(struct output *output, const char *path)
 {
-	_Alignas(struct dirent64) char buffer[EXPANDED_SIZE];
+	_Alignas(struct dirent) char buffer[EXPANDED_SIZE];
 	struct known_file folder;
 	ssize_t size;
 
@@ -117,8 +117,8 @@ void bctr_sweep(struct output *output, const char *path)
 		 path);
 	open_known(&folder, buffer, O_RDONLY | O_DIRECTORY, 0);
 	while (is_still_open(&folder) &&
-	       (size = getdents64(folder.fd, buffer, sizeof(buffer))) > 0) {
-		const struct dirent64 *entry;
+	       (size = read_entries(folder.fd, buffer, sizeof(buffer))) > 0) {
+		const struct dirent *entry;
 
 		for (ssize_t at = 0; at < size; at += entry->d_reclen) {
 			entry = (const void *)(buffer + at);

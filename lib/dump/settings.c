@@ -28,6 +28,26 @@ static int set_interval(struct bctr_dump_options *options, const char *value)
 	return 0;
 }
 
+/* Those that can ask for dumps. */
+static const struct {
+	char name[7];
+	unsigned char number;
+} signal_names[] = {
+	{ "ALRM", SIGALRM },	 { "CHLD", SIGCHLD }, { "CONT", SIGCONT },
+	{ "HUP", SIGHUP },	 { "INT", SIGINT },   { "IO", SIGIO },
+	{ "POLL", SIGPOLL },	 { "PROF", SIGPROF }, { "PWR", SIGPWR },
+	{ "QUIT", SIGQUIT },	 { "TERM", SIGTERM }, { "TSTP", SIGTSTP },
+	{ "TTIN", SIGTTIN },	 { "TTOU", SIGTTOU }, { "URG", SIGURG },
+	{ "USR1", SIGUSR1 },	 { "USR2", SIGUSR2 }, { "VTALRM", SIGVTALRM },
+	{ "WINCH", SIGWINCH },	 { "XCPU", SIGXCPU },
+#ifdef SIGSTKFLT
+	{ "STKFLT", SIGSTKFLT },
+#endif
+#ifdef SIGEMT
+	{ "EMT", SIGEMT },
+#endif
+};
+
 /* Returns 0 if it names none. */
 static int parse_signal(struct span text)
 {
@@ -49,10 +69,9 @@ static int parse_signal(struct span text)
 							 &number)) ?
 			       SIGRTMAX - number :
 			       0;
-	for (int known = 1; known < SIGRTMIN; known++)
-		if (sigabbrev_np(known) &&
-		    bctr_is_word(text, sigabbrev_np(known)))
-			return known;
+	for (size_t i = 0; i < ARRAY_SIZE(signal_names); i++)
+		if (bctr_is_word(text, signal_names[i].name))
+			return signal_names[i].number;
 	return 0;
 }
 

@@ -16,21 +16,21 @@ static _Atomic sighandler_t earlier[NSIG];
 #define MARK_A SIGURG
 #define MARK_B SIGVTALRM
 
+/* libc keeps those from here to SIGRTMIN for itself. */
+#define FIRST_LIBC_SIGNAL 32
+
 /* Signals that came when no dumper wanted them yet. */
 static atomic_bool unanswered[NSIG];
 
 static void trigger(struct bctr_dumper *dumper, enum bctr_reason reason)
 {
-	int saved_errno = errno;
-
 	/*
-	 * The load comes before the use of `wake`, and pairs with set_up().
+	 * The load comes before the bit is set, and pairs with set_up().
 	 * The bit publishes the counts so far, and pairs with serve().
 	 */
 	if (load_acquire(&dumper->listening) &&
 	    !atomic_fetch_or(&dumper->pending, 1u << reason))
-		sem_post(&dumper->wake);
-	errno = saved_errno;
+		bctr_futex_raise(&dumper->wakes);
 }
 
 void bctr_dump_request(void)
@@ -72,8 +72,8 @@ bool bctr_signal_is_usable(int number)
 	case SIGXFSZ:
 		return false;
 	default:
-		return number > 0 && number <= SIGRTMAX &&
-		       (number >= SIGRTMIN || sigabbrev_np(number));
+		return (number > 0 && number < FIRST_LIBC_SIGNAL) ||
+		       (number >= SIGRTMIN && number <= SIGRTMAX);
 	}
 }
 

@@ -39,7 +39,7 @@ static void ask(struct waiter *waiter, struct bctr_dumper *dumper)
 		/* The dumper may be waiting for this very callback. */
 		.stalled = bctr_in_callback(),
 	};
-	sem_post(&dumper->wake);
+	bctr_futex_raise(&dumper->wakes);
 }
 
 static bool is_answered(const struct watch *watch)
@@ -82,16 +82,14 @@ static int wait_for_answers(struct waiter *waiter)
 	int err = 0;
 
 	for (;;) {
-		struct timespec next_check =
-			to_timespec(clock_ns(CLOCK_MONOTONIC) + CHECK_NS);
 		bool waiting = false;
 
 		for (size_t i = 0; i < waiter->n; i++)
 			waiting |= is_worth_waiting(&waiter->watches[i]);
 		if (!waiting)
 			break;
-		pthread_cond_clockwait(&bctr_dump_answered, &bctr_dump_lock,
-				       CLOCK_MONOTONIC, &next_check);
+		bctr_condition_wait(&bctr_dump_answered, &bctr_dump_lock,
+				    clock_ns(CLOCK_MONOTONIC) + CHECK_NS);
 	}
 	for (size_t i = 0; i < waiter->n; i++)
 		err = outcome(&waiter->watches[i]) ?: err;

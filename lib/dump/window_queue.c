@@ -56,7 +56,7 @@ int bctr_dumper_push_window(struct bctr_dumper *dumper,
 		err = append(dumper, reading);
 	/* Waking a thread costs more than a window does. */
 	if (!dumper->expects_windows || dumper->window_bytes > URGENT_BYTES)
-		sem_post(&dumper->wake);
+		bctr_futex_raise(&dumper->wakes);
 	dumper->expects_windows = true;
 	return err;
 }

@@ -239,7 +239,7 @@ static bool serve(struct bctr_dumper *dumper, uint64_t *due_ns)
 		bctr_dumper_release(dumper);
 	else if (stopping)
 		dumper->state = DUMPER_FINISHED;
-	pthread_cond_broadcast(&bctr_dump_answered);
+	bctr_condition_broadcast(&bctr_dump_answered);
 	pthread_mutex_unlock(&bctr_dump_lock);
 	return !stopping;
 }
@@ -270,7 +270,7 @@ static void unblock_own_signal(const struct bctr_dumper *dumper)
 	pthread_sigmask(SIG_UNBLOCK, &ours, NULL);
 }
 
-static void *run(void *arg)
+static void *run_dumper(void *arg)
 {
 	struct bctr_dumper *dumper = arg;
 	uint64_t interval = dumper->options.interval_ns;
@@ -285,10 +285,14 @@ static void *run(void *arg)
 		bctr_keep_sample(false);
 	if (dumper->forks == bctr_process.forks)
 		bctr_dump_dead_strangers(dumper);
-	while (serve(dumper, &due_ns)) {
-		uint64_t now_ns = clock_ns(CLOCK_MONOTONIC), until_ns = look_ns;
-		struct timespec until;
+	for (;;) {
+		/* Before the look for work. Pairs with bctr_futex_raise(). */
+		uint32_t seen = atomic_load(&dumper->wakes);
+		uint64_t now_ns, until_ns = look_ns;
 
+		if (!serve(dumper, &due_ns))
+			return NULL;
+		now_ns = clock_ns(CLOCK_MONOTONIC);
 		if (now_ns >= look_ns) {
 			each_second(dumper);
 			look_ns = clock_ns(CLOCK_MONOTONIC) + NS_PER_S;
@@ -298,15 +302,13 @@ static void *run(void *arg)
 			until_ns = min_size(until_ns, due_ns);
 		if (dumper->expects_windows)
 			until_ns = min_size(until_ns, now_ns + WINDOW_WAIT_NS);
-		until = to_timespec(until_ns);
-		sem_clockwait(&dumper->wake, CLOCK_MONOTONIC, &until);
+		bctr_futex_wait(&dumper->wakes, seen, until_ns);
 	}
-	return NULL;
 }
 
 int bctr_dumper_spawn(struct bctr_dumper *dumper)
 {
-	int err = bctr_own_thread_create(&dumper->thread, run, dumper);
+	int err = bctr_own_thread_create(&dumper->thread, run_dumper, dumper);
 
 	if (err)
 		return bctr_fail(err, "cannot start the dump thread: %s",

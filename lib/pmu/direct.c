@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Reading counters without a system call: rdpmc, or the target's like of it. */
 #include "lib/pmu/direct.h"
-#include "arch/target.h"
+#include "arch/pmu.h"
 
 #include <linux/perf_event.h>
 #include <sys/mman.h>
@@ -10,9 +10,8 @@
 void bctr_direct_open(struct direct_reader *reader,
 		      const struct descriptor *descriptors, size_t n)
 {
-	reader->host = bctr_target(BCTR_ARCH_HOST);
 	reader->n = 0;
-	while (reader->host && reader->host->read_counter && reader->n < n) {
+	while (CAN_READ_COUNTERS && reader->n < n) {
 		struct perf_event_mmap_page *page =
 			mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED,
 			     descriptors[reader->n].fd, 0);
@@ -61,8 +60,7 @@ static bool read_one(const struct direct_reader *reader, size_t i,
 		unused_bits = 64 - page->pmc_width;
 		reading->counts[i] =
 			page->offset +
-			((int64_t)(reader->host->read_counter(index - 1)
-				   << unused_bits) >>
+			((int64_t)(read_counter(index - 1) << unused_bits) >>
 			 unused_bits);
 		/* After the reads. Pairs with the kernel's update. */
 		atomic_signal_fence(memory_order_seq_cst);

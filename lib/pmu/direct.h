@@ -6,7 +6,6 @@
 
 /* The kernel's pages that let a thread read its own counters. */
 struct direct_reader {
-	const struct target *host;
 	const volatile struct perf_event_mmap_page *pages[BCTR_MAX_EVENTS];
 	size_t n; /* 0 if that is not allowed */
 };

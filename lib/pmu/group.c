@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "lib/pmu/group.h"
-#include "arch/target.h"
+#include "arch/pmu.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -34,7 +34,6 @@ static int above_standard_streams(int fd)
 static int open_one(const struct event_code *code, pid_t tid, int leader,
 		    enum open_mode mode, struct descriptor *descriptor)
 {
-	const struct target *host = bctr_target(BCTR_ARCH_HOST);
 	uint32_t levels = code->levels ?: ALL_LEVELS;
 	struct perf_event_attr attr = {
 		.size = sizeof(attr),
@@ -56,8 +55,8 @@ static int open_one(const struct event_code *code, pid_t tid, int leader,
 		.exclude_hv = !(levels & LEVEL_HYPERVISOR),
 	};
 
-	if (mode == OPEN_TO_READ_DIRECTLY && host && bctr_is_hardware(code))
-		attr.config1 |= host->direct_read_config1;
+	if (mode == OPEN_TO_READ_DIRECTLY && bctr_is_hardware(code))
+		attr.config1 |= DIRECT_READ_CONFIG1;
 	descriptor->fd = above_standard_streams(syscall(SYS_perf_event_open,
 							&attr, tid, -1, leader,
 							PERF_FLAG_FD_CLOEXEC));

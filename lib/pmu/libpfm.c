@@ -1,28 +1,90 @@
 // SPDX-License-Identifier: MIT
 /*
- * Each processor's own events, by libpfm4's names. It has no locks, and takes
- * milliseconds to start, so it starts only for a name that is not generic. The
- * host may use it too, so it is never terminated.
+ * Each processor's own events, by libpfm4's names. It is large, has no locks,
+ * and takes milliseconds to start, so it is loaded only for a name that is not
+ * generic. The host may use it too, so it is never terminated.
  */
+#include "lib/pmu/libpfm.h"
 #include "lib/pmu/event.h"
 
+#include <dlfcn.h>
 #include <errno.h>
-#include <perfmon/pfmlib_perf_event.h>
+#include <linux/perf_event.h>
 #include <stdio.h>
+
+/* Weak: they are NULL unless the host links libpfm4, as a static one must. */
+#define IF_LINKED __attribute__((weak, visibility("default")))
+IF_LINKED int pfm_initialize(void);
+IF_LINKED const char *pfm_strerror(int result);
+IF_LINKED int pfm_get_os_event_encoding(const char *name, int levels, int os,
+					void *encoding);
+IF_LINKED int pfm_get_pmu_info(int id, struct libpfm_pmu *pmu);
+IF_LINKED int pfm_get_event_next(int index);
+IF_LINKED int pfm_get_event_info(int index, int os, struct libpfm_event *event);
+IF_LINKED int pfm_get_event_attr_info(int index, int nth, int os,
+				      struct libpfm_attribute *attribute);
+
+#define EACH_CALL(X)                 \
+	X(pfm_initialize)            \
+	X(pfm_strerror)              \
+	X(pfm_get_os_event_encoding) \
+	X(pfm_get_pmu_info)          \
+	X(pfm_get_event_next)        \
+	X(pfm_get_event_info)        \
+	X(pfm_get_event_attr_info)
+
+struct libpfm {
+#define POINTER_TO(name) typeof(name) *(name);
+	EACH_CALL(POINTER_TO)
+};
 
 /* Guards libpfm4 and the next two. malloc nests inside it. */
 static pthread_mutex_t pfm_lock = PTHREAD_MUTEX_INITIALIZER;
-static bool started;
-static int start_result;
+static struct libpfm pfm;
+static const char *why_unusable;
+static atomic_bool was_sought;
 
-/* Takes pfm_lock, whatever it returns. */
-static int lock_and_start(void)
+/*
+ * Expects no lock of ours: the loader holds its own while it runs constructors,
+ * which may call us. Returns NULL, or what the user can do.
+ */
+static const char *find_libpfm(struct libpfm *found)
 {
+	/* By name, or glibc would warn of it in every static link. */
+	typeof(dlopen) *open_library = dlsym(RTLD_DEFAULT, "dlopen");
+	void *library = NULL;
+	bool is_whole = true;
+
+	if (!pfm_initialize && open_library)
+		library = open_library("libpfm.so.4", RTLD_NOW | RTLD_LOCAL);
+#define FIND(name)                                            \
+	found->name = library ? dlsym(library, #name) : name; \
+	is_whole &= found->name != NULL;
+	EACH_CALL(FIND)
+	if (is_whole)
+		return NULL;
+	/* Or the host would take our error for its own. */
+	dlerror();
+	return open_library ?
+		       "install libpfm4: libpfm.so.4 did not load" :
+		       "link libpfm4 into this static program: -u pfm_initialize -lpfm";
+}
+
+/* Takes pfm_lock, whatever it returns. Returns as find_libpfm(). */
+static const char *lock_and_start(void)
+{
+	struct libpfm found = { 0 };
+	const char *why = was_sought ? NULL : find_libpfm(&found);
+
 	pthread_mutex_lock(&pfm_lock);
-	if (!started)
-		start_result = pfm_initialize();
-	started = true;
-	return start_result;
+	if (was_sought)
+		return why_unusable;
+	pfm = found;
+	if (!why && (!pfm.pfm_initialize || pfm.pfm_initialize()))
+		why = "update libpfm4, which does not start on this machine";
+	why_unusable = why;
+	was_sought = true;
+	return why;
 }
 
 void bctr_native_after_fork(void)
@@ -33,26 +95,31 @@ void bctr_native_after_fork(void)
 void bctr_encode_native(const char *name, struct event *event)
 {
 	struct perf_event_attr attr = { .size = sizeof(attr) };
-	pfm_perf_encode_arg_t arg = { .attr = &attr, .size = sizeof(arg) };
-	int result = lock_and_start();
+	struct libpfm_encoding encoding = { .attr = &attr,
+					    .size = sizeof(encoding) };
+	const char *remedy = lock_and_start();
+	int result = remedy ? 0 :
+			      pfm.pfm_get_os_event_encoding(
+				      name, LIBPFM_KERNEL_AND_USER,
+				      LIBPFM_FOR_PERF, &encoding);
 
-	if (result == PFM_SUCCESS)
-		result = pfm_get_os_event_encoding(name, PFM_PLM0 | PFM_PLM3,
-						   PFM_OS_PERF_EVENT, &arg);
 	pthread_mutex_unlock(&pfm_lock);
-	if (result == PFM_ERR_NOTFOUND) {
+	if (remedy)
+		bctr_event_refuse(
+			event, EINVAL,
+			"it is no generic event; check its spelling, use a raw code such as r00c0, or %s",
+			remedy);
+	else if (result == LIBPFM_NOT_FOUND)
 		bctr_event_refuse(
 			event, EINVAL,
 			"no event has this name on this processor; check its spelling against `benchctr events` or `perf list`");
-		return;
-	}
-	if (result != PFM_SUCCESS) {
+	else if (result)
 		bctr_event_refuse(
 			event, EINVAL,
 			"libpfm4 cannot encode it (%s); `benchctr events` gives the names that it can",
-			pfm_strerror(result));
+			pfm.pfm_strerror(result));
+	if (remedy || result)
 		return;
-	}
 	event->code.type = attr.type;
 	event->code.config = attr.config;
 	event->code.config1 = attr.config1;
@@ -66,23 +133,23 @@ void bctr_encode_native(const char *name, struct event *event)
 /* An event with unit masks is listed once for each. */
 static int list_event(const char *pmu, int index, name_visitor visit, void *arg)
 {
-	pfm_event_info_t info = { .size = sizeof(info) };
+	struct libpfm_event info = { .size = sizeof(info) };
 	char name[2 * MAX_EVENT_NAME];
 	int result = 0, masks = 0;
 
-	if (pfm_get_event_info(index, PFM_OS_PERF_EVENT, &info) != PFM_SUCCESS)
+	if (pfm.pfm_get_event_info(index, LIBPFM_FOR_PERF, &info))
 		return 0;
-	for (int i = 0; !result && i < info.nattrs; i++) {
-		pfm_event_attr_info_t mask = { .size = sizeof(mask) };
+	for (int i = 0; !result && i < info.n_attributes; i++) {
+		struct libpfm_attribute mask = { .size = sizeof(mask) };
 
-		if (pfm_get_event_attr_info(index, i, PFM_OS_PERF_EVENT,
-					    &mask) != PFM_SUCCESS ||
-		    mask.type != PFM_ATTR_UMASK)
+		if (pfm.pfm_get_event_attr_info(index, i, LIBPFM_FOR_PERF,
+						&mask) ||
+		    mask.type != LIBPFM_UNIT_MASK)
 			continue;
 		snprintf(name, sizeof(name), "%s::%s:%s", pmu, info.name,
 			 mask.name);
 		pthread_mutex_unlock(&pfm_lock);
-		result = visit(name, mask.desc ?: "", arg);
+		result = visit(name, mask.description ?: "", arg);
 		pthread_mutex_lock(&pfm_lock);
 		masks++;
 	}
@@ -90,25 +157,27 @@ static int list_event(const char *pmu, int index, name_visitor visit, void *arg)
 		return result;
 	snprintf(name, sizeof(name), "%s::%s", pmu, info.name);
 	pthread_mutex_unlock(&pfm_lock);
-	result = visit(name, info.desc ?: "", arg);
+	result = visit(name, info.description ?: "", arg);
 	pthread_mutex_lock(&pfm_lock);
 	return result;
 }
 
 int bctr_list_native(name_visitor visit, void *arg)
 {
-	bool usable = lock_and_start() == PFM_SUCCESS;
+	bool usable = !lock_and_start();
 	int result = 0;
 
-	for (int id = 0; usable && !result && id < PFM_PMU_MAX; id++) {
-		pfm_pmu_info_t pmu = { .size = sizeof(pmu) };
+	for (int id = 0; usable && !result; id++) {
+		struct libpfm_pmu pmu = { .size = sizeof(pmu) };
+		int answer = pfm.pfm_get_pmu_info(id, &pmu);
 
+		if (answer == LIBPFM_INVALID) /* past the last id */
+			break;
 		/* Only a core's own PMU can count for one thread. */
-		if (pfm_get_pmu_info(id, &pmu) != PFM_SUCCESS ||
-		    !pmu.is_present || pmu.type != PFM_PMU_TYPE_CORE)
+		if (answer || !pmu.is_present || pmu.type != LIBPFM_CORE_PMU)
 			continue;
 		for (int i = pmu.first_event; !result && i >= 0;
-		     i = pfm_get_event_next(i))
+		     i = pfm.pfm_get_event_next(i))
 			result = list_event(pmu.name, i, visit, arg);
 	}
 	pthread_mutex_unlock(&pfm_lock);

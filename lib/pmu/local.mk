@@ -4,6 +4,7 @@ libbenchctr_la_SOURCES += \
 	%D%/event.h \
 	%D%/generic.c \
 	%D%/group.c %D%/group.h \
+	%D%/libpfm.c %D%/libpfm.h \
 	%D%/list.c \
 	%D%/meter.c %D%/meter.h \
 	%D%/parse.c \
@@ -16,9 +17,3 @@ libbenchctr_la_SOURCES += \
 	%D%/sum.c \
 	%D%/threads.c %D%/threads.h \
 	%D%/total.c
-
-if LIBPFM
-libbenchctr_la_SOURCES += %D%/libpfm.c
-else
-libbenchctr_la_SOURCES += %D%/no_libpfm.c
-endif

@@ -2,9 +2,9 @@
 /* Finding out whether events open, and telling the user why not. */
 #include "lib/pmu/group.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
@@ -189,11 +189,19 @@ bool bctr_events_fit_twice(const struct event *events, size_t n)
 /* Only then do the kernel's PMUs for cores each list their own. */
 bool bctr_cores_are_hybrid(void)
 {
-	glob_t found = { 0 };
-	bool hybrid = glob("/sys/bus/event_source/devices/*/cpus", GLOB_NOSORT,
-			   NULL, &found) == 0 &&
-		      found.gl_pathc > 1;
+	DIR *pmus = opendir("/sys/bus/event_source/devices");
+	const struct dirent *pmu;
+	int n = 0;
 
-	globfree(&found);
-	return hybrid;
+	if (!pmus)
+		return false;
+	/* Not with glob(), which adds 116 KiB to a static program. */
+	while ((pmu = readdir(pmus))) {
+		char path[sizeof(pmu->d_name) + sizeof("/cpus")];
+
+		stpcpy(stpcpy(path, pmu->d_name), "/cpus");
+		n += !faccessat(dirfd(pmus), path, F_OK, 0);
+	}
+	closedir(pmus);
+	return n > 1;
 }

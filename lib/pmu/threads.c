@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include "lib/pmu/threads.h"
+#include "lib/base/libc.h"
 #include "lib/base/pages.h"
 #include "lib/core/thread.h"
 #include "lib/pmu/group.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,15 +61,15 @@ int bctr_thread_list_take(struct thread_list *list)
 {
 	int fd = syscall(SYS_openat, AT_FDCWD, "/proc/self/task",
 			 O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	_Alignas(struct dirent64) char bytes[2048];
-	const struct dirent64 *entry;
+	_Alignas(struct dirent) char bytes[2048];
+	const struct dirent *entry;
 	ssize_t length = 0;
 	int err = 0;
 
 	*list = (struct thread_list){ 0 };
 	if (fd < 0)
 		return lacks_descriptors(-errno) ? -errno : -ENO_LIST;
-	while (!err && (length = getdents64(fd, bytes, sizeof(bytes))) > 0)
+	while (!err && (length = read_entries(fd, bytes, sizeof(bytes))) > 0)
 		for (ssize_t at = 0; !err && at < length;
 		     at += entry->d_reclen) {
 			entry = (const void *)(bytes + at);

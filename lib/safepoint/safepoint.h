@@ -16,6 +16,7 @@
 #ifndef LIB_SAFEPOINT_SAFEPOINT_H
 #define LIB_SAFEPOINT_SAFEPOINT_H
 
+#include "lib/base/futex.h"
 #include "lib/core/thread.h"
 
 #include <benchctr/safepoint.h>
@@ -69,11 +70,6 @@ static inline bool is_running(struct thread *thread)
 	tsan_acquire(&thread->run_state);
 	return (state & (RUN_MANAGED | RUN_STOPPED)) == RUN_MANAGED;
 }
-
-/* `deadline_ns` is on the monotonic clock, or 0 for none. */
-void bctr_futex_wait(_Atomic uint32_t *word, uint32_t seen,
-		     uint64_t deadline_ns);
-void bctr_futex_raise(_Atomic uint32_t *word);
 
 void bctr_managed_leave_all(void);
 

@@ -74,8 +74,7 @@ static bool selects(const struct filter *filter, const char *group,
 			return false;
 		selected = true;
 	}
-	/* fnmatch() had no memory, so keep it for another try. */
-	return selected || errno == ENOMEM;
+	return selected;
 }
 
 static int by_number(const void *left, const void *right)

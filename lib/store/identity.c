@@ -7,6 +7,8 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static uint64_t mix(uint64_t hash, uint64_t word)
 {
@@ -14,19 +16,28 @@ static uint64_t mix(uint64_t hash, uint64_t word)
 	return hash ^ hash >> 32;
 }
 
+/* The kernel's struct statx, which musl lacks before 1.2.5. */
+struct birth {
+	uint32_t known, unused[19];
+	uint64_t seconds;
+	uint32_t ns, rest[41];
+};
+#define KNOWS_BIRTH 0x800
+
 /* With the time of birth, as a removed file's inode is soon used again. */
 static uint64_t identity_of(const char *path)
 {
-	struct statx file = { 0 };
+	struct birth birth = { 0 };
+	struct stat file;
 	uint64_t hash;
 
-	if (statx(AT_FDCWD, path, 0, STATX_INO | STATX_BTIME, &file))
+	if (stat(path, &file))
 		return 0;
-	hash = mix(mix(mix(1, file.stx_dev_major), file.stx_dev_minor),
-		   file.stx_ino);
-	if (!(file.stx_mask & STATX_BTIME))
+	hash = mix(mix(1, file.st_dev), file.st_ino);
+	if (syscall(SYS_statx, AT_FDCWD, path, 0, KNOWS_BIRTH, &birth) ||
+	    !(birth.known & KNOWS_BIRTH))
 		return hash;
-	return mix(mix(hash, file.stx_btime.tv_sec), file.stx_btime.tv_nsec);
+	return mix(mix(hash, birth.seconds), birth.ns);
 }
 
 void bctr_identify(const char *path, uint64_t *file, uint64_t *place)

@@ -391,32 +391,6 @@ START_TEST(each_refusal_has_its_reason)
 }
 END_TEST
 
-#ifdef HAVE_LIBPFM
-#include <perfmon/pfmlib.h>
-
-static bool libpfm_has_started(void)
-{
-	pfm_pmu_info_t info = { .size = sizeof(info) };
-
-	return pfm_get_pmu_info(PFM_PMU_PERF_EVENT, &info) != PFM_ERR_NOINIT;
-}
-
-START_TEST(libpfm_starts_only_for_its_own_names)
-{
-	BCTR_COUNT("g", "n", 1);
-	bctr_events_add("task-clock,L1-dcache-loads:u,r00c0");
-	ck_assert(!libpfm_has_started());
-	if (perf_is_missing())
-		return;
-	assert_ok(bctr_events_add("perf::PERF_COUNT_SW_PAGE_FAULTS:u"));
-	ck_assert(libpfm_has_started());
-	touch_pages(PAGES);
-	assert_faults(read_event("perf::PERF_COUNT_SW_PAGE_FAULTS:u").total,
-		      PAGES, 1);
-}
-END_TEST
-#endif
-
 START_TEST(without_events_there_is_no_perf_call)
 {
 	if (!filter_perf_event_open(SECCOMP_RET_KILL_PROCESS))
@@ -583,9 +557,6 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, no_descriptor_at_all);
 	tcase_add_loop_test(tests, each_refusal_has_its_reason, 0,
 			    ARRAY_SIZE(refusals));
-#ifdef HAVE_LIBPFM
-	tcase_add_test(tests, libpfm_starts_only_for_its_own_names);
-#endif
 	tcase_add_test(tests, without_events_there_is_no_perf_call);
 	tcase_add_loop_test(tests, lists_as_people_type_them, 0,
 			    ARRAY_SIZE(spellings));

@@ -1,8 +1,10 @@
 SUITES += %D%/descriptors %D%/early %D%/events %D%/scale %D%/threads
 # It calls what the shared library hides.
-%C%_early_LDADD = $(libbenchctr_la_OBJECTS) $(SUITE) $(PFM_LIBS)
-%C%_events_CPPFLAGS = $(AM_CPPFLAGS) -include config.h
-%C%_events_LDADD = $(SUITE) $(PFM_LIBS)
+%C%_early_LDADD = $(libbenchctr_la_OBJECTS) $(SUITE)
+
+if LIBPFM
+SUITES += %D%/libpfm
+endif
 
 if SCANNER
 SCRIPT_TESTS += %D%/perf_stat.sh

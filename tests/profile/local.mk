@@ -1,3 +1,3 @@
 SUITES += %D%/damaged %D%/rows
 # It calls what the library hides.
-%C%_damaged_LDADD = $(libbenchctr_la_OBJECTS) $(PFM_LIBS) $(SUITE)
+%C%_damaged_LDADD = $(libbenchctr_la_OBJECTS) $(SUITE)

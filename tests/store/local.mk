@@ -9,7 +9,6 @@ STORE_TALLY = %D%/tally.c %D%/tally.h $(STORE_FOUND)
 %C%_trust_SOURCES = %D%/trust.c $(STORE_FOUND)
 
 %D%/memory.$(OBJEXT): AM_CPPFLAGS += -DLIBRARIES='"$(abs_builddir)/.libs"' \
-	-DSUBJECT_LIBS='"$(PFM_LIBS)"' \
 	-DBUILD_SUBJECT='"$(CC) $(CFLAGS) -s -pthread -o subject \
 	-I$(abs_srcdir)/include -I$(abs_builddir)/include \
 	$(abs_srcdir)/%D%/subject.c -L$(abs_builddir)/.libs -lbenchctr"'

@@ -12,6 +12,9 @@ static inline char *thread_pointer(void)
 	return __builtin_thread_pointer();
 }
 
+/* "rdpmc" in the PMU's sysfs format. */
+#define DIRECT_READ_CONFIG1 (1 << 1)
+
 /* The cycle counter has the number after the last event counter. */
 #define CYCLE_COUNTER 31
 

@@ -269,8 +269,6 @@ const struct target bctr_aarch64_target = {
 	.max_offset = (1 << 24) - 4096,
 #ifdef __aarch64__
 	.thread_pointer = thread_pointer,
-	.read_counter = read_counter,
-	.direct_read_config1 = 1 << 1, /* "rdpmc" in the PMU's sysfs format */
 #endif
 	.needs = needs,
 	.place_saves = place_saves,

@@ -15,6 +15,8 @@ static inline char *thread_pointer(void)
 	return pointer;
 }
 
+#define DIRECT_READ_CONFIG1 0
+
 static inline uint64_t read_counter(unsigned int counter)
 {
 	uint32_t low, high;

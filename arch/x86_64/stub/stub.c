@@ -242,7 +242,6 @@ const struct target bctr_x86_64_target = {
 	.lowest_sp_offset = -RED_ZONE,
 #ifdef __x86_64__
 	.thread_pointer = thread_pointer,
-	.read_counter = read_counter,
 #endif
 	.needs = needs,
 	.place_saves = place_saves,

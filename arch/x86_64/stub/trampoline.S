@@ -10,6 +10,7 @@
  *	| vector state   |  <- rsp, a multiple of 64
  */
 #ifdef __x86_64__
+/* Under -fcf-protection, it marks the object as fit for that. */
 #include <cet.h>
 
 /* x87, SSE, AVX and AVX-512, which end at byte 2,688 of the standard layout. */
@@ -32,7 +33,7 @@ bctr_trampoline:
 	.cfi_startproc
 	/* The generated code above has no unwind tables. */
 	.cfi_undefined %rip
-	_CET_ENDBR
+	endbr64
 	pushf
 	cld
 	.irp	reg, r15, r14, r13, r12, r11, r10, r9, r8, rdi, rsi, rbp, rsp, rbx, rdx, rcx, rax

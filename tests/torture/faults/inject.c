@@ -5,7 +5,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -108,7 +107,6 @@ WRAP(FILE *, fopen, FAILS, EMFILE, NULL, (text a, text b), (a, b))
 WRAP(DIR *, opendir, FAILS, EMFILE, NULL, (text a), (a))
 WRAP(FILE *, tmpfile, FAILS, EMFILE, NULL, (void), ())
 WRAP(char *, mkdtemp, FAILS, ENOSPC, NULL, (char *a), (a))
-WRAP(int, glob, FAILS, ENOMEM, GLOB_NOSPACE, (text a, int b, void *c, glob_t *d), (a, b, c, d))
 WRAP(off_t, lseek, FAILS, EIO, -1, (int a, off_t b, int c), (a, b, c))
 WRAP(ssize_t, pread, WAITS, EIO, -1, (int a, void *b, size_t c, off_t d), (a, b, c, d))
 WRAP(ssize_t, read, WAITS, EIO, -1, (int a, void *b, size_t c), (a, b, c))
@@ -126,7 +124,6 @@ SYSTEM(poll, WAITS, ENOMEM, (struct pollfd *a, nfds_t b, int c), (a, b, c))
 SYSTEM(rename, FAILS, ENOSPC, (text a, text b), (a, b))
 SYSTEM(sigaction, FAILS, EINVAL, (int a, const void *b, void *c), (a, b, c))
 SYSTEM(stat, FAILS, EIO, (text a, struct stat *b), (a, b))
-SYSTEM(tgkill, FAILS, EPERM, (pid_t a, pid_t b, int c), (a, b, c))
 PTHREAD(pthread_atfork, ENOMEM, (hook a, hook b, hook c), (a, b, c))
 PTHREAD(pthread_create, EAGAIN, (pthread_t *a, const void *b, void *c, void *d), (a, b, c, d))
 PTHREAD(pthread_key_create, EAGAIN, (pthread_key_t *a, void *b), (a, b))

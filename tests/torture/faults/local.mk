@@ -3,7 +3,7 @@
 
 WRAPPED_LINK = $(AM_LDFLAGS) -Wl,@%D%/wraps
 WRAPPED_LIBS = $(filter-out lib/base/%,$(libbenchctr_jit_la_OBJECTS)) \
-	$(libbenchctr_la_OBJECTS) $(ELF_LIBS) $(PFM_LIBS)
+	$(libbenchctr_la_OBJECTS) $(ELF_LIBS)
 CLEANFILES += %D%/wraps %D%/subject.bpf.o
 
 %D%/wraps: %D%/inject.$(OBJEXT)

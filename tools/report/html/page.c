@@ -64,7 +64,7 @@ static bool early_next(struct early_list *early)
 static enum status early_end(struct early_list *early)
 {
 	list_end(&early->list, early->all);
-	if (fflush(early->data.out) || ferror(early->data.out))
+	if (fflush(early->data.out) || early->json.is_short)
 		return fail("out of memory");
 	return STATUS_OK;
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Waits that keep errno, and are no cancellation points. */
-#include "lib/safepoint/safepoint.h"
+#include "lib/base/futex.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -23,8 +22,29 @@ void bctr_futex_raise(_Atomic uint32_t *word)
 {
 	int saved_errno = errno;
 
-	/* After the change. Pairs with park(), await() or wait_for_turn(). */
+	/*
+	 * After the change. Pairs with park(), await(), wait_for_turn() or
+	 * run_dumper().
+	 */
 	atomic_fetch_add(word, 1);
 	syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
 	errno = saved_errno;
+}
+
+void bctr_condition_wait(struct condition *condition, pthread_mutex_t *lock,
+			 uint64_t deadline_ns)
+{
+	uint32_t seen = load_relaxed(&condition->changes);
+
+	condition->n_waiters++;
+	pthread_mutex_unlock(lock);
+	bctr_futex_wait(&condition->changes, seen, deadline_ns);
+	pthread_mutex_lock(lock);
+	condition->n_waiters--;
+}
+
+void bctr_condition_broadcast(struct condition *condition)
+{
+	if (condition->n_waiters)
+		bctr_futex_raise(&condition->changes);
 }
