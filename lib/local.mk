@@ -20,6 +20,14 @@ COMPILED_FOR_SIZE = $(filter-out %-region.lo %-direct.lo,$(filter \
 		%D%/snapshot/libbenchctr_la-$(part).lo),$(libbenchctr_la_OBJECTS)))
 $(COMPILED_FOR_SIZE): override CFLAGS := $(CFLAGS:-O2=-Os)
 
+# All of it as two files. The tarball has them, and git does not.
+.PHONY: amalgamation dist-amalgamation
+amalgamation:
+	$(AM_V_GEN)$(srcdir)/scripts/amalgamate.py $@
+dist-hook: dist-amalgamation
+dist-amalgamation:
+	$(srcdir)/scripts/amalgamate.py $(distdir)/amalgamation
+
 include %D%/base/local.mk
 include %D%/store/local.mk
 include %D%/core/local.mk

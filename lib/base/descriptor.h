@@ -6,6 +6,8 @@
 #ifndef LIB_BASE_DESCRIPTOR_H
 #define LIB_BASE_DESCRIPTOR_H
 
+#include "lib/base/libc.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>

@@ -29,11 +29,12 @@ static struct buffer *_Atomic buffers, *_Atomic next_to_ask;
 static THREAD_LOCAL struct buffer *own;
 static THREAD_LOCAL bool lacks_buffer;
 
-static struct buffer *inherit(pid_t tid)
+static struct buffer *inherit_buffer(pid_t tid)
 {
 	for (int i = 0; i < N_ASKED; i++) {
 		/*
-		 * Before the buffer is read. Pairs with itself, and with add().
+		 * Before the buffer is read. Pairs with itself, and with
+		 * add_buffer().
 		 */
 		struct buffer *buffer = load_acquire(&next_to_ask) ?:
 						load_acquire(&buffers);
@@ -49,7 +50,7 @@ static struct buffer *inherit(pid_t tid)
 	return NULL;
 }
 
-static struct buffer *add(pid_t tid)
+static struct buffer *add_buffer(pid_t tid)
 {
 	static struct buffer first[N_STATIC];
 	static struct shared_arena arena;
@@ -64,7 +65,7 @@ static struct buffer *add(pid_t tid)
 		return NULL;
 	store_relaxed(&buffer->owner, tid);
 	buffer->next = load_relaxed(&buffers);
-	/* Publishes the link. Pairs with inherit(). */
+	/* Publishes the link. Pairs with inherit_buffer(). */
 	tsan_release(&buffers);
 	while (!atomic_compare_exchange_weak(&buffers, &buffer->next, buffer))
 		;
@@ -83,7 +84,7 @@ void bctr_set_error(const char *text)
 	size_t length = text ? strnlen(text, ERROR_TEXT_SIZE - 1) : 0;
 	int saved_errno = errno;
 
-	own = own ?: inherit(gettid()) ?: add(gettid());
+	own = own ?: inherit_buffer(gettid()) ?: add_buffer(gettid());
 	errno = saved_errno;
 	lacks_buffer = !own;
 	if (!own)

@@ -44,6 +44,15 @@ static inline void call_at_thread_exit(void (*handler)(void *), void *object)
 
 #else
 
+#define TEMP_FAILURE_RETRY(call)                         \
+	({                                               \
+		long result_;                            \
+		do                                       \
+			result_ = (call);                \
+		while (result_ == -1 && errno == EINTR); \
+		result_;                                 \
+	})
+
 /* That folder has a link for each thread, and two more. */
 static inline bool is_single_threaded(void)
 {

@@ -2,6 +2,7 @@
 /* The one line that a mistake in the environment, or a failed dump, prints. */
 #include "lib/base/descriptor.h"
 #include "lib/base/error.h"
+#include "lib/base/libc.h"
 #include "lib/base/util.h"
 
 #include <benchctr/common.h>

@@ -12,7 +12,7 @@ struct callback *_Atomic bctr_callbacks;
 _Atomic unsigned int bctr_callback_listeners;
 
 static struct callback *_Atomic *last_link = &bctr_callbacks;
-static uint64_t last_serial;
+static uint64_t last_callback_serial;
 static THREAD_LOCAL bool in_callback;
 
 bool bctr_has_callbacks(void)
@@ -63,14 +63,14 @@ bool bctr_callback_is_open(struct callback *_Atomic *siblings)
 	return found;
 }
 
-static void append(struct callback *callback)
+static void append_callback(struct callback *callback)
 {
 	*last_link = callback;
 	callback->link = last_link;
 	last_link = &callback->next;
 }
 
-static void discard(struct callback *callback)
+static void discard_callback(struct callback *callback)
 {
 	struct callback *_Atomic *link = callback->siblings;
 
@@ -98,12 +98,12 @@ static int insert(struct callback *added, bool only_one)
 			return -EEXIST;
 		/* Its code was unloaded, so no one will remove it. */
 		if (old->is_closed && !old->is_leaving && !old->users)
-			discard(old);
+			discard_callback(old);
 		else
 			link = &old->next_sibling;
 	}
-	added->serial = ++last_serial;
-	append(added);
+	added->serial = ++last_callback_serial;
+	append_callback(added);
 	*link = added;
 	return 0;
 }
@@ -129,7 +129,7 @@ int bctr_callback_add(const struct callback *model, bool only_one)
 }
 
 /* Older siblings are asked first, as in any round. */
-static void retire(struct callback *callback, bool with_last_call)
+static void retire_callback(struct callback *callback, bool with_last_call)
 {
 	callback->is_leaving = true;
 	callback->remover = pthread_self();
@@ -161,10 +161,10 @@ int bctr_callbacks_remove(const struct callback *like, bool with_last_call)
 			continue;
 		}
 		if (matches)
-			retire(each, with_last_call);
+			retire_callback(each, with_last_call);
 		next = like->siblings ? each->next_sibling : each->next;
 		if (matches)
-			discard(each);
+			discard_callback(each);
 		n += matches;
 		bctr_condition_broadcast(&bctr_callback_changed);
 	}
@@ -173,14 +173,14 @@ int bctr_callbacks_remove(const struct callback *like, bool with_last_call)
 	return n;
 }
 
-static void after_fork(void)
+static void callbacks_after_fork(void)
 {
 	bctr_callback_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	bctr_callback_changed = (struct condition){ 0 };
 	for (last_link = &bctr_callbacks; *last_link;) {
 		struct callback *each = *last_link;
 
-		append(each);
+		append_callback(each);
 		each->users = 0;
 		each->is_stuck = false;
 		/* The child lacks the thread that would have closed it. */
@@ -192,4 +192,4 @@ static void after_fork(void)
 	}
 }
 
-HOOK_INTO_CORE(.after_fork = after_fork)
+HOOK_INTO_CORE(.after_fork = callbacks_after_fork)

@@ -64,7 +64,7 @@ static void close_and_wait(struct extent extent, bool with_last_call, int ms)
 /*
  * With no dumper, only the host's own snapshots call them, and it knows when.
  */
-static void on_process_exit(void *unused)
+static void close_at_exit(void *unused)
 {
 	if (is_moving_handler) {
 		n_exit_handlers--;
@@ -142,7 +142,7 @@ void bctr_callbacks_hook_main_thread(void)
 		return;
 	free(spare);
 	n_hooks++;
-	call_at_thread_exit(on_process_exit, &objects);
+	call_at_thread_exit(close_at_exit, &objects);
 }
 
 static int watch_object(const struct dl_phdr_info *info, struct extent extent)
@@ -206,7 +206,7 @@ static int move_handler_to_front(void)
 	/* musl takes none off. */
 	if (n_exit_handlers == MAX_HOOKS)
 		return 0;
-	if (__cxa_atexit(on_process_exit, NULL, &objects))
+	if (__cxa_atexit(close_at_exit, NULL, &objects))
 		return -ENOMEM;
 	n_exit_handlers++;
 	return 0;
@@ -227,7 +227,7 @@ int bctr_callback_watch(const struct callback *callback)
 }
 
 /* A child that inherits one of libc's locks from us would hang in exit(). */
-static void before_fork(void)
+static void watch_before_fork(void)
 {
 	/* Not for ever: its holder may need a lock of the host's fork hooks. */
 	const struct timespec limit =
@@ -237,16 +237,16 @@ static void before_fork(void)
 		     !pthread_mutex_timedlock(&watch_lock, &limit);
 }
 
-static void in_parent(void)
+static void watch_in_parent(void)
 {
 	if (holds_lock)
 		pthread_mutex_unlock(&watch_lock);
 }
 
-static void after_fork(void)
+static void watch_after_fork(void)
 {
 	watch_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 }
 
-HOOK_INTO_CORE(.before_fork = before_fork, .in_parent = in_parent,
-	       .after_fork = after_fork)
+HOOK_INTO_CORE(.before_fork = watch_before_fork, .in_parent = watch_in_parent,
+	       .after_fork = watch_after_fork)

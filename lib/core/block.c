@@ -26,7 +26,7 @@ LIES_AT(trampoline, TRAMPOLINE_OFFSET);
 _Static_assert(SLOTS_START + BCTR_SLOT_OFFSET(BCTR_MAX_CAPACITY) <= PART_SPAN,
 	       "a part holds every id");
 
-unsigned long bctr_hwcap;
+__attribute__((used)) unsigned long bctr_hwcap;
 static struct room keys = { .grows = true };
 static _Atomic uint64_t sink_ids;
 

@@ -30,7 +30,8 @@ void bctr_add_slow_(bctr_id id, uint64_t n)
 	__atomic_fetch_add(&base[id], n, __ATOMIC_RELAXED);
 }
 
-long bctr_from_trampoline(uint64_t *regs, uintptr_t pc)
+/* Used: in benchctr.c only asm names it, which LTO cannot see. */
+__attribute__((used)) long bctr_from_trampoline(uint64_t *regs, uintptr_t pc)
 {
 	struct thread *self = bctr_this_thread();
 

@@ -9,7 +9,7 @@
 #define CHUNK_SIZE (COUNTERS_PER_CHUNK * sizeof(struct counter))
 
 /* Sets a pointer that is NULL. Returns whether it was. */
-static bool fill(void *place, const void *value)
+static bool fill_counter(void *place, const void *value)
 {
 	const void *empty = NULL;
 
@@ -20,7 +20,7 @@ static bool fill(void *place, const void *value)
 					   __ATOMIC_SEQ_CST);
 }
 
-static struct counter *chunks[BCTR_MAX_CAPACITY / COUNTERS_PER_CHUNK];
+static struct counter *counter_chunks[BCTR_MAX_CAPACITY / COUNTERS_PER_CHUNK];
 atomic_bool bctr_has_ranges;
 static _Atomic uint64_t slots_in_use = 1;
 
@@ -32,7 +32,8 @@ size_t bctr_slots_in_use(void)
 
 struct counter *bctr_counter(bctr_id id)
 {
-	return &chunks[id / COUNTERS_PER_CHUNK][id % COUNTERS_PER_CHUNK];
+	return &counter_chunks[id / COUNTERS_PER_CHUNK]
+			      [id % COUNTERS_PER_CHUNK];
 }
 
 bool bctr_counters_reserve(bctr_id first, bctr_id last)
@@ -41,13 +42,13 @@ bool bctr_counters_reserve(bctr_id first, bctr_id last)
 	     i <= last / COUNTERS_PER_CHUNK; i++) {
 		struct counter *chunk;
 
-		/* Before the chunk is used. Pairs with fill(). */
-		if (__atomic_load_n(&chunks[i], __ATOMIC_ACQUIRE))
+		/* Before the chunk is used. Pairs with fill_counter(). */
+		if (__atomic_load_n(&counter_chunks[i], __ATOMIC_ACQUIRE))
 			continue;
 		chunk = bctr_map(CHUNK_SIZE);
 		if (!chunk)
 			return false;
-		if (!fill(&chunks[i], chunk))
+		if (!fill_counter(&counter_chunks[i], chunk))
 			bctr_unmap(chunk, CHUNK_SIZE);
 	}
 	return true;
@@ -59,10 +60,10 @@ void bctr_counters_add(bctr_id last, const char *group, const char *name,
 	for (bctr_id id = family ? family->first : last; id <= last; id++) {
 		struct counter *counter = bctr_counter(id);
 
-		fill(&counter->group, group);
-		fill(&counter->name, name);
+		fill_counter(&counter->group, group);
+		fill_counter(&counter->name, name);
 		if (family)
-			fill(&counter->family, family);
+			fill_counter(&counter->family, family);
 	}
 	/* Publishes the counters, to bctr_slots_in_use(). */
 	tsan_release(&slots_in_use);

@@ -34,7 +34,7 @@ bool bctr_census_is_due(void)
 	return bctr_threads_attached() >= load_relaxed(&census_at);
 }
 
-static void add(struct batch *batch, struct thread *thread)
+static void add_dead(struct batch *batch, struct thread *thread)
 {
 	thread->link = batch->threads;
 	batch->threads = thread;
@@ -55,7 +55,7 @@ static void collect_exited(struct batch *batch)
 		thread = *link;
 		if (thread->is_hosts || bctr_thread_is_gone(thread->tid)) {
 			*link = thread->link;
-			add(batch, thread);
+			add_dead(batch, thread);
 		} else {
 			link = &thread->link;
 		}
@@ -77,7 +77,7 @@ static void collect_unlisted(struct batch *batch)
 		 */
 		if (bctr_thread_is_gone(thread->tid) &&
 		    !load_acquire(&thread->exiting))
-			add(batch, thread);
+			add_dead(batch, thread);
 	}
 }
 

@@ -41,7 +41,7 @@ static struct room fallback_room = {
 static struct room atomic_room = WORDS_ROOM(ROOM_ATOMIC);
 
 /* An initialiser would put the whole block into the library's file. */
-static void begin(void)
+static void begin_fallback(void)
 {
 	fallback.header.trampoline = bctr_trampoline;
 	fallback.header.atomic_base = fallback.slots;
@@ -60,7 +60,7 @@ void bctr_fallback_load(void)
 		   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1,
 		   0);
 	fallback_room.mapped[PART_SLOTS] = page;
-	begin();
+	begin_fallback();
 	bctr_room_enlist(&fallback_room);
 	bctr_room_enlist(&atomic_room);
 }
@@ -81,7 +81,7 @@ void bctr_fallback_link(void)
 
 void bctr_fallback_after_fork(void)
 {
-	begin();
+	begin_fallback();
 	if (atomic_room.mapped[PART_SLOTS] && bctr_shared_keys())
 		bctr_fallback_link();
 }

@@ -32,14 +32,15 @@ struct id_table {
 	_Atomic bctr_id entries[];
 };
 
-struct place {
+struct index_place {
 	_Atomic bctr_id *entry;
 	uint32_t tag;
 };
 
 /* Returns the id for the names, or 0 with *place at the place for it. */
 static bctr_id probe(struct id_table *table, const char *group,
-		     const char *name, const char *label, struct place *place)
+		     const char *name, const char *label,
+		     struct index_place *place)
 {
 	uint64_t hash = bctr_hash_names(group, name, label);
 
@@ -49,7 +50,7 @@ static bctr_id probe(struct id_table *table, const char *group,
 		bctr_id entry;
 
 		place->entry = &table->entries[at & table->mask];
-		/* Before the counter is read. Pairs with enter(). */
+		/* Before the counter is read. Pairs with enter_in_index(). */
 		entry = load_acquire(place->entry);
 		if (!entry)
 			return 0;
@@ -66,15 +67,16 @@ static bctr_id probe(struct id_table *table, const char *group,
 bctr_id bctr_index_find(struct id_table *table, const char *group,
 			const char *name, const char *label)
 {
-	struct place place;
+	struct index_place place;
 
 	return table ? probe(table, group, name, label, &place) : 0;
 }
 
-static void enter(struct id_table *table, bctr_id id, const char *label)
+static void enter_in_index(struct id_table *table, bctr_id id,
+			   const char *label)
 {
 	const struct counter *counter = bctr_counter(id);
-	struct place place;
+	struct index_place place;
 
 	while (!probe(table, counter->group, counter->name, label, &place)) {
 		bctr_id empty = 0;
@@ -96,9 +98,9 @@ void bctr_index_add(struct id_table *table, bctr_id id)
 	if (loan_of(id))
 		return;
 	if (!family || id == family->first + family->n)
-		enter(table, id, NULL);
+		enter_in_index(table, id, NULL);
 	if (label)
-		enter(table, id, label);
+		enter_in_index(table, id, label);
 }
 
 static size_t table_size(size_t entries)

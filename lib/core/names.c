@@ -21,7 +21,7 @@ struct shelf {
 	uint8_t epoch;
 };
 
-static struct shelf *_Atomic current;
+static struct shelf *_Atomic current_names;
 static _Atomic uint8_t epoch;
 
 static struct shelf *new_shelf(void)
@@ -52,27 +52,28 @@ static bool grow(struct shelf *shelf, size_t more)
 		return false;
 	size = shelf->used + more + min_size(shelf->size, MAX_GROWTH);
 	bctr_room_extend(&shelf->room, min_size(size, PART_SPAN));
-	/* Each publishes the pages. Pairs with add(). */
+	/* Each publishes the pages. Pairs with add_name(). */
 	store_release(&shelf->size, shelf->room.mapped[PART_SLOTS]);
-	store_release(&current, shelf);
+	store_release(&current_names, shelf);
 	return shelf->size >= min_size(size, PART_SPAN);
 }
 
-static bool make_room(struct shelf *shelf, size_t more)
+static bool make_room_for_name(struct shelf *shelf, size_t more)
 {
 	int saved_errno = errno;
 	sigset_t saved;
 	bool has_room;
 
 	lock_masked(&bctr_room_lock, &saved);
-	has_room = shelf != load_relaxed(&current) || grow(shelf, more);
+	has_room = shelf != load_relaxed(&current_names) || grow(shelf, more);
 	unlock_masked(&bctr_room_lock, &saved);
 	errno = saved_errno;
 	return has_room;
 }
 
 /* NULL if another thread has that place. Either way, `used` moves past it. */
-static struct store_name *claim(struct shelf *shelf, size_t at, uint32_t size)
+static struct store_name *claim_name(struct shelf *shelf, size_t at,
+				     uint32_t size)
 {
 	struct store_name *name = (void *)(shelf->room.start + at);
 	uint32_t found = 0;
@@ -86,18 +87,18 @@ static struct store_name *claim(struct shelf *shelf, size_t at, uint32_t size)
 }
 
 /* The caller fills in its texts. */
-static struct store_name *add(unsigned int kind, uint32_t n, size_t size)
+static struct store_name *add_name(unsigned int kind, uint32_t n, size_t size)
 {
 	struct store_name *name = NULL;
 
 	while (!name) {
 		/* Both before the pages are used. Pairs with grow(). */
-		struct shelf *shelf = load_acquire(&current);
+		struct shelf *shelf = load_acquire(&current_names);
 		size_t at = shelf ? load_relaxed(&shelf->used) : 0;
 
 		if (shelf && at + size <= load_acquire(&shelf->size))
-			name = claim(shelf, at, size);
-		else if (!make_room(shelf, size))
+			name = claim_name(shelf, at, size);
+		else if (!make_room_for_name(shelf, size))
 			return NULL;
 	}
 	name->kind = kind;
@@ -115,7 +116,7 @@ struct store_name *bctr_names_add_texts(unsigned int kind, uint32_t n,
 
 	for (size_t i = 0; i < n_texts; i++)
 		size += strlen(texts[i]) + 1;
-	name = add(kind, n, round_up(size, 4));
+	name = add_name(kind, n, round_up(size, 4));
 	if (!name)
 		return NULL;
 	end = name->text;
@@ -133,7 +134,7 @@ struct store_name *bctr_names_add(unsigned int kind, uint32_t n,
 
 static struct store_name *add_again(const struct store_name *old)
 {
-	struct store_name *name = add(old->kind, old->n, old->size);
+	struct store_name *name = add_name(old->kind, old->n, old->size);
 
 	if (name)
 		memcpy(name->text, old->text, old->size - NAME_HEAD_SIZE);
@@ -155,7 +156,7 @@ void bctr_names_publish(struct store_name *name, uint32_t id)
 
 void bctr_names_seal(void)
 {
-	current = NULL;
+	current_names = NULL;
 	epoch++;
 }
 

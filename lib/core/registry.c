@@ -17,13 +17,13 @@
 #include <string.h>
 
 pthread_mutex_t bctr_scope_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct shared_arena arena;
+static struct shared_arena registry_arena;
 
 static struct change *new_change(unsigned int kind, uint32_t n,
 				 const char *first, const char *second)
 {
 	struct change *change =
-		bctr_shared_arena_alloc(&arena, sizeof(*change));
+		bctr_shared_arena_alloc(&registry_arena, sizeof(*change));
 
 	if (change)
 		change->name = bctr_names_add(kind, n, first, second);
@@ -31,7 +31,7 @@ static struct change *new_change(unsigned int kind, uint32_t n,
 }
 
 /* What is asked for. `change` lasts from one try to the next. */
-struct wanted {
+struct wanted_name {
 	const char *group, *name;
 	enum bctr_cell kind;
 	uint32_t n;
@@ -39,15 +39,15 @@ struct wanted {
 	struct store_loan *loan;
 };
 
-static struct change *describe(const struct wanted *wanted)
+static struct change *describe(const struct wanted_name *wanted)
 {
 	struct change *change = new_change(
 		wanted->loan ? NAME_RANGE : name_kind_of(wanted->kind),
 		wanted->n, wanted->group, wanted->name);
 
 	if (change && (wanted->kind || wanted->loan)) {
-		change->family =
-			bctr_shared_arena_alloc(&arena, sizeof(struct family));
+		change->family = bctr_shared_arena_alloc(&registry_arena,
+							 sizeof(struct family));
 		if (!change->family)
 			return NULL;
 		change->family->kind = wanted->kind;
@@ -57,7 +57,7 @@ static struct change *describe(const struct wanted *wanted)
 	return change;
 }
 
-static int fail_full(const struct wanted *wanted, size_t slots)
+static int fail_full(const struct wanted_name *wanted, size_t slots)
 {
 	if (wanted->kind)
 		return bctr_fail(
@@ -72,7 +72,8 @@ static int fail_full(const struct wanted *wanted, size_t slots)
 }
 
 /* Leaves *id at 0 if another change came first. */
-static int try_append(struct wanted *wanted, struct change *latest, bctr_id *id)
+static int try_append(struct wanted_name *wanted, struct change *latest,
+		      bctr_id *id)
 {
 	size_t last = (size_t)latest->slots + wanted->n;
 	struct change *change;
@@ -123,7 +124,7 @@ static int check_same_shape(bctr_id id, enum bctr_cell kind, uint32_t n)
 static int find_or_append(const char *group, const char *name,
 			  enum bctr_cell kind, uint32_t n, bctr_id *last)
 {
-	struct wanted wanted = { group, name, kind, .n = n };
+	struct wanted_name wanted = { group, name, kind, .n = n };
 	bctr_id id = 0;
 	int err;
 
@@ -167,8 +168,8 @@ int bctr_register_cells(const char *group, const char *name,
 int bctr_register_range(struct store_loan *loan)
 {
 	struct counter *sum = bctr_counter(loan->sum);
-	struct wanted wanted = { sum->group, sum->name, .n = loan->capacity - 1,
-				 .loan = loan };
+	struct wanted_name wanted = { sum->group, sum->name,
+				      .n = loan->capacity - 1, .loan = loan };
 	bctr_id last = 0;
 	int err = 0;
 

@@ -69,7 +69,7 @@ bool bctr_rooms_are_dear(void)
 	       addresses_are_limited();
 }
 
-static bool reserve(struct room *room)
+static bool reserve_room(struct room *room)
 {
 	void *start = mmap(NULL, ROOM_SPAN, PROT_NONE,
 			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -115,16 +115,17 @@ void bctr_room_enlist(struct room *room)
 	bctr_rooms = room;
 }
 
-static bool place(struct room *room)
+static bool place_room(struct room *room)
 {
-	return room->start || (!addresses_are_limited() && reserve(room)) ||
+	return room->start ||
+	       (!addresses_are_limited() && reserve_room(room)) ||
 	       take_place_in_row(room);
 }
 
 bool bctr_room_extend(struct room *room, size_t bytes)
 {
 	bctr_room_enlist(room);
-	return bytes <= PART_SPAN && place(room) &&
+	return bytes <= PART_SPAN && place_room(room) &&
 	       extend(room, PART_SLOTS, round_up(bytes, getpagesize()));
 }
 
@@ -171,7 +172,8 @@ static bool grow_all(enum part part, size_t needed)
 	while (bytes < needed)
 		bytes = min_size(2 * bytes, PART_SPAN);
 	for_each_room(room)
-		if (room->grows && !(place(room) && extend(room, part, bytes)))
+		if (room->grows &&
+		    !(place_room(room) && extend(room, part, bytes)))
 			return false;
 	/* Publishes the pages. Pairs with bctr_rooms_grow(). */
 	store_release(&wanted[part], bytes);

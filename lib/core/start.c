@@ -28,7 +28,7 @@ static bool from_environment;
  * BENCHCTR_* variables, which no call of the host's would lead to.
  */
 extern const char bctr_environment_anchor;
-__attribute__((used)) static const char *const anchor =
+__attribute__((used)) static const char *const environment_anchor =
 	&bctr_environment_anchor;
 
 int bctr_parse_capacity(const char *value, uint64_t *slots)

@@ -32,7 +32,7 @@ static _Atomic uint64_t last_serial;
 static pthread_mutex_t spare_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct thread *spare_with_block, *spare_without_block;
 static size_t n_spare_blocks;
-static struct arena arena;
+static struct arena thread_arena;
 
 static pthread_key_t exit_key;
 static bool have_exit_key;
@@ -55,7 +55,8 @@ size_t bctr_threads_exiting(void)
 /* Expects spare_lock. */
 static struct thread *new_record(void)
 {
-	struct thread *thread = bctr_arena_alloc(&arena, sizeof(*thread));
+	struct thread *thread =
+		bctr_arena_alloc(&thread_arena, sizeof(*thread));
 
 	if (thread) {
 		thread->next = load_relaxed(&bctr_threads);
@@ -331,7 +332,7 @@ void bctr_threads_after_fork(void)
 	spare_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	spare_with_block = spare_without_block = NULL;
 	n_spare_blocks = 0;
-	arena = (struct arena){ 0 };
+	thread_arena = (struct arena){ 0 };
 	for_each_thread(thread) {
 		if (thread->room.start &&
 		    base_of(&thread->room) == bctr_tls_base_) {

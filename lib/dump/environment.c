@@ -92,7 +92,7 @@ static void prepare(void)
 	bctr_callbacks_hook_main_thread();
 }
 
-__attribute__((constructor(102))) static void on_load(void)
+__attribute__((constructor(102))) static void read_environment_at_load(void)
 {
 	BCTR_SIZED(bctr_dump_options, options);
 	int saved_errno = errno;
@@ -151,7 +151,7 @@ static int start_dumper(struct bctr_dump_options *options)
 }
 
 /* Calls no malloc unless a dump variable is set, or was at load. */
-static void started(bool from_environment)
+static void start_from_environment(bool from_environment)
 {
 	BCTR_SIZED(bctr_dump_options, options);
 
@@ -167,4 +167,4 @@ static void started(bool from_environment)
 	pthread_mutex_unlock(&bctr_dump_lock);
 }
 
-HOOK_INTO_CORE(.configure = configure, .started = started)
+HOOK_INTO_CORE(.configure = configure, .started = start_from_environment)

@@ -26,7 +26,7 @@ static void drop_unsettled(struct bctr_dumper *dumper)
 	atomic_store(&dumper->listening, false);
 }
 
-static void after_fork(void)
+static void dumpers_after_fork(void)
 {
 	bool unsettled = pthread_mutex_trylock(&bctr_dump_lock) != 0;
 
@@ -101,4 +101,4 @@ int bctr_dumpers_hook_fork(void)
 	return bctr_fail_memory("the fork hooks");
 }
 
-HOOK_INTO_CORE(.after_fork = after_fork)
+HOOK_INTO_CORE(.after_fork = dumpers_after_fork)

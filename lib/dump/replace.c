@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Replacing a Prometheus file, which other processes may share. */
 #include "lib/dump/replace.h"
+#include "lib/base/libc.h"
 #include "lib/base/text_stream.h"
 #include "lib/core/process.h"
 #include "lib/format/prometheus.h"
@@ -35,12 +36,12 @@ static void copy_access(const struct known_file *draft, const struct stat *old)
 		return;
 	if (fchown(draft->fd, old->st_uid, old->st_gid))
 		(void)!fchown(draft->fd, -1, old->st_gid);
-	fchmod(draft->fd, old->st_mode & ACCESSPERMS);
+	fchmod(draft->fd, old->st_mode & 0777);
 }
 
 /* Gives the draft the old file's access, and reads that if it may be of use. */
-static int inherit(const struct known_file *draft, const char *path,
-		   char **text)
+static int inherit_from_file(const struct known_file *draft, const char *path,
+			     char **text)
 {
 	struct known_file file;
 	struct stat old;
@@ -68,7 +69,7 @@ static int fill_draft(struct output *output, const char *path,
 
 	if (!memory)
 		return -ENOMEM;
-	err = inherit(&output->file, path, &old) ?:
+	err = inherit_from_file(&output->file, path, &old) ?:
 		      bctr_prometheus_merge(memory, info, text, old ?: "");
 	free(old);
 	if (fclose(memory) && !err)
@@ -87,7 +88,7 @@ static int try_to_replace(struct output *output, const char *path,
 	char name[DRAFT_NAME_SIZE];
 	struct stat old;
 	/* From the start, a draft is no more open than the file. */
-	mode_t mode = stat(path, &old) ? 0666 : old.st_mode & ACCESSPERMS;
+	mode_t mode = stat(path, &old) ? 0666 : old.st_mode & 0777;
 	int err, ended;
 
 	stpcpy(stpcpy(name, path), DRAFT_SUFFIX);

@@ -13,7 +13,7 @@
 #define PATIENCE_NS (3 * NS_PER_S)
 
 /* 0 if the name still stands for this draft, and -EBUSY if it does not. */
-static int check_name(const struct known_file *draft, const char *name)
+static int check_draft_name(const struct known_file *draft, const char *name)
 {
 	struct stat named;
 
@@ -33,7 +33,7 @@ int bctr_draft_begin(struct known_file *draft, const char *name, mode_t mode)
 	/* Until it is locked, another may take it for a dead writer's. */
 	if (flock(draft->fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
 		err = -EBUSY;
-	err = err ?: check_name(draft, name);
+	err = err ?: check_draft_name(draft, name);
 	if (err)
 		close_known(draft);
 	return err;
@@ -49,7 +49,7 @@ int bctr_draft_outwait(struct known_file *draft, const char *name)
 		err = open_known(draft, name, O_PATH | O_NOFOLLOW, 0);
 	if (err)
 		return err == -ENOENT ? 0 : err;
-	while (!check_name(draft, name) && is_still_open(draft) &&
+	while (!check_draft_name(draft, name) && is_still_open(draft) &&
 	       flock(draft->fd, LOCK_EX | LOCK_NB) &&
 	       clock_ns(CLOCK_MONOTONIC) < limit_ns)
 		usleep(1000);
@@ -60,7 +60,7 @@ int bctr_draft_outwait(struct known_file *draft, const char *name)
 
 int bctr_draft_end(struct known_file *draft, const char *name, const char *path)
 {
-	int err = check_name(draft, name);
+	int err = check_draft_name(draft, name);
 
 	if (!err && (path ? rename(name, path) : unlink(name))) {
 		err = errno == ENOENT ? -EBUSY : -errno;

@@ -90,7 +90,8 @@ static void remove_sibling(struct output *output, const char *path)
 	bctr_draft_end(&output->file, name, NULL);
 }
 
-static void visit(struct output *output, const char *own, const char *name)
+static void sweep_entry(struct output *output, const char *own,
+			const char *name)
 {
 	int folder_length = (int)(last_part(own) - own);
 	char path[EXPANDED_SIZE];
@@ -122,7 +123,7 @@ void bctr_sweep(struct output *output, const char *path)
 
 		for (ssize_t at = 0; at < size; at += entry->d_reclen) {
 			entry = (const void *)(buffer + at);
-			visit(output, path, entry->d_name);
+			sweep_entry(output, path, entry->d_name);
 		}
 	}
 	close_known(&folder);

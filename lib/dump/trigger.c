@@ -26,7 +26,7 @@ static void trigger(struct bctr_dumper *dumper, enum bctr_reason reason)
 {
 	/*
 	 * The load comes before the bit is set, and pairs with set_up().
-	 * The bit publishes the counts so far, and pairs with serve().
+	 * The bit publishes the counts so far, and pairs with serve_dumper().
 	 */
 	if (load_acquire(&dumper->listening) &&
 	    !atomic_fetch_or(&dumper->pending, 1u << reason))

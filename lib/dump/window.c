@@ -54,7 +54,8 @@ int bctr_window_begin(const char *name, struct bctr_window **result)
 	return err;
 }
 
-static int measure(const struct bctr_window *window, struct reading *reading)
+static int measure_window(const struct bctr_window *window,
+			  struct reading *reading)
 {
 	int err = bctr_baseline_end(window->baseline, reading);
 	struct bctr_snapshot *rest = reading->rest;
@@ -67,7 +68,7 @@ static int measure(const struct bctr_window *window, struct reading *reading)
 }
 
 /* No one will see its counts, but the gauges' peaks show later. */
-static void discard(const struct bctr_window *window)
+static void discard_window(const struct bctr_window *window)
 {
 	int cancel = forbid_cancel();
 
@@ -99,9 +100,9 @@ int bctr_window_end(struct bctr_window *window, struct bctr_snapshot **result)
 	if (!window)
 		return bctr_fail_null("the window");
 	if (result || is_wanted(0))
-		err = measure(window, &reading);
+		err = measure_window(window, &reading);
 	else
-		discard(window);
+		discard_window(window);
 	free(window);
 	if (!err) {
 		err = tell_dumpers(&reading);

@@ -75,8 +75,8 @@ static void note_known(struct totals *known, const struct totals *now,
 }
 
 /* Units go with every window, as its numbers mean little without them. */
-static int describe(struct bctr_snapshot *dump, const char *group,
-		    const char *name, bool with_text)
+static int describe_window(struct bctr_snapshot *dump, const char *group,
+			   const char *name, bool with_text)
 {
 	const struct bctr_description *whole = bctr_description_of(group, name);
 	struct bctr_description about;
@@ -95,11 +95,11 @@ static int describe_rows(struct bctr_snapshot *dump, bool with_text)
 
 	for (size_t i = 0; !err && i < dump->counters.n; i++)
 		if (!i || rows[i].name != rows[i - 1].name)
-			err = describe(dump, rows[i].group, rows[i].name,
-				       with_text);
+			err = describe_window(dump, rows[i].group, rows[i].name,
+					      with_text);
 	for (size_t i = 0; !err && i < dump->n_gauges; i++)
-		err = describe(dump, dump->gauges[i].group,
-			       dump->gauges[i].name, with_text);
+		err = describe_window(dump, dump->gauges[i].group,
+				      dump->gauges[i].name, with_text);
 	return err;
 }
 

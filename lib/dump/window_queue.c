@@ -21,7 +21,8 @@ static size_t bytes_held(const struct bctr_snapshot *snapshot)
 	return bytes;
 }
 
-static int append(struct bctr_dumper *dumper, const struct reading *reading)
+static int append_window(struct bctr_dumper *dumper,
+			 const struct reading *reading)
 {
 	struct queued_window *window;
 	int err;
@@ -53,7 +54,7 @@ int bctr_dumper_push_window(struct bctr_dumper *dumper,
 	if (dumper->output.format->replaces_file)
 		dumper->owes_refresh = true;
 	else if (reading->rest)
-		err = append(dumper, reading);
+		err = append_window(dumper, reading);
 	/* Waking a thread costs more than a window does. */
 	if (!dumper->expects_windows || dumper->window_bytes > URGENT_BYTES)
 		bctr_futex_raise(&dumper->wakes);

@@ -54,7 +54,7 @@ static int write_snapshot(struct bctr_dumper *dumper,
 }
 
 /* Records the outcome, and warns once until the output has worked again. */
-static void report(struct bctr_dumper *dumper, int err)
+static void report_outcome(struct bctr_dumper *dumper, int err)
 {
 	if (err && !dumper->error)
 		bctr_warn("dump failed");
@@ -112,7 +112,7 @@ static int dump_now(struct bctr_dumper *dumper, enum bctr_reason reason)
 		snapshot = old;
 	}
 	bctr_snapshot_free(snapshot);
-	report(dumper, err);
+	report_outcome(dumper, err);
 	return err;
 }
 
@@ -131,7 +131,7 @@ static void dump_windows(struct bctr_dumper *dumper)
 		err = dump_now(dumper, BCTR_REASON_WINDOW);
 	} else if (has_any) {
 		err = bctr_dumper_write_windows(dumper);
-		report(dumper, err);
+		report_outcome(dumper, err);
 	}
 	if (!err)
 		return;
@@ -209,7 +209,7 @@ static void each_second(struct bctr_dumper *dumper)
 }
 
 /* Does all that has been asked so far. Returns false when it has stopped. */
-static bool serve(struct bctr_dumper *dumper, uint64_t *due_ns)
+static bool serve_dumper(struct bctr_dumper *dumper, uint64_t *due_ns)
 {
 	unsigned int pending;
 	uint64_t ticket;
@@ -250,7 +250,7 @@ int bctr_dumper_finish_here(struct bctr_dumper *dumper)
 
 	dumper->state = DUMPER_STOPPING;
 	pthread_mutex_unlock(&bctr_dump_lock);
-	serve(dumper, &due_ns);
+	serve_dumper(dumper, &due_ns);
 	pthread_mutex_lock(&bctr_dump_lock);
 	/* There is no thread to join. */
 	dumper->state = DUMPER_IDLE;
@@ -290,7 +290,7 @@ static void *run_dumper(void *arg)
 		uint32_t seen = atomic_load(&dumper->wakes);
 		uint64_t now_ns, until_ns = look_ns;
 
-		if (!serve(dumper, &due_ns))
+		if (!serve_dumper(dumper, &due_ns))
 			return NULL;
 		now_ns = clock_ns(CLOCK_MONOTONIC);
 		if (now_ns >= look_ns) {

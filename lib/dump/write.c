@@ -4,6 +4,7 @@
  * dump, so it may be rotated, and its folder may appear late.
  */
 #include "lib/base/error.h"
+#include "lib/base/libc.h"
 #include "lib/dump/replace.h"
 
 #include <fcntl.h>

@@ -9,7 +9,7 @@ struct frame {
 	uint32_t low;
 };
 
-struct finder {
+struct component_finder {
 	const struct search *search;
 	const uint8_t *polled;
 	uint32_t *component;
@@ -23,7 +23,7 @@ struct finder {
 	uint32_t depth;
 };
 
-static void enter(struct finder *finder, uint32_t node)
+static void enter_vertex(struct component_finder *finder, uint32_t node)
 {
 	finder->open[finder->n_open++] = node;
 	finder->rank[node] = finder->n_open;
@@ -40,7 +40,7 @@ static void lower(struct frame *frame, uint32_t rank)
 		frame->low = rank;
 }
 
-static void leave(struct finder *finder)
+static void leave_vertex(struct component_finder *finder)
 {
 	struct frame *frame = &finder->frames[--finder->depth];
 
@@ -57,17 +57,17 @@ static void leave(struct finder *finder)
 	finder->n_components++;
 }
 
-static void find_from(struct finder *finder, uint32_t root)
+static void find_from(struct component_finder *finder, uint32_t root)
 {
 	const struct search *search = finder->search;
 
-	enter(finder, root);
+	enter_vertex(finder, root);
 	while (finder->depth) {
 		struct frame *frame = &finder->frames[finder->depth - 1];
 		const struct arc *arc;
 
 		if (frame->next_arc == search->first_arc[frame->node + 1]) {
-			leave(finder);
+			leave_vertex(finder);
 			continue;
 		}
 		arc = &search->arcs[frame->next_arc++];
@@ -76,7 +76,7 @@ static void find_from(struct finder *finder, uint32_t root)
 		if (finder->rank[arc->to])
 			lower(frame, finder->rank[arc->to]);
 		else
-			enter(finder, arc->to);
+			enter_vertex(finder, arc->to);
 	}
 }
 
@@ -85,7 +85,7 @@ int bctr_find_components(const struct search *search, const uint8_t *polled,
 {
 	struct scratch scratch = { 0 };
 	uint32_t n = search->n_nodes;
-	struct finder finder = {
+	struct component_finder finder = {
 		.search = search,
 		.polled = polled,
 		.component = component,

@@ -5,16 +5,16 @@
  */
 #include "lib/flow/probes.h"
 
-struct vertex {
+struct direct_vertex {
 	uint32_t n_in, n_out;
 	uint32_t probe; /* in its block */
 };
 
 static void count_edge(struct bctr_probes *probes, const struct link *link,
-		       const struct vertex *vertices)
+		       const struct direct_vertex *vertices)
 {
-	const struct vertex *from = &vertices[link->from];
-	const struct vertex *to = &vertices[link->to];
+	const struct direct_vertex *from = &vertices[link->from];
+	const struct direct_vertex *to = &vertices[link->to];
 
 	if (link->from != OUTSIDE && from->n_out == 1)
 		bctr_add_step(probes, link, from->probe);
@@ -27,8 +27,8 @@ static void count_edge(struct bctr_probes *probes, const struct link *link,
 int bctr_count_directly(struct bctr_probes *probes, const struct links *links,
 			struct scratch *scratch)
 {
-	struct vertex *vertices =
-		scratch_new(scratch, struct vertex, probes->n_vertices);
+	struct direct_vertex *vertices =
+		scratch_new(scratch, struct direct_vertex, probes->n_vertices);
 	const struct link *link, *end = links->list + links->n;
 
 	if (!vertices)

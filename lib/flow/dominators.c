@@ -5,7 +5,7 @@
  */
 #include "lib/flow/analysis.h"
 
-struct vertex {
+struct dominator_vertex {
 	uint32_t semi; /* its semidominator */
 	/* In the forest of finished nodes; NONE until it is linked. */
 	uint32_t ancestor;
@@ -16,15 +16,15 @@ struct vertex {
 	uint32_t next_in_bucket;
 };
 
-struct finder {
+struct dominator_finder {
 	const struct search *search;
-	struct vertex *vertices;
+	struct dominator_vertex *vertices;
 	uint32_t *first_source; /* by node, and one more: into `sources` */
 	uint32_t *sources;
 	uint32_t *path;
 };
 
-static void list_sources(struct finder *finder)
+static void list_sources(struct dominator_finder *finder)
 {
 	const struct search *search = finder->search;
 	uint32_t *first = finder->first_source;
@@ -40,9 +40,9 @@ static void list_sources(struct finder *finder)
 }
 
 /* The node of least `semi` on the way to the root of its tree. */
-static uint32_t best_above(struct finder *finder, uint32_t node)
+static uint32_t best_above(struct dominator_finder *finder, uint32_t node)
 {
-	struct vertex *vertices = finder->vertices;
+	struct dominator_vertex *vertices = finder->vertices;
 	uint32_t length = 0;
 
 	if (vertices[node].ancestor == NONE)
@@ -52,8 +52,10 @@ static uint32_t best_above(struct finder *finder, uint32_t node)
 	     at = vertices[at].ancestor)
 		finder->path[length++] = at;
 	while (length--) {
-		struct vertex *below = &vertices[finder->path[length]];
-		const struct vertex *above = &vertices[below->ancestor];
+		struct dominator_vertex *below =
+			&vertices[finder->path[length]];
+		const struct dominator_vertex *above =
+			&vertices[below->ancestor];
 
 		if (vertices[above->best].semi < vertices[below->best].semi)
 			below->best = above->best;
@@ -62,9 +64,10 @@ static uint32_t best_above(struct finder *finder, uint32_t node)
 	return vertices[node].best;
 }
 
-static void find_semidominator(struct finder *finder, uint32_t node)
+static void find_semidominator(struct dominator_finder *finder, uint32_t node)
 {
-	struct vertex *vertices = finder->vertices, *vertex = &vertices[node];
+	struct dominator_vertex *vertices = finder->vertices,
+				*vertex = &vertices[node];
 
 	for (uint32_t i = finder->first_source[node];
 	     i < finder->first_source[node + 1]; i++) {
@@ -78,9 +81,10 @@ static void find_semidominator(struct finder *finder, uint32_t node)
 }
 
 /* Each node gets its dominator, or a node that has the same one. */
-static void empty_bucket(struct finder *finder, uint32_t semi, uint32_t *idom)
+static void empty_bucket(struct dominator_finder *finder, uint32_t semi,
+			 uint32_t *idom)
 {
-	struct vertex *vertices = finder->vertices;
+	struct dominator_vertex *vertices = finder->vertices;
 
 	for (uint32_t node = vertices[semi].bucket; node != NONE;
 	     node = vertices[node].next_in_bucket) {
@@ -91,15 +95,15 @@ static void empty_bucket(struct finder *finder, uint32_t semi, uint32_t *idom)
 	vertices[semi].bucket = NONE;
 }
 
-static void find_all(struct finder *finder, uint32_t *idom)
+static void find_all_dominators(struct dominator_finder *finder, uint32_t *idom)
 {
 	const struct search *search = finder->search;
-	struct vertex *vertices = finder->vertices;
+	struct dominator_vertex *vertices = finder->vertices;
 
 	list_sources(finder);
 	for (uint32_t node = 0; node < search->n_nodes; node++)
-		vertices[node] =
-			(struct vertex){ node, NONE, node, NONE, NONE };
+		vertices[node] = (struct dominator_vertex){ node, NONE, node,
+							    NONE, NONE };
 	for (uint32_t node = search->n_nodes - 1; node > 0; node--) {
 		find_semidominator(finder, node);
 		vertices[node].ancestor = search->parent[node];
@@ -116,9 +120,9 @@ int bctr_find_dominators(const struct search *search, uint32_t *idom)
 {
 	struct scratch scratch = { 0 };
 	uint32_t n = search->n_nodes;
-	struct finder finder = {
+	struct dominator_finder finder = {
 		.search = search,
-		.vertices = scratch_new(&scratch, struct vertex, n),
+		.vertices = scratch_new(&scratch, struct dominator_vertex, n),
 		.first_source = scratch_new(&scratch, uint32_t, n + 1),
 		.sources = scratch_new(&scratch, uint32_t, search->n_arcs),
 		.path = scratch_new(&scratch, uint32_t, n),
@@ -126,7 +130,7 @@ int bctr_find_dominators(const struct search *search, uint32_t *idom)
 	int err = scratch_error(&scratch);
 
 	if (!err)
-		find_all(&finder, idom);
+		find_all_dominators(&finder, idom);
 	bctr_scratch_free(&scratch);
 	return err;
 }

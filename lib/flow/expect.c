@@ -22,7 +22,7 @@
 /* The key of flow that an endless loop keeps: it leaves every other loop. */
 #define KEY_LOST 0
 
-struct vertex {
+struct expected_vertex {
 	/* Its arcs, or the ways out of the loop that it heads. */
 	uint32_t stream;
 	uint32_t rank; /* in postorder, from 1 */
@@ -40,7 +40,7 @@ struct vertex {
 struct solver {
 	struct search search;
 	struct nesting *nesting;
-	struct vertex *vertices; /* by node, and then `whole` */
+	struct expected_vertex *vertices; /* by node, and then `whole` */
 	uint32_t whole; /* stands for the header of the whole graph */
 	struct strand *strands;
 	uint32_t n_strands;
@@ -54,10 +54,11 @@ static bool is_header(const struct solver *solver, uint32_t node)
 
 static void place_nodes(struct solver *solver)
 {
-	struct vertex *all = solver->vertices;
+	struct expected_vertex *all = solver->vertices;
 	uint32_t whole = solver->whole;
 
-	all[whole] = (struct vertex){ .far_outer = whole, .visits = 1 };
+	all[whole] =
+		(struct expected_vertex){ .far_outer = whole, .visits = 1 };
 	for (uint32_t node = 0; node < whole; node++) {
 		const struct nesting *place = &solver->nesting[node];
 		uint32_t outer = is_header(solver, node) ? place->parent :
@@ -90,7 +91,7 @@ static bool comes_from_inside(const struct solver *solver, uint32_t from,
 static uint32_t point_of_entry(const struct solver *solver, uint32_t from,
 			       uint32_t to)
 {
-	const struct vertex *all = solver->vertices;
+	const struct expected_vertex *all = solver->vertices;
 
 	while (!comes_from_inside(solver, from, all[to].outer)) {
 		if (comes_from_inside(solver, from, all[to].far_outer))
@@ -102,7 +103,7 @@ static uint32_t point_of_entry(const struct solver *solver, uint32_t from,
 }
 
 /* Inner loops go first. In each, the body goes in order, then the back arcs. */
-static uint64_t back_arc_key(const struct vertex *header)
+static uint64_t back_arc_key(const struct expected_vertex *header)
 {
 	return (uint64_t)header->depth << 32;
 }
@@ -117,7 +118,7 @@ static uint32_t new_stream(struct solver *solver, uint64_t key, uint32_t to,
 static uint32_t stream_of_arc(struct solver *solver, uint32_t from, uint32_t to,
 			      double flow)
 {
-	const struct vertex *all = solver->vertices;
+	const struct expected_vertex *all = solver->vertices;
 	uint32_t entry;
 
 	if (is_retreating(&solver->search, from, to))
@@ -156,13 +157,15 @@ static uint32_t scaled(struct solver *solver, uint32_t stream, double total)
 }
 
 /* Sends one unit of flow through a loop's body. Returns where it ends up. */
-static uint32_t make_trip(struct solver *solver, const struct vertex *header)
+static uint32_t make_trip(struct solver *solver,
+			  const struct expected_vertex *header)
 {
 	struct strand *strands = solver->strands;
 	uint32_t stream = scaled(solver, header->stream, 1);
 
 	while (strands[stream].key > back_arc_key(header)) {
-		struct vertex *next = &solver->vertices[strands[stream].to];
+		struct expected_vertex *next =
+			&solver->vertices[strands[stream].to];
 		uint64_t key = strands[stream].key;
 
 		while (strands[stream].key == key)
@@ -179,7 +182,7 @@ static double capped(double value)
 	return value < CEILING ? value : CEILING;
 }
 
-static void collapse_loop(struct solver *solver, struct vertex *header)
+static void collapse_loop(struct solver *solver, struct expected_vertex *header)
 {
 	struct strand *strands = solver->strands;
 	uint32_t ways_out = make_trip(solver, header);
@@ -198,7 +201,8 @@ static void collapse_loop(struct solver *solver, struct vertex *header)
 /* A header has a lower number than the rest of its loop. */
 static void solve(struct solver *solver, const bctr_prob *weights)
 {
-	struct vertex *all = solver->vertices, *whole = &all[solver->whole];
+	struct expected_vertex *all = solver->vertices,
+			       *whole = &all[solver->whole];
 
 	place_nodes(solver);
 	for (uint32_t node = solver->whole; node--;) {
@@ -208,13 +212,14 @@ static void solve(struct solver *solver, const bctr_prob *weights)
 	}
 	whole->stream = new_stream(solver, all[0].rank, 0, 1);
 	make_trip(solver, whole);
-	for (struct vertex *vertex = all; vertex < whole; vertex++)
+	for (struct expected_vertex *vertex = all; vertex < whole; vertex++)
 		vertex->visits = capped(vertex->visits * vertex->arrivals *
 					all[vertex->outer].visits);
 }
 
-static int prepare(struct solver *solver, const struct bctr_graph *graph,
-		   struct scratch *scratch)
+static int prepare_to_expect(struct solver *solver,
+			     const struct bctr_graph *graph,
+			     struct scratch *scratch)
 {
 	struct search *search = &solver->search;
 	int err = bctr_search_graph(graph, FROM_ENTRY, scratch, search);
@@ -224,7 +229,7 @@ static int prepare(struct solver *solver, const struct bctr_graph *graph,
 		return err;
 	solver->whole = n;
 	solver->nesting = scratch_new(scratch, struct nesting, n);
-	solver->vertices = scratch_new(scratch, struct vertex, n + 1);
+	solver->vertices = scratch_new(scratch, struct expected_vertex, n + 1);
 	/* The empty stream, the arcs, a loss for each loop, and the call. */
 	solver->strands =
 		scratch_new(scratch, struct strand, 1 + search->n_arcs + n + 1);
@@ -251,7 +256,7 @@ int bctr_graph_frequencies(const struct bctr_graph *graph,
 	if (!graph || !frequencies)
 		return bctr_fail_null(graph ? "the place for the frequencies" :
 					      "the graph");
-	err = prepare(&solver, graph, &scratch);
+	err = prepare_to_expect(&solver, graph, &scratch);
 	if (!err)
 		solve(&solver, probabilities);
 	for (uint32_t block = 0; !err && block < graph->n_blocks; block++) {

@@ -33,7 +33,8 @@ static int check_block(const struct bctr_graph *graph, uint32_t block)
 }
 
 /* The array with room for one more, or NULL, and then it is as it was. */
-static void *make_room(void *array, uint32_t count, uint32_t *room, size_t size)
+static void *make_room_in_graph(void *array, uint32_t count, uint32_t *room,
+				size_t size)
 {
 	uint32_t more = 2 * count + 8;
 
@@ -89,8 +90,8 @@ int bctr_graph_add_block(struct bctr_graph *graph)
 		return bctr_fail_null("the graph");
 	if (graph->n_blocks == MAX_COUNT)
 		return fail_limit("blocks");
-	blocks = make_room(graph->blocks, graph->n_blocks, &graph->block_room,
-			   sizeof(*blocks));
+	blocks = make_room_in_graph(graph->blocks, graph->n_blocks,
+				    &graph->block_room, sizeof(*blocks));
 	if (!blocks)
 		return bctr_fail_memory("another block");
 	graph->blocks = blocks;
@@ -115,8 +116,8 @@ int bctr_graph_add_edge(struct bctr_graph *graph, uint32_t from, uint32_t to,
 	edge = graph->n_edges;
 	if (edge == MAX_COUNT)
 		return fail_limit("edges");
-	edges = make_room(graph->edges, edge, &graph->edge_room,
-			  sizeof(*edges));
+	edges = make_room_in_graph(graph->edges, edge, &graph->edge_room,
+				   sizeof(*edges));
 	if (!edges)
 		return bctr_fail_memory("another edge");
 	graph->edges = edges;

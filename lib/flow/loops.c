@@ -13,8 +13,9 @@ struct bctr_loops {
 };
 
 /* A header comes before all of its loop, so its number is known in time. */
-static void describe(struct bctr_loops *result, const struct search *search,
-		     const struct nesting *nesting)
+static void describe_loop(struct bctr_loops *result,
+			  const struct search *search,
+			  const struct nesting *nesting)
 {
 	const uint32_t *block_of = search->block_of;
 	uint32_t *loop_of = result->loop_of;
@@ -67,7 +68,7 @@ static int find_loops(const struct bctr_graph *graph, struct scratch *scratch,
 	loops->loop_of = bctr_scratch_nones(&loops->arrays, graph->n_blocks);
 	err = scratch_error(&loops->arrays);
 	if (!err)
-		describe(loops, &search, nesting);
+		describe_loop(loops, &search, nesting);
 	return err;
 }
 

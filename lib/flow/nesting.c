@@ -11,13 +11,13 @@
 #include "lib/flow/analysis.h"
 
 /* An arc is in one list at a time: one of a node's three. */
-struct link {
+struct loop_link {
 	uint32_t from;
 	uint32_t to;
 	uint32_t next;
 };
 
-struct vertex {
+struct loop_vertex {
 	uint32_t latches; /* arcs that close its loop */
 	uint32_t hidden; /* arcs that wait for its turn */
 	uint32_t entries; /* arcs into it, or into what it has merged */
@@ -33,16 +33,16 @@ struct dominance {
 	uint32_t next_rank; /* for its next child */
 };
 
-struct finder {
+struct loop_finder {
 	const struct search *search;
 	struct nesting *nesting;
-	struct vertex *vertices;
-	struct link *links;
+	struct loop_vertex *vertices;
+	struct loop_link *links;
 	struct dominance *dominance; /* only for natural loops */
 	uint32_t *stack;
 };
 
-static int rank_dominators(struct finder *finder)
+static int rank_dominators(struct loop_finder *finder)
 {
 	struct dominance *tree = finder->dominance;
 	uint32_t *idom = finder->stack, n = finder->search->n_nodes;
@@ -61,7 +61,8 @@ static int rank_dominators(struct finder *finder)
 	return 0;
 }
 
-static bool closes_loop(const struct finder *finder, uint32_t from, uint32_t to)
+static bool closes_loop(const struct loop_finder *finder, uint32_t from,
+			uint32_t to)
 {
 	const struct dominance *tree = finder->dominance;
 
@@ -89,16 +90,16 @@ static uint32_t common_ancestor(const uint32_t *path, uint32_t length,
 	return path[low];
 }
 
-static void push_link(struct finder *finder, uint32_t *list, uint32_t link)
+static void push_link(struct loop_finder *finder, uint32_t *list, uint32_t link)
 {
 	finder->links[link].next = *list;
 	*list = link;
 }
 
-static void sort_arcs(struct finder *finder)
+static void sort_arcs(struct loop_finder *finder)
 {
 	const struct search *search = finder->search;
-	struct vertex *vertices = finder->vertices;
+	struct loop_vertex *vertices = finder->vertices;
 	uint32_t *path = finder->stack, length = 0, link = 0;
 
 	for (uint32_t node = 0; node < search->n_nodes; node++) {
@@ -106,7 +107,7 @@ static void sort_arcs(struct finder *finder)
 			length--;
 		path[length++] = node;
 		for_each_arc(arc, search, node) {
-			struct vertex *target = &vertices[arc->to];
+			struct loop_vertex *target = &vertices[arc->to];
 			uint32_t *list = &target->latches;
 
 			if (!closes_loop(finder, node, arc->to)) {
@@ -125,7 +126,7 @@ static void sort_arcs(struct finder *finder)
 }
 
 /* The header of the outermost loop so far that holds the node, or the node. */
-static uint32_t outermost(struct vertex *vertices, uint32_t node)
+static uint32_t outermost(struct loop_vertex *vertices, uint32_t node)
 {
 	while (vertices[node].merged_into != node) {
 		uint32_t above = vertices[node].merged_into;
@@ -136,9 +137,9 @@ static uint32_t outermost(struct vertex *vertices, uint32_t node)
 	return node;
 }
 
-static void show_arcs(struct finder *finder, uint32_t node)
+static void show_arcs(struct loop_finder *finder, uint32_t node)
 {
-	struct vertex *vertices = finder->vertices;
+	struct loop_vertex *vertices = finder->vertices;
 	uint32_t link = vertices[node].hidden;
 
 	while (link != NONE) {
@@ -150,10 +151,10 @@ static void show_arcs(struct finder *finder, uint32_t node)
 	}
 }
 
-static void merge(struct finder *finder, uint32_t member, uint32_t header)
+static void merge(struct loop_finder *finder, uint32_t member, uint32_t header)
 {
-	struct vertex *inner = &finder->vertices[member];
-	struct vertex *outer = &finder->vertices[header];
+	struct loop_vertex *inner = &finder->vertices[member];
+	struct loop_vertex *outer = &finder->vertices[header];
 	struct nesting *nesting = finder->nesting;
 
 	inner->merged_into = header;
@@ -167,9 +168,9 @@ static void merge(struct finder *finder, uint32_t member, uint32_t header)
 		outer->entered_at = inner->entered_at;
 }
 
-static void gather_loop(struct finder *finder, uint32_t header)
+static void gather_loop(struct loop_finder *finder, uint32_t header)
 {
-	struct vertex *vertices = finder->vertices;
+	struct loop_vertex *vertices = finder->vertices;
 	uint32_t *lists = finder->stack, n_lists = 0;
 
 	finder->nesting[header].loop = header;
@@ -188,14 +189,14 @@ static void gather_loop(struct finder *finder, uint32_t header)
 	}
 }
 
-static void find_all(struct finder *finder)
+static void find_all_loops(struct loop_finder *finder)
 {
 	struct nesting *nesting = finder->nesting;
 	uint32_t n = finder->search->n_nodes;
 
 	for (uint32_t node = 0; node < n; node++) {
 		finder->vertices[node] =
-			(struct vertex){ NONE, NONE, NONE, node, NONE };
+			(struct loop_vertex){ NONE, NONE, NONE, node, NONE };
 		nesting[node] =
 			(struct nesting){ .loop = NONE, .parent = NONE };
 	}
@@ -220,11 +221,12 @@ int bctr_find_nesting(const struct search *search, enum loop_kind kind,
 {
 	struct scratch scratch = { 0 };
 	uint32_t n = search->n_nodes;
-	struct finder finder = {
+	struct loop_finder finder = {
 		.search = search,
 		.nesting = nesting,
-		.vertices = scratch_new(&scratch, struct vertex, n),
-		.links = scratch_new(&scratch, struct link, search->n_arcs),
+		.vertices = scratch_new(&scratch, struct loop_vertex, n),
+		.links =
+			scratch_new(&scratch, struct loop_link, search->n_arcs),
 		.stack = scratch_new(&scratch, uint32_t, n),
 	};
 	int err;
@@ -235,7 +237,7 @@ int bctr_find_nesting(const struct search *search, enum loop_kind kind,
 	if (!err && kind == NATURAL_LOOPS)
 		err = rank_dominators(&finder);
 	if (!err)
-		find_all(&finder);
+		find_all_loops(&finder);
 	bctr_scratch_free(&scratch);
 	return err;
 }

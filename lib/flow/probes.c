@@ -39,8 +39,8 @@ static int check_costs(const double *costs, uint32_t n, const char *what)
 	return 0;
 }
 
-static int check_options(const struct bctr_graph *graph,
-			 const struct bctr_probe_options *options)
+static int check_probe_options(const struct bctr_graph *graph,
+			       const struct bctr_probe_options *options)
 {
 	for (uint32_t i = 0; options->abandons && i < graph->n_blocks; i++)
 		if (options->abandons[i] & ~ALL_ABANDONS)
@@ -182,7 +182,7 @@ int bctr_probes_new(const struct bctr_graph *graph,
 		return bctr_fail_null("the graph");
 	err = bctr_read_sized(&linker.options, given, entry_cost, "probe options") ?:
 		      bctr_check_flags(linker.options.flags, BCTR_PROBES_DIRECT, linker.options.reserved, "probe options") ?:
-		      check_options(graph, &linker.options);
+		      check_probe_options(graph, &linker.options);
 	if (err)
 		return err;
 	linker.probes = calloc(1, sizeof(*linker.probes));

@@ -10,7 +10,7 @@ struct candidate {
 	uint32_t is_in_block;
 };
 
-struct vertex {
+struct spanning_vertex {
 	/* The sets of vertices that the tree joins so far. */
 	uint32_t leader; /* itself, for the one that stands for its set */
 	uint32_t rank;
@@ -31,7 +31,7 @@ static int dearest_first(const void *left, const void *right)
 	return (a->link > b->link) - (a->link < b->link);
 }
 
-static uint32_t find_leader(struct vertex *vertices, uint32_t vertex)
+static uint32_t find_leader(struct spanning_vertex *vertices, uint32_t vertex)
 {
 	while (vertices[vertex].leader != vertex) {
 		uint32_t *leader = &vertices[vertex].leader;
@@ -42,10 +42,10 @@ static uint32_t find_leader(struct vertex *vertices, uint32_t vertex)
 }
 
 /* Returns false if the tree joins them already. */
-static bool join(struct vertex *vertices, uint32_t from, uint32_t to)
+static bool join(struct spanning_vertex *vertices, uint32_t from, uint32_t to)
 {
-	struct vertex *a = &vertices[find_leader(vertices, from)];
-	struct vertex *b = &vertices[find_leader(vertices, to)];
+	struct spanning_vertex *a = &vertices[find_leader(vertices, from)];
+	struct spanning_vertex *b = &vertices[find_leader(vertices, to)];
 
 	if (a == b)
 		return false;
@@ -61,7 +61,7 @@ static bool join(struct vertex *vertices, uint32_t from, uint32_t to)
 static void grow_tree(const struct bctr_probes *probes,
 		      const struct links *links,
 		      const struct candidate *candidates,
-		      struct vertex *vertices, bool *is_on_tree)
+		      struct spanning_vertex *vertices, bool *is_on_tree)
 {
 	for (uint32_t i = 0; i < probes->n_vertices; i++)
 		vertices[i].leader = i;
@@ -82,7 +82,7 @@ static void grow_tree(const struct bctr_probes *probes,
 
 /* Takes off leaves until only the outside is left. */
 static void order_steps(struct bctr_probes *probes, const struct links *links,
-			struct vertex *vertices)
+			struct spanning_vertex *vertices)
 {
 	for (uint32_t i = 0; i < probes->n_vertices; i++) {
 		uint32_t leaf = i;
@@ -108,8 +108,8 @@ int bctr_span_links(struct bctr_probes *probes, const struct links *links,
 	uint32_t n = links->n;
 	struct candidate *candidates =
 		scratch_new(scratch, struct candidate, n);
-	struct vertex *vertices =
-		scratch_new(scratch, struct vertex, probes->n_vertices);
+	struct spanning_vertex *vertices = scratch_new(
+		scratch, struct spanning_vertex, probes->n_vertices);
 	bool *is_on_tree = scratch_new(scratch, bool, n);
 	int err = scratch_error(scratch);
 

@@ -10,7 +10,7 @@ static double sum_parts(const struct strand *strands, const struct strand *top)
 }
 
 /* Hands the top's total down. Dividing first keeps every value in range. */
-static void share_out(struct strand *strands, struct strand *top)
+static void share_out_stream(struct strand *strands, struct strand *top)
 {
 	struct strand *left = &strands[top->left];
 	struct strand *right = &strands[top->right];
@@ -30,7 +30,7 @@ uint32_t bctr_stream_merge(struct strand *strands, uint32_t a, uint32_t b)
 	while (a && b) {
 		uint32_t *higher = strands[a].key >= strands[b].key ? &a : &b;
 
-		share_out(strands, &strands[*higher]);
+		share_out_stream(strands, &strands[*higher]);
 		spine[length++] = *higher;
 		*higher = strands[*higher].right;
 	}
@@ -52,7 +52,7 @@ double bctr_stream_pop(struct strand *strands, uint32_t *stream)
 {
 	struct strand *top = &strands[*stream];
 
-	share_out(strands, top);
+	share_out_stream(strands, top);
 	*stream = bctr_stream_merge(strands, top->left, top->right);
 	return top->own;
 }

@@ -16,7 +16,7 @@ struct dump {
 	char after_window[4 * DIGITS_SIZE + 1];
 };
 
-static void put_field(FILE *out, const char *text)
+static void put_csv_field(FILE *out, const char *text)
 {
 	char guarded[BCTR_MAX_NAME + 2];
 
@@ -34,16 +34,16 @@ static void put_field(FILE *out, const char *text)
 		fputs_unlocked(text, out);
 }
 
-static void put_text(FILE *out, const char *text)
+static void put_csv_text(FILE *out, const char *text)
 {
-	put_field(out, text);
+	put_csv_field(out, text);
 	putc_unlocked(',', out);
 }
 
 static void end_row(FILE *out, const struct dump *dump)
 {
 	putc_unlocked(',', out);
-	put_field(out, dump->info->process ?: "");
+	put_csv_field(out, dump->info->process ?: "");
 	fputs_unlocked("\r\n", out);
 }
 
@@ -53,11 +53,11 @@ static void begin_row(FILE *out, const struct dump *dump,
 		      const char *group, const char *name)
 {
 	fputs_unlocked(dump->before_window, out);
-	put_text(out, dump->info->window ?: "");
+	put_csv_text(out, dump->info->window ?: "");
 	fputs_unlocked(dump->after_window, out);
 	if (thread) {
 		fprintf(out, "thread_%s,%d,", kind, thread->tid);
-		put_text(out, thread->name);
+		put_csv_text(out, thread->name);
 		fputs_unlocked(thread->flags & BCTR_THREAD_INFO_EXITED ? "1," :
 									 "0,",
 			       out);
@@ -65,11 +65,11 @@ static void begin_row(FILE *out, const struct dump *dump,
 		fputs_unlocked(kind, out);
 		fputs_unlocked(",,,,", out);
 	}
-	put_text(out, group);
-	put_text(out, name);
+	put_csv_text(out, group);
+	put_csv_text(out, name);
 }
 
-static void put_event(FILE *out, const struct bctr_event *event)
+static void put_csv_event(FILE *out, const struct bctr_event *event)
 {
 	if (event->status == BCTR_EVENT_UNAVAILABLE)
 		fputs_unlocked(",,", out);
@@ -77,14 +77,14 @@ static void put_event(FILE *out, const struct bctr_event *event)
 		fprintf(out, ",%" PRIu64 ",%" PRIu64, event->total,
 			event->delta);
 	fprintf(out, ",,,%s,", bctr_status_name(event->status));
-	put_text(out, event->why ?: "");
+	put_csv_text(out, event->why ?: "");
 	putc_unlocked(',', out);
 }
 
-static void put_counter(FILE *out, const struct bctr_counter *row,
-			bool has_static)
+static void put_csv_counter(FILE *out, const struct bctr_counter *row,
+			    bool has_static)
 {
-	put_text(out, row->label ?: "");
+	put_csv_text(out, row->label ?: "");
 	put_number(out, "", row->total);
 	put_number(out, ",", row->delta);
 	putc_unlocked(',', out);
@@ -95,7 +95,7 @@ static void put_counter(FILE *out, const struct bctr_counter *row,
 		       out);
 	fputs_unlocked(row->flags & BCTR_COUNTER_CALLBACK ? "callback," : ",",
 		       out);
-	put_text(out, bctr_cell_name(row->cell));
+	put_csv_text(out, bctr_cell_name(row->cell));
 	if (has_key(row))
 		put_number(out, "", row->key);
 }
@@ -129,7 +129,7 @@ static void put_note(FILE *out, const struct dump *dump,
 {
 	begin_row(out, dump, NULL, "note", "", note->name);
 	fputs_unlocked(",,,,,ok,", out);
-	put_text(out, note->text);
+	put_csv_text(out, note->text);
 	putc_unlocked(',', out);
 	end_row(out, dump);
 }
@@ -143,30 +143,30 @@ static void put_usage(FILE *out, const struct dump *dump)
 	end_row(out, dump);
 }
 
-static void put_description(FILE *out, const struct dump *dump,
-			    const struct bctr_description *about)
+static void put_csv_description(FILE *out, const struct dump *dump,
+				const struct bctr_description *about)
 {
 	if (!about)
 		return;
 	begin_row(out, dump, NULL, "description", about->group, about->name);
-	put_text(out, about->unit);
+	put_csv_text(out, about->unit);
 	fputs_unlocked(",,,,ok,", out);
-	put_text(out, about->text);
+	put_csv_text(out, about->text);
 	putc_unlocked(',', out);
 	end_row(out, dump);
 }
 
-struct part {
+struct csv_part {
 	FILE *out;
 	const struct dump *dump;
 	const struct bctr_thread_info *thread;
 };
 
-static int put_summary(const struct summaries *both, void *arg)
+static int put_csv_summary(const struct summaries *both, void *arg)
 {
 	const struct figures totals = figures_of(&both->totals),
 			     deltas = figures_of(&both->deltas);
-	const struct part *part = arg;
+	const struct csv_part *part = arg;
 	/* A window lacks the buckets that did not move. */
 	bool has_totals = !part->dump->info->window;
 	FILE *out = part->out;
@@ -174,7 +174,7 @@ static int put_summary(const struct summaries *both, void *arg)
 	for (size_t i = 0; is_worth_writing(both) && i < N_FIGURES; i++) {
 		begin_row(out, part->dump, part->thread, "summary",
 			  both->totals.group, both->totals.name);
-		put_text(out, totals.names[i]);
+		put_csv_text(out, totals.names[i]);
 		if (i == FIGURE_MEAN && has_totals)
 			bctr_put_mean(out, "", both->totals.mean);
 		else if (i == FIGURE_SUM || has_totals)
@@ -251,35 +251,36 @@ static bool reuses_tid(const struct bctr_snapshot *snapshot, size_t index,
 	return false;
 }
 
-static int put_counts(FILE *out, const struct dump *dump,
-		      const struct bctr_snapshot *part)
+static int put_csv_counts(FILE *out, const struct dump *dump,
+			  const struct bctr_snapshot *part)
 {
 	const struct bctr_thread_info *thread =
 		bctr_snapshot_get_thread_info(part);
 	const struct bctr_counter *before = NULL;
-	int err = bctr_each_summaries(part, put_summary,
-				      &(struct part){ out, dump, thread });
+	int err = bctr_each_summaries(part, put_csv_summary,
+				      &(struct csv_part){ out, dump, thread });
 
 	for (size_t i = 0; i < part->counters.n; i++) {
 		const struct bctr_counter *row = &part->counters.rows[i];
 
 		if (!is_shown(row))
 			continue;
-		put_description(out, dump, new_description(part, row, before));
+		put_csv_description(out, dump,
+				    new_description(part, row, before));
 		before = row;
 		begin_row(out, dump, thread, "counter", row->group, row->name);
-		put_counter(out, row, !thread);
+		put_csv_counter(out, row, !thread);
 		end_row(out, dump);
 	}
 	for (size_t i = 0; i < part->n_events; i++) {
 		begin_row(out, dump, thread, "event", "", part->events[i].name);
-		put_event(out, &part->events[i]);
+		put_csv_event(out, &part->events[i]);
 		end_row(out, dump);
 	}
 	return err;
 }
 
-static struct dump describe(const struct bctr_snapshot_info *info)
+static struct dump describe_row(const struct bctr_snapshot_info *info)
 {
 	struct dump dump = { .info = info };
 
@@ -319,18 +320,19 @@ static void put_facts(FILE *out, const struct dump *dump,
 static int write_csv(FILE *out, const struct bctr_snapshot *snapshot,
 		     const struct bctr_write_options *options)
 {
-	const struct dump dump = describe(&snapshot->info);
+	const struct dump dump = describe_row(&snapshot->info);
 	uint8_t tids_seen[TID_BITS / 8] = { 0 };
 	int err;
 
 	put_facts(out, &dump, snapshot);
-	err = put_counts(out, &dump, snapshot);
+	err = put_csv_counts(out, &dump, snapshot);
 	for (size_t i = 0; i < snapshot->n_gauges; i++) {
 		const struct bctr_gauge *gauge = &snapshot->gauges[i];
 
-		put_description(out, &dump,
-				bctr_snapshot_find_description(
-					snapshot, gauge->group, gauge->name));
+		put_csv_description(
+			out, &dump,
+			bctr_snapshot_find_description(snapshot, gauge->group,
+						       gauge->name));
 		begin_row(out, &dump, NULL, "gauge", gauge->group, gauge->name);
 		put_gauge(out, gauge);
 		end_row(out, &dump);
@@ -340,7 +342,7 @@ static int write_csv(FILE *out, const struct bctr_snapshot *snapshot,
 
 		if (reuses_tid(snapshot, i, tids_seen) || !count_rows(share))
 			put_fact(out, &dump, &share->thread, "start", 0);
-		err = put_counts(out, &dump, share);
+		err = put_csv_counts(out, &dump, share);
 	}
 	return err;
 }

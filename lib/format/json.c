@@ -127,7 +127,7 @@ struct list {
 	bool is_window; /* it lacks the buckets that did not move */
 };
 
-static int put_summary(const struct summaries *both, void *arg)
+static int put_json_summary(const struct summaries *both, void *arg)
 {
 	const struct bctr_summary *totals = &both->totals;
 	struct list *list = arg;
@@ -154,7 +154,7 @@ static int put_counts(FILE *out, const struct bctr_snapshot *snapshot)
 	int err;
 
 	put_counters(out, snapshot);
-	err = bctr_each_summaries(snapshot, put_summary, &list);
+	err = bctr_each_summaries(snapshot, put_json_summary, &list);
 	fputs_unlocked(list.n ? "]" : "", out);
 	fputs_unlocked(",\"events\":[", out);
 	for (size_t i = 0; i < snapshot->n_events; i++) {
@@ -165,7 +165,7 @@ static int put_counts(FILE *out, const struct bctr_snapshot *snapshot)
 	return err;
 }
 
-static void put_gauges(FILE *out, const struct bctr_snapshot *snapshot)
+static void put_json_gauges(FILE *out, const struct bctr_snapshot *snapshot)
 {
 	fputs_unlocked(",\"gauges\":[", out);
 	for (size_t i = 0; i < snapshot->n_gauges; i++) {
@@ -198,7 +198,7 @@ static void put_notes(FILE *out, const struct bctr_snapshot *snapshot)
 	putc_unlocked(']', out);
 }
 
-static int put_threads(FILE *out, const struct bctr_snapshot *snapshot)
+static int put_json_threads(FILE *out, const struct bctr_snapshot *snapshot)
 {
 	int err = 0;
 
@@ -219,7 +219,7 @@ static int put_threads(FILE *out, const struct bctr_snapshot *snapshot)
 	return err;
 }
 
-static void put_scopes(FILE *out, const struct bctr_snapshot *snapshot)
+static void put_json_scopes(FILE *out, const struct bctr_snapshot *snapshot)
 {
 	fputs_unlocked(",\"scopes\":[", out);
 	for (size_t i = 0; i < snapshot->n_scopes; i++) {
@@ -271,11 +271,11 @@ static int write_json(FILE *out, const struct bctr_snapshot *snapshot,
 	if (snapshot->n_notes)
 		put_notes(out, snapshot);
 	if (snapshot->n_gauges)
-		put_gauges(out, snapshot);
+		put_json_gauges(out, snapshot);
 	if (snapshot->by_thread)
-		err = put_threads(out, snapshot) ?: err;
+		err = put_json_threads(out, snapshot) ?: err;
 	if (snapshot->n_scopes)
-		put_scopes(out, snapshot);
+		put_json_scopes(out, snapshot);
 	fputs_unlocked("}\n", out);
 	return err;
 }

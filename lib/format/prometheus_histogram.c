@@ -18,14 +18,14 @@
 #define USUAL_MOST_NS 1e10
 #define USUAL_MOST_OTHER 1e7
 
-struct writer {
+struct histogram_writer {
 	FILE *out;
 	struct metric *metric;
 	const struct bctr_snapshot *snapshot;
 };
 
-static void begin(const struct writer *writer, const char *suffix,
-		  const struct bctr_summary *summary)
+static void begin_series(const struct histogram_writer *writer,
+			 const char *suffix, const struct bctr_summary *summary)
 {
 	bctr_prometheus_begin(writer->out, writer->metric, suffix,
 			      writer->snapshot);
@@ -81,7 +81,7 @@ static int put_histogram(const struct summaries *both, void *arg)
 {
 	const struct bctr_summary *summary = &both->totals;
 	const struct range fine = fine_range(summary);
-	const struct writer *writer = arg;
+	const struct histogram_writer *writer = arg;
 	uint64_t so_far = 0;
 
 	for (uint32_t i = 0, next = 0; i < bucket_count(summary->cell); i++) {
@@ -94,19 +94,19 @@ static int put_histogram(const struct summaries *both, void *arg)
 		if (edge & (edge + 1) && (bit_length(edge) < fine.least ||
 					  bit_length(edge) > fine.most))
 			continue;
-		begin(writer, "_bucket", summary);
+		begin_series(writer, "_bucket", summary);
 		put_number(writer->out, ",le=\"", edge);
 		end_with(writer->out, "\"} ", so_far);
 	}
-	begin(writer, "_bucket", summary);
+	begin_series(writer, "_bucket", summary);
 	end_with(writer->out, ",le=\"+Inf\"} ", summary->count);
-	begin(writer, "_sum", summary);
+	begin_series(writer, "_sum", summary);
 	if (summary->flags & BCTR_SUMMARY_ESTIMATED)
 		fprintf(writer->out, "} %.0f\n",
 			summary->mean * (double)summary->count);
 	else
 		end_with(writer->out, "} ", summary->sum);
-	begin(writer, "_count", summary);
+	begin_series(writer, "_count", summary);
 	end_with(writer->out, "} ", summary->count);
 	return 0;
 }
@@ -114,12 +114,12 @@ static int put_histogram(const struct summaries *both, void *arg)
 static int put_statistics(const struct summaries *both, void *arg)
 {
 	const struct figures figures = figures_of(&both->totals);
-	const struct writer *writer = arg;
+	const struct histogram_writer *writer = arg;
 
 	for (int i = 0; both->totals.count && i < N_FIGURES; i++) {
 		if (i == FIGURE_SUM)
 			continue;
-		begin(writer, "", &both->totals);
+		begin_series(writer, "", &both->totals);
 		fprintf(writer->out, ",statistic=\"%s\"} ", figures.names[i]);
 		if (i == FIGURE_MEAN)
 			bctr_put_mean(writer->out, "", both->totals.mean);
@@ -148,7 +148,7 @@ int bctr_prometheus_put_distributions(FILE *out,
 		.type = "gauge",
 		.help = "benchctr_statistic for one thread's values.",
 	};
-	struct writer writer = { out, &histograms, snapshot };
+	struct histogram_writer writer = { out, &histograms, snapshot };
 	int err = bctr_each_summaries(snapshot, put_histogram, &writer);
 
 	if (!err && snapshot->uncounted)
@@ -169,11 +169,11 @@ int bctr_prometheus_put_distributions(FILE *out,
 /* A histogram's buckets are marked one by one, as they are counters there. */
 static int put_inexact(const struct summaries *both, void *arg)
 {
-	const struct writer *writer = arg;
+	const struct histogram_writer *writer = arg;
 
 	if (both->totals.flags & BCTR_SUMMARY_INEXACT &&
 	    both->totals.cell == BCTR_CELL_DISTRIBUTION) {
-		begin(writer, "", &both->totals);
+		begin_series(writer, "", &both->totals);
 		fputs_unlocked("} 1\n", writer->out);
 	}
 	return 0;
@@ -183,5 +183,6 @@ int bctr_prometheus_put_inexact(FILE *out, struct metric *metric,
 				const struct bctr_snapshot *snapshot)
 {
 	return bctr_each_summaries(snapshot, put_inexact,
-				   &(struct writer){ out, metric, snapshot });
+				   &(struct histogram_writer){ out, metric,
+							       snapshot });
 }

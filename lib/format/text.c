@@ -204,8 +204,8 @@ void bctr_text_put_table(struct page *page, const struct bctr_counter *title,
 	}
 }
 
-static void put_gauges(const struct page *page,
-		       const struct bctr_snapshot *snapshot)
+static void put_text_gauges(const struct page *page,
+			    const struct bctr_snapshot *snapshot)
 {
 	if (snapshot->n_gauges)
 		fprintf(page->out, "%*s  gauges\n", page->width, "value");
@@ -339,7 +339,7 @@ static int write_text(FILE *out, const struct bctr_snapshot *snapshot,
 	err = bctr_text_put_counters(&page, snapshot);
 	if (!err && snapshot->n_scopes)
 		err = put_scopes(&page, snapshot, options->max_rows);
-	put_gauges(&page, snapshot);
+	put_text_gauges(&page, snapshot);
 	bctr_text_put_events(&page, snapshot);
 	for (size_t i = 0; !err && i < snapshot->n_shares; i++)
 		err = put_share(&page, snapshot->shares[i]);

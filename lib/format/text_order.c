@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* A distribution has too many buckets to read. Its summary stands for them. */
-static bool is_listed(const struct bctr_counter *row)
+static bool is_listed_in_text(const struct bctr_counter *row)
 {
 	return is_shown(row) && row->cell != BCTR_CELL_DISTRIBUTION;
 }
@@ -33,7 +33,7 @@ static int by_size(const void *left, const void *right)
 	return a->counter < b->counter ? -1 : 1;
 }
 
-static int by_bucket(const void *left, const void *right)
+static int by_title_bucket(const void *left, const void *right)
 {
 	uint64_t a = ((const struct text_row *)left)->counter->key;
 	uint64_t b = ((const struct text_row *)right)->counter->key;
@@ -55,7 +55,7 @@ static int find_titles(const struct bctr_snapshot *part, struct table *titles,
 		struct bctr_counter like =
 			bctr_title_of(part, &counters->rows[i]);
 
-		if (!is_listed(&counters->rows[i]))
+		if (!is_listed_in_text(&counters->rows[i]))
 			continue;
 		like.key = titles->n;
 		title = bctr_table_match(titles, &like, title ? title->key : 0) ?:
@@ -84,7 +84,7 @@ static int put_sorted(struct page *page, const struct table *counters,
 	for (size_t i = 0; i < counters->n; i++) {
 		const struct bctr_counter *row = &counters->rows[i];
 
-		if (is_listed(row))
+		if (is_listed_in_text(row))
 			rows[ends[tables[i]]++] =
 				(struct text_row){ weight(page, row), row };
 	}
@@ -94,7 +94,8 @@ static int put_sorted(struct page *page, const struct table *counters,
 		struct text_row *first = rows + ends[title->key] - title->total;
 
 		qsort(first, title->total, sizeof(*first),
-		      title->cell == BCTR_CELL_HISTOGRAM ? by_bucket : by_size);
+		      title->cell == BCTR_CELL_HISTOGRAM ? by_title_bucket :
+							   by_size);
 		bctr_text_put_table(page, title, first, title->total);
 	}
 	free(rows);

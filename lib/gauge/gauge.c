@@ -16,14 +16,14 @@
 
 /* Guards additions, and the buckets. malloc nests inside it. */
 static pthread_mutex_t gauge_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct gauge **chunks[(BCTR_MAX_GAUGES + 1) / GAUGES_PER_CHUNK];
-static struct gauge **buckets;
+static struct gauge **gauge_chunks[(BCTR_MAX_GAUGES + 1) / GAUGES_PER_CHUNK];
+static struct gauge **gauge_buckets;
 static _Atomic bctr_gauge_id last_id;
 
 /* A copy for readers outside. A child could not rely on it: it is shared. */
 static struct room shown = { .about.role = ROOM_GAUGES };
 
-static bool make_room(bctr_gauge_id id)
+static bool make_room_for_gauge(bctr_gauge_id id)
 {
 	size_t size = (id + 1) * sizeof(struct store_gauge);
 	sigset_t saved;
@@ -56,20 +56,20 @@ static void show(struct gauge *gauge)
 
 bctr_gauge_id bctr_last_gauge(void)
 {
-	/* Before the gauges are read. Pairs with append(). */
+	/* Before the gauges are read. Pairs with append_gauge(). */
 	return load_acquire(&last_id);
 }
 
 struct gauge *bctr_gauge(bctr_gauge_id id)
 {
-	return chunks[id / GAUGES_PER_CHUNK][id % GAUGES_PER_CHUNK];
+	return gauge_chunks[id / GAUGES_PER_CHUNK][id % GAUGES_PER_CHUNK];
 }
 
 /* Its place in its bucket, or the place for it. */
 static struct gauge **find_place(const char *group, const char *name)
 {
 	struct gauge **place =
-		&buckets[bctr_hash_names(group, name, NULL) % BUCKETS];
+		&gauge_buckets[bctr_hash_names(group, name, NULL) % BUCKETS];
 
 	while (*place && (strcmp((*place)->name, name) != 0 ||
 			  strcmp((*place)->group, group) != 0))
@@ -77,7 +77,7 @@ static struct gauge **find_place(const char *group, const char *name)
 	return place;
 }
 
-static int append(const char *group, const char *name)
+static int append_gauge(const char *group, const char *name)
 {
 	bctr_gauge_id id = load_relaxed(&last_id) + 1;
 	struct gauge ***chunk, *gauge;
@@ -86,9 +86,10 @@ static int append(const char *group, const char *name)
 	if (id > BCTR_MAX_GAUGES)
 		return bctr_fail(ENOSPC, "there are %u gauges already",
 				 BCTR_MAX_GAUGES);
-	chunk = &chunks[id / GAUGES_PER_CHUNK];
+	chunk = &gauge_chunks[id / GAUGES_PER_CHUNK];
 	*chunk = *chunk ?: calloc(GAUGES_PER_CHUNK, sizeof(struct gauge *));
-	gauge = *chunk && make_room(id) ? calloc(1, sizeof(*gauge)) : NULL;
+	gauge = *chunk && make_room_for_gauge(id) ? calloc(1, sizeof(*gauge)) :
+						    NULL;
 	names = gauge ? bctr_names_add(NAME_GAUGE, 0, group, name) : NULL;
 	if (!names) {
 		free(gauge);
@@ -107,8 +108,8 @@ static int append(const char *group, const char *name)
 }
 
 /* *gauge is NULL after an error, and if the group is switched off. */
-static int find(const char *group, const char *name, bool may_add,
-		struct gauge **gauge)
+static int find_gauge(const char *group, const char *name, bool may_add,
+		      struct gauge **gauge)
 {
 	int err = bctr_check_pair(group, name);
 
@@ -117,11 +118,12 @@ static int find(const char *group, const char *name, bool may_add,
 	if (err || bctr_group_is_off(group))
 		return err;
 	pthread_mutex_lock(&gauge_lock);
-	buckets = buckets ?: calloc(BUCKETS, sizeof(struct gauge *));
-	if (!buckets)
+	gauge_buckets = gauge_buckets ?:
+					calloc(BUCKETS, sizeof(struct gauge *));
+	if (!gauge_buckets)
 		err = bctr_fail_memory("a gauge");
 	else if (!*find_place(group, name))
-		err = may_add ? append(group, name) : -ENOENT;
+		err = may_add ? append_gauge(group, name) : -ENOENT;
 	if (!err)
 		*gauge = *find_place(group, name);
 	pthread_mutex_unlock(&gauge_lock);
@@ -177,7 +179,7 @@ static int exists_already(const struct gauge *gauge)
 int bctr_gauge_new(const char *group, const char *name, bctr_gauge_id *id)
 {
 	struct gauge *gauge = NULL;
-	int err = id ? find(group, name, true, &gauge) :
+	int err = id ? find_gauge(group, name, true, &gauge) :
 		       bctr_fail_null("the place for the id");
 
 	if (gauge && bctr_callback_is_open(&gauge->callback))
@@ -189,7 +191,7 @@ int bctr_gauge_new(const char *group, const char *name, bctr_gauge_id *id)
 	return bctr_note_refusal(err);
 }
 
-static void sample(struct callback *callback, bool is_last)
+static void sample_gauge(struct callback *callback, bool is_last)
 {
 	int64_t value = ((bctr_gauge_fn)callback->function)(callback->arg);
 	struct gauge *gauge = callback->subject;
@@ -202,13 +204,14 @@ int bctr_gauge_register(const char *group, const char *name,
 			bctr_gauge_fn function, void *arg)
 {
 	struct gauge *gauge = NULL;
-	int err = function ? find(group, name, true, &gauge) :
+	int err = function ? find_gauge(group, name, true, &gauge) :
 			     bctr_fail_null("the gauge's callback");
 
 	if (gauge)
 		err = bctr_callback_add(
-			&(struct callback){ sample, (any_function)function, arg,
-					    gauge, .siblings = &gauge->callback,
+			&(struct callback){ sample_gauge,
+					    (any_function)function, arg, gauge,
+					    .siblings = &gauge->callback,
 					    .kind = CALLBACK_GAUGE },
 			true);
 	/* Nothing is lost where the same callback comes twice. */
@@ -221,7 +224,7 @@ int bctr_gauge_register(const char *group, const char *name,
 int bctr_gauge_unregister(const char *group, const char *name)
 {
 	struct gauge *gauge;
-	int err = find(group, name, false, &gauge);
+	int err = find_gauge(group, name, false, &gauge);
 
 	if (gauge && bctr_in_callback())
 		return bctr_fail(EDEADLK,
@@ -238,7 +241,7 @@ int bctr_gauge_unregister(const char *group, const char *name)
 }
 
 /* A child has its parent's levels, but not their history. */
-static void after_fork(void)
+static void gauges_after_fork(void)
 {
 	gauge_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	for (bctr_gauge_id id = 1; id <= last_id; id++) {
@@ -248,10 +251,10 @@ static void after_fork(void)
 			gauge->peak = gauge->value;
 		if (gauge->has_value)
 			show(gauge);
-		/* The fork may have come inside append(). */
+		/* The fork may have come inside append_gauge(). */
 		if (id == last_id)
 			*find_place(gauge->group, gauge->name) = gauge;
 	}
 }
 
-HOOK_INTO_CORE(.after_fork = after_fork)
+HOOK_INTO_CORE(.after_fork = gauges_after_fork)

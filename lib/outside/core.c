@@ -74,7 +74,7 @@ static int read_segments(struct source *source, const Elf64_Ehdr *header,
 	return 0;
 }
 
-static int search_core(struct search *search)
+static int search_core(struct anchor_search *search)
 {
 	struct source *source = &search->source;
 	struct segment *segments;
@@ -106,9 +106,9 @@ static int search_core(struct search *search)
 int bctr_outside_core(const char *path,
 		      const struct bctr_outside_options *given)
 {
-	struct search search = { .source.name = path,
-				 .known = { .has_ended = true,
-					    .output = STORE_OUTPUTS } };
+	struct anchor_search search = { .source.name = path,
+					.known = { .has_ended = true,
+						   .output = STORE_OUTPUTS } };
 	int err = bctr_read_outside_options(&search.options, given), cancel;
 	struct stat file;
 

@@ -49,8 +49,8 @@ static int read_table(struct image *image, uint64_t at)
 				root->n_rooms * sizeof(*image->rooms));
 }
 
-static int append(struct words *words, const uint64_t *all, size_t from,
-		  size_t n)
+static int append_to_image(struct words *words, const uint64_t *all,
+			   size_t from, size_t n)
 {
 	for (size_t i = !from; i < n; i++) {
 		struct count *counts;
@@ -83,7 +83,7 @@ static int read_words(struct image *image, size_t index, size_t from, size_t to)
 	if (!err && room->role != ROOM_POOL) {
 		words->end = to;
 		words->of = *room;
-		err = append(words, bytes, from, size / WORD);
+		err = append_to_image(words, bytes, from, size / WORD);
 	} else if (!err) {
 		memset(image->ended + from, 0, (to - from) * WORD);
 		if (size)
@@ -195,7 +195,7 @@ static int read_between_folds(struct image *image, uint64_t at, size_t from,
 	return lost ?: generation == image->root.generation ? err : 1;
 }
 
-static int read_counts(struct image *image, uint64_t at)
+static int read_image_counts(struct image *image, uint64_t at)
 {
 	const size_t n = image->n_counters;
 	const uint64_t budget = image->source->budget;
@@ -226,8 +226,8 @@ static int make_pool(struct image *image)
 	for (size_t i = 0; i < image->root.n_rooms; i++)
 		if (image->rooms[i].role == ROOM_POOL &&
 		    is_needed(&image->rooms[i], image->root.generation))
-			return append(&image->words[i], image->ended, 0,
-				      image->n_counters);
+			return append_to_image(&image->words[i], image->ended,
+					       0, image->n_counters);
 	return 0;
 }
 
@@ -243,7 +243,7 @@ int bctr_image_read(struct image *image, struct source *source, uint64_t at)
 	image->ended = calloc(image->n_counters + 1, WORD);
 	if (!image->ended)
 		return bctr_fail_memory("another process's counters");
-	err = read_counts(image, at) ?: make_pool(image);
+	err = read_image_counts(image, at) ?: make_pool(image);
 	/* Keys after counts, as a row is claimed before it counts. */
 	for (enum room_role role = ROOM_ATOMIC; role <= ROOM_SCOPES; role++)
 		err = err ?: read_role(image, role, 0, image->n_counters);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The processes in one store. Their roots are found among its spans. */
+#include "lib/base/libc.h"
 #include "lib/outside/stores.h"
 #include "lib/store/file.h"
 

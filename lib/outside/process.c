@@ -77,7 +77,7 @@ static int open_memory(pid_t pid, char path[static PATH_SIZE], FILE **maps)
 }
 
 /* The anchor has an initial value, so it is in the data of a file with code. */
-static int search_data(struct search *search, FILE *maps)
+static int search_data(struct anchor_search *search, FILE *maps)
 {
 	uint64_t with_code = 0;
 	char *line = NULL;
@@ -105,7 +105,7 @@ static int search_data(struct search *search, FILE *maps)
 }
 
 /* The last of its pids, which is the one in its own namespace. */
-static int read_inner_pid(pid_t pid, struct search *search)
+static int read_inner_pid(pid_t pid, struct anchor_search *search)
 {
 	char path[PATH_SIZE], line[400];
 	FILE *status;
@@ -126,7 +126,7 @@ static int read_memory(pid_t pid, const struct bctr_outside_options *options,
 		       size_t *n_read)
 {
 	char name[32], path[PATH_SIZE];
-	struct search search = {
+	struct anchor_search search = {
 		.source = { .name = name,
 			    .is_memory = true,
 			    .budget = UINT64_MAX },

@@ -10,7 +10,7 @@
 #define MAX_WAIT_MS 500
 
 /* A core leaves out shared files, so the store has to be there still. */
-static int read_from_store(struct search *search,
+static int read_from_store(struct anchor_search *search,
 			   const struct store_anchor *anchor)
 {
 	struct store_query query = { .options = search->options };
@@ -30,7 +30,8 @@ static int read_from_store(struct search *search,
 }
 
 /* A root is not whole while it moves into a store, or a child makes its own. */
-static int read_image(struct search *search, struct image *image, uint64_t root)
+static int read_image(struct anchor_search *search, struct image *image,
+		      uint64_t root)
 {
 	int err = bctr_image_read(image, &search->source, root);
 	char byte;
@@ -46,7 +47,8 @@ static int read_image(struct search *search, struct image *image, uint64_t root)
 	return err;
 }
 
-static int read_copy(struct search *search, const struct store_anchor *anchor)
+static int read_copy(struct anchor_search *search,
+		     const struct store_anchor *anchor)
 {
 	struct circumstances known = search->known;
 	struct bctr_snapshot *snapshot = NULL;
@@ -73,8 +75,8 @@ static int read_copy(struct search *search, const struct store_anchor *anchor)
 	return err ?: search->options.visit(snapshot, search->options.arg);
 }
 
-static int try_anchor(struct search *search, const struct store_anchor *anchor,
-		      uint64_t at)
+static int try_anchor(struct anchor_search *search,
+		      const struct store_anchor *anchor, uint64_t at)
 {
 	if (memcmp(anchor->magic, ANCHOR_MAGIC, MAGIC_SIZE) != 0)
 		return 0;
@@ -85,7 +87,7 @@ static int try_anchor(struct search *search, const struct store_anchor *anchor,
 		       read_copy(search, anchor);
 }
 
-int bctr_search(struct search *search, uint64_t start, uint64_t size)
+int bctr_search(struct anchor_search *search, uint64_t start, uint64_t size)
 {
 	const size_t step = sizeof(struct store_anchor);
 	char *chunk = malloc(CHUNK_SIZE);
@@ -113,7 +115,7 @@ int bctr_search(struct search *search, uint64_t start, uint64_t size)
 	return err;
 }
 
-int bctr_search_result(const struct search *search)
+int bctr_search_result(const struct anchor_search *search)
 {
 	if (search->n_read)
 		return 0;

@@ -5,7 +5,7 @@
 
 #include "lib/outside/image.h"
 
-struct search {
+struct anchor_search {
 	struct source source;
 	struct circumstances known;
 	struct bctr_outside_options options;
@@ -15,9 +15,9 @@ struct search {
 };
 
 /* Visits the copies that have their anchor in these addresses. */
-int bctr_search(struct search *search, uint64_t start, uint64_t size);
+int bctr_search(struct anchor_search *search, uint64_t start, uint64_t size);
 
 /* The error if none was read, or 0. */
-int bctr_search_result(const struct search *search);
+int bctr_search_result(const struct anchor_search *search);
 
 #endif

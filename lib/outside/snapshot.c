@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 /* All that is known of one id, but its names. */
-struct figures {
+struct image_figures {
 	uint64_t total, static_count, key;
 	bool has_counted, is_inexact;
 };
@@ -19,7 +19,7 @@ struct figures {
 struct builder {
 	const struct image *image;
 	const struct circumstances *known;
-	struct figures *figures;
+	struct image_figures *figures;
 	uint64_t now_ns;
 	bool has_deltas; /* we do not know what an earlier dump has told */
 };
@@ -38,7 +38,7 @@ static bool holds_counts(const struct image *image, size_t index)
 }
 
 /* Returns whether anything has counted. */
-static bool add_up(const struct image *image, struct figures *figures)
+static bool add_up(const struct image *image, struct image_figures *figures)
 {
 	bool has_counted = false;
 
@@ -47,7 +47,7 @@ static bool add_up(const struct image *image, struct figures *figures)
 
 		for (size_t j = 0; j < image->words[i].n; j++) {
 			const struct count *word = &image->words[i].counts[j];
-			struct figures *of = &figures[word->id];
+			struct image_figures *of = &figures[word->id];
 
 			if (role == ROOM_KEYS)
 				of->key = word->count;
@@ -81,7 +81,8 @@ static void describe_cell(const struct builder *builder, bctr_id id,
 }
 
 /* A slot of a scope counts for the plain counter of the same name. */
-static int add_to_sum(struct bctr_snapshot *to, const struct bctr_counter *row)
+static int add_to_image_sum(struct bctr_snapshot *to,
+			    const struct bctr_counter *row)
 {
 	struct bctr_counter *sum;
 
@@ -126,7 +127,7 @@ static int add_counter(const struct builder *builder, struct bctr_snapshot *to,
 		       bctr_id id, uint64_t total)
 {
 	const struct named *named = &builder->image->counters[id];
-	const struct figures *figures = &builder->figures[id];
+	const struct image_figures *figures = &builder->figures[id];
 	char number[NUMBER_SIZE], label[2 * NUMBER_SIZE];
 	BCTR_SIZED(bctr_counter, row, .total = total);
 	int err;
@@ -142,7 +143,7 @@ static int add_counter(const struct builder *builder, struct bctr_snapshot *to,
 			    BCTR_COUNTER_INEXACT :
 			    0;
 	if (named->name->kind == NAME_RANGE)
-		return add_to_sum(to, &row);
+		return add_to_image_sum(to, &row);
 	if (named->name->kind) {
 		if (!figures->has_counted && !figures->static_count)
 			return to->whole ? 0 :
@@ -164,8 +165,8 @@ static int add_counter(const struct builder *builder, struct bctr_snapshot *to,
 	return bctr_snapshot_add_counter(to, &row);
 }
 
-static int add_share(const struct builder *builder, struct bctr_snapshot *to,
-		     size_t index)
+static int add_image_share(const struct builder *builder,
+			   struct bctr_snapshot *to, size_t index)
 {
 	const struct store_room *room = &builder->image->rooms[index];
 	const struct words *words = &builder->image->words[index];
@@ -226,7 +227,8 @@ static int add_gauges(const struct builder *builder, struct bctr_snapshot *to)
 	return err;
 }
 
-static int add_events(const struct builder *builder, struct bctr_snapshot *to)
+static int add_image_events(const struct builder *builder,
+			    struct bctr_snapshot *to)
 {
 	const struct image *image = builder->image;
 	const struct store_event *events = image->events;
@@ -260,7 +262,7 @@ static int add_events(const struct builder *builder, struct bctr_snapshot *to)
 	return err;
 }
 
-static struct slot slot_of(const void *context, bctr_id id)
+static struct slot image_slot_of(const void *context, bctr_id id)
 {
 	const struct builder *builder = context;
 	const struct store_name *name = builder->image->counters[id].name;
@@ -271,24 +273,24 @@ static struct slot slot_of(const void *context, bctr_id id)
 			      builder->figures[id].key };
 }
 
-static int add_scopes(const struct builder *builder, struct bctr_snapshot *to)
+static int add_image_scopes(const struct builder *builder,
+			    struct bctr_snapshot *to)
 {
 	const struct image *image = builder->image;
-	const struct scope_records records = { image->scope_rooms,
-					       image->scope_sizes,
-					       MAX_SCOPE_ROOMS,
-					       image->n_counters,
-					       image->root.forks,
-					       image->scope_serial,
-					       slot_of,
-					       builder,
-					       builder->has_deltas };
+	const struct scope_records records = {
+		image->scope_rooms, image->scope_sizes,
+		MAX_SCOPE_ROOMS,    image->n_counters,
+		image->root.forks,  image->scope_serial,
+		image_slot_of,	    builder,
+		builder->has_deltas
+	};
 
 	return image->scope_serial ? bctr_snapshot_add_records(to, &records) :
 				     0;
 }
 
-static int add_rows(const struct builder *builder, struct bctr_snapshot *to)
+static int add_image_rows(const struct builder *builder,
+			  struct bctr_snapshot *to)
 {
 	const struct image *image = builder->image;
 	size_t output = builder->known->output;
@@ -299,15 +301,15 @@ static int add_rows(const struct builder *builder, struct bctr_snapshot *to)
 	for (size_t i = 0; !err && i < image->root.n_rooms; i++)
 		if (builder->known->flags & BCTR_OUTSIDE_THREADS &&
 		    holds_counts(image, i))
-			err = add_share(builder, to, i);
+			err = add_image_share(builder, to, i);
 	for (size_t i = 0; !err && i < image->n_descriptions; i++) {
 		const struct bctr_description about =
 			unpack_description(image->descriptions[i].name);
 
 		err = bctr_snapshot_add_description(to, &about);
 	}
-	err = err ?: add_gauges(builder, to) ?: add_events(builder, to);
-	err = err ?: add_scopes(builder, to);
+	err = err ?: add_gauges(builder, to) ?: add_image_events(builder, to);
+	err = err ?: add_image_scopes(builder, to);
 	if (err || output == STORE_OUTPUTS || !image->outputs[output])
 		return err;
 	return bctr_snapshot_filter(to, second_text(image->outputs[output]));
@@ -336,7 +338,7 @@ static int build(struct builder *builder, struct bctr_snapshot **snapshot)
 	info.interval_ns = builder->has_deltas ? info.elapsed_ns : 0;
 	err = bctr_snapshot_new(&info, snapshot);
 	if (!err && !(known->flags & BCTR_OUTSIDE_LIST))
-		err = add_rows(builder, *snapshot);
+		err = add_image_rows(builder, *snapshot);
 	return err ?: bctr_image_add_notes(builder->image, known, *snapshot);
 }
 
@@ -345,8 +347,9 @@ int bctr_image_snapshot(const struct image *image,
 			struct bctr_snapshot **snapshot)
 {
 	struct builder builder = { image, known,
-				   .figures = calloc(image->n_counters + 1,
-						     sizeof(struct figures)) };
+				   .figures = calloc(
+					   image->n_counters + 1,
+					   sizeof(struct image_figures)) };
 	int err = 0;
 
 	*snapshot = NULL;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The bytes of a process: in its memory, in a core or in a store. */
+#include "lib/base/libc.h"
 #include "lib/outside/image.h"
 
 #include <stdlib.h>

@@ -87,7 +87,7 @@ static int find_output(struct bctr_snapshot *snapshot, void *unused)
 }
 
 /* No one has come for its counts, or their file has been removed. */
-static bool has_expired(struct store *store)
+static bool store_has_expired(struct store *store)
 {
 	uint64_t now = clock_ns(CLOCK_REALTIME) / NS_PER_S;
 	uint64_t since = store->header.found_dead_s;
@@ -108,7 +108,7 @@ static bool has_expired(struct store *store)
 	       (!has_untold_losses(store) && !bctr_visit_members(&look));
 }
 
-static int read_header(struct store *store)
+static int read_store_header(struct store *store)
 {
 	store->source.budget = budget_for(0);
 	return bctr_source_read(&store->source, 0, &store->header,
@@ -124,12 +124,12 @@ static bool is_finished(struct store *store)
 		return true;
 	if (store->has_ended)
 		return (!store->n_pending && !has_untold_losses(store)) ||
-		       has_expired(store);
+		       store_has_expired(store);
 	/*
 	 * After the members: one that forks counts the child before it
 	 * finishes.
 	 */
-	return !store->n_pending && !read_header(store) &&
+	return !store->n_pending && !read_store_header(store) &&
 	       header->members == header->retired + store->n_finishing &&
 	       !has_untold_losses(store);
 }
@@ -142,7 +142,7 @@ static int read_store(struct store *store)
 
 	/* Whoever holds it for so long is stopped, and we only read. */
 	store->is_taking &= lock(store);
-	err = read_header(store);
+	err = read_store_header(store);
 	if (err && err != -EFAULT)
 		return err;
 	/* After the magic: a store that is still being made has no lock yet. */
@@ -157,7 +157,7 @@ static int read_store(struct store *store)
 		return 0;
 	}
 	/* Again, as it is final only once the family has ended. */
-	err = read_header(store);
+	err = read_store_header(store);
 	if (err)
 		return err;
 	/*

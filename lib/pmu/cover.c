@@ -20,7 +20,7 @@ struct cover_part {
 	     (part) = (part)->next)                               \
 		if ((part)->scalers->n_open)
 
-static struct arena arena;
+static struct arena cover_arena;
 
 static void note_failure(struct cover *cover, int err)
 {
@@ -38,8 +38,8 @@ static struct cover_part *spare_part(struct cover *cover)
 	if (part)
 		return part;
 	part = bctr_arena_alloc(
-		&arena, sizeof(*part) + n * (sizeof(struct scaler) +
-					     sizeof(struct descriptor)));
+		&cover_arena, sizeof(*part) + n * (sizeof(struct scaler) +
+						   sizeof(struct descriptor)));
 	if (part) {
 		part->meter = (struct meter){ cover->events, n,
 					      (void *)(part->scalers + n),
@@ -77,7 +77,7 @@ static void add_part(struct event_sum *sums, const struct cover_part *part)
 	}
 }
 
-static void retire(struct cover *cover, struct cover_part *part)
+static void retire_part(struct cover *cover, struct cover_part *part)
 {
 	note_failure(cover, bctr_meter_read(&part->meter));
 	add_part(cover->past, part);
@@ -106,12 +106,12 @@ void bctr_cover_leave_out(struct cover *cover, pid_t tid, uint64_t serial,
 			return;
 		/* It was listed before it could say that it is ours. */
 		if (!serial && is_young && part->is_root && part->tid == tid) {
-			retire(cover, part);
+			retire_part(cover, part);
 			return;
 		}
 		is_covered |= part->tid == maker;
 		if (!part->is_root && bctr_thread_is_gone(part->tid))
-			retire(cover, part);
+			retire_part(cover, part);
 	}
 	if (is_covered && open_part(cover, tid, serial, false))
 		note_failure(cover, -ENOT_LEFT_OUT);
@@ -184,5 +184,5 @@ int bctr_cover_read(struct cover *cover, struct event_sum *sums)
 
 void bctr_covers_after_fork(void)
 {
-	arena = (struct arena){ 0 };
+	cover_arena = (struct arena){ 0 };
 }

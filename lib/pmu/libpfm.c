@@ -57,8 +57,9 @@ static const char *find_libpfm(struct libpfm *found)
 
 	if (!pfm_initialize && open_library)
 		library = open_library("libpfm.so.4", RTLD_NOW | RTLD_LOCAL);
-#define FIND(name)                                            \
-	found->name = library ? dlsym(library, #name) : name; \
+#define FIND(name)                                                      \
+	found->name = library ? (typeof(name) *)dlsym(library, #name) : \
+				(name);                                 \
 	is_whole &= found->name != NULL;
 	EACH_CALL(FIND)
 	if (is_whole)

@@ -30,7 +30,7 @@ static uint32_t parse_levels(const char *modifiers)
 	       (strchr(modifiers, 'h') ? LEVEL_HYPERVISOR : 0);
 }
 
-static void encode(struct event *event)
+static void encode_event(struct event *event)
 {
 	char name[sizeof(event->name)], *colon;
 
@@ -59,7 +59,8 @@ static void encode(struct event *event)
 }
 
 /* A group's modifiers go to the members that have none. */
-static void fill(struct event *event, struct span name, struct span modifiers)
+static void fill_event(struct event *event, struct span name,
+		       struct span modifiers)
 {
 	const char *colon;
 	int length;
@@ -80,7 +81,7 @@ static void fill(struct event *event, struct span name, struct span modifiers)
 				  "its name is longer than %d bytes",
 				  MAX_EVENT_NAME);
 	else
-		encode(event);
+		encode_event(event);
 }
 
 /* Takes text up to a comma, but not one in braces or between two slashes. */
@@ -119,7 +120,7 @@ static int parse_group(struct span item, struct event *events, size_t *n)
 			return bctr_fail(E2BIG,
 					 "the list has more than %d events",
 					 BCTR_MAX_EVENTS);
-		fill(&events[*n], name, modifiers);
+		fill_event(&events[*n], name, modifiers);
 		events[*n].leads = *n == first;
 		++*n;
 	}

@@ -68,7 +68,7 @@ static void set_status(struct bctr_event *row, const struct event *event,
 	row->why = why ?: event->why[0] ? event->why : NULL;
 }
 
-static int set_up(struct bctr_region *region, const char *list)
+static int set_up_region(struct bctr_region *region, const char *list)
 {
 	int err = bctr_events_parse(list, region->events, &region->n_events);
 	int opened;
@@ -108,7 +108,8 @@ static int set_up(struct bctr_region *region, const char *list)
 	return 0;
 }
 
-static int make(pid_t followed, const char *list, struct bctr_region **result)
+static int make_region(pid_t followed, const char *list,
+		       struct bctr_region **result)
 {
 	int err, cancel;
 
@@ -120,7 +121,7 @@ static int make(pid_t followed, const char *list, struct bctr_region **result)
 	(*result)->followed = followed;
 	(*result)->begun = followed;
 	cancel = forbid_cancel();
-	err = set_up(*result, list);
+	err = set_up_region(*result, list);
 	restore_cancel(cancel);
 	if (err) {
 		free(*result);
@@ -132,7 +133,7 @@ static int make(pid_t followed, const char *list, struct bctr_region **result)
 int bctr_region_new(const char *list, struct bctr_region **result)
 {
 	bctr_first_use();
-	return make(0, list, result);
+	return make_region(0, list, result);
 }
 
 int bctr_region_follow(int32_t tid, const char *list,
@@ -142,7 +143,7 @@ int bctr_region_follow(int32_t tid, const char *list,
 		*result = NULL;
 	if (tid <= 0)
 		return bctr_fail(EINVAL, "%d is not a thread's id", tid);
-	return make(tid, list, result);
+	return make_region(tid, list, result);
 }
 
 static void close_events(struct bctr_region *region)

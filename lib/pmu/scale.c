@@ -9,8 +9,8 @@
 /* A rate from less running time than this is only used for the time being. */
 #define SETTLE_NS (10 * NS_PER_MS)
 
-static uint64_t estimate(const struct scaler *scaler, uint64_t count,
-			 uint64_t enabled_ns, uint64_t running_ns)
+static uint64_t estimate_count(const struct scaler *scaler, uint64_t count,
+			       uint64_t enabled_ns, uint64_t running_ns)
 {
 	if (running_ns)
 		return scale_count(count, enabled_ns, running_ns);
@@ -36,7 +36,7 @@ void bctr_scaler_update(struct scaler *scaler, uint64_t count,
 		return;
 	/* Its rate on one kind of core says nothing of the other. */
 	if (took_turns && !hybrid)
-		growth = estimate(scaler, growth, enabled_ns, running_ns);
+		growth = estimate_count(scaler, growth, enabled_ns, running_ns);
 	sum->count = max_u64(sum->count, scaler->settled + growth);
 	sum->enabled_ns = reading->enabled_ns;
 	sum->unseen_ns = reading->running_ns ? 0 : reading->enabled_ns;

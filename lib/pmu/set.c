@@ -73,7 +73,8 @@ static int append(const struct event *events, size_t n)
 	return 0;
 }
 
-static int add(const char *list, struct event *events, bool only_bad_names)
+static int add_event_list(const char *list, struct event *events,
+			  bool only_bad_names)
 {
 	size_t n;
 	int failure, err = bctr_events_parse(list, events, &n);
@@ -107,7 +108,7 @@ int bctr_pmu_add(const char *list, bool only_bad_names)
 {
 	struct event *events = calloc(BCTR_MAX_EVENTS, sizeof(*events));
 	int cancel = forbid_cancel();
-	int err = events ? add(list, events, only_bad_names) :
+	int err = events ? add_event_list(list, events, only_bad_names) :
 			   bctr_fail_memory("events");
 
 	free(events);

@@ -23,7 +23,7 @@ typedef void (*meter_action)(struct thread *thread, const struct meter *meter);
 
 /* Guards the arena and the setting of thread->events. Nothing nests inside. */
 static pthread_mutex_t arena_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct arena arena;
+static struct arena share_arena;
 
 /* A thread had no memory for its events, nor so to record that in. */
 static atomic_bool missed_a_thread;
@@ -37,7 +37,8 @@ static bool make_events(struct thread *thread)
 		return true;
 	lock_masked(&arena_lock, &saved);
 	events = load_relaxed(&thread->events);
-	if (!events && (events = bctr_arena_alloc(&arena, sizeof(*events)))) {
+	if (!events &&
+	    (events = bctr_arena_alloc(&share_arena, sizeof(*events)))) {
 		pthread_mutex_init(&events->lock, NULL);
 		/* Publishes the lock. Pairs with visit_meters(). */
 		store_release(&thread->events, events);
@@ -211,7 +212,7 @@ void bctr_shares_drop(void)
 void bctr_shares_after_fork(void)
 {
 	arena_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-	arena = (struct arena){ 0 };
+	share_arena = (struct arena){ 0 };
 	for_each_thread(thread)
 		if (thread->events)
 			pthread_mutex_init(&thread->events->lock, NULL);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* One for each of the two views, by the parity of its generation. */
-static struct event_sum pools[2][BCTR_MAX_EVENTS];
+static struct event_sum event_pools[2][BCTR_MAX_EVENTS];
 
 void bctr_event_sum_add(struct event_sum *sum, const struct event_sum *more)
 {
@@ -22,15 +22,16 @@ void bctr_pmu_read_pool(const struct view *view, struct event_sum *sums,
 			size_t n)
 {
 	for (size_t i = 0; i < n; i++)
-		bctr_event_sum_add(&sums[i], &pools[view->generation % 2][i]);
+		bctr_event_sum_add(&sums[i],
+				   &event_pools[view->generation % 2][i]);
 }
 
 void bctr_pmu_fold(struct thread *dead, uint64_t generation)
 {
-	struct event_sum *pool = pools[generation % 2];
+	struct event_sum *pool = event_pools[generation % 2];
 	size_t n = events_in_use();
 
-	memcpy(pool, pools[(generation - 1) % 2], n * sizeof(*pool));
+	memcpy(pool, event_pools[(generation - 1) % 2], n * sizeof(*pool));
 	for (; n && dead; dead = dead->link)
 		bctr_pmu_read_thread(dead, pool, n);
 }
@@ -38,7 +39,7 @@ void bctr_pmu_fold(struct thread *dead, uint64_t generation)
 void bctr_pmu_empty_pool(void)
 {
 	for (size_t i = 0; i < events_in_use(); i++)
-		pools[0][i] = pools[1][i] = (struct event_sum){ 0 };
+		event_pools[0][i] = event_pools[1][i] = (struct event_sum){ 0 };
 }
 
 /* Why some of it is missing, if any is. */

@@ -23,7 +23,7 @@ struct own_thread {
 };
 
 static struct own_thread *_Atomic own_threads;
-static struct arena arena;
+static struct arena own_thread_arena;
 
 void bctr_thread_list_free(struct thread_list *list)
 {
@@ -31,7 +31,7 @@ void bctr_thread_list_free(struct thread_list *list)
 	*list = (struct thread_list){ 0 };
 }
 
-static int append(struct thread_list *list, pid_t tid)
+static int append_tid(struct thread_list *list, pid_t tid)
 {
 	if (list->n == list->room) {
 		struct thread_list grown = { .n = list->n,
@@ -74,8 +74,8 @@ int bctr_thread_list_take(struct thread_list *list)
 		     at += entry->d_reclen) {
 			entry = (const void *)(bytes + at);
 			if (entry->d_name[0] != '.')
-				err = append(list,
-					     strtol(entry->d_name, NULL, 10));
+				err = append_tid(list, strtol(entry->d_name,
+							      NULL, 10));
 		}
 	/* These two say that the host has closed it already. */
 	if (length >= 0 || (errno != EBADF && errno != ENOTDIR))
@@ -120,7 +120,7 @@ bool bctr_own_threads_join(void)
 	while (own && !bctr_thread_is_gone(own->tid))
 		own = own->next;
 	if (!own) {
-		own = bctr_arena_alloc(&arena, sizeof(*own));
+		own = bctr_arena_alloc(&own_thread_arena, sizeof(*own));
 		if (!own)
 			return false;
 		own->next = own_threads;
@@ -147,5 +147,5 @@ bool bctr_is_own_thread(pid_t tid)
 void bctr_own_threads_after_fork(void)
 {
 	own_threads = NULL;
-	arena = (struct arena){ 0 };
+	own_thread_arena = (struct arena){ 0 };
 }

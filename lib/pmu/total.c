@@ -17,7 +17,7 @@ static _Atomic uint64_t total_peaks[BCTR_MAX_EVENTS];
 static _Atomic uint64_t rest_peaks[BCTR_MAX_EVENTS];
 
 /* Its counts go on from the totals so far. */
-static int reopen(size_t at, struct event_sum *sums, bool is_only_thread)
+static int reopen_cover(size_t at, struct event_sum *sums, bool is_only_thread)
 {
 	struct cover *cover = &covers[at];
 	int err;
@@ -51,7 +51,7 @@ static int read_totals(struct event_sum *sums, size_t n, bool is_only_thread)
 			can_open |= !cover->events[i].error;
 		if (bctr_cover_read(cover, sums + at) ||
 		    (can_open && !cover->opened_ns))
-			err = reopen(at, sums, is_only_thread) ?: err;
+			err = reopen_cover(at, sums, is_only_thread) ?: err;
 	}
 	for (size_t i = 0; i < n; i++) {
 		sums[i].count = raise_to(
@@ -108,7 +108,7 @@ void bctr_pmu_reconcile(struct event_sum *totals,
 }
 
 /* Expects totals_lock. A cover that is not open yet will find the thread. */
-static void leave_out(uint64_t serial, pid_t maker)
+static void leave_out_of_covers(uint64_t serial, pid_t maker)
 {
 	for (size_t at = 0; at < events_in_use(); at++)
 		if (covers[at].opened_ns)
@@ -124,9 +124,10 @@ void bctr_pmu_leave_out_this_thread(pid_t maker)
 	if (!bctr_own_threads_join())
 		for (size_t i = 0; i < BCTR_MAX_EVENTS; i++)
 			past[i].error = past[i].error ?: -ENOT_LEFT_OUT;
-	leave_out(0, events_in_use() && maker && bctr_is_own_thread(maker) ?
-			     maker :
-			     0);
+	leave_out_of_covers(0, events_in_use() && maker &&
+					       bctr_is_own_thread(maker) ?
+				       maker :
+				       0);
 	unlock_masked(&totals_lock, &saved);
 }
 
@@ -169,12 +170,12 @@ static void on_attach(struct thread *thread)
 		return;
 	}
 	pthread_mutex_lock(&totals_lock);
-	leave_out(thread->serial, 0);
+	leave_out_of_covers(thread->serial, 0);
 	pthread_mutex_unlock(&totals_lock);
 }
 
 /* The descriptors that the child inherits go on counting the parent. */
-static void after_fork(void)
+static void totals_after_fork(void)
 {
 	struct event_sum sums[BCTR_MAX_EVENTS];
 
@@ -191,4 +192,4 @@ static void after_fork(void)
 }
 
 HOOK_INTO_CORE(.attach = on_attach, .fold = bctr_pmu_fold,
-	       .recycle = bctr_share_drop, .after_fork = after_fork)
+	       .recycle = bctr_share_drop, .after_fork = totals_after_fork)

@@ -49,7 +49,7 @@ static void set_running(struct thread *self)
 
 /*
  * After the change of state, and before what a requester wrote is read. Pairs
- * with stop_all(), release_world() and call().
+ * with stop_all(), release_world() and request_call().
  */
 static bool is_held(const struct thread *self)
 {
@@ -65,7 +65,8 @@ static void answer_call(struct thread *self, struct bctr_context *context)
 {
 	uint64_t asked = call_state(self->tid, CALL_ASKED);
 
-	/* Before the function and its argument are read. Pairs with call(). */
+	/* Before the function and its argument are read. Pairs with
+	 * request_call(). */
 	if (atomic_load(&bctr_requests.call) != asked ||
 	    !atomic_compare_exchange_strong(&bctr_requests.call, &asked,
 					    call_state(self->tid,

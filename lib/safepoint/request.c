@@ -290,7 +290,7 @@ static void call_by_proxy(struct thread *thread, pid_t tid)
 }
 
 /* Expects the turn, and the function to be in bctr_requests. */
-static int call(pid_t tid, uint64_t deadline_ns)
+static int request_call(pid_t tid, uint64_t deadline_ns)
 {
 	uint64_t asked = call_state(tid, CALL_ASKED);
 	struct thread *thread;
@@ -336,7 +336,7 @@ int bctr_thread_call(int32_t tid, bctr_context_fn fn, void *arg,
 	if (call_is_over(NULL)) {
 		bctr_requests.fn = fn;
 		bctr_requests.arg = arg;
-		err = call(tid, deadline_ns);
+		err = request_call(tid, deadline_ns);
 	} else {
 		err = bctr_fail(EDEADLK,
 				"the function of one call cannot make another");
@@ -346,7 +346,7 @@ int bctr_thread_call(int32_t tid, bctr_context_fn fn, void *arg,
 }
 
 /* A thread that ends, or is cancelled, must not hold the others for ever. */
-static void on_thread_exit(void)
+static void end_turn_at_exit(void)
 {
 	while (turns_held && stop_depth)
 		bctr_world_resume();
@@ -354,7 +354,7 @@ static void on_thread_exit(void)
 }
 
 /* The child keeps a stop only if the thread that forked had made it. */
-static void after_fork(void)
+static void requests_after_fork(void)
 {
 	struct thread *self = bctr_this_thread();
 
@@ -375,4 +375,5 @@ static void after_fork(void)
 	atomic_store(&bctr_requests.requester_sleeps, false);
 }
 
-HOOK_INTO_CORE(.thread_exit = on_thread_exit, .after_fork = after_fork)
+HOOK_INTO_CORE(.thread_exit = end_turn_at_exit,
+	       .after_fork = requests_after_fork)

@@ -17,7 +17,7 @@ void bctr_heap_touch(void)
 	is_touched = true;
 }
 
-static void before_fork(void)
+static void heap_before_fork(void)
 {
 	/* Not for ever: a signal handler may fork inside a call of ours. */
 	const struct timespec limit =
@@ -67,7 +67,7 @@ static void give_up(struct store_loan *loan)
 }
 
 /* Gives up what another thread has added since the copy. */
-static void restore(struct heap_room *room)
+static void restore_heap(struct heap_room *room)
 {
 	char *start = room->room.start;
 	size_t at = REF_UNIT;
@@ -90,17 +90,17 @@ static void restore(struct heap_room *room)
 		       room->room.mapped[PART_SLOTS] - room->used);
 }
 
-static void after_fork(void)
+static void heap_after_fork(void)
 {
 	struct heap_room *room;
 
 	for (size_t i = 0; (room = bctr_heap_room(i)); i++)
 		if (room->at_fork || i >= rooms_at_fork)
-			restore(room);
+			restore_heap(room);
 	/* So the handle of a scope that was given up never becomes another. */
 	if (is_touched && rooms_at_fork != SIZE_MAX)
 		bctr_root->scope_serial += SERIALS_SKIPPED;
 	rooms_at_fork = SIZE_MAX;
 }
 
-HOOK_INTO_CORE(.before_fork = before_fork, .after_fork = after_fork)
+HOOK_INTO_CORE(.before_fork = heap_before_fork, .after_fork = heap_after_fork)

@@ -15,7 +15,7 @@ int bctr_loan_label(struct store_loan *loan, uint32_t index, const char *text)
 }
 
 /* A release waits for this, so the loan stays, though the lock is dropped. */
-static void label_cells(struct callback *callback, bool is_last)
+static void label_scope_cells(struct callback *callback, bool is_last)
 {
 	struct store_loan *loan = callback->subject;
 
@@ -47,7 +47,7 @@ int bctr_loan_add_labeller(bctr_id first,
 			   const struct bctr_family_options *options)
 {
 	struct family *family = bctr_counter(first)->family;
-	const struct callback model = { label_cells,
+	const struct callback model = { label_scope_cells,
 					(any_function)options->label,
 					options->label_arg, family->loan,
 					.siblings = &family->labellers };

@@ -21,12 +21,13 @@ struct spares {
 	chunk_ref lists[N_CAPACITIES];
 };
 
-static struct spares *buckets[BUCKETS];
+static struct spares *loan_buckets[BUCKETS];
 
 static struct spares *spares_of(bctr_id sum)
 {
 	static struct arena arena;
-	struct spares **bucket = &buckets[sum % BUCKETS], *spares = *bucket;
+	struct spares **bucket = &loan_buckets[sum % BUCKETS],
+		      *spares = *bucket;
 
 	while (spares && spares->sum != sum)
 		spares = spares->next;
@@ -46,7 +47,7 @@ static unsigned int order_of(uint32_t n_cells)
 	return n_cells > 1 ? 32 - __builtin_clz(n_cells - 1) : 0;
 }
 
-static void put_spare(chunk_ref ref)
+static void put_spare_loan(chunk_ref ref)
 {
 	struct store_loan *loan = chunk_at(ref);
 	chunk_ref *list = &loan->owner->lists[order_of(loan->capacity)];
@@ -80,7 +81,7 @@ static int make_spare(struct spares *spares, unsigned int order)
 	loan->capacity = 1u << order;
 	loan->owner = spares;
 	finish_chunk(&loan->chunk, CHUNK_LOAN);
-	put_spare(ref);
+	put_spare_loan(ref);
 	return 0;
 }
 
@@ -224,14 +225,14 @@ void bctr_loans_return(struct store_scope *scope)
 		bctr_counter(loan->first)->family->kind = BCTR_CELL_NONE;
 		loan->earlier = 0;
 		loan->scope_serial = 0;
-		put_spare(ref);
+		put_spare_loan(ref);
 	}
 }
 
 void bctr_loans_relist(void)
 {
 	for (size_t i = 0; i < BUCKETS; i++)
-		for (struct spares *spares = buckets[i]; spares;
+		for (struct spares *spares = loan_buckets[i]; spares;
 		     spares = spares->next)
 			memset(spares->lists, 0, sizeof(spares->lists));
 	for_each_chunk(ref) {
@@ -239,6 +240,6 @@ void bctr_loans_relist(void)
 
 		if (loan->chunk.kind == CHUNK_LOAN && !loan->scope_serial &&
 		    loan->first)
-			put_spare(ref);
+			put_spare_loan(ref);
 	}
 }

@@ -80,14 +80,15 @@ int bctr_snapshot_label_cell(struct bctr_snapshot *snapshot,
 }
 
 /* It also moves sums to their own table. */
-static int label_cells(struct bctr_snapshot *snapshot, bool all_were_asked)
+static int label_snapshot_cells(struct bctr_snapshot *snapshot,
+				bool all_were_asked)
 {
 	struct bctr_counter *rows = snapshot->counters.rows;
 	size_t kept = 0;
 	int err = 0;
 
 	for (size_t i = 0; !err && i < snapshot->n_shares; i++)
-		err = label_cells(snapshot->shares[i], all_were_asked);
+		err = label_snapshot_cells(snapshot->shares[i], all_were_asked);
 	for (size_t i = 0; !err && i < snapshot->counters.n; i++) {
 		if (bctr_counter(rows[i].id)->family)
 			err = bctr_snapshot_label_cell(snapshot, &rows[i],
@@ -145,6 +146,6 @@ int bctr_snapshot_add_answers(struct bctr_snapshot *snapshot,
 				 asking == ASK_HERE && bctr_callbacks_ask();
 	if (lost != bctr_labels_lost)
 		return bctr_fail_memory("a label");
-	return label_cells(snapshot, all_were_asked) ?:
+	return label_snapshot_cells(snapshot, all_were_asked) ?:
 		       bctr_snapshot_add_gauges(snapshot, asking, asked_ns);
 }

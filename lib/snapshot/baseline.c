@@ -65,8 +65,8 @@ static int check_user(const struct bctr_baseline *baseline)
 	return 0;
 }
 
-static int take(const struct bctr_baseline *baseline, uint32_t more_flags,
-		struct reading *reading)
+static int take_baseline(const struct bctr_baseline *baseline,
+			 uint32_t more_flags, struct reading *reading)
 {
 	struct bctr_snapshot_options options = baseline->options;
 
@@ -78,7 +78,7 @@ static int take(const struct bctr_baseline *baseline, uint32_t more_flags,
 static int start_stretch(struct bctr_baseline *baseline, bool from_zero)
 {
 	struct reading reading;
-	int err = take(baseline, BCTR_SNAPSHOT_NO_GAUGES, &reading);
+	int err = take_baseline(baseline, BCTR_SNAPSHOT_NO_GAUGES, &reading);
 
 	if (!err) {
 		if (!from_zero)
@@ -90,7 +90,8 @@ static int start_stretch(struct bctr_baseline *baseline, bool from_zero)
 	return err;
 }
 
-static int attach(const struct bctr_snapshot_options *options, uint64_t *serial)
+static int attach_for_baseline(const struct bctr_snapshot_options *options,
+			       uint64_t *serial)
 {
 	int err;
 
@@ -120,7 +121,7 @@ static int create(const struct bctr_snapshot_options *given, bool of_one_thread,
 	err = bctr_read_snapshot_options(&options, given) ?:
 		      bctr_check_filter(options.filter);
 	if (!err && of_one_thread)
-		err = attach(&options, &serial);
+		err = attach_for_baseline(&options, &serial);
 	if (err)
 		return err;
 	filter_size = options.filter ? strlen(options.filter) + 1 : 0;
@@ -163,10 +164,10 @@ void bctr_baseline_free(struct bctr_baseline *baseline)
 }
 
 /* Sets all but the origin. */
-static int measure(const struct bctr_baseline *baseline, uint32_t more_flags,
-		   struct reading *reading)
+static int measure_baseline(const struct bctr_baseline *baseline,
+			    uint32_t more_flags, struct reading *reading)
 {
-	int err = take(baseline, more_flags, reading);
+	int err = take_baseline(baseline, more_flags, reading);
 
 	if (err)
 		return err;
@@ -211,7 +212,7 @@ int bctr_baseline_snapshot(const struct bctr_baseline *baseline,
 	struct reading reading = { 0 };
 	int err = check_user(baseline);
 
-	err = err ?: measure(baseline, 0, &reading);
+	err = err ?: measure_baseline(baseline, 0, &reading);
 	err = err ?: copy_origin(baseline, &reading);
 	err = err ?: bctr_reading_ask(&reading, asking_of(baseline));
 	if (!err)
@@ -223,7 +224,7 @@ int bctr_baseline_snapshot(const struct bctr_baseline *baseline,
 
 int bctr_baseline_end(struct bctr_baseline *baseline, struct reading *reading)
 {
-	int err = measure(baseline, 0, reading);
+	int err = measure_baseline(baseline, 0, reading);
 
 	reading->origin =
 		(struct totals){ baseline->kept.by_id, n_kept(baseline) };
@@ -253,7 +254,7 @@ int bctr_baseline_pause(struct bctr_baseline *baseline)
 
 	if (err || !baseline->start)
 		return err;
-	err = measure(baseline, BCTR_SNAPSHOT_NO_GAUGES, &reading);
+	err = measure_baseline(baseline, BCTR_SNAPSHOT_NO_GAUGES, &reading);
 	if (!err) {
 		subtract_kept(&reading.now, baseline);
 		keep(baseline, &reading.now);

@@ -67,8 +67,8 @@ static bool is_inexact(bctr_id id)
 	return bctr_fallback_is_inexact(id);
 }
 
-static int add_row(struct bctr_snapshot *snapshot,
-		   const struct reading *reading, bctr_id id)
+static int add_changed_row(struct bctr_snapshot *snapshot,
+			   const struct reading *reading, bctr_id id)
 {
 	struct counter *counter = bctr_counter(id);
 	struct bctr_counter row;
@@ -102,7 +102,7 @@ int bctr_snapshot_add_changes(struct bctr_snapshot *snapshot,
 		const struct family *family = bctr_counter(id)->family;
 
 		if (!family || !family->loan)
-			err = add_row(snapshot, reading, id);
+			err = add_changed_row(snapshot, reading, id);
 		/* Buckets bring their sum, which zeros leave as it was. */
 		if (family && !family->loan && is_bucket(family->kind))
 			sum = family->first + family->n;

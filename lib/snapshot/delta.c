@@ -165,7 +165,8 @@ static int combine(struct bctr_snapshot *snapshot,
 	return 0;
 }
 
-static void set_interval(struct bctr_snapshot *snapshot, uint64_t interval_ns)
+static void set_delta_interval(struct bctr_snapshot *snapshot,
+			       uint64_t interval_ns)
 {
 	snapshot->info.interval_ns = interval_ns;
 	for (size_t i = 0; i < snapshot->n_shares; i++)
@@ -203,8 +204,8 @@ void bctr_snapshot_zero_deltas(struct bctr_snapshot *snapshot)
 int bctr_snapshot_add_deltas(struct bctr_snapshot *snapshot,
 			     const struct bctr_snapshot *earlier)
 {
-	set_interval(snapshot,
-		     snapshot->info.interval_ns + earlier->info.interval_ns);
+	set_delta_interval(snapshot, snapshot->info.interval_ns +
+					     earlier->info.interval_ns);
 	return combine(snapshot, earlier, ADD_DELTAS);
 }
 
@@ -229,8 +230,8 @@ int bctr_snapshot_subtract(struct bctr_snapshot *snapshot,
 			EINVAL,
 			"the earlier snapshot lacks the view by thread");
 	reset_deltas(snapshot, true);
-	set_interval(snapshot,
-		     snapshot->info.elapsed_ns - earlier->info.elapsed_ns);
+	set_delta_interval(snapshot, snapshot->info.elapsed_ns -
+					     earlier->info.elapsed_ns);
 	return combine(snapshot, earlier, SUBTRACT_TOTALS) ?:
 		       subtract_scopes(snapshot, earlier);
 }

@@ -8,8 +8,9 @@
 
 #include <string.h>
 
-static struct bctr_description *find(const struct bctr_snapshot *snapshot,
-				     const char *group, const char *name)
+static struct bctr_description *
+find_described(const struct bctr_snapshot *snapshot, const char *group,
+	       const char *name)
 {
 	const struct bctr_counter *row;
 
@@ -24,7 +25,8 @@ static struct bctr_description *find(const struct bctr_snapshot *snapshot,
 int bctr_snapshot_put_description(void *to, const struct bctr_description *new)
 {
 	struct bctr_snapshot *snapshot = to;
-	struct bctr_description *all = find(snapshot, new->group, new->name);
+	struct bctr_description *all =
+		find_described(snapshot, new->group, new->name);
 	const struct bctr_counter row = { .group = new->group,
 					  .name = new->name,
 					  .key = snapshot->described.n };
@@ -56,7 +58,7 @@ int bctr_snapshot_add_description(struct bctr_snapshot *snapshot,
 	if (err)
 		return err;
 	snapshot = snapshot->whole ?: snapshot;
-	old = find(snapshot, new.group, new.name);
+	old = find_described(snapshot, new.group, new.name);
 	if (old && !strcmp(old->unit, new.unit ?: "") &&
 	    !strcmp(old->text, new.text ?: ""))
 		return 0;
@@ -87,7 +89,7 @@ bctr_snapshot_find_description(const struct bctr_snapshot *snapshot,
 	if (!snapshot || !group || !name ||
 	    bctr_snapshot_complete(snapshot->whole ?: snapshot))
 		return NULL;
-	return find(snapshot->whole ?: snapshot, group, name);
+	return find_described(snapshot->whole ?: snapshot, group, name);
 }
 
 static const char *unit_in_name(const char *name)

@@ -40,8 +40,8 @@ bool bctr_has_profile(const struct bctr_snapshot *share)
 	return false;
 }
 
-static int add(struct bctr_snapshot *to, const struct bctr_counter *part,
-	       bool takes_most)
+static int add_ranked(struct bctr_snapshot *to, const struct bctr_counter *part,
+		      bool takes_most)
 {
 	struct bctr_counter *sum = bctr_table_find(&to->counters, part);
 
@@ -101,8 +101,9 @@ static int keep_apart(struct ranker *ranker, const struct bctr_counter *part,
 	return bctr_snapshot_add_description(ranker->ranking, &about);
 }
 
-static int add_rows(struct ranker *ranker, const struct bctr_snapshot *share,
-		    struct bctr_snapshot *to, bool is_profile)
+static int add_ranked_rows(struct ranker *ranker,
+			   const struct bctr_snapshot *share,
+			   struct bctr_snapshot *to, bool is_profile)
 {
 	bool of_lines = is_profile && ranker->by == BCTR_RANK_LINES;
 	size_t start;
@@ -126,7 +127,7 @@ static int add_rows(struct ranker *ranker, const struct bctr_snapshot *share,
 		err = keep_apart(ranker, &part,
 				 bctr_snapshot_unit(share, row->group,
 						    row->name));
-		err = err ?: add(to, &part, of_lines && row->line);
+		err = err ?: add_ranked(to, &part, of_lines && row->line);
 	}
 	return err;
 }
@@ -140,9 +141,10 @@ static int add_lines(struct ranker *ranker, const struct bctr_snapshot *share)
 	if (!lines)
 		return -ENOMEM;
 	lines->owns_names = true;
-	err = add_rows(ranker, share, lines, true);
+	err = add_ranked_rows(ranker, share, lines, true);
 	for (size_t i = 0; !err && i < lines->counters.n; i++)
-		err = add(ranker->ranking, &lines->counters.rows[i], false);
+		err = add_ranked(ranker->ranking, &lines->counters.rows[i],
+				 false);
 	bctr_snapshot_free(lines);
 	return err;
 }
@@ -156,7 +158,8 @@ static int by_heat(const void *left, const void *right)
 	return strcmp(a->name, b->name) ?: strcmp(a->group, b->group);
 }
 
-static int fill(struct ranker *ranker, const struct bctr_snapshot *snapshot)
+static int fill_ranking(struct ranker *ranker,
+			const struct bctr_snapshot *snapshot)
 {
 	struct table *rows = &ranker->ranking->counters;
 	int err = 0;
@@ -168,8 +171,8 @@ static int fill(struct ranker *ranker, const struct bctr_snapshot *snapshot)
 
 		err = is_profile && ranker->by == BCTR_RANK_LINES ?
 			      add_lines(ranker, share) :
-			      add_rows(ranker, share, ranker->ranking,
-				       is_profile);
+			      add_ranked_rows(ranker, share, ranker->ranking,
+					      is_profile);
 	}
 	for (size_t i = 0; !err && i < snapshot->left_out.n; i++) {
 		struct bctr_counter title = snapshot->left_out.rows[i];
@@ -205,6 +208,6 @@ int bctr_snapshot_rank(const struct bctr_snapshot *snapshot, enum bctr_rank by,
 		err = bctr_fail(EINVAL, "%d is not something to rank by",
 				(int)by);
 	err = err ?: bctr_snapshot_new(&snapshot->info, &ranker.ranking);
-	err = err ?: fill(&ranker, snapshot);
+	err = err ?: fill_ranking(&ranker, snapshot);
 	return bctr_snapshot_finish(ranker.ranking, err, result);
 }

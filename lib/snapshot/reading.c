@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int make_room(struct totals *totals)
+static int make_room_for_totals(struct totals *totals)
 {
 	size_t n = bctr_slots_in_use();
 
@@ -39,10 +39,10 @@ static int read_this_thread(struct reading *reading)
 	return bctr_snapshot_append_sums(reading->rest, sums, n_events);
 }
 
-static int read_counts(struct reading *reading)
+static int fill_reading(struct reading *reading)
 {
 	int err = bctr_snapshot_stamp(reading->rest) ?:
-						       make_room(&reading->now);
+			  make_room_for_totals(&reading->now);
 
 	if (err)
 		return err;
@@ -64,13 +64,13 @@ static int read_plainly(struct reading *reading,
 	err = consistent ? bctr_world_stop(options->timeout_ns) : 0;
 	if (err)
 		return err;
-	err = read_counts(reading);
+	err = fill_reading(reading);
 	if (consistent)
 		bctr_world_resume();
 	return err;
 }
 
-static void take_totals(struct totals *totals, struct table *table)
+static void move_totals(struct totals *totals, struct table *table)
 {
 	for (size_t i = 0; i < table->n; i++)
 		totals->by_id[table->rows[i].id] = table->rows[i].total;
@@ -87,12 +87,12 @@ static int read_by_thread(struct reading *reading,
 	options.filter = NULL;
 	options.flags |= BCTR_SNAPSHOT_NO_SCOPES;
 	err = bctr_snapshot_take(&options, &reading->rest) ?:
-		      make_room(&reading->now);
+		      make_room_for_totals(&reading->now);
 	if (err)
 		return err;
 	memset(reading->now.by_id, 0, reading->now.n * sizeof(uint64_t));
-	take_totals(&reading->now, &reading->rest->counters);
-	take_totals(&reading->now, &reading->rest->sums);
+	move_totals(&reading->now, &reading->rest->counters);
+	move_totals(&reading->now, &reading->rest->sums);
 	bctr_table_truncate(&reading->rest->described, 0);
 	bctr_snapshot_free(reading->rest->uncounted);
 	reading->rest->uncounted = NULL;

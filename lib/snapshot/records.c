@@ -16,7 +16,7 @@
 
 #define EARLIER_LABEL "(earlier)"
 
-struct entry {
+struct record_entry {
 	const struct store_scope *scope;
 	bool is_shown;
 };
@@ -24,7 +24,7 @@ struct entry {
 struct walk {
 	const struct scope_records *records;
 	struct bctr_snapshot *snapshot, *share;
-	struct entry *entries;
+	struct record_entry *entries;
 	size_t n_entries;
 	uint64_t *rest; /* by sum: what no share has */
 	size_t budget; /* of cells, against lists that loop */
@@ -106,7 +106,7 @@ loan_from(struct walk *walk, const struct store_scope *scope, chunk_ref ref)
 	return loan;
 }
 
-#define for_each_loan(loan, walk, scope)                     \
+#define for_each_recorded_loan(loan, walk, scope)            \
 	for (const struct store_loan *(loan) =               \
 		     loan_from(walk, scope, (scope)->loans); \
 	     (loan); (loan) = loan_from(walk, scope, (loan)->next))
@@ -141,7 +141,7 @@ static uint64_t count_of(const struct walk *walk, const struct store_loan *loan,
 	return total - base;
 }
 
-static int add_row(struct bctr_counter *row, void *arg)
+static int add_record_row(struct bctr_counter *row, void *arg)
 {
 	struct walk *walk = arg;
 	char label[LABEL_SIZE];
@@ -188,7 +188,7 @@ static int add_cell(struct walk *walk, const struct store_loan *loan,
 		bctr_number_label(row.cell, row.key, row.flags, number);
 		row.label = text_of(walk, cell->label) ?: number;
 	}
-	return add_row(&row, walk);
+	return add_record_row(&row, walk);
 }
 
 static int add_loan(struct walk *walk, const struct store_loan *loan)
@@ -206,7 +206,7 @@ static int add_loan(struct walk *walk, const struct store_loan *loan)
 	walk->sum = slot_of(walk, loan->sum);
 	earlier.name = walk->sum.name;
 	walk->rest[loan->sum] -= earlier.total;
-	err = add_row(&earlier, walk);
+	err = add_record_row(&earlier, walk);
 	for (uint32_t i = 0; !err && i < loan->n_cells; i++) {
 		uint64_t count = count_of(walk, loan, i);
 
@@ -218,31 +218,32 @@ static int add_loan(struct walk *walk, const struct store_loan *loan)
 	}
 	if (!err && counts && loan->n_cells)
 		err = bctr_shape_rows(shape->bytes, shape->length, counts,
-				      loan->n_cells - 1, add_row, walk);
+				      loan->n_cells - 1, add_record_row, walk);
 	free(counts);
 	return err;
 }
 
-static int by_serial(const void *left, const void *right)
+static int by_entry_serial(const void *left, const void *right)
 {
-	uint64_t a = ((const struct entry *)left)->scope->serial;
-	uint64_t b = ((const struct entry *)right)->scope->serial;
+	uint64_t a = ((const struct record_entry *)left)->scope->serial;
+	uint64_t b = ((const struct record_entry *)right)->scope->serial;
 
 	return (a > b) - (a < b);
 }
 
-static struct entry *parent_of(const struct walk *walk,
-			       const struct entry *child)
+static struct record_entry *parent_of(const struct walk *walk,
+				      const struct record_entry *child)
 {
 	const struct store_scope wanted = {
 		.serial = child->scope->parent_serial
 	};
 
-	return bsearch(&(struct entry){ .scope = &wanted }, walk->entries,
-		       child - walk->entries, sizeof(*child), by_serial);
+	return bsearch(&(struct record_entry){ .scope = &wanted },
+		       walk->entries, child - walk->entries, sizeof(*child),
+		       by_entry_serial);
 }
 
-static int add_scope(struct walk *walk, const struct entry *entry)
+static int add_scope(struct walk *walk, const struct record_entry *entry)
 {
 	const struct store_scope *scope = entry->scope;
 	BCTR_SIZED(bctr_scope_info, info, .group = text_of(walk, scope->group),
@@ -255,7 +256,7 @@ static int add_scope(struct walk *walk, const struct entry *entry)
 	info.parent = parent_of(walk, entry) ? scope->parent_serial : 0;
 	info.flags = scope->state == SCOPE_LIVE ? 0 : BCTR_SCOPE_INFO_RELEASED;
 	err = bctr_snapshot_add_scope(walk->snapshot, &info, &walk->share);
-	for_each_loan(loan, walk, scope)
+	for_each_recorded_loan(loan, walk, scope)
 		err = err ?: add_loan(walk, loan);
 	return err == -ENOMEM ? err : 0;
 }
@@ -264,7 +265,7 @@ static int take_chunk(struct walk *walk, chunk_ref ref)
 {
 	const struct store_scope *scope = chunk_of(walk, ref, sizeof(*scope));
 	const struct store_loan *loan = checked_loan(walk, ref);
-	struct entry *entries;
+	struct record_entry *entries;
 
 	for (uint32_t i = 0;
 	     loan && loan->chunk.kind == CHUNK_LOAN && i < loan->capacity; i++)
@@ -275,7 +276,7 @@ static int take_chunk(struct walk *walk, chunk_ref ref)
 	entries = bctr_grow(walk->entries, walk->n_entries, sizeof(*entries));
 	if (!entries)
 		return bctr_fail_memory("a snapshot's scopes");
-	entries[walk->n_entries++] = (struct entry){ .scope = scope };
+	entries[walk->n_entries++] = (struct record_entry){ .scope = scope };
 	walk->entries = entries;
 	return 0;
 }
@@ -298,17 +299,18 @@ static int list_scopes(struct walk *walk)
 		}
 	}
 	if (walk->n_entries)
-		qsort(walk->entries, walk->n_entries, sizeof(struct entry),
-		      by_serial);
+		qsort(walk->entries, walk->n_entries,
+		      sizeof(struct record_entry), by_entry_serial);
 	return err;
 }
 
 static void choose_scopes(struct walk *walk)
 {
 	for (size_t i = walk->n_entries; i--;) {
-		struct entry *entry = &walk->entries[i], *parent;
+		struct record_entry *entry = &walk->entries[i], *parent;
 
-		for_each_loan(loan, walk, entry->scope) {
+		for_each_recorded_loan(loan, walk, entry->scope)
+		{
 			entry->is_shown |= earlier_of(walk, loan) != 0;
 			for (uint32_t j = 0; j < loan->n_cells; j++)
 				entry->is_shown |= count_of(walk, loan, j) != 0;
@@ -341,9 +343,9 @@ static int add_rest(struct walk *walk, struct table *groups, bctr_id id)
 		return -ENOMEM;
 	walk->share = walk->snapshot->scopes[group->key];
 	walk->sum = sum;
-	return add_row(&(struct bctr_counter){ .name = sum.name,
-					       .total = walk->rest[id] },
-		       walk);
+	return add_record_row(&(struct bctr_counter){ .name = sum.name,
+						      .total = walk->rest[id] },
+			      walk);
 }
 
 int bctr_snapshot_add_records(struct bctr_snapshot *snapshot,

@@ -25,8 +25,8 @@ bctr_snapshot_get_scope_info(const struct bctr_snapshot *share)
 	return share && share->scope.name ? &share->scope : NULL;
 }
 
-static int read_info(struct bctr_scope_info *info,
-		     const struct bctr_scope_info *given)
+static int read_scope_info(struct bctr_scope_info *info,
+			   const struct bctr_scope_info *given)
 {
 	int err = bctr_read_sized(info, given, flags, "scope info") ?:
 			  bctr_check_flags(info->flags,
@@ -100,7 +100,7 @@ int bctr_snapshot_add_scope(struct bctr_snapshot *snapshot,
 	*result = NULL;
 	if (snapshot->thread.name || snapshot->scope.name)
 		return bctr_fail(EINVAL, "a share holds no scopes");
-	err = read_info(&info, given) ?: find_parent(snapshot, &info);
+	err = read_scope_info(&info, given) ?: find_parent(snapshot, &info);
 	if (err)
 		return err;
 	scopes = bctr_grow(snapshot->scopes, snapshot->n_scopes,
@@ -130,7 +130,7 @@ int bctr_snapshot_add_scope(struct bctr_snapshot *snapshot,
 	return 0;
 }
 
-static int by_id(const void *left, const void *right)
+static int by_row_id(const void *left, const void *right)
 {
 	bctr_id a = ((const struct bctr_counter *)left)->id;
 	bctr_id b = ((const struct bctr_counter *)right)->id;
@@ -154,7 +154,7 @@ static void fold_share(struct table *table)
 		if (loan_of(rows[i].id))
 			rows[i].id = loan_of(rows[i].id)->sum;
 	if (table->n)
-		qsort(rows, table->n, sizeof(*rows), by_id);
+		qsort(rows, table->n, sizeof(*rows), by_row_id);
 	for (size_t i = 0; i < table->n; i++) {
 		if (kept && rows[kept - 1].id == rows[i].id)
 			absorb(&rows[kept - 1], &rows[i]);

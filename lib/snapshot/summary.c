@@ -115,8 +115,8 @@ static int by_bucket(const void *left, const void *right)
 }
 
 /* What a filter has left of a histogram does not give its figures. */
-static bool is_cut(const struct bctr_snapshot *snapshot,
-		   const struct bctr_counter *row)
+static bool is_cut_summary(const struct bctr_snapshot *snapshot,
+			   const struct bctr_counter *row)
 {
 	const struct bctr_counter title = { .group = row->group,
 					    .name = row->name,
@@ -152,7 +152,7 @@ int bctr_each_summaries(const struct bctr_snapshot *snapshot,
 
 		while (end < n && !by_family(rows[first], rows[end]))
 			end++;
-		if (is_cut(snapshot, rows[first]))
+		if (is_cut_summary(snapshot, rows[first]))
 			continue;
 		both = summarize(snapshot, rows + first, end - first);
 		result = visit(&both, arg);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct cell {
+struct table_cell {
 	uint32_t row; /* its position plus one, or 0 */
 	uint32_t tag; /* of its hash, so that other rows need not be fetched */
 };
@@ -14,7 +14,7 @@ struct cell {
 /* Open addressing, at most half full. */
 struct row_index {
 	size_t mask;
-	struct cell cells[];
+	struct table_cell cells[];
 };
 
 void *bctr_grow(void *array, size_t n, size_t element_size)
@@ -58,12 +58,13 @@ static uint64_t hash_row(const struct bctr_counter *row)
 	return bctr_hash_names(row->group, row->name, row->label);
 }
 
-static struct cell *find_cell(const struct table *table,
-			      struct row_index *index,
-			      const struct bctr_counter *like, uint64_t hash)
+static struct table_cell *find_cell_row(const struct table *table,
+					struct row_index *index,
+					const struct bctr_counter *like,
+					uint64_t hash)
 {
 	for (size_t at = hash;; at++) {
-		struct cell *cell = &index->cells[at & index->mask];
+		struct table_cell *cell = &index->cells[at & index->mask];
 
 		if (!cell->row ||
 		    (cell->tag == hash >> 32 &&
@@ -78,8 +79,8 @@ static void index_row(const struct table *table, struct row_index *index,
 	const struct bctr_counter *row = &table->rows[position];
 	uint64_t hash = hash_row(row);
 
-	*find_cell(table, index, row, hash) =
-		(struct cell){ position + 1, hash >> 32 };
+	*find_cell_row(table, index, row, hash) =
+		(struct table_cell){ position + 1, hash >> 32 };
 }
 
 static struct row_index *get_index(const struct table *table)
@@ -114,7 +115,8 @@ struct bctr_counter *bctr_table_find(const struct table *table,
 	struct row_index *index = get_index(table);
 
 	if (index) {
-		size_t row = find_cell(table, index, like, hash_row(like))->row;
+		size_t row =
+			find_cell_row(table, index, like, hash_row(like))->row;
 
 		return row ? &table->rows[row - 1] : NULL;
 	}

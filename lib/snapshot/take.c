@@ -139,8 +139,8 @@ static int add_scopes(struct bctr_snapshot *snapshot,
 }
 
 /* Scopes come after callbacks, which label their cells too. */
-static int finish(struct bctr_snapshot *snapshot, enum asking asking,
-		  uint64_t scope_serial)
+static int finish_snapshot(struct bctr_snapshot *snapshot, enum asking asking,
+			   uint64_t scope_serial)
 {
 	struct scope_records records = { .n_slots = snapshot->counters.n + 1,
 					 .forks = bctr_process.forks,
@@ -165,8 +165,9 @@ static int finish(struct bctr_snapshot *snapshot, enum asking asking,
 	return err;
 }
 
-static int take(struct bctr_snapshot *snapshot,
-		const struct bctr_snapshot_options *options, enum asking asking)
+static int take_snapshot(struct bctr_snapshot *snapshot,
+			 const struct bctr_snapshot_options *options,
+			 enum asking asking)
 {
 	bool consistent = options->flags & BCTR_SNAPSHOT_CONSISTENT;
 	uint64_t scope_serial = 0;
@@ -186,7 +187,7 @@ static int take(struct bctr_snapshot *snapshot,
 	/* Before callbacks, which may need a stopped thread's lock. */
 	if (consistent)
 		bctr_world_resume();
-	err = err ?: finish(snapshot, asking, scope_serial);
+	err = err ?: finish_snapshot(snapshot, asking, scope_serial);
 	err = err   ?:
 		      bctr_each_description(bctr_snapshot_put_description,
 					    snapshot);
@@ -218,7 +219,7 @@ int bctr_snapshot_take_asking(const struct bctr_snapshot_options *options,
 
 	bctr_first_use();
 	snapshot = bctr_snapshot_alloc();
-	err = snapshot ? take(snapshot, options, asking) : -ENOMEM;
+	err = snapshot ? take_snapshot(snapshot, options, asking) : -ENOMEM;
 	restore_cancel(cancel);
 	return bctr_snapshot_finish(snapshot, err, result);
 }

@@ -85,7 +85,7 @@ static char *swap_end(struct store_span *span, char *end)
 /*
  * Returns the `size` bytes that lie `skip` past span->end, and moves that on.
  */
-static char *take(struct store_span *span, size_t skip, size_t size)
+static char *take_store(struct store_span *span, size_t skip, size_t size)
 {
 	size_t page = getpagesize(), length = skip + size + page;
 	char *end = swap_end(span, NULL), *all;
@@ -112,7 +112,7 @@ static bool approach(struct store_span *span, uint64_t offset)
 {
 	for (uint64_t step = MAX_STEP; span->end_offset < offset;) {
 		step = min_size(step, offset - span->end_offset);
-		if (take(span, step, 0))
+		if (take_store(span, step, 0))
 			continue;
 		if (step <= MIN_STEP)
 			return false;
@@ -130,9 +130,9 @@ static char *begin_span(struct store_span *span, size_t size)
 	errno = EFBIG;
 	if (offset + STORE_SPAN > bctr_store->size)
 		return NULL;
-	pages = take(&cursor, offset - cursor.end_offset, length);
+	pages = take_store(&cursor, offset - cursor.end_offset, length);
 	if (!pages && approach(&cursor, offset))
-		pages = take(&cursor, 0, length);
+		pages = take_store(&cursor, 0, length);
 	if (pages)
 		*span = (struct store_span){ offset, offset + size,
 					     pages + size };
@@ -148,7 +148,7 @@ void *bctr_store_map(struct store_span *span, size_t from, size_t size)
 		bctr_store_forget(span);
 	else if (span->end_offset != span->offset + from)
 		return NULL;
-	pages = from ? take(span, 0, size) : begin_span(span, size);
+	pages = from ? take_store(span, 0, size) : begin_span(span, size);
 	if (!pages)
 		return NULL;
 	if (!mprotect(pages, size, PROT_READ | PROT_WRITE) &&
@@ -180,7 +180,7 @@ void bctr_store_before_fork(void)
 static void split_off(struct store_span *to, struct store_span *from)
 {
 	to->end_offset = from->end_offset;
-	to->end = take(from, 0, getpagesize());
+	to->end = take_store(from, 0, getpagesize());
 }
 
 void bctr_store_after_fork(void)
@@ -220,7 +220,7 @@ bool bctr_store_hold(uint64_t offset)
 	return page != MAP_FAILED;
 }
 
-static int set_up(int fd)
+static int set_up_store(int fd)
 {
 	const size_t page = getpagesize();
 	struct store_header *header;
@@ -285,7 +285,7 @@ int bctr_store_create(const char *name)
 	stpcpy(stpcpy(stpcpy(path, folder), "/" STORE_PREFIX), name);
 	cancel = forbid_cancel();
 	fd = open_high(path, O_RDWR | O_CREAT | O_EXCL, 0600);
-	err = fd < 0 ? -errno : set_up(fd);
+	err = fd < 0 ? -errno : set_up_store(fd);
 	if (fd >= 0) {
 		file = know_file(fd);
 		/* Whatever the umask. */

@@ -10,7 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static uint64_t mix(uint64_t hash, uint64_t word)
+static uint64_t mix_identity(uint64_t hash, uint64_t word)
 {
 	hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
 	return hash ^ hash >> 32;
@@ -33,11 +33,11 @@ static uint64_t identity_of(const char *path)
 
 	if (stat(path, &file))
 		return 0;
-	hash = mix(mix(1, file.st_dev), file.st_ino);
+	hash = mix_identity(mix_identity(1, file.st_dev), file.st_ino);
 	if (syscall(SYS_statx, AT_FDCWD, path, 0, KNOWS_BIRTH, &birth) ||
 	    !(birth.known & KNOWS_BIRTH))
 		return hash;
-	return mix(mix(hash, birth.seconds), birth.ns);
+	return mix_identity(mix_identity(hash, birth.seconds), birth.ns);
 }
 
 void bctr_identify(const char *path, uint64_t *file, uint64_t *place)
@@ -50,5 +50,5 @@ void bctr_identify(const char *path, uint64_t *file, uint64_t *place)
 	stpcpy(mempcpy(folder, path, length), ".");
 	*file = identity_of(path);
 	for (*place = identity_of(folder); *place && *name; name++)
-		*place = mix(*place, (unsigned char)*name);
+		*place = mix_identity(*place, (unsigned char)*name);
 }

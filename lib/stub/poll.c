@@ -18,7 +18,7 @@
 /* More than any poll's length. */
 #define REACH_MARGIN 256
 
-struct labels {
+struct poll_labels {
 	int64_t clear, done, not_cancelled;
 };
 
@@ -48,7 +48,7 @@ static void begin_arm(struct code *code, const struct stub *stub,
 }
 
 static void write_slow_path(struct code *code, const struct stub *stub,
-			    struct labels *labels)
+			    struct poll_labels *labels)
 {
 	const struct poll_ops *ops = stub->target->poll;
 
@@ -63,7 +63,7 @@ static void write_slow_path(struct code *code, const struct stub *stub,
 }
 
 static void write_with_test(struct code *code, const struct stub *stub,
-			    const struct plan *plan, struct labels *labels)
+			    const struct plan *plan, struct poll_labels *labels)
 {
 	const struct bctr_poll_options *poll = stub->poll;
 	const struct poll_ops *ops = stub->target->poll;
@@ -98,7 +98,7 @@ void bctr_write_poll(struct code *code, const struct stub *stub,
 {
 	struct code first_pass = { 0 };
 	struct code *passes[] = { &first_pass, code };
-	struct labels labels = { 0 };
+	struct poll_labels labels = { 0 };
 
 	for (int pass = 0; pass < 2; pass++) {
 		if (stub->poll->part == BCTR_POLL_SLOW)

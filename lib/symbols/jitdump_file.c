@@ -5,6 +5,7 @@
  * a new, private folder. There it also meets no jitdump of the host's, nor one
  * that an earlier process with this pid left.
  */
+#include "lib/base/libc.h"
 #include "lib/base/util.h"
 #include "lib/symbols/jitdump.h"
 
@@ -66,7 +67,7 @@ static int mark(int fd)
 	return 0;
 }
 
-static int fill(struct kept_file *next)
+static int fill_jitdump(struct kept_file *next)
 {
 	struct kept_file *old = current_file(&dumps);
 	int inherits = old->pid == next->pid ? 0 : bctr_kept_regain(old);
@@ -95,7 +96,7 @@ static int start_dump(pid_t pid)
 	err = open_known(&next.known, next.path, O_CREAT | O_EXCL | KEPT_FLAGS,
 			 0600);
 	if (!err)
-		err = fill(&next);
+		err = fill_jitdump(&next);
 	if (!err) {
 		bctr_kept_replace(&dumps, &next);
 		return 0;

@@ -4,6 +4,7 @@
  * lines, if any, and its bytes. Numbers are in the host's byte order. See
  * tools/perf/Documentation/jitdump-specification.txt in Linux.
  */
+#include "lib/base/libc.h"
 #include "lib/base/pages.h"
 #include "lib/base/util.h"
 #include "lib/symbols/jitdump.h"
@@ -102,7 +103,8 @@ int bctr_jitdump_write_inherited(int fd, const struct kept_file *parents)
 }
 
 /* The last line comes twice, as perf ends the table at its last address. */
-static struct bctr_perf_line line_at(const struct named_code *code, size_t i)
+static struct bctr_perf_line line_entry_at(const struct named_code *code,
+					   size_t i)
 {
 	struct bctr_perf_line line =
 		code->lines[min_size(i, code->n_lines - 1)];
@@ -123,7 +125,7 @@ static int write_lines(int fd, const struct named_code *code, uint64_t time)
 
 	for (size_t i = 0; i < head.n_entries; i++)
 		size += sizeof(struct line_entry) +
-			strlen(line_at(code, i).file) + 1;
+			strlen(line_entry_at(code, i).file) + 1;
 	if (size > INT32_MAX)
 		return -EFBIG;
 	bytes = bctr_map(size);
@@ -132,7 +134,7 @@ static int write_lines(int fd, const struct named_code *code, uint64_t time)
 	head.record.size = size;
 	at = mempcpy(bytes, &head, sizeof(head));
 	for (size_t i = 0; i < head.n_entries; i++) {
-		struct bctr_perf_line line = line_at(code, i);
+		struct bctr_perf_line line = line_entry_at(code, i);
 		struct line_entry entry = { head.start + line.offset, line.line,
 					    0 };
 

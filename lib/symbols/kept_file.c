@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: MIT
 #include "lib/symbols/kept_file.h"
 #include "lib/base/error.h"
+#include "lib/base/libc.h"
 #include "lib/base/util.h"
 
 #include <string.h>
 #include <sys/resource.h>
 
 /* A removed file's inode may be the host's by now, but hardly with our flag. */
-static bool is_ours(const struct kept_file *file)
+static bool is_our_file(const struct kept_file *file)
 {
 	return file->pid && is_still_open(&file->known) &&
 	       (fcntl(file->known.fd, F_GETFL) & O_NONBLOCK);
@@ -20,7 +21,7 @@ void bctr_kept_replace(struct kept_pair *pair, const struct kept_file *next)
 	pair->files[!pair->which] = *next;
 	pair->which = !pair->which;
 	/* The next file may have the number that the host closed. */
-	if (old->known.fd != next->known.fd && is_ours(old))
+	if (old->known.fd != next->known.fd && is_our_file(old))
 		close(old->known.fd);
 }
 
@@ -40,7 +41,7 @@ int bctr_kept_regain(struct kept_file *file)
 
 	if (!file->pid)
 		return 0;
-	if (is_ours(file))
+	if (is_our_file(file))
 		return fstat(file->known.fd, &status) ? -errno :
 							status.st_nlink > 0;
 	err = open_known(&found, file->path, KEPT_FLAGS, 0);

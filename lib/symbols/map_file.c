@@ -5,6 +5,7 @@
  */
 #include "lib/symbols/map_file.h"
 #include "lib/base/error.h"
+#include "lib/base/libc.h"
 #include "lib/base/util.h"
 #include "lib/symbols/kept_file.h"
 
@@ -102,7 +103,7 @@ static int end_last_line(int fd)
 }
 
 /* Copies the parent's file as it was at the fork, if it is still there. */
-static int inherit(int fd)
+static int inherit_map(int fd)
 {
 	struct kept_file *parents = current_file(&maps);
 	int found = parents->length ? bctr_kept_regain(parents) : 0;
@@ -117,7 +118,7 @@ static int take_over(int fd, const struct stat *file)
 {
 	if (is_stale(file) && ftruncate(fd, 0))
 		return -errno;
-	return inherit(fd);
+	return inherit_map(fd);
 }
 
 static int start_map(pid_t pid)

@@ -29,7 +29,7 @@ static pthread_mutex_t file_lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool enabled, has_warned;
 
 /* The files wait for the first add, so most processes have none. */
-static void configure(bool from_environment)
+static void configure_perf_map(bool from_environment)
 {
 	const char *value = from_environment ?
 				    bctr_get_variable("BENCHCTR_PERF_MAP") :
@@ -42,7 +42,7 @@ static void configure(bool from_environment)
 	atomic_store(&enabled, on);
 }
 
-static void after_fork(void)
+static void perf_map_after_fork(void)
 {
 	file_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	atomic_store(&has_warned, false);
@@ -93,7 +93,7 @@ static int add_code(struct named_code code)
 	return err;
 }
 
-static int check_name(const char *name)
+static int check_symbol_name(const char *name)
 {
 	if (!name)
 		return bctr_fail_null("the name");
@@ -132,7 +132,7 @@ static int check_lines(const struct bctr_perf_line *lines, size_t n,
 int bctr_perf_map_add_lines(const void *code, size_t size, const char *name,
 			    const struct bctr_perf_line *lines, size_t n)
 {
-	int err = code ? check_name(name) : bctr_fail_null("the code");
+	int err = code ? check_symbol_name(name) : bctr_fail_null("the code");
 
 	if (!err)
 		err = check_lines(lines, n, size);
@@ -146,4 +146,5 @@ int bctr_perf_map_add(const void *code, size_t size, const char *name)
 	return bctr_perf_map_add_lines(code, size, name, NULL, 0);
 }
 
-HOOK_INTO_CORE(.configure = configure, .after_fork = after_fork)
+HOOK_INTO_CORE(.configure = configure_perf_map,
+	       .after_fork = perf_map_after_fork)

@@ -1,1 +1,1 @@
-SUITES += %D%/baseline %D%/snapshot
+SUITES += %D%/baseline %D%/snapshot %D%/wildcard

@@ -190,7 +190,7 @@ inline check(id)
 	assert((total[id] | counted[id]) == counted[id])
 }
 
-/* read_counts() */
+/* read_image_counts() */
 active proctype reader()
 {
 	d_step { least[0] = counted[0]; least[1] = counted[1] }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "tests/support/process.h"
+#include "lib/base/libc.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "tests/support/support.h"
+#include "lib/base/libc.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "tools/read/launch.h"
+#include "lib/base/libc.h"
 #include "tools/read/spawn.h"
 
 #include <errno.h>

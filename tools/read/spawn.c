@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "tools/read/spawn.h"
+#include "lib/base/libc.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "lib/base/libc.h"
 #include "tools/read/spawn.h"
 
 #include <errno.h>

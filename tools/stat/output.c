@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "lib/base/libc.h"
 #include "lib/base/text_stream.h"
 #include "tools/common/formats.h"
 #include "tools/common/result.h"

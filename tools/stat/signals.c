@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "lib/base/libc.h"
 #include "tools/stat/stat.h"
 
 #include <errno.h>

@@ -11,8 +11,8 @@
 
 extern const struct target bctr_aarch64_target;
 
-static unsigned int needs(const struct plan *plan,
-			  const struct selector *selector)
+static unsigned int a64_select_needs(const struct plan *plan,
+				     const struct selector *selector)
 {
 	return BIT(ROLE_SUM) |
 	       (selector->kind == BCTR_CELL_TYPE_PROFILE ? BIT(ROLE_VALUE) : 0);
@@ -25,7 +25,7 @@ static bool counts_back(const struct selector *selector)
 	       selector->kind == BCTR_CELL_TYPE_PROFILE;
 }
 
-static bctr_id anchor(const struct selector *selector)
+static bctr_id a64_select_anchor(const struct selector *selector)
 {
 	if (selector->kind == BCTR_CELL_HISTOGRAM)
 		return selector->first + selector->n - 1;
@@ -33,8 +33,8 @@ static bctr_id anchor(const struct selector *selector)
 }
 
 /* index < n, unsigned, if index - n is negative and the index is not. */
-static void select_index(struct code *code, const struct plan *plan,
-			 const struct selector *selector)
+static void a64_select_index(struct code *code, const struct plan *plan,
+			     const struct selector *selector)
 {
 	unsigned int cell = plan->regs[ROLE_CELL], test = plan->regs[ROLE_SUM];
 
@@ -46,8 +46,8 @@ static void select_index(struct code *code, const struct plan *plan,
 }
 
 /* As bctr_bucket_id_(), which for 0 bits comes down to the clz. */
-static void select_bucket(struct code *code, const struct plan *plan,
-			  const struct selector *selector)
+static void a64_select_bucket(struct code *code, const struct plan *plan,
+			      const struct selector *selector)
 {
 	unsigned int cell = plan->regs[ROLE_CELL], shift = plan->regs[ROLE_SUM];
 	unsigned int bits = bucket_bits(selector->kind);
@@ -75,8 +75,8 @@ static void move_by_slots(struct code *code, enum a64_sign sign,
 		a64_add_imm(code, sign, reg, reg, offset & 0xfff);
 }
 
-static void select_row(struct code *code, const struct plan *plan,
-		       const struct selector *selector)
+static void a64_select_row(struct code *code, const struct plan *plan,
+			   const struct selector *selector)
 {
 	unsigned int left = plan->regs[ROLE_CELL], seen = plan->regs[ROLE_SUM];
 	unsigned int row = plan->regs[ROLE_VALUE], key = selector->reg;
@@ -109,17 +109,17 @@ static void select_row(struct code *code, const struct plan *plan,
 	/* done: */
 }
 
-static void write_select(struct code *code, const struct plan *plan,
-			 const struct selector *selector)
+static void a64_write_select(struct code *code, const struct plan *plan,
+			     const struct selector *selector)
 {
 	unsigned int cell = plan->regs[ROLE_CELL];
 
 	if (selector->kind == BCTR_CELL_FAMILY)
-		select_index(code, plan, selector);
+		a64_select_index(code, plan, selector);
 	else if (is_bucket(selector->kind))
-		select_bucket(code, plan, selector);
+		a64_select_bucket(code, plan, selector);
 	else
-		select_row(code, plan, selector);
+		a64_select_row(code, plan, selector);
 	a64_op_shifted(code, counts_back(selector) ? A64_OP_SUB : A64_OP_ADD,
 		       cell, plan->regs[ROLE_BASE], cell, 3);
 }
@@ -158,8 +158,8 @@ static void add_product_atomically(struct code *code, const struct plan *plan,
 	move_by_slots(code, A64_SUB, base, amount->id);
 }
 
-static void add_product(struct code *code, const struct plan *plan,
-			const struct bctr_incr *amount, unsigned int reg)
+static void a64_add_product(struct code *code, const struct plan *plan,
+			    const struct bctr_incr *amount, unsigned int reg)
 {
 	unsigned int product = plan->regs[ROLE_CELL],
 		     sum = plan->regs[ROLE_SUM];
@@ -185,8 +185,8 @@ static void add_product(struct code *code, const struct plan *plan,
 }
 
 const struct select_ops bctr_aarch64_select = {
-	.needs = needs,
-	.anchor = anchor,
-	.write = write_select,
-	.add_product = add_product,
+	.needs = a64_select_needs,
+	.anchor = a64_select_anchor,
+	.write = a64_write_select,
+	.add_product = a64_add_product,
 };

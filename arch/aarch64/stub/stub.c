@@ -20,8 +20,8 @@ static uint64_t magnitude(int64_t value)
 	return value < 0 ? -(uint64_t)value : (uint64_t)value;
 }
 
-static bool needs_value_reg(const struct plan *plan,
-			    const struct bctr_incr *incr)
+static bool a64_needs_value_reg(const struct plan *plan,
+				const struct bctr_incr *incr)
 {
 	if (incr->from_reg)
 		return saved_index(plan, incr->reg) >= 0;
@@ -29,21 +29,22 @@ static bool needs_value_reg(const struct plan *plan,
 	       !fits_unsigned(magnitude(incr->value), 24);
 }
 
-static bool is_far(const struct bctr_incr *incr)
+static bool a64_is_far(const struct bctr_incr *incr)
 {
 	return incr->flags & BCTR_INCR_PATCH_ID ||
 	       !a64_fits_scaled(BCTR_SLOT_OFFSET(incr->id));
 }
 
-static unsigned int needs(const struct plan *plan, const struct bctr_incr *incr)
+static unsigned int a64_stub_needs(const struct plan *plan,
+				   const struct bctr_incr *incr)
 {
 	return BIT(ROLE_SUM) |
-	       (needs_value_reg(plan, incr) ? BIT(ROLE_VALUE) : 0) |
+	       (a64_needs_value_reg(plan, incr) ? BIT(ROLE_VALUE) : 0) |
 	       (plan->is_atomic ? BIT(retry_role(plan)) : 0) |
-	       (is_far(incr) ? BIT(address_role(plan)) : 0);
+	       (a64_is_far(incr) ? BIT(address_role(plan)) : 0);
 }
 
-static bool place_saves(struct plan *plan)
+static bool a64_place_saves(struct plan *plan)
 {
 	if (plan->on_stack) {
 		plan->save_reg = A64_SP;
@@ -79,13 +80,13 @@ static void transfer_two(struct code *code, const struct plan *plan,
 			     offset + 8, index);
 }
 
-static void save(struct code *code, const struct plan *plan)
+static void a64_stub_save(struct code *code, const struct plan *plan)
 {
 	for (int i = 0; i < plan->n_saved; i += 2)
 		transfer_two(code, plan, A64_STORE, i);
 }
 
-static void restore(struct code *code, const struct plan *plan)
+static void a64_stub_restore(struct code *code, const struct plan *plan)
 {
 	for (int i = (plan->n_saved - 1) & ~1; i >= 0; i -= 2)
 		transfer_two(code, plan, A64_LOAD, i);
@@ -116,8 +117,8 @@ static void load_far(struct code *code, unsigned int dst, unsigned int from,
 	a64_transfer(code, A64_LOAD, dst, from, offset, A64_OFFSET);
 }
 
-static void load_base(struct code *code, const struct plan *plan,
-		      const struct bctr_site *site)
+static void a64_load_base(struct code *code, const struct plan *plan,
+			  const struct bctr_site *site)
 {
 	unsigned int base = plan->regs[ROLE_BASE];
 	int32_t moved = site->base_reg == A64_SP ? plan->sp_drop : 0;
@@ -132,8 +133,8 @@ static void load_base(struct code *code, const struct plan *plan,
 	}
 }
 
-static void load_value(struct code *code, const struct plan *plan,
-		       const struct bctr_incr *incr)
+static void a64_stub_load_value(struct code *code, const struct plan *plan,
+				const struct bctr_incr *incr)
 {
 	unsigned int value = plan->regs[ROLE_VALUE];
 
@@ -149,13 +150,13 @@ static void load_value(struct code *code, const struct plan *plan,
 			has_patchable_value(incr) ? 2 : 0);
 }
 
-static void add_to_sum(struct code *code, const struct plan *plan,
-		       const struct bctr_incr *incr)
+static void a64_add_to_sum(struct code *code, const struct plan *plan,
+			   const struct bctr_incr *incr)
 {
 	unsigned int sum = plan->regs[ROLE_SUM];
 	int64_t constant = incr->value;
 
-	if (needs_value_reg(plan, incr)) {
+	if (a64_needs_value_reg(plan, incr)) {
 		a64_add(code, sum, sum, plan->regs[ROLE_VALUE]);
 		return;
 	}
@@ -172,39 +173,39 @@ static void add_to_sum(struct code *code, const struct plan *plan,
 }
 
 /* The same length for any id that a patch allows. */
-static void move_origin(struct code *code, const struct plan *plan,
-			const struct bctr_incr *incr, enum a64_sign sign)
+static void a64_move_origin(struct code *code, const struct plan *plan,
+			    const struct bctr_incr *incr, enum a64_sign sign)
 {
 	unsigned int at = slot_origin(plan);
 	uint32_t offset = BCTR_SLOT_OFFSET(incr->id);
 
-	if (is_far(incr) || offset & ~0xfff)
+	if (a64_is_far(incr) || offset & ~0xfff)
 		a64_add_imm(code, sign, at, at, offset & ~0xfff);
 	a64_add_imm(code, sign, at, at, offset & 0xfff);
 }
 
 /* Exclusive accesses take no offset, so the origin goes there and back. */
-static void add_atomically(struct code *code, const struct plan *plan,
-			   const struct bctr_incr *incr)
+static void a64_add_atomically(struct code *code, const struct plan *plan,
+			       const struct bctr_incr *incr)
 {
 	unsigned int sum = plan->regs[ROLE_SUM],
 		     failed = plan->regs[retry_role(plan)];
 	int32_t again;
 
-	if (needs_value_reg(plan, incr))
-		load_value(code, plan, incr);
-	move_origin(code, plan, incr, A64_ADD);
+	if (a64_needs_value_reg(plan, incr))
+		a64_stub_load_value(code, plan, incr);
+	a64_move_origin(code, plan, incr, A64_ADD);
 	again = code->length;
 	a64_ldaxr(code, 8, sum, slot_origin(plan));
-	add_to_sum(code, plan, incr);
+	a64_add_to_sum(code, plan, incr);
 	a64_stlxr(code, 8, failed, sum, slot_origin(plan));
 	a64_b_zero(code, A64_NE, false, failed, again - code->length);
 	if (!plan->base_is_spare)
-		move_origin(code, plan, incr, A64_SUB);
+		a64_move_origin(code, plan, incr, A64_SUB);
 }
 
-static void skip_if_attached(struct code *code, const struct plan *plan,
-			     int64_t to, bool near)
+static void a64_skip_if_attached(struct code *code, const struct plan *plan,
+				 int64_t to, bool near)
 {
 	const uint32_t test = __builtin_ctz(BCTR_FALLBACK_BIT_) << 19 |
 			      plan->regs[ROLE_BASE];
@@ -219,36 +220,36 @@ static void skip_if_attached(struct code *code, const struct plan *plan,
 	a64_b(code, to - code->length);
 }
 
-static void add(struct code *code, const struct plan *plan,
-		const struct bctr_incr *incr)
+static void a64_stub_add(struct code *code, const struct plan *plan,
+			 const struct bctr_incr *incr)
 {
 	unsigned int sum = plan->regs[ROLE_SUM], at = slot_origin(plan);
 	uint32_t offset = BCTR_SLOT_OFFSET(incr->id);
 
 	if (plan->is_atomic) {
-		add_atomically(code, plan, incr);
+		a64_add_atomically(code, plan, incr);
 		return;
 	}
-	if (is_far(incr)) {
+	if (a64_is_far(incr)) {
 		at = plan->regs[address_role(plan)];
 		add_signed(code, at, slot_origin(plan), offset & ~0xfff);
 		offset &= 0xfff;
 	}
 	a64_transfer(code, A64_LOAD, sum, at, offset, A64_OFFSET);
-	if (needs_value_reg(plan, incr))
-		load_value(code, plan, incr);
-	add_to_sum(code, plan, incr);
+	if (a64_needs_value_reg(plan, incr))
+		a64_stub_load_value(code, plan, incr);
+	a64_add_to_sum(code, plan, incr);
 	a64_transfer(code, A64_STORE, sum, at, offset, A64_OFFSET);
 }
 
-static const char *const reg_names[] = {
+static const char *const a64_reg_names[] = {
 	"x0",  "x1",  "x2",  "x3",  "x4",  "x5",  "x6",	 "x7",
 	"x8",  "x9",  "x10", "x11", "x12", "x13", "x14", "x15",
 	"x16", "x17", "x18", "x19", "x20", "x21", "x22", "x23",
 	"x24", "x25", "x26", "x27", "x28", "x29", "x30", "sp",
 };
 
-static const uint8_t scratch_order[] = {
+static const uint8_t a64_scratch_order[] = {
 	0,  1,	2,  3,	4,  5,	6,  7,	8,  9,	10, 11, 12, 13, 14,
 	15, 16, 17, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30,
 };
@@ -259,24 +260,24 @@ extern const struct select_ops bctr_aarch64_select;
 const struct target bctr_aarch64_target = {
 	.arch = BCTR_ARCH_AARCH64,
 	.name = "AArch64",
-	.reg_names = reg_names,
+	.reg_names = a64_reg_names,
 	.n_regs = 32,
 	.sp = A64_SP,
 	.reserved_regs = BIT(A64_PLATFORM) | BIT(A64_SP),
 	.unborrowed_regs = BIT(A64_FP) | BIT(A64_LR),
-	.scratch_order = scratch_order,
-	.n_scratch = sizeof(scratch_order),
+	.scratch_order = a64_scratch_order,
+	.n_scratch = sizeof(a64_scratch_order),
 	.max_offset = (1 << 24) - 4096,
 #ifdef __aarch64__
 	.thread_pointer = thread_pointer,
 #endif
-	.needs = needs,
-	.place_saves = place_saves,
-	.save = save,
-	.load_base = load_base,
-	.skip_if_attached = skip_if_attached,
-	.add = add,
-	.restore = restore,
+	.needs = a64_stub_needs,
+	.place_saves = a64_place_saves,
+	.save = a64_stub_save,
+	.load_base = a64_load_base,
+	.skip_if_attached = a64_skip_if_attached,
+	.add = a64_stub_add,
+	.restore = a64_stub_restore,
 	.poll = &bctr_aarch64_poll,
 	.select = &bctr_aarch64_select,
 };

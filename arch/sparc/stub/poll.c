@@ -22,8 +22,8 @@ static void fill_delay_slot(struct code *code)
 }
 
 /* brz,pt or brnz,pn, since requests are rare. */
-static void branch_on_reg(struct code *code, unsigned int reg, bool if_set,
-			  int64_t to)
+static void sparc_poll_branch_on_reg(struct code *code, unsigned int reg,
+				     bool if_set, int64_t to)
 {
 	sparc_branch_on_reg(code, if_set ? SPARC_RNZ : SPARC_RZ, reg, !if_set,
 			    to - (int64_t)code->length);
@@ -31,23 +31,23 @@ static void branch_on_reg(struct code *code, unsigned int reg, bool if_set,
 }
 
 /* ba,a, which has no delay slot. */
-static void jump(struct code *code, int64_t to, bool near)
+static void sparc_poll_jump(struct code *code, int64_t to, bool near)
 {
 	sparc_put(code,
 		  0x30800000 | ((to - (int64_t)code->length) / 4 & 0x3fffff));
 }
 
-static void test(struct code *code, const struct plan *plan, int32_t offset,
-		 bool if_set, int64_t to, bool near)
+static void sparc_poll_test(struct code *code, const struct plan *plan,
+			    int32_t offset, bool if_set, int64_t to, bool near)
 {
 	unsigned int word = plan->regs[word_role(plan)];
 
 	sparc_op_imm(code, SPARC_LDX, plan->regs[ROLE_BASE], offset, word);
-	branch_on_reg(code, word, if_set, to);
+	sparc_poll_branch_on_reg(code, word, if_set, to);
 }
 
-static void call(struct code *code, const struct target *target,
-		 const struct bctr_site *site)
+static void sparc_poll_call(struct code *code, const struct target *target,
+			    const struct bctr_site *site)
 {
 	const struct plan plan = { .regs[ROLE_BASE] = SPARC_G1,
 				   .regs[ROLE_SUM] = SPARC_O7,
@@ -62,12 +62,12 @@ static void call(struct code *code, const struct target *target,
 	fill_delay_slot(code);
 }
 
-static void skip_unless_cancelled(struct code *code, int64_t to)
+static void sparc_skip_unless_cancelled(struct code *code, int64_t to)
 {
-	branch_on_reg(code, SPARC_G1, false, to);
+	sparc_poll_branch_on_reg(code, SPARC_G1, false, to);
 }
 
-static void leave(struct code *code)
+static void sparc_poll_leave(struct code *code)
 {
 	sparc_op_imm(code, SPARC_LDX, SPARC_SP, SAVED_G1, SPARC_G1);
 	sparc_op_imm(code, SPARC_LDX, SPARC_SP, SAVED_O7, SPARC_O7);
@@ -78,9 +78,9 @@ const struct poll_ops bctr_sparc_poll = {
 	.test_reach = 1 << 17,
 	.jump_reach = 1 << 23,
 	.insn_align = 4,
-	.test = test,
-	.jump = jump,
-	.call = call,
-	.skip_unless_cancelled = skip_unless_cancelled,
-	.leave = leave,
+	.test = sparc_poll_test,
+	.jump = sparc_poll_jump,
+	.call = sparc_poll_call,
+	.skip_unless_cancelled = sparc_skip_unless_cancelled,
+	.leave = sparc_poll_leave,
 };

@@ -12,23 +12,23 @@
 
 extern const struct target bctr_sparc_target;
 
-static unsigned int needs(const struct plan *plan,
-			  const struct selector *selector)
+static unsigned int sparc_select_needs(const struct plan *plan,
+				       const struct selector *selector)
 {
 	return BIT(ROLE_SUM) |
 	       (selector->kind == BCTR_CELL_FAMILY ? 0 : BIT(ROLE_VALUE));
 }
 
 /* The rows that are left count back from the last cell. */
-static bctr_id anchor(const struct selector *selector)
+static bctr_id sparc_select_anchor(const struct selector *selector)
 {
 	return selector->first +
 	       (selector->kind == BCTR_CELL_TYPE_PROFILE ? selector->n : 0);
 }
 
 /* index < n, unsigned, if index - n is negative and the index is not. */
-static void select_index(struct code *code, const struct plan *plan,
-			 const struct selector *selector)
+static void sparc_select_index(struct code *code, const struct plan *plan,
+			       const struct selector *selector)
 {
 	unsigned int cell = plan->regs[ROLE_CELL], test = plan->regs[ROLE_SUM];
 
@@ -42,8 +42,8 @@ static void select_index(struct code *code, const struct plan *plan,
  * As bctr_bucket_id_(), with a binary search for the shift: V9 cannot count
  * leading zeros, and popc may trap.
  */
-static void select_bucket(struct code *code, const struct plan *plan,
-			  const struct selector *selector)
+static void sparc_select_bucket(struct code *code, const struct plan *plan,
+				const struct selector *selector)
 {
 	unsigned int cell = plan->regs[ROLE_CELL], rest = plan->regs[ROLE_SUM];
 	unsigned int bits = bucket_bits(selector->kind);
@@ -68,8 +68,8 @@ static void select_bucket(struct code *code, const struct plan *plan,
 }
 
 /* Each branch is followed by its delay slot. */
-static void select_row(struct code *code, const struct plan *plan,
-		       const struct selector *selector)
+static void sparc_select_row(struct code *code, const struct plan *plan,
+			     const struct selector *selector)
 {
 	unsigned int left = plan->regs[ROLE_CELL], seen = plan->regs[ROLE_SUM];
 	unsigned int row = plan->regs[ROLE_VALUE], key = selector->reg;
@@ -103,26 +103,26 @@ static void select_row(struct code *code, const struct plan *plan,
 	/* done: */
 }
 
-static void write_select(struct code *code, const struct plan *plan,
-			 const struct selector *selector)
+static void sparc_write_select(struct code *code, const struct plan *plan,
+			       const struct selector *selector)
 {
 	unsigned int cell = plan->regs[ROLE_CELL], base = plan->regs[ROLE_BASE];
 
 	if (selector->kind == BCTR_CELL_TYPE_PROFILE) {
-		select_row(code, plan, selector);
+		sparc_select_row(code, plan, selector);
 		sparc_op(code, SPARC_SUB, base, cell, cell);
 		return;
 	}
 	if (selector->kind == BCTR_CELL_FAMILY)
-		select_index(code, plan, selector);
+		sparc_select_index(code, plan, selector);
 	else
-		select_bucket(code, plan, selector);
+		sparc_select_bucket(code, plan, selector);
 	sparc_sllx(code, cell, 3, cell);
 	sparc_op(code, SPARC_ADD, base, cell, cell);
 }
 
-static void add_product(struct code *code, const struct plan *plan,
-			const struct bctr_incr *amount, unsigned int reg)
+static void sparc_add_product(struct code *code, const struct plan *plan,
+			      const struct bctr_incr *amount, unsigned int reg)
 {
 	unsigned int product = plan->regs[ROLE_VALUE], factor = product;
 
@@ -138,8 +138,8 @@ static void add_product(struct code *code, const struct plan *plan,
 }
 
 const struct select_ops bctr_sparc_select = {
-	.needs = needs,
-	.anchor = anchor,
-	.write = write_select,
-	.add_product = add_product,
+	.needs = sparc_select_needs,
+	.anchor = sparc_select_anchor,
+	.write = sparc_write_select,
+	.add_product = sparc_add_product,
 };

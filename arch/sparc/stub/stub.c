@@ -19,8 +19,8 @@
 #define FRAME_START (SPARC_STACK_BIAS + SPARC_WINDOW_AREA)
 #define MAX_IMM 4095
 
-static bool needs_value_reg(const struct plan *plan,
-			    const struct bctr_incr *incr)
+static bool sparc_needs_value_reg(const struct plan *plan,
+				  const struct bctr_incr *incr)
 {
 	if (incr->from_reg)
 		return saved_index(plan, incr->reg) >= 0;
@@ -29,18 +29,19 @@ static bool needs_value_reg(const struct plan *plan,
 	       incr->value > 2 * MAX_IMM;
 }
 
-static bool is_far(const struct bctr_incr *incr)
+static bool sparc_is_far(const struct bctr_incr *incr)
 {
 	return incr->flags & BCTR_INCR_PATCH_ID ||
 	       !sparc_fits_imm(BCTR_SLOT_OFFSET(incr->id));
 }
 
-static unsigned int needs(const struct plan *plan, const struct bctr_incr *incr)
+static unsigned int sparc_stub_needs(const struct plan *plan,
+				     const struct bctr_incr *incr)
 {
 	return BIT(ROLE_SUM) |
-	       (needs_value_reg(plan, incr) ? BIT(ROLE_VALUE) : 0) |
+	       (sparc_needs_value_reg(plan, incr) ? BIT(ROLE_VALUE) : 0) |
 	       (plan->is_atomic ? BIT(retry_role(plan)) : 0) |
-	       (is_far(incr) ? BIT(address_role(plan)) : 0);
+	       (sparc_is_far(incr) ? BIT(address_role(plan)) : 0);
 }
 
 static bool base_needs_sum(const struct bctr_site *site, unsigned int reg)
@@ -49,7 +50,7 @@ static bool base_needs_sum(const struct bctr_site *site, unsigned int reg)
 	       !sparc_fits_imm(site->base_offset);
 }
 
-static bool place_saves(struct plan *plan)
+static bool sparc_place_saves(struct plan *plan)
 {
 	if (plan->on_stack) {
 		plan->save_reg = SPARC_SP;
@@ -68,7 +69,7 @@ static void transfer_saved(struct code *code, const struct plan *plan,
 		     reg);
 }
 
-static void save(struct code *code, const struct plan *plan)
+static void sparc_stub_save(struct code *code, const struct plan *plan)
 {
 	if (plan->sp_drop)
 		sparc_op_imm(code, SPARC_SUB, SPARC_SP, plan->sp_drop,
@@ -77,7 +78,7 @@ static void save(struct code *code, const struct plan *plan)
 		transfer_saved(code, plan, SPARC_STX, i, plan->saved[i]);
 }
 
-static void restore(struct code *code, const struct plan *plan)
+static void sparc_stub_restore(struct code *code, const struct plan *plan)
 {
 	for (int i = 0; i < plan->n_saved; i++)
 		transfer_saved(code, plan, SPARC_LDX, i, plan->saved[i]);
@@ -86,8 +87,8 @@ static void restore(struct code *code, const struct plan *plan)
 			     SPARC_SP);
 }
 
-static void load_base(struct code *code, const struct plan *plan,
-		      const struct bctr_site *site)
+static void sparc_load_base(struct code *code, const struct plan *plan,
+			    const struct bctr_site *site)
 {
 	unsigned int base = plan->regs[ROLE_BASE];
 	unsigned int from = site->base == BCTR_BASE_TLS ? SPARC_G7 :
@@ -108,8 +109,8 @@ static void load_base(struct code *code, const struct plan *plan,
 }
 
 /* This and the next use the register of the sum, before that is loaded. */
-static void load_value(struct code *code, const struct plan *plan,
-		       const struct bctr_incr *incr)
+static void sparc_stub_load_value(struct code *code, const struct plan *plan,
+				  const struct bctr_incr *incr)
 {
 	unsigned int value = plan->regs[ROLE_VALUE];
 	bool any_value = incr->flags & BCTR_INCR_PATCH_VALUE64;
@@ -155,12 +156,12 @@ static void add_constant(struct code *code, unsigned int sum, int32_t value)
 		sparc_op_imm(code, SPARC_ADD, sum, value, sum);
 }
 
-static void add_to_sum(struct code *code, const struct plan *plan,
-		       const struct bctr_incr *incr)
+static void sparc_add_to_sum(struct code *code, const struct plan *plan,
+			     const struct bctr_incr *incr)
 {
 	unsigned int sum = plan->regs[ROLE_SUM];
 
-	if (needs_value_reg(plan, incr)) {
+	if (sparc_needs_value_reg(plan, incr)) {
 		sparc_op(code, SPARC_ADD, sum, plan->regs[ROLE_VALUE], sum);
 	} else if (incr->from_reg) {
 		sparc_op(code, SPARC_ADD, sum, incr->reg, sum);
@@ -171,13 +172,13 @@ static void add_to_sum(struct code *code, const struct plan *plan,
 	}
 }
 
-static void move_origin(struct code *code, const struct plan *plan,
-			const struct bctr_incr *incr, enum sparc_op op)
+static void sparc_move_origin(struct code *code, const struct plan *plan,
+			      const struct bctr_incr *incr, enum sparc_op op)
 {
 	unsigned int at = slot_origin(plan), sum = plan->regs[ROLE_SUM];
 	int32_t offset = BCTR_SLOT_OFFSET(incr->id);
 
-	if (is_far(incr)) {
+	if (sparc_is_far(incr)) {
 		sparc_sethi(code, offset, sum);
 		sparc_op(code, op, at, sum, at);
 		offset &= 0x3ff;
@@ -186,28 +187,28 @@ static void move_origin(struct code *code, const struct plan *plan,
 }
 
 /* casx takes no offset, so the origin goes there and back. */
-static void add_atomically(struct code *code, const struct plan *plan,
-			   const struct bctr_incr *incr)
+static void sparc_add_atomically(struct code *code, const struct plan *plan,
+				 const struct bctr_incr *incr)
 {
 	unsigned int sum = plan->regs[ROLE_SUM],
 		     old = plan->regs[retry_role(plan)];
 	int32_t again;
 
-	move_origin(code, plan, incr, SPARC_ADD);
+	sparc_move_origin(code, plan, incr, SPARC_ADD);
 	again = code->length;
 	sparc_op_imm(code, SPARC_LDX, slot_origin(plan), 0, old);
 	sparc_op(code, SPARC_OR, SPARC_G0, old, sum);
-	add_to_sum(code, plan, incr);
+	sparc_add_to_sum(code, plan, incr);
 	sparc_cas(code, true, slot_origin(plan), old, sum);
 	sparc_op(code, SPARC_SUB, sum, old, sum);
 	sparc_branch_on_reg(code, SPARC_RNZ, sum, false, again - code->length);
 	sparc_nop(code);
 	if (!plan->base_is_spare)
-		move_origin(code, plan, incr, SPARC_SUB);
+		sparc_move_origin(code, plan, incr, SPARC_SUB);
 }
 
-static void skip_if_attached(struct code *code, const struct plan *plan,
-			     int64_t to, bool near)
+static void sparc_skip_if_attached(struct code *code, const struct plan *plan,
+				   int64_t to, bool near)
 {
 	unsigned int bit = plan->regs[ROLE_SUM];
 
@@ -223,35 +224,35 @@ static void skip_if_attached(struct code *code, const struct plan *plan,
 		sparc_jump(code, to - code->length);
 }
 
-static void add(struct code *code, const struct plan *plan,
-		const struct bctr_incr *incr)
+static void sparc_stub_add(struct code *code, const struct plan *plan,
+			   const struct bctr_incr *incr)
 {
 	unsigned int sum = plan->regs[ROLE_SUM], at = slot_origin(plan);
 	int32_t offset = BCTR_SLOT_OFFSET(incr->id);
 
-	if (needs_value_reg(plan, incr))
-		load_value(code, plan, incr);
+	if (sparc_needs_value_reg(plan, incr))
+		sparc_stub_load_value(code, plan, incr);
 	if (plan->is_atomic) {
-		add_atomically(code, plan, incr);
+		sparc_add_atomically(code, plan, incr);
 		return;
 	}
-	if (is_far(incr)) {
+	if (sparc_is_far(incr)) {
 		offset = approach_slot(code, plan, incr);
 		at = plan->regs[address_role(plan)];
 	}
 	sparc_op_imm(code, SPARC_LDX, at, offset, sum);
-	add_to_sum(code, plan, incr);
+	sparc_add_to_sum(code, plan, incr);
 	sparc_op_imm(code, SPARC_STX, at, offset, sum);
 }
 
-static const char *const reg_names[] = {
+static const char *const sparc_reg_names[] = {
 	"%g0", "%g1", "%g2", "%g3", "%g4", "%g5", "%g6", "%g7",
 	"%o0", "%o1", "%o2", "%o3", "%o4", "%o5", "%sp", "%o7",
 	"%l0", "%l1", "%l2", "%l3", "%l4", "%l5", "%l6", "%l7",
 	"%i0", "%i1", "%i2", "%i3", "%i4", "%i5", "%fp", "%i7",
 };
 
-static const uint8_t scratch_order[] = {
+static const uint8_t sparc_scratch_order[] = {
 	1,  2,	3,  4,	5,  8,	9,  10, 11, 12, 13, 15, 16, 17,
 	18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 31,
 };
@@ -262,7 +263,7 @@ extern const struct select_ops bctr_sparc_select;
 const struct target bctr_sparc_target = {
 	.arch = BCTR_ARCH_SPARC64,
 	.name = "SPARC V9",
-	.reg_names = reg_names,
+	.reg_names = sparc_reg_names,
 	.n_regs = 32,
 	.sp = SPARC_SP,
 	.zero_regs = BIT(SPARC_G0),
@@ -271,8 +272,8 @@ const struct target bctr_sparc_target = {
 	/* The ABI leaves %g2 and %g3 to the application. */
 	.unborrowed_regs = BIT(SPARC_G2) | BIT(SPARC_G3) | BIT(SPARC_O7) |
 			   BIT(SPARC_I7),
-	.scratch_order = scratch_order,
-	.n_scratch = sizeof(scratch_order),
+	.scratch_order = sparc_scratch_order,
+	.n_scratch = sizeof(sparc_scratch_order),
 	.max_offset = INT32_MAX - 4096,
 	.lowest_sp_offset = FRAME_START,
 	.biased_regs = BIT(SPARC_SP) | BIT(SPARC_FP),
@@ -281,14 +282,14 @@ const struct target bctr_sparc_target = {
 	.thread_pointer = thread_pointer,
 	.flush_icache = flush_icache,
 #endif
-	.needs = needs,
+	.needs = sparc_stub_needs,
 	.base_needs_sum = base_needs_sum,
-	.place_saves = place_saves,
-	.save = save,
-	.load_base = load_base,
-	.skip_if_attached = skip_if_attached,
-	.add = add,
-	.restore = restore,
+	.place_saves = sparc_place_saves,
+	.save = sparc_stub_save,
+	.load_base = sparc_load_base,
+	.skip_if_attached = sparc_skip_if_attached,
+	.add = sparc_stub_add,
+	.restore = sparc_stub_restore,
 	.poll = &bctr_sparc_poll,
 	.select = &bctr_sparc_select,
 };

@@ -32,7 +32,7 @@ static void branch(struct code *code, uint8_t prefix, uint8_t opcode,
 	put_le(code, to - code->length - distance_bytes, distance_bytes);
 }
 
-static void jump(struct code *code, int64_t to, bool near)
+static void x86_poll_jump(struct code *code, int64_t to, bool near)
 {
 	branch(code, 0, near ? JMP_SHORT : JMP_LONG, to, near ? 1 : 4);
 }
@@ -50,8 +50,8 @@ static void swap_with_rcx(struct code *code, const struct plan *plan)
 		x86_op_reg(code, OP_XCHG, word, X86_RCX);
 }
 
-static void test(struct code *code, const struct plan *plan, int32_t offset,
-		 bool if_set, int64_t to, bool near)
+static void x86_poll_test(struct code *code, const struct plan *plan,
+			  int32_t offset, bool if_set, int64_t to, bool near)
 {
 	struct x86_mem word = x86_at(plan->regs[ROLE_BASE], offset);
 
@@ -72,8 +72,8 @@ static void test(struct code *code, const struct plan *plan, int32_t offset,
 		branch(code, 0x0f, JE_LONG + if_set, to, 4);
 }
 
-static void call(struct code *code, const struct target *target,
-		 const struct bctr_site *site)
+static void x86_poll_call(struct code *code, const struct target *target,
+			  const struct bctr_site *site)
 {
 	const struct plan plan = { .regs[ROLE_BASE] = X86_RCX,
 				   .sp_drop = RED_ZONE + 8 };
@@ -88,12 +88,12 @@ static void call(struct code *code, const struct target *target,
 	put_le(code, TRAMPOLINE_OFFSET, 1);
 }
 
-static void skip_unless_cancelled(struct code *code, int64_t to)
+static void x86_skip_unless_cancelled(struct code *code, int64_t to)
 {
 	branch(code, 0, JRCXZ, to, 1);
 }
 
-static void leave(struct code *code)
+static void x86_poll_leave(struct code *code)
 {
 	x86_pop(code, X86_RCX);
 	x86_lea(code, X86_RSP, x86_at(X86_RSP, RED_ZONE));
@@ -104,11 +104,11 @@ const struct poll_ops bctr_x86_64_poll = {
 	.jump_reach = INT32_MAX,
 	.insn_align = 1,
 	.loads_word = keeps_flags,
-	.test = test,
+	.test = x86_poll_test,
 	.needs_undo = keeps_flags,
 	.undo = swap_with_rcx,
-	.jump = jump,
-	.call = call,
-	.skip_unless_cancelled = skip_unless_cancelled,
-	.leave = leave,
+	.jump = x86_poll_jump,
+	.call = x86_poll_call,
+	.skip_unless_cancelled = x86_skip_unless_cancelled,
+	.leave = x86_poll_leave,
 };

@@ -7,8 +7,8 @@
 
 extern const struct target bctr_x86_64_target;
 
-static unsigned int needs(const struct plan *plan,
-			  const struct selector *selector)
+static unsigned int x86_select_needs(const struct plan *plan,
+				     const struct selector *selector)
 {
 	if (selector->kind == BCTR_CELL_TYPE_PROFILE ||
 	    bucket_bits(selector->kind))
@@ -17,7 +17,7 @@ static unsigned int needs(const struct plan *plan,
 }
 
 /* bsr gives one less than a histogram's bucket. */
-static bctr_id anchor(const struct selector *selector)
+static bctr_id x86_select_anchor(const struct selector *selector)
 {
 	return selector->first + (selector->kind == BCTR_CELL_HISTOGRAM);
 }
@@ -28,8 +28,8 @@ static unsigned int after_swap(unsigned int reg, unsigned int swapped)
 	return reg == X86_RAX ? swapped : reg;
 }
 
-static void select_index(struct code *code, unsigned int cell,
-			 const struct selector *selector)
+static void x86_select_index(struct code *code, unsigned int cell,
+			     const struct selector *selector)
 {
 	x86_mov_u32(code, cell, selector->n);
 	x86_alu(code, 8, X86_CMP, selector->reg, cell);
@@ -49,8 +49,8 @@ static void select_power(struct code *code, unsigned int cell,
 }
 
 /* As bctr_bucket_id_(). Only cl can count a shift, so rcx is lent for that. */
-static void select_bucket(struct code *code, const struct plan *plan,
-			  const struct selector *selector)
+static void x86_select_bucket(struct code *code, const struct plan *plan,
+			      const struct selector *selector)
 {
 	unsigned int cell = plan->regs[ROLE_CELL],
 		     other = plan->regs[ROLE_VALUE];
@@ -88,8 +88,8 @@ static void claim_row(struct code *code, const struct plan *plan,
  * A row is tested for 0 before it is compared: only then is its key final.
  * Whoever wins a claim, the search starts again, at most once for each row.
  */
-static void select_row(struct code *code, const struct plan *plan,
-		       const struct selector *selector)
+static void x86_select_row(struct code *code, const struct plan *plan,
+			   const struct selector *selector)
 {
 	unsigned int cell = plan->regs[ROLE_CELL], key = selector->reg;
 	const struct x86_mem row = { .base = plan->regs[ROLE_VALUE],
@@ -123,21 +123,21 @@ static void select_row(struct code *code, const struct plan *plan,
 	x86_land(code, found);
 }
 
-static void write_select(struct code *code, const struct plan *plan,
-			 const struct selector *selector)
+static void x86_write_select(struct code *code, const struct plan *plan,
+			     const struct selector *selector)
 {
 	if (selector->kind == BCTR_CELL_FAMILY)
-		select_index(code, plan->regs[ROLE_CELL], selector);
+		x86_select_index(code, plan->regs[ROLE_CELL], selector);
 	else if (selector->kind == BCTR_CELL_HISTOGRAM)
 		select_power(code, plan->regs[ROLE_CELL], selector);
 	else if (selector->kind == BCTR_CELL_DISTRIBUTION)
-		select_bucket(code, plan, selector);
+		x86_select_bucket(code, plan, selector);
 	else
-		select_row(code, plan, selector);
+		x86_select_row(code, plan, selector);
 }
 
-static void add_product(struct code *code, const struct plan *plan,
-			const struct bctr_incr *amount, unsigned int reg)
+static void x86_add_product(struct code *code, const struct plan *plan,
+			    const struct bctr_incr *amount, unsigned int reg)
 {
 	unsigned int product = plan->regs[ROLE_CELL];
 
@@ -155,8 +155,8 @@ static void add_product(struct code *code, const struct plan *plan,
 }
 
 const struct select_ops bctr_x86_64_select = {
-	.needs = needs,
-	.anchor = anchor,
-	.write = write_select,
-	.add_product = add_product,
+	.needs = x86_select_needs,
+	.anchor = x86_select_anchor,
+	.write = x86_write_select,
+	.add_product = x86_add_product,
 };

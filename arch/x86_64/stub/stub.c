@@ -31,8 +31,8 @@ static bool is_better_subtracted(const struct bctr_incr *incr)
 	       (incr->value == 128 || incr->value == INT64_C(1) << 31);
 }
 
-static bool needs_value_reg(const struct plan *plan,
-			    const struct bctr_incr *incr)
+static bool x86_needs_value_reg(const struct plan *plan,
+				const struct bctr_incr *incr)
 {
 	if (incr->from_reg)
 		return saved_index(plan, incr->reg) >= 0 ||
@@ -41,13 +41,14 @@ static bool needs_value_reg(const struct plan *plan,
 	       !(fits_signed(incr->value, 32) || is_better_subtracted(incr));
 }
 
-static unsigned int needs(const struct plan *plan, const struct bctr_incr *incr)
+static unsigned int x86_stub_needs(const struct plan *plan,
+				   const struct bctr_incr *incr)
 {
 	return (flags_dead(plan) ? 0 : BIT(ROLE_SUM)) |
-	       (needs_value_reg(plan, incr) ? BIT(ROLE_VALUE) : 0);
+	       (x86_needs_value_reg(plan, incr) ? BIT(ROLE_VALUE) : 0);
 }
 
-static bool place_saves(struct plan *plan)
+static bool x86_place_saves(struct plan *plan)
 {
 	if (plan->on_stack) {
 		plan->save_reg = X86_RSP;
@@ -77,7 +78,7 @@ static void step_over_red_zone(struct code *code, const struct plan *plan,
 			       direction == X86_ADD ? -RED_ZONE : RED_ZONE));
 }
 
-static void save(struct code *code, const struct plan *plan)
+static void x86_stub_save(struct code *code, const struct plan *plan)
 {
 	step_over_red_zone(code, plan, X86_ADD);
 	for (int i = plan->n_saved - 1; i >= 0; i--) {
@@ -88,7 +89,7 @@ static void save(struct code *code, const struct plan *plan)
 	}
 }
 
-static void restore(struct code *code, const struct plan *plan)
+static void x86_stub_restore(struct code *code, const struct plan *plan)
 {
 	for (int i = 0; i < plan->n_saved; i++) {
 		if (plan->on_stack)
@@ -106,8 +107,8 @@ static struct x86_mem callers(const struct plan *plan, unsigned int reg,
 	return x86_at(reg, offset + (reg == X86_RSP ? (int)plan->sp_drop : 0));
 }
 
-static void load_base(struct code *code, const struct plan *plan,
-		      const struct bctr_site *site)
+static void x86_load_base(struct code *code, const struct plan *plan,
+			  const struct bctr_site *site)
 {
 	unsigned int base = plan->regs[ROLE_BASE];
 
@@ -120,8 +121,8 @@ static void load_base(struct code *code, const struct plan *plan,
 		x86_mov(code, base, site->base_reg);
 }
 
-static void load_value(struct code *code, const struct plan *plan,
-		       const struct bctr_incr *incr)
+static void x86_stub_load_value(struct code *code, const struct plan *plan,
+				const struct bctr_incr *incr)
 {
 	unsigned int value = plan->regs[ROLE_VALUE];
 
@@ -150,8 +151,8 @@ static void release_flags(struct code *code, const struct plan *plan)
 	x86_swap_with_rax(code, plan->regs[ROLE_SUM]);
 }
 
-static void skip_if_attached(struct code *code, const struct plan *plan,
-			     int64_t to, bool near)
+static void x86_skip_if_attached(struct code *code, const struct plan *plan,
+				 int64_t to, bool near)
 {
 	unsigned int base = plan->regs[ROLE_BASE];
 
@@ -165,7 +166,7 @@ static void skip_if_attached(struct code *code, const struct plan *plan,
 }
 
 /* Shorter than a poll's call, as the flags are out of the way. */
-static void attach(struct code *code, const struct plan *plan)
+static void x86_stub_attach(struct code *code, const struct plan *plan)
 {
 	bool steps = plan->sp_drop < RED_ZONE;
 
@@ -180,8 +181,8 @@ static void attach(struct code *code, const struct plan *plan)
 		x86_alu_imm8(code, X86_SUB, X86_RSP, -RED_ZONE);
 }
 
-static void add(struct code *code, const struct plan *plan,
-		const struct bctr_incr *given)
+static void x86_stub_add(struct code *code, const struct plan *plan,
+			 const struct bctr_incr *given)
 {
 	struct x86_mem slot =
 		x86_at(plan->regs[ROLE_BASE], BCTR_SLOT_OFFSET(given->id));
@@ -193,8 +194,8 @@ static void add(struct code *code, const struct plan *plan,
 		slot.index = plan->regs[ROLE_CELL];
 		slot.scale = 3;
 	}
-	if (needs_value_reg(plan, &incr)) {
-		load_value(code, plan, &incr);
+	if (x86_needs_value_reg(plan, &incr)) {
+		x86_stub_load_value(code, plan, &incr);
 		incr = (struct bctr_incr){ .from_reg = 1,
 					   .reg = plan->regs[ROLE_VALUE] };
 	}
@@ -213,13 +214,13 @@ static void add(struct code *code, const struct plan *plan,
 		code->insn_offsets[code->n_insns - 1] = start;
 }
 
-static const char *const reg_names[] = {
+static const char *const x86_reg_names[] = {
 	"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi",
 	"r8",  "r9",  "r10", "r11", "r12", "r13", "r14", "r15",
 };
 
 /* r8 and up cost a byte to push, and r12 one in each address. */
-static const uint8_t scratch_order[] = {
+static const uint8_t x86_scratch_order[] = {
 	X86_RAX, X86_RCX, X86_RDX, X86_RBX, X86_RSI, X86_RDI, X86_R8,  X86_R9,
 	X86_RBP, X86_R10, X86_R11, X86_R14, X86_R15, X86_R13, X86_R12,
 };
@@ -230,30 +231,30 @@ extern const struct select_ops bctr_x86_64_select;
 const struct target bctr_x86_64_target = {
 	.arch = BCTR_ARCH_X86_64,
 	.name = "x86-64",
-	.reg_names = reg_names,
+	.reg_names = x86_reg_names,
 	.n_regs = 16,
 	.sp = X86_RSP,
 	.reserved_regs = BIT(X86_RSP),
 	.unborrowed_regs = BIT(X86_RBP),
-	.scratch_order = scratch_order,
+	.scratch_order = x86_scratch_order,
 	.n_rotated = 8,
-	.n_scratch = sizeof(scratch_order),
+	.n_scratch = sizeof(x86_scratch_order),
 	.max_offset = INT32_MAX - 4096,
 	.lowest_sp_offset = -RED_ZONE,
 #ifdef __x86_64__
 	.thread_pointer = thread_pointer,
 #endif
-	.needs = needs,
-	.place_saves = place_saves,
-	.save = save,
-	.load_base = load_base,
+	.needs = x86_stub_needs,
+	.place_saves = x86_place_saves,
+	.save = x86_stub_save,
+	.load_base = x86_load_base,
 	.flags_reg = X86_RAX,
 	.hold_flags = hold_flags,
 	.release_flags = release_flags,
-	.skip_if_attached = skip_if_attached,
-	.attach = attach,
-	.add = add,
-	.restore = restore,
+	.skip_if_attached = x86_skip_if_attached,
+	.attach = x86_stub_attach,
+	.add = x86_stub_add,
+	.restore = x86_stub_restore,
 	.poll = &bctr_x86_64_poll,
 	.select = &bctr_x86_64_select,
 };
