@@ -136,8 +136,11 @@ BCTR_PART([tests], [TESTS_ENABLED], [the tests], [
 	PKG_CHECK_MODULES([CHECK], [check >= 0.15], [],
 		[lacks="Check is missing (Debian: check)"])
 	PKG_CHECK_MODULES([URCU], [liburcu-bp liburcu-memb], [have_urcu=yes], [:])
-	AC_CHECK_LIB([pfm], [pfm_initialize], [have_libpfm=yes])])
-AM_CONDITIONAL([LIBPFM], [test "$have_libpfm" = yes])
+	AC_CHECK_LIB([pfm], [pfm_initialize], [PFM_LIBS=-lpfm])
+	AC_CHECK_FUNC([gnu_get_libc_version], [have_glibc=yes])])
+AC_SUBST([PFM_LIBS])
+AM_CONDITIONAL([LIBPFM], [test -n "$PFM_LIBS"])
+AM_CONDITIONAL([GLIBC], [test "$have_glibc" = yes])
 AM_CONDITIONAL([URCU], [test "$have_urcu" = yes])
 
 BCTR_PART([scanner], [SCANNER], [the scanner example], [

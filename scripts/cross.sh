@@ -26,10 +26,11 @@ cross_build_autotools() {
 		./configure --host=sparc64-linux-gnu --prefix=/usr "$@"
 }
 
+# cross_build_check SYSROOT [CONFIGURE-ARGUMENT...]
 cross_build_check() {
-	cross_build_autotools --disable-subunit --disable-build-docs --disable-shared --with-pic &&
+	cross_build_autotools --disable-subunit --disable-build-docs --disable-shared --with-pic "${@:2}" &&
 		make -j"$jobs" -C lib && make -j"$jobs" -C src install DESTDIR="$1" &&
-		make install-pcdataDATA DESTDIR="$1" &&
+		make install-pcdataDATA install-includeHEADERS DESTDIR="$1" &&
 		ln -sf libcheck.a "$1/usr/lib/libcheck_pic.a"
 }
 
@@ -74,6 +75,15 @@ fill_aarch64() {
 	# Debian keeps the shared zlib in /lib, behind an absolute link.
 	mv "$1"/lib/*/libz.so.* "$1/usr/lib/aarch64-linux-gnu"
 	ln -sf libz.so.1 "$1/usr/lib/aarch64-linux-gnu/libz.so"
+}
+
+# For this processor. musl-gcc has all of musl, but not the kernel's headers.
+fill_musl() {
+	local sources=$root/build/sysroot/sources
+	unpack_source check "$sources"
+	(cd "$sources" && quietly cross_build_check "$1" --host= CC=musl-gcc CFLAGS=-O0)
+	rm -rf "$sources" "$1"/usr/lib/*.la
+	ln -s /usr/include/{linux,asm-generic,"$(gcc -print-multiarch)"/asm} "$1/usr/include"
 }
 
 # Makes the sysroot for a CPU, unless this very script has made it already.

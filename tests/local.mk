@@ -57,6 +57,7 @@ include %D%/format/local.mk
 include %D%/dump/local.mk
 include %D%/store/local.mk
 include %D%/hosts/local.mk
+include %D%/small/local.mk
 include %D%/jit/local.mk
 include %D%/tools/local.mk
 include %D%/examples/local.mk

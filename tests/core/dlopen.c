@@ -201,8 +201,12 @@ END_TEST
 static void forget_settings(void)
 {
 	for (char **entry = environ; *entry;) {
+		char name[256];
+
+		snprintf(name, sizeof(name), "%.*s", (int)strcspn(*entry, "="),
+			 *entry);
 		if (strncmp(*entry, "BENCHCTR_", 9) == 0)
-			unsetenv(strndupa(*entry, strcspn(*entry, "=")));
+			unsetenv(name);
 		else
 			entry++;
 	}

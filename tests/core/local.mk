@@ -1,6 +1,5 @@
 SUITES += \
 	%D%/counter \
-	%D%/fiber \
 	%D%/fork \
 	%D%/host \
 	%D%/malloc \
@@ -17,8 +16,15 @@ SUITES += %D%/urcu
 endif
 %C%_urcu_LDADD = $(SUITE) $(URCU_LIBS)
 
+# musl has no swapcontext(), and no static TLS for what dlopen() loads.
+if GLIBC
+SUITES += %D%/fiber
+if HOST_X86_64
+SUITES += %D%/fiber_flat
+endif
 if SHARED
 SUITES += %D%/dlopen
+endif
 endif
 %C%_dlopen_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DLIBRARY_PATH='"$(abs_builddir)/.libs/libbenchctr.so"'
@@ -26,8 +32,5 @@ endif
 EXTRA_%C%_dlopen_DEPENDENCIES = libbenchctr.la
 
 # With this flag, GCC keeps the thread pointer across a yield on x86-64 too.
-if HOST_X86_64
-SUITES += %D%/fiber_flat
-endif
 %C%_fiber_flat_SOURCES = %D%/fiber.c
 %C%_fiber_flat_CFLAGS = $(AM_CFLAGS) -mno-tls-direct-seg-refs

@@ -5,6 +5,7 @@
  */
 #include "tests/support/process.h"
 
+#include <dlfcn.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -16,14 +17,19 @@
 /* The allocator underneath must be the one that strdup() and its kin use. */
 #if UNDER_ASAN
 #define REAL(function) __interceptor_##function
-#else
+#elif defined(__GLIBC__)
 #define REAL(function) __libc_##function
 #endif
 
+#ifdef REAL
 void *REAL(malloc)(size_t size);
 void *REAL(calloc)(size_t nmemb, size_t size);
 void *REAL(realloc)(void *ptr, size_t size);
 void REAL(free)(void *ptr);
+#else
+/* musl's dlsym() allocates nothing. */
+#define REAL(function) ((typeof(function) *)dlsym(RTLD_NEXT, #function))
+#endif
 
 /* For what runs while a sanitizer is still starting. */
 #define UNSANITIZED __attribute__((no_sanitize("address", "undefined")))

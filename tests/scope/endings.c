@@ -77,6 +77,10 @@ static void count_in_late_scope(void)
 
 START_TEST(a_scope_made_during_a_fork_counts_in_the_sum)
 {
+	if (UNDER_MUSL) {
+		report_skip("musl does not run .preinit_array");
+		return;
+	}
 	if (skip_threads_after_fork())
 		return;
 	start_dumper(.output = OUT);

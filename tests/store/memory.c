@@ -21,7 +21,8 @@ static bool build_subject(bool is_static)
 			"this build has no such library without a sanitizer");
 		return false;
 	}
-	ck_assert(!system(is_static ? BUILD_SUBJECT " -static" :
+	ck_assert(!system(is_static ? BUILD_SUBJECT
+				  " -static -Wl,--gc-sections" :
 				      BUILD_SUBJECT " -Wl,-rpath," LIBRARIES));
 	return true;
 }

@@ -35,9 +35,13 @@ static int remove_entry(const char *path, const struct stat *status, int type,
 static void forget_settings(void)
 {
 	for (char **entry = environ; *entry;) {
+		char name[256];
+
+		snprintf(name, sizeof(name), "%.*s", (int)strcspn(*entry, "="),
+			 *entry);
 		if (strncmp(*entry, "BENCHCTR_", 9) == 0 &&
 		    strncmp(*entry, "BENCHCTR_TEST_", 14) != 0)
-			unsetenv(strndupa(*entry, strcspn(*entry, "=")));
+			unsetenv(name);
 		else
 			entry++;
 	}

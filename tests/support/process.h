@@ -17,6 +17,12 @@
 #define UNDER_ASAN 0
 #endif
 
+#ifdef __GLIBC__
+#define UNDER_MUSL 0
+#else
+#define UNDER_MUSL 1
+#endif
+
 /* Where capture_stderr() sends standard error. */
 #define STDERR_LOG "stderr.log"
 

@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <sys/param.h>
-#include <sys/queue.h>
 
 /*
  * A dumper that is stopped writes an exit dump too, so a later dump may have to
@@ -18,14 +17,16 @@
 
 struct process {
 	struct identity identity;
-	TAILQ_ENTRY(process) link; /* while it has `latest` */
+	struct process *older, *newer; /* in a queue, while it has `latest` */
 	struct bctr_snapshot *latest;
 	struct before_window before; /* if that is a window */
 	uint64_t elapsed_ns, seq; /* of `latest`, and kept once it is folded */
 	bool folded;
 };
 
-TAILQ_HEAD(queue, process);
+struct queue {
+	struct process *oldest, *newest;
+};
 
 struct merge {
 	struct merge_options options;
@@ -37,6 +38,22 @@ struct merge {
 	uint64_t start_ns, time_ms; /* of the latest sum */
 	bool warned;
 };
+
+static void enqueue(struct queue *queue, struct process *process)
+{
+	process->older = queue->newest;
+	process->newer = NULL;
+	*(process->older ? &process->older->newer : &queue->oldest) = process;
+	queue->newest = process;
+}
+
+static void dequeue(struct queue *queue, struct process *process)
+{
+	*(process->older ? &process->older->newer : &queue->oldest) =
+		process->newer;
+	*(process->newer ? &process->newer->older : &queue->newest) =
+		process->older;
+}
 
 static size_t own_rows(const struct bctr_snapshot *part)
 {
@@ -65,10 +82,10 @@ static void hold(struct merge *merge, struct process *process,
 	process->elapsed_ns = bctr_snapshot_get_info(dump)->elapsed_ns;
 	process->seq = bctr_snapshot_get_info(dump)->seq;
 	if (is_exit(dump)) {
-		TAILQ_INSERT_TAIL(&merge->ended, process, link);
+		enqueue(&merge->ended, process);
 		merge->ended_rows += all_rows(dump);
 	} else {
-		TAILQ_INSERT_TAIL(&merge->running, process, link);
+		enqueue(&merge->running, process);
 		merge->counts.running++;
 	}
 }
@@ -80,10 +97,10 @@ static enum status release(struct merge *merge, struct process *process,
 	struct bctr_snapshot *dump = process->latest;
 
 	if (is_exit(process->latest)) {
-		TAILQ_REMOVE(&merge->ended, process, link);
+		dequeue(&merge->ended, process);
 		merge->ended_rows -= all_rows(process->latest);
 	} else {
-		TAILQ_REMOVE(&merge->running, process, link);
+		dequeue(&merge->running, process);
 		merge->counts.running--;
 	}
 	process->latest = NULL;
@@ -170,17 +187,16 @@ enum status merge_add(struct merge *merge, struct bctr_snapshot *dump)
 	}
 	hold(merge, process, dump);
 	while (!status && !merge->options.keeps_all &&
-	       merge->ended_rows > MAX_ENDED_ROWS &&
-	       TAILQ_NEXT(TAILQ_FIRST(&merge->ended), link))
-		status = fold(merge, TAILQ_FIRST(&merge->ended));
+	       merge->ended_rows > MAX_ENDED_ROWS && merge->ended.oldest->newer)
+		status = fold(merge, merge->ended.oldest);
 	return status;
 }
 
 static enum status visit_queue(const struct queue *queue, merge_visitor *visit,
 			       void *context)
 {
-	for (const struct process *process = TAILQ_FIRST(queue); process;
-	     process = TAILQ_NEXT(process, link))
+	for (const struct process *process = queue->oldest; process;
+	     process = process->newer)
 		if (complete_window(process->latest, &process->before) ||
 		    visit(context, process->latest))
 			return STATUS_FAILED;
@@ -237,8 +253,8 @@ enum status merge_finish(struct merge *merge, uint64_t seq,
 	struct process *process;
 
 	*result = NULL;
-	while (!status && (process = TAILQ_FIRST(&merge->ended) ?:
-					     TAILQ_FIRST(&merge->running)))
+	while (!status &&
+	       (process = merge->ended.oldest ?: merge->running.oldest))
 		status = fold(merge, process);
 	merge->counts = counts;
 	if (merge->start_ns)
@@ -264,8 +280,6 @@ struct merge *merge_new(const struct merge_options *options)
 	if (options)
 		merge->options = *options;
 	merge->folded.notes.omits_endings = merge->options.omits_endings;
-	TAILQ_INIT(&merge->running);
-	TAILQ_INIT(&merge->ended);
 	return merge;
 }
 

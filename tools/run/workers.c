@@ -108,13 +108,23 @@ static enum status start_workers(struct team *team)
 	return STATUS_OK;
 }
 
+static void init_on_monotonic_clock(pthread_cond_t *condition)
+{
+	pthread_condattr_t attributes;
+
+	pthread_condattr_init(&attributes);
+	pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+	pthread_cond_init(condition, &attributes);
+	pthread_condattr_destroy(&attributes);
+}
+
 /* Expects the lock. Returns false once the deadline has passed. */
 static bool wait_for_change(struct team *team, uint64_t deadline_ns)
 {
 	const struct timespec deadline = to_timespec(deadline_ns);
 
-	return pthread_cond_clockwait(&team->changed, &team->lock,
-				      CLOCK_MONOTONIC, &deadline) != ETIMEDOUT;
+	return pthread_cond_timedwait(&team->changed, &team->lock, &deadline) !=
+	       ETIMEDOUT;
 }
 
 /* Expects the lock. One failure ends the job, as others may wait on it. */
@@ -179,7 +189,7 @@ enum status run_job(const struct job *job, bool *still_running)
 		return fail("out of memory");
 	team->job = *job;
 	pthread_mutex_init(&team->lock, NULL);
-	pthread_cond_init(&team->changed, NULL);
+	init_on_monotonic_clock(&team->changed);
 	catch_faults();
 
 	pthread_mutex_lock(&team->lock);

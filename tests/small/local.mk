@@ -1,0 +1,3 @@
+if SHARED
+SCRIPT_TESTS += %D%/footprint.py
+endif
