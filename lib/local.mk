@@ -12,12 +12,17 @@ EXTRA_DIST += %D%/benchctr.map
 
 libbenchctr_la_SOURCES += %D%/inline.c
 
-# Every static program takes these, for the BENCHCTR_* variables. Their time goes
-# to system calls and stdio, so they are compiled for size.
-COMPILED_FOR_SIZE = $(filter-out %-region.lo %-direct.lo,$(filter \
-	$(foreach part,callback dump format outside pmu store,%D%/$(part)/%) \
-	$(foreach part,answers build descriptions events rank rank_name scopes summary, \
-		%D%/snapshot/libbenchctr_la-$(part).lo),$(libbenchctr_la_OBJECTS)))
+# Every static program takes these, for the BENCHCTR_* variables. They run seldom,
+# or spend their time in system calls and stdio, so they are compiled for size.
+SELDOM_RUN = callback/* dump/* format/* outside/* pmu/* store/* \
+	base/last_error base/parse base/warn \
+	core/fork core/keep core/process core/root core/start \
+	snapshot/answers snapshot/build snapshot/by_thread snapshot/descriptions \
+	snapshot/events snapshot/rank snapshot/rank_name snapshot/records \
+	snapshot/scopes snapshot/summary
+COMPILED_FOR_SIZE = $(filter-out %-direct.lo %-region.lo,$(filter \
+	$(subst *,%,$(addprefix %D%/,$(subst /,/libbenchctr_la-,$(SELDOM_RUN:=.lo)))), \
+	$(libbenchctr_la_OBJECTS)))
 $(COMPILED_FOR_SIZE): override CFLAGS := $(CFLAGS:-O2=-Os)
 
 # All of it as two files. The tarball has them, and git does not.

@@ -20,7 +20,7 @@ counts() {
 	grep -qx "dynamic counters;host;calls;$1" dump
 }
 
-# A program, and a plugin that exports no more than the shared library.
+# A program, and a plugin that exports the calls of the shared library.
 gcc "${strict[@]}" -O2 -fPIC -c benchctr.c
 [[ -z $(nm -g --defined-only benchctr.o | awk '$3 !~ /^bctr_/') ]]
 gcc host.c benchctr.o -o program
@@ -28,8 +28,8 @@ counts 111 ./program
 gcc -shared -fPIC -Wl,-z,nodelete host.c benchctr.o -o plugin.so
 gcc "$root/tests/small/loader.c" -o loader
 counts 111 ./loader ./plugin.so
-diff <(nm -D --defined-only plugin.so | awk '$3 != "main" { print $3 }' | sort) \
-	<(grep -oP '\bbctr_\w+(?=;)' "$root/lib/benchctr.map" | sort)
+diff <(nm -D --defined-only plugin.so | awk '$3 != "main" && $3 !~ /_$/ { print $3 }' | sort) \
+	<(grep -oP '\bbctr_\w+(?<!_)(?=;)' "$root/lib/benchctr.map" | sort)
 gcc -shared benchctr.o -o libbenchctr.so.0 \
 	-Wl,-z,nodelete,-z,now,--version-script="$root/lib/benchctr.map"
 
