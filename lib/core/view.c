@@ -33,7 +33,7 @@ static struct thread *folded; /* in the pool, but the old view may be in use */
 
 static struct view *current_view(void)
 {
-	/* Before the pool is read. Pairs with publish(). */
+	/* Before the pool is read. Pairs with publish_view(). */
 	struct view *view = atomic_load(&current);
 
 	tsan_acquire(&current);
@@ -78,7 +78,7 @@ static struct view *other_view(const struct view *view)
 }
 
 /* Expects bctr_fold_lock, and no reader in the view that is not current. */
-static bool publish(struct thread *dead)
+static bool publish_view(struct thread *dead)
 {
 	const struct view *old = load_relaxed(&current);
 	struct view *next = other_view(old);
@@ -107,7 +107,7 @@ static bool reclaim(void)
 	if (!folded)
 		return true;
 	/*
-	 * After publish(), and before the old view changes. Pairs with
+	 * After publish_view(), and before the old view changes. Pairs with
 	 * bctr_view_enter() and bctr_view_leave_quickly().
 	 */
 	if (atomic_load(&old->readers))
@@ -147,7 +147,7 @@ static void fold(enum fold_mode mode)
 		struct thread *dead = bctr_dead_collect(mode == FOLD_NOW ||
 							bctr_census_is_due());
 
-		if (!dead || !publish(dead))
+		if (!dead || !publish_view(dead))
 			break;
 	}
 }

@@ -5,7 +5,7 @@
  */
 #include "lib/format/prometheus.h"
 
-enum column {
+enum prometheus_column {
 	TOTAL,
 	STATIC,
 	INEXACT
@@ -34,7 +34,8 @@ static bool has_series(const struct bctr_counter *row)
 }
 
 static void put_column(FILE *out, struct metric *metric,
-		       const struct bctr_snapshot *snapshot, enum column column)
+		       const struct bctr_snapshot *snapshot,
+		       enum prometheus_column column)
 {
 	const struct bctr_snapshot *uncounted =
 		column == TOTAL ? snapshot->uncounted : NULL;
@@ -165,7 +166,7 @@ static int write_prometheus(FILE *out, const struct bctr_snapshot *snapshot,
 	};
 	int err;
 
-	for (enum column column = TOTAL; column <= INEXACT; column++)
+	for (enum prometheus_column column = TOTAL; column <= INEXACT; column++)
 		put_column(out, &metrics[column], snapshot, column);
 	err = bctr_prometheus_put_inexact(out, &metrics[INEXACT], snapshot);
 	put_levels(out, snapshot);

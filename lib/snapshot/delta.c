@@ -31,7 +31,7 @@ static void combine_events(struct bctr_snapshot *snapshot,
 }
 
 /* Counters that were added as data have the id 0, and come last. */
-static int by_id(const void *left, const void *right)
+static int by_counter_id(const void *left, const void *right)
 {
 	bctr_id a = ((const struct bctr_counter *)left)->id - 1;
 	bctr_id b = ((const struct bctr_counter *)right)->id - 1;
@@ -45,7 +45,8 @@ static struct bctr_counter *match_row(const struct table *table,
 {
 	/* A cell's label is a stand-in until its callback may be called. */
 	if (old->label && old->id && table->n && table->rows[0].id)
-		return bsearch(old, table->rows, table->n, sizeof(*old), by_id);
+		return bsearch(old, table->rows, table->n, sizeof(*old),
+			       by_counter_id);
 	return bctr_table_match(table, old, position);
 }
 

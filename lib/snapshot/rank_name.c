@@ -17,7 +17,7 @@
 _Static_assert((MAX_SCOPES + 3) * (MAX_PIECE + 64) < BCTR_MAX_NAME,
 	       "any name fits");
 
-static void put(struct rank_name *name, const char *text)
+static void put_in_name(struct rank_name *name, const char *text)
 {
 	name->length = stpcpy(name->text + name->length, text) - name->text;
 }
@@ -33,7 +33,7 @@ static void put_piece(struct rank_name *name, const char *before,
 {
 	size_t length = strnlen(piece, MAX_PIECE);
 
-	put(name, before);
+	put_in_name(name, before);
 	/* All bytes of UTF-8 but a character's first are 10xxxxxx. */
 	while ((piece[length] & 0xc0) == 0x80)
 		length--;
@@ -73,7 +73,7 @@ void bctr_name_cell(struct rank_name *name, const struct bctr_counter *row,
 	put_piece(name, ", ", row->name);
 	if (row->label) {
 		put_piece(name, "[", is_folded ? FOLDED_LABEL : row->label);
-		put(name, "]");
+		put_in_name(name, "]");
 	}
 }
 
@@ -89,5 +89,5 @@ void bctr_name_place(struct rank_name *name, const char *file, uint32_t line)
 void bctr_name_unit(struct rank_name *name, const char *unit)
 {
 	put_piece(name, " (", unit);
-	put(name, ")");
+	put_in_name(name, ")");
 }
