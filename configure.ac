@@ -25,7 +25,7 @@ AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include "$srcdir/lib/base/libc.h"
 		void qsort_r(void);]], [[qsort_r(); return is_single_threaded();]])], [],
 	[AC_MSG_ERROR([benchctr needs glibc 2.32 or musl 1.2.3, or later])])
 AC_CHECK_HEADER([linux/perf_event.h], [],
-	[AC_MSG_ERROR([the kernel's headers are missing (see docs/installing.md)])])
+	[AC_MSG_ERROR([the kernel's headers are missing (Alpine: linux-headers; for musl-gcc, see the manual)])])
 AC_SEARCH_LIBS([dlsym], [dl])
 
 AC_ARG_ENABLE([werror],
