@@ -2,6 +2,7 @@
 /* Attaching threads, and the spare blocks that later threads reuse. */
 #include "lib/core/thread.h"
 #include "lib/base/error.h"
+#include "lib/base/libc.h"
 #include "lib/base/pages.h"
 #include "lib/base/sized.h"
 #include "lib/core/block.h"
@@ -31,7 +32,7 @@ static _Atomic uint64_t last_serial;
 static pthread_mutex_t spare_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct thread *spare_with_block, *spare_without_block;
 static size_t n_spare_blocks;
-static struct arena arena;
+static struct arena thread_arena;
 
 static pthread_key_t exit_key;
 static bool have_exit_key;
@@ -54,7 +55,8 @@ size_t bctr_threads_exiting(void)
 /* Expects spare_lock. */
 static struct thread *new_record(void)
 {
-	struct thread *thread = bctr_arena_alloc(&arena, sizeof(*thread));
+	struct thread *thread =
+		bctr_arena_alloc(&thread_arena, sizeof(*thread));
 
 	if (thread) {
 		thread->next = load_relaxed(&bctr_threads);
@@ -116,8 +118,7 @@ static bool open_block(struct thread *thread, bool excluded,
 	about->tid = thread->tid;
 	about->serial = thread->serial;
 	if (hosts_name)
-		*stpncpy(about->name, hosts_name, sizeof(about->name) - 1) =
-			'\0';
+		strncpy(about->name, hosts_name, sizeof(about->name) - 1);
 	else
 		prctl(PR_GET_NAME, about->name);
 	memcpy(thread->last_name, about->name, THREAD_NAME_SIZE);
@@ -267,10 +268,9 @@ void bctr_threads_load(void)
 	have_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
 }
 
-/* Code runs on a thread even after its destructors: only the kernel knows. */
 bool bctr_thread_is_gone(pid_t tid)
 {
-	if (tgkill(bctr_process.pid, tid, 0) == 0 || errno != ESRCH)
+	if (!kernel_lacks_thread(bctr_process.pid, tid))
 		return false;
 	/*
 	 * Orders the answer before the reads of its last counts. Pairs with
@@ -332,7 +332,7 @@ void bctr_threads_after_fork(void)
 	spare_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	spare_with_block = spare_without_block = NULL;
 	n_spare_blocks = 0;
-	arena = (struct arena){ 0 };
+	thread_arena = (struct arena){ 0 };
 	for_each_thread(thread) {
 		if (thread->room.start &&
 		    base_of(&thread->room) == bctr_tls_base_) {

@@ -31,7 +31,7 @@ static void combine_events(struct bctr_snapshot *snapshot,
 }
 
 /* Counters that were added as data have the id 0, and come last. */
-static int by_id(const void *left, const void *right)
+static int by_counter_id(const void *left, const void *right)
 {
 	bctr_id a = ((const struct bctr_counter *)left)->id - 1;
 	bctr_id b = ((const struct bctr_counter *)right)->id - 1;
@@ -45,7 +45,8 @@ static struct bctr_counter *match_row(const struct table *table,
 {
 	/* A cell's label is a stand-in until its callback may be called. */
 	if (old->label && old->id && table->n && table->rows[0].id)
-		return bsearch(old, table->rows, table->n, sizeof(*old), by_id);
+		return bsearch(old, table->rows, table->n, sizeof(*old),
+			       by_counter_id);
 	return bctr_table_match(table, old, position);
 }
 
@@ -165,7 +166,8 @@ static int combine(struct bctr_snapshot *snapshot,
 	return 0;
 }
 
-static void set_interval(struct bctr_snapshot *snapshot, uint64_t interval_ns)
+static void set_delta_interval(struct bctr_snapshot *snapshot,
+			       uint64_t interval_ns)
 {
 	snapshot->info.interval_ns = interval_ns;
 	for (size_t i = 0; i < snapshot->n_shares; i++)
@@ -203,8 +205,8 @@ void bctr_snapshot_zero_deltas(struct bctr_snapshot *snapshot)
 int bctr_snapshot_add_deltas(struct bctr_snapshot *snapshot,
 			     const struct bctr_snapshot *earlier)
 {
-	set_interval(snapshot,
-		     snapshot->info.interval_ns + earlier->info.interval_ns);
+	set_delta_interval(snapshot, snapshot->info.interval_ns +
+					     earlier->info.interval_ns);
 	return combine(snapshot, earlier, ADD_DELTAS);
 }
 
@@ -229,8 +231,8 @@ int bctr_snapshot_subtract(struct bctr_snapshot *snapshot,
 			EINVAL,
 			"the earlier snapshot lacks the view by thread");
 	reset_deltas(snapshot, true);
-	set_interval(snapshot,
-		     snapshot->info.elapsed_ns - earlier->info.elapsed_ns);
+	set_delta_interval(snapshot, snapshot->info.elapsed_ns -
+					     earlier->info.elapsed_ns);
 	return combine(snapshot, earlier, SUBTRACT_TOTALS) ?:
 		       subtract_scopes(snapshot, earlier);
 }

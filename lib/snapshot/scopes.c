@@ -25,8 +25,8 @@ bctr_snapshot_get_scope_info(const struct bctr_snapshot *share)
 	return share && share->scope.name ? &share->scope : NULL;
 }
 
-static int read_info(struct bctr_scope_info *info,
-		     const struct bctr_scope_info *given)
+static int read_scope_info(struct bctr_scope_info *info,
+			   const struct bctr_scope_info *given)
 {
 	int err = bctr_read_sized(info, given, flags, "scope info") ?:
 			  bctr_check_flags(info->flags,
@@ -100,7 +100,7 @@ int bctr_snapshot_add_scope(struct bctr_snapshot *snapshot,
 	*result = NULL;
 	if (snapshot->thread.name || snapshot->scope.name)
 		return bctr_fail(EINVAL, "a share holds no scopes");
-	err = read_info(&info, given) ?: find_parent(snapshot, &info);
+	err = read_scope_info(&info, given) ?: find_parent(snapshot, &info);
 	if (err)
 		return err;
 	scopes = bctr_grow(snapshot->scopes, snapshot->n_scopes,
