@@ -15,12 +15,12 @@
 #include <benchctr/table.h>
 #include <stdio.h>
 
-struct shape {
+struct table_shape {
 	uint32_t rows, columns;
 	struct bctr_family_2d_options options;
 };
 
-static int check_shape(const struct shape *shape)
+static int check_shape(const struct table_shape *shape)
 {
 	const struct bctr_family_2d_options *options = &shape->options;
 
@@ -40,7 +40,7 @@ static int check_shape(const struct shape *shape)
 					 shape->columns);
 }
 
-static uint64_t hash_of(const struct shape *shape)
+static uint64_t hash_of(const struct table_shape *shape)
 {
 	const struct bctr_family_2d_options *options = &shape->options;
 	uint64_t hash = bctr_hash_labels(options->row_labels, shape->rows);
@@ -66,7 +66,7 @@ static struct store_name *new_label(unsigned int kind, uint32_t n,
 	return bctr_names_add(kind, n, label ?: number, "");
 }
 
-static bool fill_axes(struct axes *axes, const struct shape *shape,
+static bool fill_axes(struct axes *axes, const struct table_shape *shape,
 		      bctr_id sums)
 {
 	struct store_name **label = axes->labels;
@@ -99,8 +99,8 @@ static struct axes *adopt_axes(struct axes *_Atomic *place, struct axes *axes)
 	return atomic_compare_exchange_strong(place, &old, axes) ? axes : old;
 }
 
-static struct axes *axes_of(struct family *family, const struct shape *shape,
-			    bctr_id sums)
+static struct axes *axes_of(struct family *family,
+			    const struct table_shape *shape, bctr_id sums)
 {
 	size_t size = sizeof(struct axes) +
 		      (shape->rows + shape->columns) * sizeof(void *);
@@ -132,7 +132,7 @@ static void publish(struct axes *axes)
 	axes->is_published = true;
 }
 
-static int give_axes(struct family *family, const struct shape *shape)
+static int give_axes(struct family *family, const struct table_shape *shape)
 {
 	const struct bctr_family_options labels = {
 		.labels = shape->options.column_labels
@@ -166,7 +166,8 @@ static int give_axes(struct family *family, const struct shape *shape)
 	return 0;
 }
 
-static int register_2d(const char *group, const char *name, struct shape *shape,
+static int register_2d(const char *group, const char *name,
+		       struct table_shape *shape,
 		       const struct bctr_family_2d_options *given,
 		       struct bctr_family *handle)
 {
@@ -197,7 +198,7 @@ int bctr_family_register_2d(const char *group, const char *name, uint32_t rows,
 			    const struct bctr_family_2d_options *options,
 			    struct bctr_family *family)
 {
-	struct shape shape = { rows, .columns = columns };
+	struct table_shape shape = { rows, .columns = columns };
 	int err;
 
 	bctr_first_use();
