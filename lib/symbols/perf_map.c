@@ -28,18 +28,32 @@
 static pthread_mutex_t file_lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool enabled, has_warned;
 
-/* The files wait for the first add, so most processes have none. */
-static void configure_perf_map(bool from_environment)
+static int read_switch(bool from_environment, bool *on)
 {
 	const char *value = from_environment ?
 				    bctr_get_variable("BENCHCTR_PERF_MAP") :
 				    NULL;
+
+	return value ? bctr_parse_switch(value, on) : 0;
+}
+
+/* The files wait for the first add, so most processes have none. */
+static void configure_perf_map(bool from_environment)
+{
 	bool on = false;
 
-	if (value && bctr_parse_switch(value, &on))
-		bctr_ignore_variable("BENCHCTR_PERF_MAP");
+	read_switch(from_environment, &on);
 	bctr_jitdump_prefer(from_environment ? secure_getenv("TMPDIR") : NULL);
 	atomic_store(&enabled, on);
+}
+
+/* Only now is it settled where warnings go. */
+static void warn_of_bad_switch(bool from_environment)
+{
+	bool on;
+
+	if (read_switch(from_environment, &on))
+		bctr_ignore_variable("BENCHCTR_PERF_MAP");
 }
 
 static void perf_map_after_fork(void)
@@ -146,5 +160,5 @@ int bctr_perf_map_add(const void *code, size_t size, const char *name)
 	return bctr_perf_map_add_lines(code, size, name, NULL, 0);
 }
 
-HOOK_INTO_CORE(.configure = configure_perf_map,
+HOOK_INTO_CORE(.configure = configure_perf_map, .started = warn_of_bad_switch,
 	       .after_fork = perf_map_after_fork)
