@@ -164,11 +164,9 @@ START_TEST(dump_threads_do_not_outlive_the_host)
 			"the emulator or sanitizer keeps threads of its own");
 		return;
 	}
-	if (UNDER_MUSL) {
-		report_skip(
-			"musl 1.2.3 hangs if a forked child's main thread exits");
+	if (skip_under_musl(
+		    "musl 1.2.3 hangs if a forked child's main thread exits"))
 		return;
-	}
 	run_child(end_main_thread);
 	assert_dumped(last_dump("a.json"), "n", 5, 5);
 	assert_reason(last_dump("b.json"), "exit");

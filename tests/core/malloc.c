@@ -135,7 +135,8 @@ __attribute__((section(".preinit_array"),
 
 static void give_back_the_low_keys(void)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(low_keys); i++)
+	/* musl does not run .preinit_array. */
+	for (size_t i = 0; !UNDER_MUSL && i < ARRAY_SIZE(low_keys); i++)
 		pthread_key_delete(low_keys[i]);
 }
 
@@ -147,7 +148,8 @@ START_TEST(without_settings_the_first_use_never_calls_malloc)
 	use_the_heap(NULL);
 	stop_counting();
 
-	ck_assert_uint_eq(allocations, 3);
+	/* musl's calloc() calls malloc(). */
+	ck_assert_uint_eq(allocations, 3 + UNDER_MUSL);
 	ck_assert_uint_eq(frees, 2);
 	assert_exact();
 }
@@ -256,6 +258,8 @@ START_TEST(the_free_after_the_destructors_is_exact_and_leaves_no_block)
 {
 	static uint64_t *bases[THREADS];
 
+	if (skip_under_musl("musl frees nothing after the destructors"))
+		return;
 	on_free = count_free_after_return;
 	for (int i = 0; i < THREADS; i++)
 		run_thread(_i ? attach_and_leave_a_late_free :

@@ -77,10 +77,8 @@ static void count_in_late_scope(void)
 
 START_TEST(a_scope_made_during_a_fork_counts_in_the_sum)
 {
-	if (UNDER_MUSL) {
-		report_skip("musl does not run .preinit_array");
+	if (skip_under_musl("musl does not run .preinit_array"))
 		return;
-	}
 	if (skip_threads_after_fork())
 		return;
 	start_dumper(.output = OUT);
@@ -103,6 +101,9 @@ static struct bctr_snapshot *kill_and_read(pid_t child)
 	BCTR_SIZED(bctr_outside_options, options, .visit = keep,
 		   .arg = &snapshot);
 
+	/* A kill alone could cut a message of Check's in two. */
+	kill(child, SIGSTOP);
+	ck_assert_int_eq(waitpid(child, NULL, WUNTRACED), child);
 	kill(child, SIGKILL);
 	ck_assert_int_eq(waitpid(child, NULL, 0), child);
 	assert_ok(bctr_outside_stores(OUT, &options));

@@ -14,13 +14,13 @@ from common import ENVIRONMENT, execute
 LIBRARIES = BUILD / ".libs"
 PRIVATE = re.findall("Libs.private:(.*)", (BUILD / "benchctr.pc").read_text())[0]
 STATIC = ["-static", *PRIVATE.split()]
-ONE_COUNT = [SOURCE / "examples/minimal.c", f"-L{LIBRARIES}", "-lbenchctr"]
+ONE_COUNT = [f"{SOURCE}/examples/minimal.c", f"-L{LIBRARIES}", "-lbenchctr"]
 NATIVE_NAME = "perf::PERF_COUNT_SW_PAGE_FAULTS:u"
 
 
 def page_faults(program: Path) -> int:
     """The fewest of some runs, as they vary with where things are mapped."""
-    children = (os.posix_spawn(program, [program], ENVIRONMENT) for _ in range(20))
+    children = (os.posix_spawn(program, [program.name], ENVIRONMENT) for _ in range(20))
     return min(os.wait4(child, 0)[2].ru_minflt for child in children)
 
 

@@ -237,6 +237,8 @@ START_TEST(a_child_outlives_its_parents_part_of_the_store)
 		report_skip("qemu-user ignores MADV_DONTFORK");
 		return;
 	}
+	if (skip_under_musl("musl does not run .preinit_array"))
+		return;
 	stage = map_shared(sizeof(*stage));
 	run_and_lose(become_a_daemon);
 	assert_ok(bctr_outside_stores(OUT, collecting(BCTR_OUTSIDE_TAKE)));

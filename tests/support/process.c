@@ -44,6 +44,13 @@ bool skip_threads_after_fork(void)
 	return true;
 }
 
+bool skip_under_musl(const char *why)
+{
+	if (UNDER_MUSL)
+		report_skip(why);
+	return UNDER_MUSL;
+}
+
 bool skip_fork_beside_malloc(void)
 {
 	if (UNDER_ASAN)

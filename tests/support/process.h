@@ -44,6 +44,9 @@ bool skip_threads_after_fork(void);
  */
 bool skip_fork_beside_malloc(void);
 
+/* Under musl this reports a skip, and returns true. */
+bool skip_under_musl(const char *why);
+
 /* For the same reason: waits until new dump threads are done starting. */
 void let_dumpers_settle(void);
 
