@@ -12,9 +12,8 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-/* Callbacks run on our threads, and musl would give them 128 KiB. */
-#define AMPLE_STACK ((size_t)1024 * 1024)
-#define SMALL_STACK (256 * 1024)
+/* The least for a dump, or a callback. musl would give half of it. */
+#define SMALL_STACK ((size_t)256 * 1024)
 #define PATIENCE_NS NS_PER_S
 /* Once one is stuck, others that want the same lock are too. */
 #define LATER_PATIENCE_NS (50 * NS_PER_MS)
@@ -188,7 +187,7 @@ int bctr_own_thread_create(pthread_t *thread, void *(*start)(void *), void *arg)
 	if (err)
 		return err;
 	pthread_attr_getstacksize(&attributes, &size);
-	pthread_attr_setstacksize(&attributes, max_u64(size, AMPLE_STACK));
+	pthread_attr_setstacksize(&attributes, max_u64(size, SMALL_STACK));
 	/* The thread inherits this mask, so the host's signals stay its own. */
 	block_signals(&saved);
 	err = pthread_create(thread, &attributes, start, arg);

@@ -24,6 +24,7 @@ static atomic_bool unanswered[NSIG];
 
 static void trigger(struct bctr_dumper *dumper, enum bctr_reason reason)
 {
+	tsan_release(&dumper->pending);
 	/*
 	 * The load comes before the bit is set, and pairs with set_up().
 	 * The bit publishes the counts so far, and pairs with serve_dumper().

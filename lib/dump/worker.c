@@ -222,6 +222,7 @@ static bool serve_dumper(struct bctr_dumper *dumper, uint64_t *due_ns)
 
 	/* Before the counts are read. Pairs with trigger(). */
 	pending = atomic_exchange(&dumper->pending, 0);
+	tsan_acquire(&dumper->pending);
 	dumper->output.awaits_reader = stopping && !dumper->seq;
 	dump_windows(dumper);
 	if (pending & 1u << BCTR_REASON_SIGNAL)
