@@ -12,6 +12,7 @@ libbenchctr_la_SOURCES += \
 	%D%/order.h \
 	%D%/pages.c %D%/pages.h \
 	%D%/parse.c %D%/parse.h \
+	%D%/peak.h \
 	%D%/rounded.h \
 	%D%/sized.c %D%/sized.h \
 	%D%/text_stream.h \

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A dumper's thread. Each has its own, so a stalled output stalls no other. */
+#include "lib/base/peak.h"
 #include "lib/base/text_stream.h"
 #include "lib/core/process.h"
 #include "lib/core/root.h"
@@ -78,7 +79,9 @@ static void add_usage(struct bctr_snapshot_info *info)
 		return;
 	timeradd(&usage.ru_utime, &usage.ru_stime, &cpu);
 	info->cpu_ns = cpu.tv_sec * NS_PER_S + cpu.tv_usec * UINT64_C(1000);
-	info->peak_bytes = (uint64_t)usage.ru_maxrss << 10;
+	/* Not /proc/self, which is empty once the main thread has ended. */
+	info->peak_bytes = read_peak_bytes("/proc/thread-self/status") ?:
+				   (uint64_t)usage.ru_maxrss << 10;
 }
 
 /* After a failure the baseline stays, so the next dump holds these deltas. */

@@ -306,8 +306,10 @@ static void put_heading(const struct page *page,
 	fprintf(page->out, " (%s", bctr_reason_name(info->reason));
 	if (info->window)
 		bctr_text_put(page->out, " \"", info->window, "\"");
-	fprintf(page->out, ") of pid %d at %.3f s, deltas over %.3f s",
-		info->pid, (double)info->elapsed_ns / NS_PER_S, page->seconds);
+	fprintf(page->out, info->pid ? ") of pid %d" : ") of all processes",
+		info->pid);
+	fprintf(page->out, " at %.3f s, deltas over %.3f s",
+		(double)info->elapsed_ns / NS_PER_S, page->seconds);
 	if (info->cpu_ns)
 		fprintf(page->out, ", CPU %s",
 			amount_text(text, info->cpu_ns, "ns"));

@@ -42,6 +42,15 @@ class Summaries(FileCase):
         self.assertEqual(child["counters"][0]["description"], "one collection")
         self.assertEqual(child["distributions"][0]["unit"], "ns")
 
+    def test_the_peak_leaves_out_the_memory_of_the_launcher(self) -> None:
+        ballast = b"x" * (128 << 20)
+        (own,) = objects(self.dumps())
+        self.assertIn(own["peak_bytes"], range(2**19, len(ballast)))
+
+    def test_text_names_no_pid_for_a_sum(self) -> None:
+        text = self.convert(self.dumps("fork"), "text", "--merge")
+        self.assertIn(" of all processes at ", text.splitlines()[0])
+
     def test_csv_has_the_figures_and_loses_nothing(self) -> None:
         data = self.dumps(BENCHCTR_THREADS="1")
         table = self.convert(data, "csv")

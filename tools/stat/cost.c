@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
+#include "lib/base/peak.h"
 #include "tools/stat/stat.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 #include <time.h>
 #include <unistd.h>
@@ -26,20 +26,10 @@ void cost_add(struct cost *cost, const struct rusage *usage)
 
 static uint64_t read_peak(int32_t pid)
 {
-	static const char key[] = "VmHWM:";
-	uint64_t kib = 0;
-	char text[256];
-	FILE *status;
+	char path[32];
 
-	snprintf(text, sizeof(text), "/proc/%d/status", pid);
-	status = fopen(text, "re");
-	if (!status)
-		return 0;
-	while (!kib && fgets(text, sizeof(text), status))
-		if (!strncmp(text, key, strlen(key)))
-			kib = strtoull(text + strlen(key), NULL, 10);
-	fclose(status);
-	return kib * 1024;
+	snprintf(path, sizeof(path), "/proc/%d/status", pid);
+	return read_peak_bytes(path);
 }
 
 static bool read_process(const struct proc_entry *known, struct metered *to)
