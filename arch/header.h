@@ -25,4 +25,14 @@ extern const char bctr_trampoline[] __attribute__((visibility("hidden")));
 /* For it: the kernel's AT_HWCAP. */
 extern unsigned long bctr_hwcap;
 
+/*
+ * A block starts on a page. A static one that is aligned further than the
+ * linker's pages gets a segment of its own, and Valgrind then finds no symbols.
+ */
+#if defined(__x86_64__)
+#define LARGEST_PAGE 4096
+#else
+#define LARGEST_PAGE 65536
+#endif
+
 #endif

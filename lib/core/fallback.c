@@ -25,7 +25,7 @@ static union {
 		uint64_t slots[FIRST_SINK_ID];
 	};
 	char bytes[ROOM_SPAN];
-} fallback __attribute__((aligned(65536)));
+} fallback __attribute__((aligned(LARGEST_PAGE)));
 
 /* Used: inline code names it only inside asm, which LTO cannot see. */
 __attribute__((used))
