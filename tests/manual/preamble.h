@@ -68,6 +68,9 @@ struct {
 	uint64_t *base, *opcodes;
 } * vm;
 struct bctr_family opcodes;
+char *thread_pointer;
+int32_t offset;
+bctr_id id;
 
 #elif defined(PAGE_scopes)
 struct {
@@ -97,11 +100,6 @@ void emit_count(const struct bctr_probe *probe, bctr_id id);
 void *object, *memory;
 size_t length, size;
 struct LLVMOpaqueModule *module;
-
-#elif defined(PAGE_stubs)
-char *thread_pointer;
-int32_t offset;
-bctr_id id;
 
 #elif defined(PAGE_safepoints)
 int fd;

@@ -63,6 +63,7 @@ class References(unittest.TestCase):
 
     def test_files_named_without_their_folder_exist(self) -> None:
         files = {f.name for folder in FOLDERS for f in (SOURCE / folder).rglob("*")}
+        files |= {"benchctr.c", "config.h"}  # generated
         names = named(r"`(\w+\.(?:[chS]|py|sh|mk))`", [*SOURCE.glob("docs/dev/*.md")])
         self.assertEqual({x for x in names if x[1] not in files}, set())
 
