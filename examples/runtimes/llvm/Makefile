@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: MIT
-# zlib in LLVM's ORC JIT, with an edge profile. scripts/runtime llvm runs this.
+# zlib in LLVM's ORC JIT, with an edge profile.
 DEBIAN_PACKAGES = clang llvm llvm-dev libclang-rt-dev
 DEBIAN_SOURCE = zlib
+FIRST_RESULT = profile.c
+include $(dir $(lastword $(MAKEFILE_LIST)))../runtime.mk
 
-here := $(dir $(lastword $(MAKEFILE_LIST)))
 # The tools of the LLVM that the library was built for.
 bin := $(shell pkg-config --variable=llvm_bindir benchctr-llvm)
 CFLAGS = -O2 -g -Wall -Wextra -pthread
@@ -16,19 +17,14 @@ bitcode = $(ZLIB:%=$1/%.bc)
 JIT = $(addprefix $(here),jit.c jit.h profile.c profile.h work.c work.h)
 REFERENCE = $(addprefix $(here),reference.c work.c)
 
-.PHONY: run check bench run-programs check-programs bench-programs
-.DELETE_ON_ERROR:
-.SECONDARY:
-
-run: run-programs
+run:
 	benchctr stat --by line --rows 8 -- ./orc optimised text 2
 
-check: check-programs
-	test "$$(wc -l <$(here)profile.c)" -le 40
+check:
 	./recipe
 	python3 $(here)check_llvm.py $(bin)
 
-bench: bench-programs
+bench:
 	./timings text $(ROUNDS)
 	valgrind -q --tool=callgrind --instr-atstart=no --smc-check=all-non-file \
 		--combine-dumps=yes --callgrind-out-file=callgrind.out ./timings text 1

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MIT
-# Run by scripts/runtime, in a folder that has Lua's source in upstream/.
+# Lua is built in a folder for each way of counting.
 DEBIAN_SOURCE = lua5.4
+FIRST_RESULT = counts.lines
+include $(dir $(lastword $(MAKEFILE_LIST)))../runtime.mk
 
-here := $(dir $(lastword $(MAKEFILE_LIST)))
 src = upstream/src
 CFLAGS = -O2 -Wall -Wextra
 # The seed is fixed, so that each run executes the same instructions.
@@ -13,23 +14,17 @@ changed = lvm lgc
 library = $(filter-out $(changed) lua luac,$(basename $(notdir $(wildcard $(src)/*.c))))
 shared = $(library:%=plain/%.o)
 
-.PHONY: run check bench run-programs check-programs bench-programs
-.SECONDARY:
-.DELETE_ON_ERROR:
-export PYTHONDONTWRITEBYTECODE = 1
-MAKEFLAGS += --no-builtin-rules
-
 run-programs: counts/lua trees.lua
 check-programs: counts/lua counts/threads hook/lua hook/threads disabled/lua
-bench-programs: $(foreach way,plain array counts,$(way)/lua $(way)/threads)
+bench-programs: $(foreach way,threaded array counts plain,$(way)/lua $(way)/threads)
 
-run: run-programs
+run:
 	BENCHCTR_ROWS=3 benchctr stat -- counts/lua trees.lua 20
 
-check: check-programs
+check:
 	$(here)check_lua.py
 
-bench: bench-programs
+bench:
 	$(here)bench_lua.py
 
 trees.lua: $(here)scripts/trees.lua
@@ -47,18 +42,26 @@ plain/%.o: $(src)/%.c $(multiarch)
 %.o: $(here)%.c $(here)print_pairs.h $(multiarch)
 	$(COMPILE.c) $< -o $@
 
-%/lvm.c %/lgc.c: $(here)%.diff $(here)insert_lines.py
-	$(here)insert_lines.py $< $* $(addprefix $(src)/,lvm.c lgc.c ljumptab.h)
+%/lvm.c %/lgc.c: $(here)%.lines $(insert_lines)
+	mkdir -p $* && cp $(addprefix $(src)/,lvm.c lgc.c ljumptab.h) $*
+	$(insert_lines) $* $<
 
 $(foreach way,array counts,$(changed:%=$(way)/%.o)): %.o: %.c $(multiarch)
+	$(COMPILE.c) $< -o $@
+
+# At -O2, GCC merges plain Lua's dispatches into three, and a count stops it from
+# doing so. Against that build, counts would seem free.
+threaded/lvm.o: CFLAGS += -fno-crossjumping -fno-gcse --param max-goto-duplication-insns=100
+threaded/%.o: $(src)/%.c $(multiarch)
+	@mkdir -p $(@D)
 	$(COMPILE.c) $< -o $@
 
 disabled/%.o: counts/%.c $(multiarch)
 	@mkdir -p $(@D)
 	$(COMPILE.c) -DBCTR_DISABLE $< -o $@
 
-counts/%.o disabled/%.o: CPPFLAGS += $(shell pkg-config --cflags benchctr)
-counts/lua counts/threads: LDLIBS += $(shell pkg-config --libs benchctr)
+counts/%.o disabled/%.o: CPPFLAGS += $(BENCHCTR_CFLAGS)
+counts/lua counts/threads: LDLIBS += $(BENCHCTR_LIBS)
 
 %/lua: plain/lua.o %/lvm.o %/lgc.o $(shared)
 	$(LINK.c) $^ $(LDLIBS) -o $@

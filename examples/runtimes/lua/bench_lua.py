@@ -11,7 +11,8 @@ ONE_THREAD = {"calls": 200, "loops": 120, "trees": 20, "callbacks": 150}
 ONE_THREAD |= {"coroutines": 80}
 # The array is many times slower here, so these are shorter.
 TWO_THREADS = {"loops": 60, "trees": 10}
-FOLDERS = {"plain": "plain", "array": "array", "benchctr": "counts"}
+FOLDERS = {"plain": "threaded", "array": "array", "benchctr": "counts"}
+FOLDERS |= {"plain, merged": "plain"}
 
 
 def compare(title: str, program: str, script: str, rounds: int, *flags: str) -> None:

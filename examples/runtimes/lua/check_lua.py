@@ -13,7 +13,7 @@ from pathlib import Path
 from lua_counts import HERE, Dump, cells, command, last_dump, output, printed_pairs
 
 SCRIPTS = "calls", "loops", "trees", "callbacks", "coroutines"
-LINES = (HERE / "counts.diff").read_text()
+LINES = (HERE / "counts.lines").read_text()
 README = (HERE.parents[2] / "README.md").read_text()
 
 
@@ -68,8 +68,21 @@ class Counts(unittest.TestCase):
 
 
 class Lines(unittest.TestCase):
-    def test_there_are_at_most_40(self) -> None:
-        self.assertLessEqual(len(LINES.splitlines()), 40)
+    def test_they_are_refused_unless_their_place_is_certain(self) -> None:
+        for heading, why in [
+            ("a.c: after absent @@", "in 0 lines, not 1"),
+            ("a.c: after twice @@", "in 2 lines, not 1"),
+            ("a.c: before twice @@ 3 times", "in 2 lines, not 3"),
+            ("b.c: after twice @@", "No such file"),
+            ("a.c: near twice @@", "expected @@"),
+        ]:
+            with self.subTest(heading), tempfile.TemporaryDirectory() as folder:
+                Path(folder, "a.c").write_text("twice\ntwice\n")
+                Path(folder, "ours").write_text(f"@@ {heading}\n+ours\n")
+                words = [str(HERE.parent / "insert_lines.py"), ".", "ours"]
+                run = subprocess.run(words, cwd=folder, capture_output=True, text=True)
+                self.assertEqual(run.returncode, 1)
+                self.assertRegex(run.stderr, f"^ours: @@ {heading}\n.*{why}")
 
     def test_the_readme_shows_them(self) -> None:
         self.assertEqual(re.findall(r"```diff\n(.*?)```", README, re.S), [LINES])

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A scope for each trace. traces.hooks includes this in lj_trace.c. */
+/* A scope for each trace. traces.lines includes this in lj_trace.c. */
 #include <benchctr/scope.h>
 #include <benchctr/table.h>
 #include <stdio.h>
