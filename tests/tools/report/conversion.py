@@ -357,8 +357,10 @@ class Memory(FileCase):
             (short, long, "diff", "--separate-runs", str(old)),
         ):
             with self.subTest(arguments):
-                # Keeping only the exit dumps would take four times this margin.
-                limit = peak_memory_kb(small, *arguments) + 1024
+                # diff keeps each run's numbers, for medians. Keeping the exit
+                # dumps would take four times this margin.
+                margin = 3072 if "BENCHCTR_TEST_INSTRUMENTED" in os.environ else 1024
+                limit = peak_memory_kb(small, *arguments) + margin
                 self.assertLess(peak_memory_kb(large, *arguments), limit)
 
 

@@ -151,8 +151,9 @@ WRAP_VARIADIC(fcntl, WAITS, ENOLCK, int, int, void *)
 WRAP_VARIADIC(ioctl, FAILS, ESTALE, int, unsigned long, void *)
 WRAP_VARIADIC(prctl, FAILS, EPERM, int, unsigned long, unsigned long)
 
+/* As the real one does, it reads six arguments however many there are. */
 DECLARE(long, syscall, (long number, ...));
-long __wrap_syscall(long number, ...)
+__attribute__((no_sanitize_address)) long __wrap_syscall(long number, ...)
 {
 	int error = number == SYS_perf_event_open ? EMFILE : EIO;
 	va_list args;
