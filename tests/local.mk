@@ -1,7 +1,9 @@
 # Whole folders go into the tarball, so that no script or sample is missed.
-EXTRA_DIST += %D%
+# EXTRA_DIST would take the build's folder of that name too.
 dist-hook:
-	find $(distdir)/%D% -name __pycache__ -prune -exec rm -r {} +
+	cp -fpR $(srcdir)/%D% $(distdir)
+	chmod -R u+w $(distdir)
+	find $(distdir) -name __pycache__ -prune -exec rm -r {} +
 
 # Each folder adds to these.
 # Check programs, each made of one C file unless its folder says otherwise:

@@ -16,3 +16,5 @@ tarball=$(sed -n 's/^PACKAGE_STRING = //p' Makefile | tr ' ' -).tar.gz
 left_out=$(comm -23 <(git -C "$root" ls-files | grep -v '^\.ci/\|^\.gitignore$' | sort) \
 	<(tar -tzf "$tarball" | cut -d/ -f2- | sort))
 [[ -z $left_out ]] || die "the tarball lacks: $left_out"
+built=$(tar -tzf "$tarball" | grep -E '\.(lo|la|Po|trs)$' || true)
+[[ -z $built ]] || die "the tarball has files from the build: $built"
