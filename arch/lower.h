@@ -48,6 +48,8 @@ struct run {
 	uint64_t host[4]; /* for enter_run(), to find its way back */
 	const uintptr_t *table; /* for OP_CALL_INDIRECT */
 	struct position left_at; /* if `status` is not 0 */
+	/* The end of its empty shadow stack, with a token below it; or 0. */
+	uintptr_t shadow_top;
 };
 
 #define RUN_OFFSET(field) ((int32_t)offsetof(struct run, field))
@@ -83,13 +85,15 @@ struct frame {
 
 struct lowering {
 	bool is_host; /* the library runs on this processor */
+	/* Whether the calling thread has one. NULL if no thread can. */
+	bool (*has_shadow_stack)(void);
 	uint32_t features; /* LOWERS_* */
 	/* Powers of two, up to 64. */
 	unsigned int function_align, loop_align;
 
 	/*
 	 * The C function `uint64_t enter_run(struct run *run)`. It saves what
-	 * the C ABI asks, moves to the run's stack, loads the base and r1 to
+	 * the C ABI asks, moves to the run's stacks, loads the base and r1 to
 	 * r5, calls run->entry as OP_CALL would, and falls through to the code
 	 * of leave().
 	 */
@@ -98,6 +102,7 @@ struct lowering {
 	 * Goes back to the host's stack, and returns r0 from enter_run(). A run
 	 * that is abandoned comes here from any depth, and r0 then means
 	 * nothing. It fills in run->left_at, and leaves the frames as they are.
+	 * It empties the shadow stack, for the next run.
 	 */
 	void (*leave)(struct code *code);
 	/* From a point in an abandoned frame to the call that made it. */

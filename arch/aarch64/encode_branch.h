@@ -90,6 +90,32 @@ static inline void a64_ret(struct code *code)
 	a64_put(code, 0xd65f03c0);
 }
 
+/* A processor that lacks one of these takes it for a nop. */
+enum a64_hint {
+	A64_PACIASP = 25,
+	A64_AUTIASP = 29,
+	A64_BTI_C = 34,
+	A64_CHKFEAT = 40
+};
+
+static inline void a64_hint(struct code *code, enum a64_hint hint)
+{
+	a64_put(code, 0xd503201f | hint << 5);
+}
+
+/* On the guarded control stack. */
+enum a64_gcs {
+	A64_GCSSS1 = 0x0b7740,
+	A64_GCSSS2 = 0x2b7760,
+	A64_GCSPOPM = 0x2b7720,
+	A64_READ_GCSPR = 0x3b2520 /* mrs reg, gcspr_el0 */
+};
+
+static inline void a64_gcs(struct code *code, enum a64_gcs op, unsigned int reg)
+{
+	a64_put(code, 0xd5000000 | op | reg);
+}
+
 static inline void a64_nop(struct code *code)
 {
 	a64_put(code, 0xd503201f);

@@ -13,4 +13,5 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/jit/alu.c \
 	%D%/jit/branch.c \
 	%D%/jit/lower.c %D%/jit/lower.h \
-	%D%/jit/memory.c
+	%D%/jit/memory.c \
+	%D%/jit/shadow.c

@@ -12,4 +12,5 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/jit/branch.c \
 	%D%/jit/divide.c \
 	%D%/jit/lower.c %D%/jit/lower.h \
-	%D%/jit/memory.c
+	%D%/jit/memory.c \
+	%D%/jit/shadow.c

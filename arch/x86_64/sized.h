@@ -389,6 +389,49 @@ static inline void x86_ret(struct code *code)
 	x86_put_opcode(code, 4, 0, 0xc3);
 }
 
+/* The prefix f3, `rex` unless it is 0, and 0f `opcode`. */
+static inline void x86_put_f3(struct code *code, uint8_t rex, uint8_t opcode)
+{
+	begin_insn(code);
+	put_byte(code, 0xf3);
+	if (rex)
+		put_byte(code, rex);
+	put_byte(code, 0x0f);
+	put_byte(code, opcode);
+}
+
+static inline void x86_endbr64(struct code *code)
+{
+	x86_put_f3(code, 0, 0x1e);
+	put_byte(code, 0xfa);
+}
+
+static inline void x86_rdssp(struct code *code, unsigned int dst)
+{
+	x86_put_f3(code, X86_REX_W | dst >> 3, 0x1e);
+	put_byte(code, x86_modrm(3, 1, dst));
+}
+
+static inline void x86_incssp(struct code *code, unsigned int count)
+{
+	x86_put_f3(code, X86_REX_W | count >> 3, 0xae);
+	put_byte(code, x86_modrm(3, 5, count));
+}
+
+static inline void x86_rstorssp(struct code *code, struct x86_mem token)
+{
+	uint8_t rex = x86_rex_for_mem(0, token);
+
+	x86_put_f3(code, rex ? X86_REX | rex : 0, 0x01);
+	x86_put_address(code, 5, token);
+}
+
+static inline void x86_saveprevssp(struct code *code)
+{
+	x86_put_f3(code, 0, 0x01);
+	put_byte(code, 0xea);
+}
+
 /* One instruction of 1 to X86_MAX_NOP bytes. */
 static inline void x86_nop(struct code *code, size_t length)
 {

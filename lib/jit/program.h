@@ -103,8 +103,13 @@ int bctr_jit_seal_data(struct mapping *mapping, size_t length);
 /* It becomes executable, and is never writable again. */
 int bctr_jit_seal_code(struct mapping *mapping);
 
+struct stack {
+	struct mapping frames;
+	struct mapping shadow; /* if the thread has a shadow stack */
+};
+
 /* A stack with `size` bytes for frames at its end, and a reserve below them. */
-int bctr_jit_take_stack(struct mapping *stack, size_t size);
-void bctr_jit_return_stack(struct mapping *stack);
+int bctr_jit_take_stack(struct stack *stack, size_t size);
+void bctr_jit_return_stack(struct stack *stack);
 
 #endif

@@ -105,6 +105,7 @@ static void enter_run(struct code *code)
 	store_to_run(code, A64_FP, RUN_OFFSET(host));
 	load_from_run(code, REG_ADDRESS, RUN_OFFSET(stack_top));
 	copy_sp(code, A64_SP, REG_ADDRESS);
+	bctr_a64_enter_shadow(code);
 	load_from_run(code, REG_BASE, RUN_OFFSET(base));
 	for (int i = 0; i < 5; i++)
 		load_from_run(code, home[1 + i], RUN_OFFSET(args) + 8 * i);
@@ -118,6 +119,7 @@ static void leave(struct code *code)
 	store_to_run(code, REG_VALUE, RUN_OFFSET(left_at.link));
 	copy_sp(code, REG_ADDRESS, A64_SP);
 	store_to_run(code, REG_ADDRESS, RUN_OFFSET(left_at.sp));
+	bctr_a64_leave_shadow(code);
 	load_from_run(code, REG_ADDRESS, RUN_OFFSET(host));
 	copy_sp(code, A64_SP, REG_ADDRESS);
 	a64_mov(code, 0, REG_RESULT);
@@ -237,6 +239,7 @@ static void describe_site(const struct frame *frame, struct bctr_site *site)
 const struct lowering bctr_aarch64_lowering = {
 #ifdef __aarch64__
 	.is_host = true,
+	.has_shadow_stack = bctr_a64_has_shadow_stack,
 #endif
 	.function_align = 16,
 	.loop_align = 8,

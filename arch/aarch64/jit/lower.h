@@ -72,6 +72,11 @@ static inline unsigned int operand_b(struct code *code, const struct op *op)
 void bctr_a64_apply(struct code *code, enum a64_op how, unsigned int dst,
 		    const struct op *op);
 
+/* Parts of enter_run() and leave(), which change x16 and x17. */
+void bctr_a64_enter_shadow(struct code *code);
+void bctr_a64_leave_shadow(struct code *code);
+bool bctr_a64_has_shadow_stack(void);
+
 /* Each takes one range of enum op_kind. */
 void bctr_a64_lower_alu(struct code *code, const struct op *op);
 void bctr_a64_lower_access(struct code *code, const struct frame *frame,

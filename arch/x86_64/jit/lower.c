@@ -23,6 +23,7 @@ static void enter_run(struct code *code)
 	x86_mov(code, REG_RUN, X86_RDI);
 	x86_store(code, IN_RUN(host), X86_RSP);
 	x86_load(code, X86_RSP, IN_RUN(stack_top));
+	bctr_x86_64_enter_shadow(code);
 	x86_load(code, REG_BASE, IN_RUN(base));
 	for (int i = 0; i < 5; i++)
 		x86_load(code, home(1 + i),
@@ -43,6 +44,7 @@ static void leave(struct code *code)
 	x86_pop(code, X86_RCX);
 	x86_store(code, IN_RUN(left_at.pc), X86_RCX);
 	x86_store(code, IN_RUN(left_at.sp), X86_RSP);
+	bctr_x86_64_leave_shadow(code);
 	x86_load(code, X86_RSP, IN_RUN(host));
 	for (size_t i = sizeof(host_saved); i--;)
 		x86_pop(code, host_saved[i]);
@@ -205,6 +207,7 @@ static void describe_site(const struct frame *frame, struct bctr_site *site)
 const struct lowering bctr_x86_64_lowering = {
 #ifdef __x86_64__
 	.is_host = true,
+	.has_shadow_stack = bctr_x86_64_has_shadow_stack,
 #endif
 	.features = LOWERS_ROTATE | LOWERS_INDEX | LOWERS_NARROW |
 		    LOWERS_SELECT,

@@ -66,6 +66,11 @@ void bctr_x86_64_lower_access(struct code *code, const struct frame *frame,
 void bctr_x86_64_lower_division(struct code *code, const struct op *op,
 				unsigned int a, unsigned int b);
 
+/* Parts of enter_run() and leave(), which change rcx and rdx. */
+void bctr_x86_64_enter_shadow(struct code *code);
+void bctr_x86_64_leave_shadow(struct code *code);
+bool bctr_x86_64_has_shadow_stack(void);
+
 /* The ops that compare, or that use a comparison. */
 void bctr_x86_64_lower_select(struct code *code, const struct op *op);
 bool bctr_x86_64_lower_branch(struct code *code, const struct op *op,

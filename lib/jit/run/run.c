@@ -51,17 +51,23 @@ static int explain_status(const struct bctr_program *program,
 	}
 }
 
+static uintptr_t end_of(const struct mapping *mapping)
+{
+	return (uintptr_t)mapping->start + mapping->length;
+}
+
 static int run_on_stack(const struct bctr_program *program,
-			const struct mapping *stack, void *memory,
+			const struct stack *stack, void *memory,
 			size_t length, uint64_t *result)
 {
-	uintptr_t top = (uintptr_t)stack->start + stack->length;
+	uintptr_t top = end_of(&stack->frames);
 	struct program_run state = {
 		.run = { .args = { (uintptr_t)memory, length },
 			 .entry = program->entry,
 			 .leave = program->leave,
 			 .stack_top = top,
 			 .stack_limit = top - program->stack_size,
+			 .shadow_top = end_of(&stack->shadow),
 			 .dispatch = dispatch,
 			 .table = program->table },
 		.program = program,
@@ -89,7 +95,7 @@ static int run_on_stack(const struct bctr_program *program,
 int bctr_jit_run(struct bctr_program *program, void *memory, size_t length,
 		 uint64_t *result)
 {
-	struct mapping stack;
+	struct stack stack;
 	int err;
 
 	if (!program)
