@@ -7,6 +7,8 @@ libbenchctr_la_SOURCES += \
 	%D%/target.h \
 	%D%/targets.c
 
+EXTRA_DIST += %D%/notes.inc
+
 libbenchctr_jit_la_SOURCES += %D%/lower.h %D%/lowerings.c %D%/op.h
 
 include %D%/aarch64/local.mk

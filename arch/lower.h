@@ -71,6 +71,9 @@ struct frame {
 	uint32_t size;
 	uint16_t written; /* bit n: it writes rn, so r6 to r9 need saving */
 	bool calls; /* it has a call of any kind; stubs are not calls */
+	/* The entry, or one in run->table: OP_ENTER starts with a landing pad.
+	 */
+	bool is_called_indirectly;
 };
 
 /* Ops that only a target that asks for them will see. */
@@ -87,9 +90,14 @@ struct lowering {
 	bool is_host; /* the library runs on this processor */
 	/* Whether the calling thread has one. NULL if no thread can. */
 	bool (*has_shadow_stack)(void);
+	/* The flag of mprotect() that enforces landing pads, or 0. May be NULL.
+	 */
+	int (*guard_flag)(void);
 	uint32_t features; /* LOWERS_* */
 	/* Powers of two, up to 64. */
 	unsigned int function_align, loop_align;
+	/* OP_CALL goes this far into an OP_ENTER that has one. */
+	unsigned int landing_pad_size;
 
 	/*
 	 * The C function `uint64_t enter_run(struct run *run)`. It saves what

@@ -17,7 +17,7 @@ from pathlib import Path
 # another part of its own line. The first pattern that matches places a file.
 LIBRARY = """
     lib/base/*
-    arch/*/stub/host.h,arch/*.h lib/store/*
+    arch/*/stub/host.h,arch/*.h,arch/*.inc lib/store/*
     lib/core/*,arch/*/stub/trampoline.S
     arch/*/stub/*,arch/targets.c
     lib/flow/* lib/pmu/* lib/stub/* lib/symbols/*

@@ -65,10 +65,11 @@ int bctr_jit_seal_data(struct mapping *mapping, size_t length)
 	return protect(mapping->start, length, PROT_READ, "data read-only");
 }
 
-int bctr_jit_seal_code(struct mapping *mapping)
+int bctr_jit_seal_code(struct mapping *mapping, int more_protection)
 {
 	int err = protect(mapping->start, mapping->length,
-			  PROT_READ | PROT_EXEC, "code executable");
+			  PROT_READ | PROT_EXEC | more_protection,
+			  "code executable");
 
 	if (!err)
 		bctr_flush_icache(mapping->start, mapping->length);

@@ -101,7 +101,7 @@ void bctr_jit_unmap(struct mapping *mapping);
 /* The first `length` bytes, which are whole pages, become read-only. */
 int bctr_jit_seal_data(struct mapping *mapping, size_t length);
 /* It becomes executable, and is never writable again. */
-int bctr_jit_seal_code(struct mapping *mapping);
+int bctr_jit_seal_code(struct mapping *mapping, int more_protection);
 
 struct stack {
 	struct mapping frames;

@@ -65,6 +65,12 @@ static void list_branches(void)
 	intend("nop");
 	a64_ret(out);
 	intend("ret");
+	a64_hint(out, A64_BTI_C);
+	intend("bti c");
+	a64_hint(out, A64_PACIASP);
+	intend("paciasp");
+	a64_hint(out, A64_AUTIASP);
+	intend("autiasp");
 	a64_trap(out);
 	intend("udf #0");
 	a64_barrier(out);

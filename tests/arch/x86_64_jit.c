@@ -149,7 +149,17 @@ void list_x86_64_jit_encoders(void)
 {
 	x86_ret(out);
 	intend("ret");
+	x86_endbr64(out);
+	intend("endbr64");
+	x86_saveprevssp(out);
+	intend("saveprevssp");
 	for (unsigned int a = 0; a < 16; a++) {
+		x86_rdssp(out, a);
+		intend("rdsspq %s", name(8, a));
+		x86_incssp(out, a);
+		intend("incsspq %s", name(8, a));
+		x86_rstorssp(out, x86_at(a, -8));
+		intend("rstorssp %s", place(8, x86_at(a, -8)));
 		list_singles(4, a);
 		list_singles(8, a);
 		for (unsigned int b = 0; b < 16; b++) {

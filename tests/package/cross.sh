@@ -37,6 +37,16 @@ fiber_test_needs_volatile() {
 	grep -q 'Failures: [1-9]' fiber.log
 }
 
+# The loader guards the pages of marked libraries, and qemu enforces that.
+runs_with_bti_and_pac() (
+	cd "$built"
+	export QEMU_CPU=max,pauth-impdef=on QEMU_SET_ENV=${QEMU_SET_ENV/=/=$built/marked:}
+	# shellcheck disable=SC2016
+	"$root/tests/package/marks.sh" bash -ec '
+		qemu-aarch64 -E LD_TRACE_LOADED_OBJECTS=1 "$1" | grep -c /marked/ | grep -qx 2
+		for suite; do qemu-aarch64 "$suite"; done' - tests/{jit/{shadow,calls},stub/{foreign,registers}}
+)
+
 installs_with_libc_alone() {
 	mkdir -p sysroot/lib
 	touch sysroot/lib/libcheck.a
@@ -59,6 +69,7 @@ sparc64) flushes flush ;;
 aarch64)
 	flushes 'dc\tcvau' 'ic\tivau' isb
 	fiber_test_needs_volatile
+	runs_with_bti_and_pac
 	;;
 esac
 installs_with_libc_alone

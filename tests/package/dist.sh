@@ -8,8 +8,12 @@ trap 'echo "dist.sh: line $LINENO failed" >&2' ERR
 . "$(dirname "$0")/../../scripts/lib.sh"
 
 cd "$1"
-quietly make -s -j"$jobs" distcheck DISTCHECK_CONFIGURE_FLAGS='CFLAGS=-O0 CXXFLAGS=-O0' \
-	{TESTS,check_PROGRAMS}=tests/core/counter VERBOSE=1
+flags=-O0 tests=tests/core/counter
+if [[ $(uname -m) == x86_64 ]]; then
+	flags+=' -fcf-protection' tests+=' tests/package/marks.sh'
+fi
+quietly make -s -j"$jobs" distcheck DISTCHECK_CONFIGURE_FLAGS="CFLAGS='$flags' CXXFLAGS=-O0" \
+	TESTS="$tests" check_PROGRAMS=tests/core/counter VERBOSE=1
 tarball=$(sed -n 's/^PACKAGE_STRING = //p' Makefile | tr ' ' -).tar.gz
 
 [[ -e $root/.git ]] || exit 0

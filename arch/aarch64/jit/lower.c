@@ -2,6 +2,9 @@
 /* Frames, calls, enter_run() and the descriptor. lower.h draws the frame. */
 #include "arch/aarch64/jit/lower.h"
 
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
 /* In pairs, from the lowest address. A64_ZERO pads the last. */
 struct saves {
 	uint8_t regs[10];
@@ -65,6 +68,8 @@ static void enter(struct code *code, const struct frame *frame)
 {
 	struct saves saves = saves_of(frame);
 
+	if (frame->is_called_indirectly)
+		a64_hint(code, A64_BTI_C);
 	push(code, &saves);
 	if (frame->size)
 		copy_sp(code, REG_FRAME, A64_SP);
@@ -100,6 +105,8 @@ static void store_to_run(struct code *code, unsigned int reg, int32_t offset)
 
 static void enter_run(struct code *code)
 {
+	a64_hint(code, A64_BTI_C);
+	a64_hint(code, A64_PACIASP);
 	push(code, &host_saves);
 	a64_mov(code, REG_RUN, 0);
 	store_to_run(code, A64_FP, RUN_OFFSET(host));
@@ -115,6 +122,7 @@ static void enter_run(struct code *code)
 
 static void leave(struct code *code)
 {
+	a64_hint(code, A64_BTI_C);
 	store_to_run(code, A64_LR, RUN_OFFSET(left_at.pc));
 	store_to_run(code, REG_VALUE, RUN_OFFSET(left_at.link));
 	copy_sp(code, REG_ADDRESS, A64_SP);
@@ -124,6 +132,7 @@ static void leave(struct code *code)
 	copy_sp(code, A64_SP, REG_ADDRESS);
 	a64_mov(code, 0, REG_RESULT);
 	pop(code, &host_saves);
+	a64_hint(code, A64_AUTIASP);
 	a64_ret(code);
 }
 
@@ -236,13 +245,22 @@ static void describe_site(const struct frame *frame, struct bctr_site *site)
 	site->flags = BCTR_SITE_FLAGS_DEAD;
 }
 
+#ifdef __aarch64__
+static int guard_flag(void)
+{
+	return getauxval(AT_HWCAP2) & HWCAP2_BTI ? PROT_BTI : 0;
+}
+#endif
+
 const struct lowering bctr_aarch64_lowering = {
 #ifdef __aarch64__
 	.is_host = true,
 	.has_shadow_stack = bctr_a64_has_shadow_stack,
+	.guard_flag = guard_flag,
 #endif
 	.function_align = 16,
 	.loop_align = 8,
+	.landing_pad_size = INSN_BYTES,
 	.enter_run = enter_run,
 	.leave = leave,
 	.unwind = unwind,

@@ -32,6 +32,7 @@ bctr_trampoline:
 	/* The generated code above has no unwind tables. */
 	.cfi_undefined x30
 	hint	34	/* bti c */
+	hint	25	/* paciasp */
 	sub	sp, sp, FRAME
 	.irp	n, MIDDLE
 	str	x\n, [sp, 8 * \n]
@@ -67,6 +68,7 @@ bctr_trampoline:
 	str	p0, [sp, 16, mul vl]
 
 1:	mov	x0, x19
+	hint	7	/* xpaclri: C wants the bare address */
 	mov	x1, x30
 	bl	bctr_from_trampoline
 
@@ -96,9 +98,10 @@ bctr_trampoline:
 	ldr	x\n, [sp, 8 * \n]
 	.endr
 	add	sp, sp, FRAME
+	hint	29	/* autiasp */
 	ret
 	.cfi_endproc
 	.size	bctr_trampoline, . - bctr_trampoline
 #endif
 
-	.section .note.GNU-stack, "", %progbits
+#include "arch/notes.inc"

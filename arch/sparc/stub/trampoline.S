@@ -96,4 +96,4 @@ bctr_trampoline:
 	.size	bctr_trampoline, . - bctr_trampoline
 #endif
 
-	.section .note.GNU-stack, "", %progbits
+#include "arch/notes.inc"

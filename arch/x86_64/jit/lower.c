@@ -18,6 +18,7 @@ static const uint8_t host_saved[] = { X86_RBP, X86_RBX, X86_R12,
 
 static void enter_run(struct code *code)
 {
+	x86_endbr64(code);
 	for (size_t i = 0; i < sizeof(host_saved); i++)
 		x86_push(code, host_saved[i]);
 	x86_mov(code, REG_RUN, X86_RDI);
@@ -41,6 +42,7 @@ static void go_to_leave(struct code *code)
 
 static void leave(struct code *code)
 {
+	x86_endbr64(code);
 	x86_pop(code, X86_RCX);
 	x86_store(code, IN_RUN(left_at.pc), X86_RCX);
 	x86_store(code, IN_RUN(left_at.sp), X86_RSP);
@@ -70,6 +72,8 @@ static int32_t drop_of(const struct frame *frame)
 
 static void lower_enter(struct code *code, const struct frame *frame)
 {
+	if (frame->is_called_indirectly)
+		x86_endbr64(code);
 	for (unsigned int reg = FIRST_SAVED; reg <= LAST_SAVED; reg++)
 		if (saves(frame, reg))
 			x86_push(code, home(reg));
@@ -213,6 +217,7 @@ const struct lowering bctr_x86_64_lowering = {
 		    LOWERS_SELECT,
 	.function_align = 32,
 	.loop_align = 64,
+	.landing_pad_size = 4,
 	.enter_run = enter_run,
 	.leave = leave,
 	.unwind = unwind,

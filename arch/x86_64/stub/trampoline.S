@@ -10,8 +10,6 @@
  *	| vector state   |  <- rsp, a multiple of 64
  */
 #ifdef __x86_64__
-/* Under -fcf-protection, it marks the object as fit for that. */
-#include <cet.h>
 
 /* x87, SSE, AVX and AVX-512, which end at byte 2,688 of the standard layout. */
 #define XSAVE_PARTS 0xe7
@@ -93,4 +91,4 @@ bctr_trampoline:
 	.size	bctr_trampoline, . - bctr_trampoline
 #endif
 
-	.section .note.GNU-stack, "", %progbits
+#include "arch/notes.inc"

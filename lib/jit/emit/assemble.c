@@ -126,9 +126,16 @@ static int emit(const struct assembler *as, const struct item *item,
 
 static int64_t distance_of(const struct assembler *as, const struct item *item)
 {
-	if (!has_label(&item->op))
+	const struct op *op = &item->op;
+	int64_t label;
+
+	if (!has_label(op))
 		return 0;
-	return (int64_t)as->labels[item->op.target] - item->offset;
+	label = as->labels[op->target];
+	if (op->kind == OP_CALL &&
+	    as->unit->functions[op->target].frame.is_called_indirectly)
+		label += as->lowering->landing_pad_size;
+	return label - item->offset;
 }
 
 static size_t alignment_of(const struct assembler *as, const struct item *label)
@@ -244,6 +251,17 @@ static int write_code(struct assembler *as, const struct mapping *mapping)
 	return 0;
 }
 
+/* A branch's last form may go through a register, to a label with no pad. */
+static int guard_flag_of(const struct assembler *as)
+{
+	if (!as->lowering->guard_flag)
+		return 0;
+	for (size_t i = 0; i < as->unit->n_items; i++)
+		if (as->unit->items[i].form == N_FORMS - 1)
+			return 0;
+	return as->lowering->guard_flag();
+}
+
 static void publish(const struct assembler *as)
 {
 	const struct unit *unit = as->unit;
@@ -284,7 +302,7 @@ int bctr_jit_assemble(struct unit *unit)
 	if (!err)
 		err = write_code(&as, mapping);
 	if (!err)
-		err = bctr_jit_seal_code(mapping);
+		err = bctr_jit_seal_code(mapping, guard_flag_of(&as));
 	if (!err)
 		publish(&as);
 	free(as.labels);

@@ -144,6 +144,11 @@ static void append_prologue(struct layout *layout)
 /* Finds what the frame must hold, and what each block needs. */
 static void survey(struct layout *layout, struct function *function)
 {
+	const struct unit *unit = layout->items.unit;
+
+	function->frame.is_called_indirectly =
+		function->first == unit->entry ||
+		unit->insns[function->first].slot;
 	for (uint32_t i = 0; i < function->n_blocks; i++) {
 		const struct block *block = &function->blocks[i];
 

@@ -57,8 +57,8 @@ static uintptr_t end_of(const struct mapping *mapping)
 }
 
 static int run_on_stack(const struct bctr_program *program,
-			const struct stack *stack, void *memory,
-			size_t length, uint64_t *result)
+			const struct stack *stack, void *memory, size_t length,
+			uint64_t *result)
 {
 	uintptr_t top = end_of(&stack->frames);
 	struct program_run state = {
