@@ -30,16 +30,16 @@ static const struct bytecode descent = BYTECODE(
 	INSN(JMP | CALL | X, R6, 0, 0, 0), INSN(JMP | JNE | K, R7, 0, -1, 0),
 	EXIT_INSN);
 
-/* At the end, the shadow stack has the depth and two more: 255 in the first. */
 static const struct ending {
 	uint64_t depth, helper, spins;
 	int status;
 } endings[] = {
+	{ 3, CANCEL, true, -ECANCELED },
+	/* These leave 255 entries, which is one incssp, and 256. */
 	{ 253, NO_HELPER, false, -EFAULT },
 	{ 254, NO_HELPER, false, -EFAULT },
 	{ MODEL_DEPTH, RETURN, false, 0 },
 	{ UINT64_MAX, RETURN, false, -EOVERFLOW },
-	{ 3, CANCEL, true, -ECANCELED },
 	{ 0, CANCEL_AT_SAFEPOINT, false, -ECANCELED },
 	{ 3, CANCEL_AFTER_SIGNAL, true, -ECANCELED },
 	{ 3, NEST, false, -ECANCELED },
