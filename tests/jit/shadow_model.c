@@ -167,6 +167,7 @@ static void check_landing_pad(void)
 
 static void run_instruction(uint64_t insn)
 {
+	static const uint8_t prefixes[] = { 0x3e, 0x66, 0x67, 0xf2, 0xf3 };
 	bool is_sigreturn = (uint16_t)insn == 0x050f &&
 			    regs.rax == SYS_rt_sigreturn;
 	bool is_tracked = true;
@@ -174,7 +175,7 @@ static void run_instruction(uint64_t insn)
 
 	/* REX, and the prefixes that branches have. */
 	for (; (insn & 0xf0) == 0x40 ||
-	       memchr("\x3e\x66\x67\xf2\xf3", (uint8_t)insn, 5);
+	       memchr(prefixes, (uint8_t)insn, sizeof(prefixes));
 	     insn >>= 8)
 		is_tracked &= (uint8_t)insn != 0x3e;
 	opcode = insn & 0xff;
