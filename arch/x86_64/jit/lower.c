@@ -18,11 +18,13 @@ static const uint8_t host_saved[] = { X86_RBP, X86_RBX, X86_R12,
 
 static void enter_run(struct code *code)
 {
+	x86_endbr64(code);
 	for (size_t i = 0; i < sizeof(host_saved); i++)
 		x86_push(code, host_saved[i]);
 	x86_mov(code, REG_RUN, X86_RDI);
 	x86_store(code, IN_RUN(host), X86_RSP);
 	x86_load(code, X86_RSP, IN_RUN(stack_top));
+	bctr_x86_64_enter_shadow(code);
 	x86_load(code, REG_BASE, IN_RUN(base));
 	for (int i = 0; i < 5; i++)
 		x86_load(code, home(1 + i),
@@ -40,9 +42,11 @@ static void go_to_leave(struct code *code)
 
 static void leave(struct code *code)
 {
+	x86_endbr64(code);
 	x86_pop(code, X86_RCX);
 	x86_store(code, IN_RUN(left_at.pc), X86_RCX);
 	x86_store(code, IN_RUN(left_at.sp), X86_RSP);
+	bctr_x86_64_leave_shadow(code);
 	x86_load(code, X86_RSP, IN_RUN(host));
 	for (size_t i = sizeof(host_saved); i--;)
 		x86_pop(code, host_saved[i]);
@@ -68,6 +72,8 @@ static int32_t drop_of(const struct frame *frame)
 
 static void lower_enter(struct code *code, const struct frame *frame)
 {
+	if (frame->is_called_indirectly)
+		x86_endbr64(code);
 	for (unsigned int reg = FIRST_SAVED; reg <= LAST_SAVED; reg++)
 		if (saves(frame, reg))
 			x86_push(code, home(reg));
@@ -205,11 +211,13 @@ static void describe_site(const struct frame *frame, struct bctr_site *site)
 const struct lowering bctr_x86_64_lowering = {
 #ifdef __x86_64__
 	.is_host = true,
+	.has_shadow_stack = bctr_x86_64_has_shadow_stack,
 #endif
 	.features = LOWERS_ROTATE | LOWERS_INDEX | LOWERS_NARROW |
 		    LOWERS_SELECT,
 	.function_align = 32,
 	.loop_align = 64,
+	.landing_pad_size = 4,
 	.enter_run = enter_run,
 	.leave = leave,
 	.unwind = unwind,
