@@ -18,4 +18,8 @@
 #define read_counter(counter) UINT64_C(0)
 #endif
 
+#ifndef IS_TOP_DOWN_METRIC
+#define IS_TOP_DOWN_METRIC(config) 0
+#endif
+
 #endif

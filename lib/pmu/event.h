@@ -22,6 +22,9 @@ struct event_code {
 	uint32_t type;
 	uint32_t levels; /* 0 for all that the kernel allows */
 	uint64_t config, config1, config2;
+	uint64_t scale; /* what one count stands for, or 0 for 1 */
+	bool is_off_core; /* on a PMU such as msr, which has no counters to
+			     share */
 };
 
 struct event {
@@ -32,7 +35,7 @@ struct event {
 	struct event_code code;
 };
 
-/* Makes the event unavailable. */
+/* Makes the event unavailable. An earlier refusal stands. */
 void bctr_event_refuse(struct event *event, int error, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
 
@@ -50,10 +53,17 @@ void bctr_event_make_unique(struct event *events, size_t n);
 bool bctr_encode_generic(const char *name, struct event_code *code);
 void bctr_encode_native(const char *name, struct event *event);
 
-/* These call `visit` with each name that the two above know. */
+/* For pmu/terms/. It writes over `terms`. */
+void bctr_encode_terms(const char *pmu, char *terms, struct event *event);
+
+/* False if no PMU in sysfs has that name. Else it drops an earlier refusal. */
+bool bctr_encode_bare(const char *name, struct event *event);
+
+/* These call `visit` with each name that those above know. */
 typedef int (*name_visitor)(const char *name, const char *description,
 			    void *arg);
 int bctr_list_generic(name_visitor visit, void *arg);
+int bctr_list_sysfs(name_visitor visit, void *arg);
 int bctr_list_native(name_visitor visit, void *arg);
 
 void bctr_native_after_fork(void);
@@ -72,6 +82,15 @@ const char *bctr_thread_failure(int error);
 
 /* Whether the PMU counts it, rather than the kernel. */
 bool bctr_is_hardware(const struct event_code *code);
+
+/* Whether it is a top-down metric: a share of its group's leader, `slots`. */
+bool bctr_is_share_of_slots(const struct event_code *code);
+
+/* A count as the kernel gives it, in the event's own unit. */
+static inline uint64_t in_own_unit(const struct event *event, uint64_t count)
+{
+	return count * (event->code.scale ?: 1);
+}
 
 /* Whether cores have PMUs of different kinds, so an event misses some. */
 bool bctr_cores_are_hybrid(void);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* perf's generic events, which need no libpfm4. */
+#include "arch/pmu.h"
 #include "lib/pmu/event.h"
 
 #include <linux/perf_event.h>
@@ -134,5 +135,11 @@ int bctr_list_generic(name_visitor visit, void *arg)
 bool bctr_is_hardware(const struct event_code *code)
 {
 	return code->type != PERF_TYPE_SOFTWARE &&
-	       code->type != PERF_TYPE_TRACEPOINT;
+	       code->type != PERF_TYPE_TRACEPOINT &&
+	       code->type != PERF_TYPE_BREAKPOINT && !code->is_off_core;
+}
+
+bool bctr_is_share_of_slots(const struct event_code *code)
+{
+	return code->type == PERF_TYPE_RAW && IS_TOP_DOWN_METRIC(code->config);
 }

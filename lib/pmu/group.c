@@ -31,6 +31,22 @@ static int above_standard_streams(int fd)
 	return moved < 0 ? -EMFILE : moved;
 }
 
+/*
+ * Apple's PMU cannot count inside a virtual machine, and must be told not to.
+ * Others, such as msr, refuse to be told, so it is only said when needed.
+ */
+static int open_attr(struct perf_event_attr *attr, pid_t tid, int leader)
+{
+	int fd = syscall(SYS_perf_event_open, attr, tid, -1, leader,
+			 PERF_FLAG_FD_CLOEXEC);
+
+	if (fd >= 0 || errno != EOPNOTSUPP)
+		return fd;
+	attr->exclude_guest = 1;
+	return syscall(SYS_perf_event_open, attr, tid, -1, leader,
+		       PERF_FLAG_FD_CLOEXEC);
+}
+
 static int open_one(const struct event_code *code, pid_t tid, int leader,
 		    enum open_mode mode, struct descriptor *descriptor)
 {
@@ -57,9 +73,7 @@ static int open_one(const struct event_code *code, pid_t tid, int leader,
 
 	if (mode == OPEN_TO_READ_DIRECTLY && bctr_is_hardware(code))
 		attr.config1 |= DIRECT_READ_CONFIG1;
-	descriptor->fd = above_standard_streams(syscall(SYS_perf_event_open,
-							&attr, tid, -1, leader,
-							PERF_FLAG_FD_CLOEXEC));
+	descriptor->fd = above_standard_streams(open_attr(&attr, tid, leader));
 	if (descriptor->fd < 0)
 		return descriptor->fd;
 	if (ioctl(descriptor->fd, PERF_EVENT_IOC_ID, &descriptor->id) == 0)

@@ -93,6 +93,32 @@ void bctr_native_after_fork(void)
 	pfm_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 }
 
+/* Expects pfm_lock. Finds the next PMU of this machine's cores, from *id on. */
+static bool next_core_pmu(int *id, struct libpfm_pmu *pmu)
+{
+	int answer;
+
+	do {
+		*pmu = (struct libpfm_pmu){ .size = sizeof(*pmu) };
+		answer = pfm.pfm_get_pmu_info((*id)++, pmu);
+		if (!answer && pmu->is_present && pmu->type == LIBPFM_CORE_PMU)
+			return true;
+	} while (answer != LIBPFM_INVALID); /* past the last id */
+	return false;
+}
+
+/* Expects pfm_lock. Any Intel processor gets a default PMU, with a few events.
+ */
+static bool knows_this_processor(void)
+{
+	struct libpfm_pmu pmu;
+
+	for (int id = 0; next_core_pmu(&id, &pmu);)
+		if (!pmu.is_default)
+			return true;
+	return false;
+}
+
 void bctr_encode_native(const char *name, struct event *event)
 {
 	struct perf_event_attr attr = { .size = sizeof(attr) };
@@ -103,17 +129,22 @@ void bctr_encode_native(const char *name, struct event *event)
 			      pfm.pfm_get_os_event_encoding(
 				      name, LIBPFM_KERNEL_AND_USER,
 				      LIBPFM_FOR_PERF, &encoding);
+	bool is_too_old = result == LIBPFM_NOT_FOUND && !knows_this_processor();
 
 	pthread_mutex_unlock(&pfm_lock);
 	if (remedy)
 		bctr_event_refuse(
 			event, EINVAL,
-			"it is no generic event; check its spelling, use a raw code such as r00c0, or %s",
+			"it is no generic event, nor in sysfs; take a name from `benchctr events`, or %s",
 			remedy);
+	else if (is_too_old)
+		bctr_event_refuse(
+			event, EINVAL,
+			"libpfm4 does not know this processor, and the kernel has no such name; update libpfm4, take a name from `benchctr events`, or give a code, as in cpu/event=0xc0/");
 	else if (result == LIBPFM_NOT_FOUND)
 		bctr_event_refuse(
 			event, EINVAL,
-			"no event has this name on this processor; check its spelling against `benchctr events` or `perf list`");
+			"no event has this name on this processor; check its spelling against `benchctr events`, or give the code that `perf list --details` shows");
 	else if (result)
 		bctr_event_refuse(
 			event, EINVAL,
@@ -166,21 +197,14 @@ static int list_event(const char *pmu, int index, name_visitor visit, void *arg)
 int bctr_list_native(name_visitor visit, void *arg)
 {
 	bool usable = !lock_and_start();
+	struct libpfm_pmu pmu;
 	int result = 0;
 
-	for (int id = 0; usable && !result; id++) {
-		struct libpfm_pmu pmu = { .size = sizeof(pmu) };
-		int answer = pfm.pfm_get_pmu_info(id, &pmu);
-
-		if (answer == LIBPFM_INVALID) /* past the last id */
-			break;
-		/* Only a core's own PMU can count for one thread. */
-		if (answer || !pmu.is_present || pmu.type != LIBPFM_CORE_PMU)
-			continue;
+	/* Only a core's own PMU can count for one thread. */
+	for (int id = 0; usable && !result && next_core_pmu(&id, &pmu);)
 		for (int i = pmu.first_event; !result && i >= 0;
 		     i = pfm.pfm_get_event_next(i))
 			result = list_event(pmu.name, i, visit, arg);
-	}
 	pthread_mutex_unlock(&pfm_lock);
 	return result;
 }

@@ -29,7 +29,7 @@ struct libpfm_pmu {
 	const char *name, *description;
 	size_t size;
 	int id, type, n_events, first_event, unused[3];
-	unsigned int is_present : 1;
+	unsigned int is_present : 1, is_default : 1;
 };
 
 struct libpfm_event {

@@ -40,7 +40,8 @@ int bctr_events_list(bctr_event_visitor visit, void *arg)
 	listing->visit = visit;
 	listing->arg = arg;
 	cancel = forbid_cancel();
-	result = bctr_list_generic(try_name, listing) ?:
+	result = bctr_list_generic(try_name, listing)	    ?:
+			 bctr_list_sysfs(try_name, listing) ?:
 			 bctr_list_native(try_name, listing);
 	restore_cancel(cancel);
 	free(listing);

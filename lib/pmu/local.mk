@@ -15,5 +15,7 @@ libbenchctr_la_SOURCES += \
 	%D%/set.c \
 	%D%/share.c \
 	%D%/sum.c \
+	%D%/sysfs.c %D%/sysfs.h \
+	%D%/terms.c \
 	%D%/threads.c %D%/threads.h \
 	%D%/total.c

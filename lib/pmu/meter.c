@@ -32,8 +32,11 @@ int bctr_meter_read(const struct meter *meter)
 	}
 	for (size_t i = 0, member = 0; i < meter->length; i++)
 		if (!meter->events[i].error)
-			bctr_scaler_update(&meter->scalers[i],
-					   reading.counts[member++], &reading);
+			bctr_scaler_update(
+				&meter->scalers[i],
+				in_own_unit(&meter->events[i],
+					    reading.counts[member++]),
+				&reading);
 	return 0;
 }
 

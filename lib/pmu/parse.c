@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Lists of events, as perf spells them: a,b:u,{c,d}:k */
+/* Lists of events, as perf spells them: a,b:u,{c,d}:k,pmu/e,f=1/u */
 #include "lib/base/parse.h"
 #include "lib/base/error.h"
 #include "lib/base/utf8.h"
@@ -13,6 +13,8 @@ void bctr_event_refuse(struct event *event, int error, const char *format, ...)
 {
 	va_list args;
 
+	if (event->error)
+		return;
 	va_start(args, format);
 	vsnprintf(event->why, sizeof(event->why), format, args);
 	va_end(args);
@@ -30,47 +32,86 @@ static uint32_t parse_levels(const char *modifiers)
 	       (strchr(modifiers, 'h') ? LEVEL_HYPERVISOR : 0);
 }
 
+/* Where a name's last modifiers start, or NULL if it ends with none. */
+static char *find_levels(char *name)
+{
+	char *at = name + strlen(name);
+
+	while (at > name && at[-1] != ':' && at[-1] != '/')
+		at--;
+	return at > name && parse_levels(at) ? at : NULL;
+}
+
+static void refuse_modifier(struct event *event)
+{
+	event->error = 0;
+	bctr_event_refuse(event, EINVAL,
+			  "its modifier is not supported; use u, k or h");
+}
+
+static void encode_with_pmu(char *pmu, char *slash, struct event *event)
+{
+	char *end = strchr(slash + 1, '/');
+
+	if (!end) {
+		bctr_event_refuse(
+			event, EINVAL,
+			"its second slash is missing; write it as pmu/event=0xc0/");
+		return;
+	}
+	*slash = *end = '\0';
+	bctr_encode_terms(pmu, slash + 1, event);
+	if (end[1])
+		refuse_modifier(event);
+}
+
+/* libpfm4 goes first, as it can choose among the PMUs of a hybrid processor. */
+static void encode_own_name(char *name, struct event *event)
+{
+	char *colon = strchrnul(name, ':');
+	bool has_modifier = *colon;
+
+	bctr_encode_native(name, event);
+	if (!event->error)
+		return;
+	*colon = '\0';
+	if ((bctr_encode_generic(name, &event->code) ||
+	     bctr_encode_bare(name, event)) &&
+	    has_modifier)
+		refuse_modifier(event);
+}
+
 static void encode_event(struct event *event)
 {
-	char name[sizeof(event->name)], *colon;
+	char name[sizeof(event->name)], *at;
 
 	stpcpy(name, event->name);
 	/* libpfm4 takes ":u:k", but not ":uk". */
-	while ((colon = strrchr(name, ':')) && parse_levels(colon + 1)) {
-		event->code.levels |= parse_levels(colon + 1);
-		*colon = '\0';
+	while ((at = find_levels(name))) {
+		event->code.levels |= parse_levels(at);
+		at[at[-1] == ':' ? -1 : 0] = '\0';
 	}
-	if (strpbrk(name, "{}")) {
+	if (strpbrk(name, "{}"))
 		bctr_event_refuse(
 			event, EINVAL,
 			"its braces do not match; write a group as {a,b}");
-	} else if (strchr(name, '/')) {
-		bctr_event_refuse(
-			event, EINVAL,
-			"perf's pmu/.../ form is not supported; use libpfm4's name for the event, or a raw code such as r00c0");
-	} else if (!bctr_encode_generic(name, &event->code)) {
-		bctr_encode_native(name, event);
-		*strchrnul(name, ':') = '\0';
-		if (event->error && bctr_encode_generic(name, &event->code))
-			bctr_event_refuse(
-				event, EINVAL,
-				"its modifier is not supported; use u, k or h");
-	}
+	else if ((at = strchr(name, '/')))
+		encode_with_pmu(name, at, event);
+	else if (!bctr_encode_generic(name, &event->code))
+		encode_own_name(name, event);
 }
 
 /* A group's modifiers go to the members that have none. */
 static void fill_event(struct event *event, struct span name,
 		       struct span modifiers)
 {
-	const char *colon;
 	int length;
 
 	*event = (struct event){ 0 };
 	length = snprintf(event->name, MAX_EVENT_NAME + 1, "%.*s",
 			  (int)min_size(name.length, MAX_EVENT_NAME + 1),
 			  name.start);
-	colon = strrchr(event->name, ':');
-	if (length <= MAX_EVENT_NAME && !(colon && parse_levels(colon + 1)))
+	if (length <= MAX_EVENT_NAME && !find_levels(event->name))
 		length += snprintf(
 			event->name + length, MAX_EVENT_NAME + 1 - length,
 			"%.*s", (int)min_size(modifiers.length, MAX_EVENT_NAME),

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* Finding out whether events open, and telling the user why not. */
 #include "lib/pmu/group.h"
+#include "lib/pmu/sysfs.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static int try_open(const struct event *events, size_t n)
 {
@@ -19,20 +17,6 @@ static int try_open(const struct event *events, size_t n)
 		return opened;
 	bctr_group_close(descriptors, opened);
 	return 0;
-}
-
-static const char *paranoia(char level[static 8])
-{
-	int fd = open("/proc/sys/kernel/perf_event_paranoid",
-		      O_RDONLY | O_CLOEXEC);
-	ssize_t length = fd < 0 ? 0 : read(fd, level, 8);
-
-	if (fd >= 0)
-		close(fd);
-	if (length <= 0)
-		return "unknown";
-	level[length - 1] = '\0';
-	return level;
 }
 
 static bool has_pmu(void)
@@ -76,17 +60,24 @@ const char *bctr_thread_failure(int error)
 
 static void refuse_for(struct event *event, int error, bool wants_kernel)
 {
-	char level[8];
+	char level[SETTING_SIZE];
+	bool has_level = bctr_read_setting(
+		level, "/proc/sys/kernel/perf_event_paranoid");
+	/* Levels above 2 are Debian's and Ubuntu's, and ignore CAP_PERFMON. */
+	const char *capability = strtol(level, NULL, 10) > 2 ? "CAP_SYS_ADMIN" :
+							       "CAP_PERFMON";
 
 	if (error == -EACCES)
 		bctr_event_refuse(
 			event, EACCES,
-			"the kernel refuses it, with perf_event_paranoid at %s; run `sysctl kernel.perf_event_paranoid=%d`, or grant CAP_PERFMON",
-			paranoia(level), wants_kernel ? 1 : 2);
+			"the kernel refuses it, with perf_event_paranoid at %s; run `sysctl kernel.perf_event_paranoid=%d`, or grant %s",
+			has_level ? level : "unknown", wants_kernel ? 1 : 2,
+			capability);
 	else if (error == -EPERM)
 		bctr_event_refuse(
 			event, EACCES,
-			"perf_event_open is forbidden, as by a container's seccomp profile; allow it there, or grant CAP_PERFMON");
+			"perf_event_open is forbidden, as by a container's seccomp profile; allow it there, or grant %s",
+			capability);
 	else if (error == -ENOSYS)
 		bctr_event_refuse(
 			event, ENODEV,
@@ -98,6 +89,10 @@ static void refuse_for(struct event *event, int error, bool wants_kernel)
 		bctr_event_refuse(
 			event, ENODEV,
 			"this machine exposes no hardware PMU; in a VM, turn its virtual PMU on, or use software events such as task-clock");
+	else if (error == -EINVAL && bctr_is_share_of_slots(&event->code))
+		bctr_event_refuse(
+			event, ENODEV,
+			"a top-down metric counts only in a group that slots leads; write it as in {slots,topdown-retiring}");
 	else
 		bctr_event_refuse(
 			event, ENODEV,
@@ -121,10 +116,36 @@ static bool only_happens_in_kernel(const struct event_code *code)
 		code->config > PERF_COUNT_SW_EMULATION_FAULTS);
 }
 
-static void probe_alone(struct event *event)
+static bool opens_in_all_modes(const struct event *event)
 {
+	struct event whole = *event;
+
+	whole.code.levels = 0;
+	return !try_open(&whole, 1);
+}
+
+/* Tells the faults of the event itself from those of its company. */
+static void explain_refusal(struct event *event, int error, bool wants_kernel)
+{
+	if (error != -EMFILE && error != -ENFILE && !try_open(event, 1))
+		bctr_event_refuse(
+			event, ENODEV,
+			"the PMU cannot count it together with the rest of its group; make the group smaller");
+	else if ((error == -EINVAL || error == -EOPNOTSUPP) &&
+		 opens_in_all_modes(event))
+		bctr_event_refuse(
+			event, ENODEV,
+			"its PMU cannot tell modes apart; drop the modifier");
+	else
+		refuse_for(event, error, wants_kernel);
+}
+
+/* Tries the last of n events with those before it, as some need a leader. */
+static void probe_last(struct event *events, size_t n)
+{
+	struct event *event = &events[n - 1];
 	struct event_code *code = &event->code;
-	bool wants_kernel = code->levels & ~LEVEL_USER ||
+	bool wants_kernel = code->levels & ~LEVEL_USER || code->is_off_core ||
 			    only_happens_in_kernel(code);
 	int err;
 
@@ -140,10 +161,10 @@ static void probe_alone(struct event *event)
 			PERF_COUNT_SW_CPU_CLOCK))
 		stpcpy(event->why,
 		       "the kernel ignores modifiers on a clock, so this is user and kernel time together");
-	err = try_open(event, 1);
+	err = try_open(events, n);
 	if (err == -EACCES && !code->levels && !wants_kernel) {
 		code->levels = LEVEL_USER;
-		err = try_open(event, 1);
+		err = try_open(events, n);
 		/* The clocks run on in the kernel all the same. */
 		if (!err && !is_software(code, PERF_COUNT_SW_TASK_CLOCK,
 					 PERF_COUNT_SW_CPU_CLOCK))
@@ -151,24 +172,14 @@ static void probe_alone(struct event *event)
 			       "user mode only; for the kernel's part too, run `sysctl kernel.perf_event_paranoid=1`");
 	}
 	if (err)
-		refuse_for(event, err, wants_kernel);
+		explain_refusal(event, err, wants_kernel);
 }
 
 void bctr_group_probe(struct event *events, size_t n)
 {
-	for (size_t i = 0; i < n; i++) {
-		int err;
-
+	for (size_t i = 0; i < n; i++)
 		if (!events[i].error)
-			probe_alone(&events[i]);
-		err = i && !events[i].error ? try_open(events, i + 1) : 0;
-		if (err == -EMFILE || err == -ENFILE)
-			refuse_for(&events[i], err, false);
-		else if (err)
-			bctr_event_refuse(
-				&events[i], ENODEV,
-				"the PMU cannot count it together with the rest of its group; make the group smaller");
-	}
+			probe_last(events, i + 1);
 }
 
 bool bctr_events_fit_twice(const struct event *events, size_t n)
@@ -184,24 +195,4 @@ bool bctr_events_fit_twice(const struct event *events, size_t n)
 	fit = twice && length <= BCTR_MAX_EVENTS && !try_open(twice, length);
 	free(twice);
 	return fit;
-}
-
-/* Only then do the kernel's PMUs for cores each list their own. */
-bool bctr_cores_are_hybrid(void)
-{
-	DIR *pmus = opendir("/sys/bus/event_source/devices");
-	const struct dirent *pmu;
-	int n = 0;
-
-	if (!pmus)
-		return false;
-	/* Not with glob(), which adds 116 KiB to a static program. */
-	while ((pmu = readdir(pmus))) {
-		char path[sizeof(pmu->d_name) + sizeof("/cpus")];
-
-		stpcpy(stpcpy(path, pmu->d_name), "/cpus");
-		n += !faccessat(dirfd(pmus), path, F_OK, 0);
-	}
-	closedir(pmus);
-	return n > 1;
 }

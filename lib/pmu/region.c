@@ -31,12 +31,16 @@ struct bctr_region {
 static THREAD_LOCAL uint32_t own_number;
 static _Atomic uint32_t last_number;
 
-static bool is_all_hardware(const struct bctr_region *region)
+/* For a top-down metric, rdpmc gives packed fractions and not a count. */
+static bool has_counters_only(const struct bctr_region *region)
 {
-	for (size_t i = 0; i < region->n_events; i++)
+	for (size_t i = 0; i < region->n_events; i++) {
+		const struct event_code *code = &region->events[i].code;
+
 		if (!region->events[i].error &&
-		    !bctr_is_hardware(&region->events[i].code))
+		    (!bctr_is_hardware(code) || bctr_is_share_of_slots(code)))
 			return false;
+	}
 	return true;
 }
 
@@ -50,7 +54,7 @@ static int open_events(struct bctr_region *region)
 				       region->followed, OPEN_TO_FOLLOW,
 				       region->descriptors);
 	/* After a move to another kind of core, a direct read could trap. */
-	if (is_all_hardware(region) && !region->hybrid)
+	if (has_counters_only(region) && !region->hybrid)
 		opened = bctr_group_open(region->events, region->n_events, 0,
 					 OPEN_TO_READ_DIRECTLY,
 					 region->descriptors);
@@ -270,7 +274,9 @@ int bctr_region_end(struct bctr_region *region)
 	for (size_t i = 0, member = 0; member < region->n_open; i++) {
 		if (region->events[i].error)
 			continue;
-		record(region, i, end->counts[member] - start->counts[member],
+		record(region, i,
+		       in_own_unit(&region->events[i],
+				   end->counts[member] - start->counts[member]),
 		       end->enabled_ns - start->enabled_ns,
 		       end->running_ns - start->running_ns);
 		member++;

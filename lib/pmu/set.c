@@ -21,12 +21,17 @@ void bctr_event_set_after_fork(void)
 	bctr_native_after_fork();
 }
 
-static bool is_same_name(const struct event *kept, const struct event *asked)
+static bool is_same_event(const struct event *kept, const struct event *asked)
 {
 	size_t length = strlen(asked->name);
 
 	/* A lack of descriptors may have passed, so that one is tried anew. */
 	return kept->error != -EMFILE &&
+	       /* name= can give two events one name. */
+	       kept->code.type == asked->code.type &&
+	       kept->code.config == asked->code.config &&
+	       kept->code.config1 == asked->code.config1 &&
+	       kept->code.config2 == asked->code.config2 &&
 	       !strncmp(kept->name, asked->name, length) &&
 	       (!kept->name[length] || kept->name[length] == '#');
 }
@@ -41,7 +46,7 @@ static bool has_group(const struct event *group, size_t length, size_t among)
 
 		n = bctr_group_length(kept + at, among - at);
 		while (n == length && same < n &&
-		       is_same_name(&kept[at + same], &group[same]))
+		       is_same_event(&kept[at + same], &group[same]))
 			same++;
 		if (same == length)
 			return true;

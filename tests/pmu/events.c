@@ -408,13 +408,13 @@ static const struct {
 } spellings[] = {
 	{ " Faults , ,cs,", "Faults|cs|", NULL },
 	{ "{faults, cs:k}:u,faults:u", "faults:u|cs:k|faults:u#2|", NULL },
-	{ "fualts,faults", "fualts|faults|", "check its spelling" },
-	{ "cpu/event=1,umask=2/,faults", "cpu/event=1,umask=2/|faults|",
-	  "pmu/.../" },
+	{ "fualts,faults", "fualts|faults|", "`benchctr events`" },
+	{ "cpu/event=1,umask=2/p,faults", "cpu/event=1,umask=2/p|faults|",
+	  "use u, k or h" },
 	{ "{cs,faults", "{cs|faults|", "braces" },
 	{ "cycles:pp,faults", "cycles:pp|faults|", "use u, k or h" },
 	{ "cs:u,faults", "cs:u|faults|", "only happens in the kernel" },
-	{ "a\xff\x01,faults", "a??|faults|", "spelling" },
+	{ "a\xff\x01,faults", "a??|faults|", "`benchctr events`" },
 };
 
 START_TEST(lists_as_people_type_them)
@@ -530,7 +530,7 @@ static int agrees_with_a_region(const struct bctr_event_description *event,
 				 BCTR_EVENT_UNAVAILABLE,
 			 event->why != NULL);
 	if (event->why)
-		assert_lacks(event->why, "spelling");
+		assert_lacks(event->why, "name");
 	bctr_region_free(region);
 	return ++*(int *)seen == 61 ? 7 : 0;
 }

@@ -4,7 +4,9 @@
 #include "tests/pmu/support.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <perfmon/pfmlib_perf_event.h>
+#include <stdlib.h>
 
 #define NATIVE_NAME "perf::PERF_COUNT_SW_PAGE_FAULTS:u"
 
@@ -20,7 +22,7 @@ START_TEST(our_declarations_match_its_headers)
 	const union {
 		pfm_pmu_info_t theirs;
 		struct libpfm_pmu ours;
-	} pmu = { .theirs.is_present = 1 };
+	} pmu = { .theirs.is_present = 1 }, fallback = { .theirs.is_dfl = 1 };
 
 	ck_assert_int_eq(LIBPFM_INVALID, PFM_ERR_INVAL);
 	ck_assert_int_eq(LIBPFM_NOT_FOUND, PFM_ERR_NOTFOUND);
@@ -35,6 +37,7 @@ START_TEST(our_declarations_match_its_headers)
 	assert_same_place(libpfm_pmu, type, pfm_pmu_info_t, type);
 	assert_same_place(libpfm_pmu, first_event, pfm_pmu_info_t, first_event);
 	ck_assert(pmu.ours.is_present);
+	ck_assert(fallback.ours.is_default);
 	assert_same_place(libpfm_event, name, pfm_event_info_t, name);
 	assert_same_place(libpfm_event, description, pfm_event_info_t, desc);
 	assert_same_place(libpfm_event, size, pfm_event_info_t, size);
@@ -66,8 +69,28 @@ START_TEST(it_is_loaded_only_for_its_own_names)
 }
 END_TEST
 
+/* What libpfm4 finds on a processor, and what a name that it lacks is told. */
+static const char *const processors[][2] = {
+	{ "perf_raw", "libpfm4 does not know this processor" },
+#ifdef __x86_64__
+	{ "ix86arch", "libpfm4 does not know this processor" },
+	{ "skl", "check its spelling" },
+#endif
+};
+
+START_TEST(a_name_is_doubted_only_on_a_processor_that_it_knows)
+{
+	setenv("LIBPFM_FORCE_PMU", processors[_i][0], 1);
+	assert_fails(bctr_events_add("RETIRED_SSE_AVX_FLOPS:ANY"), EINVAL,
+		     processors[_i][1]);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+	tcase_add_loop_test(tests,
+			    a_name_is_doubted_only_on_a_processor_that_it_knows,
+			    0, ARRAY_SIZE(processors));
 	tcase_add_test(tests, our_declarations_match_its_headers);
 	tcase_add_test(tests, it_is_loaded_only_for_its_own_names);
 }

@@ -2,6 +2,10 @@ SUITES += %D%/descriptors %D%/early %D%/events %D%/scale %D%/threads
 # It calls what the shared library hides.
 %C%_early_LDADD = $(libbenchctr_la_OBJECTS) $(SUITE)
 
+SUITES += %D%/drivers %D%/terms
+%C%_drivers_SOURCES = %D%/drivers.c %D%/machine.c
+%C%_terms_SOURCES = %D%/terms.c %D%/machine.c
+
 if LIBPFM
 SUITES += %D%/libpfm
 endif

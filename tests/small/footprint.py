@@ -88,7 +88,7 @@ class Footprint(unittest.TestCase):
         flags = re.findall("this static program: (.*)", why)[0].split()
         need(configured("PFM_LIBS"), "libpfm4")
         program = self.link("with", *ONE_COUNT, *STATIC, *flags)
-        self.assertNotIn("spelling", self.why_not(program))
+        self.assertNotIn("libpfm4", self.why_not(program))
 
     def test_a_dynamic_program_is_told_that_libpfm_is_missing(self) -> None:
         program = self.link("counts", *ONE_COUNT)
@@ -96,7 +96,7 @@ class Footprint(unittest.TestCase):
         why = self.why_not(program, LD_LIBRARY_PATH=str(self.folder))
         self.assertIn("install libpfm4: libpfm.so.4 did not load", why)
         need(configured("PFM_LIBS"), "libpfm4")
-        self.assertNotIn("spelling", self.why_not(program))
+        self.assertNotIn("libpfm4", self.why_not(program))
 
 
 unittest.main()

@@ -15,7 +15,7 @@ static const char help[] =
 	"the rest. The names are for BENCHCTR_EVENTS, --events and benchctr stat -e.\n"
 	"\n"
 	"  PATTERN        a part of a name, or a glob on all of it, in any case; or\n"
-	"                 another spelling to try, such as cycles:u or r00c0\n"
+	"                 another spelling to try, such as cycles:u or cpu/event=0xc0/\n"
 	"  --format NAME  text (the default) or json\n"
 	"\n"
 	"Exit status: 0, 1 if no event matches, 2 for usage.\n"

@@ -17,6 +17,9 @@ static inline char *thread_pointer(void)
 
 #define DIRECT_READ_CONFIG1 0
 
+/* Linux's raw codes for them: event 0, with the unit masks 0x80 to 0x87. */
+#define IS_TOP_DOWN_METRIC(config) (((config)&0xf8ff) == 0x8000)
+
 static inline uint64_t read_counter(unsigned int counter)
 {
 	uint32_t low, high;

@@ -4,9 +4,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <sched.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define TOO_MANY (2 * PMU_COUNTERS)
@@ -213,6 +215,36 @@ START_TEST(the_list_says_which_events_open)
 }
 END_TEST
 
+static int copy_if_retired(const struct bctr_event_description *event,
+			   void *name)
+{
+	if (!strstr(event->name, "/inst_retired/"))
+		return 0;
+	stpcpy(name, event->name);
+	return 1;
+}
+
+START_TEST(a_name_in_sysfs_and_its_terms_count_instructions)
+{
+	struct loop loop = make_loop(0);
+	struct bctr_region *region;
+	char name[64], list[256];
+
+	set_sysctl("perf_user_access", 1);
+	ck_assert_int_eq(bctr_events_list(copy_if_retired, name), 1);
+	snprintf(list, sizeof(list), "instructions:u,%su,%.*s/event=8/u", name,
+		 (int)strcspn(name, "/"), name);
+	region = must_make_region(list);
+	run_in_region(region, &loop, ROUNDS_PER_MS);
+	ck_assert(bctr_region_is_direct(region));
+	for (int i = 0; i < 3; i++)
+		ck_assert_double_lt(
+			error_of(bctr_region_event(region, i)->delta,
+				 ROUNDS_PER_MS),
+			0.01);
+}
+END_TEST
+
 static void become_nobody(int paranoia)
 {
 	set_sysctl("perf_event_paranoid", paranoia);
@@ -298,6 +330,27 @@ START_TEST(paranoid_3_leaves_only_counters)
 }
 END_TEST
 
+/* The guest's kernel is Debian's. */
+START_TEST(paranoid_3_yields_only_to_the_capability_that_we_advise)
+{
+	struct __user_cap_header_struct header = {
+		.version = _LINUX_CAPABILITY_VERSION_3
+	};
+	struct __user_cap_data_struct sets[2] = { 0 };
+	const int only = _i ? CAP_SYS_ADMIN : CAP_PERFMON;
+
+	set_sysctl("perf_event_paranoid", 3);
+	sets[CAP_TO_INDEX(only)].effective = CAP_TO_MASK(only);
+	sets[CAP_TO_INDEX(only)].permitted = CAP_TO_MASK(only);
+	ck_assert_int_eq(syscall(SYS_capset, &header, sets), 0);
+	if (_i)
+		assert_ok(bctr_events_add("instructions:k"));
+	else
+		assert_fails(bctr_events_add("instructions:u"), EACCES,
+			     "grant CAP_SYS_ADMIN");
+}
+END_TEST
+
 /*
  * qemu has no hybrid processor. Plain files stand in for the two PMUs that the
  * library looks for, and taking turns for time on the other kind of core.
@@ -355,10 +408,14 @@ void add_tests(TCase *tests)
 			    2);
 	tcase_add_test(tests, an_event_that_the_pmu_lacks_spares_its_group);
 	tcase_add_test(tests, the_list_says_which_events_open);
+	tcase_add_test(tests, a_name_in_sysfs_and_its_terms_count_instructions);
 	tcase_add_test(tests, root_counts_the_kernel_too);
 	tcase_add_test(tests, paranoid_2_leaves_the_kernel_out);
 	tcase_add_test(tests, paranoid_2_allows_direct_reads);
 	tcase_add_test(tests, paranoid_3_leaves_only_counters);
+	tcase_add_loop_test(
+		tests, paranoid_3_yields_only_to_the_capability_that_we_advise,
+		0, 2);
 	tcase_add_test(tests,
 		       hybrid_cores_give_partial_counts_that_are_not_scaled);
 }
