@@ -15,8 +15,10 @@ libbenchctr_la_SOURCES += %D%/inline.c
 # Every static program takes these, for the BENCHCTR_* variables. They run seldom,
 # or spend their time in system calls and stdio, so they are compiled for size.
 SELDOM_RUN = callback/* dump/* format/* outside/* pmu/* store/* \
-	base/last_error base/parse base/warn \
-	core/fork core/keep core/process core/root core/start \
+	base/futex base/last_error base/pages base/parse base/warn \
+	core/descriptions core/fork core/keep core/process core/room core/root \
+	core/start family/label profile/rows safepoint/request \
+	snapshot/delta snapshot/notes \
 	snapshot/answers snapshot/build snapshot/by_thread snapshot/descriptions \
 	snapshot/events snapshot/rank snapshot/rank_name snapshot/records \
 	snapshot/scopes snapshot/summary
