@@ -4,7 +4,8 @@
  *
  * A list of events is spelt as for perf stat: "instructions,cycles:u" or
  * "{branches,branch-misses}". It takes perf's generic names, raw codes such as
- * r00c0, and libpfm4's names. Events in braces are always counted together.
+ * r00c0, the names in sysfs, the form cpu/event=0xc0/, and libpfm4's names.
+ * Events in braces are always counted together.
  *
  * An event that cannot be counted never reads as 0: it is unavailable, with a
  * reason and a remedy, and all others carry on.
