@@ -150,5 +150,6 @@ void bench_jit(void)
 	       MEMORY_SIZE / 1024, NATIVE_COMPILER, BPF_COMPILER, CLANG);
 	measure_set("Examples", EXAMPLES_FOLDER, examples, n_examples);
 	measure_set("Others", PROGRAMS_FOLDER, programs, n_programs);
+	measure_set("Untuned", PROGRAMS_FOLDER, untuned, n_untuned);
 	end_variants();
 }

@@ -11,4 +11,9 @@
 extern const struct example programs[];
 extern const size_t n_programs;
 
+/* The JIT was not tuned on these. Move one to the others before you study it.
+ */
+extern const struct example untuned[];
+extern const size_t n_untuned;
+
 #endif

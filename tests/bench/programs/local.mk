@@ -4,12 +4,19 @@
 BENCH_C = $(BPF_EXAMPLES) \
 	%D%/bits.c \
 	%D%/calls.c \
+	%D%/codecs.c \
+	%D%/convolve.c \
 	%D%/dates.c \
 	%D%/digits.c \
 	%D%/edit.c \
+	%D%/forest.c \
 	%D%/heap.c \
 	%D%/lists.c \
+	%D%/match.c \
+	%D%/merge.c \
+	%D%/modmul.c \
 	%D%/pixels.c \
+	%D%/rules.c \
 	%D%/sieve.c \
 	%D%/text.c
 BENCH_NATIVE_OBJS = $(BENCH_C:.c=.bench.native.o)
