@@ -35,11 +35,14 @@ uint64_t entry(void *mem, uint64_t len)
 {
 	uint64_t n = len / 32, state = 12, sum = 0;
 	uint32_t *keys = mem;
+	/* Volatile, or the compiler makes a copy of the sort for each. */
+	compare_fn *volatile first = by_value;
+	compare_fn *volatile second = by_top_byte_downwards;
 
 	for (uint64_t i = 0; i < n; i++)
 		keys[i] = next_random(&state);
-	sort(keys, keys + n, n, by_value);
-	sort(keys, keys + n, n, by_top_byte_downwards);
+	sort(keys, keys + n, n, first);
+	sort(keys, keys + n, n, second);
 	for (uint64_t i = 0; i < n; i++)
 		sum = mix(sum, keys[i]);
 	return sum;
