@@ -47,6 +47,7 @@ include %D%/flow/local.mk
 include %D%/profile/local.mk
 include %D%/symbols/local.mk
 include %D%/snapshot/local.mk
+include %D%/weights/local.mk
 include %D%/format/local.mk
 include %D%/outside/local.mk
 include %D%/dump/local.mk

@@ -26,7 +26,7 @@ LIBRARY = """
     lib/safepoint/* lib/scope/*
     lib/inline.c lib/profile/*
     lib/snapshot/*
-    lib/format/* lib/outside/*
+    lib/format/* lib/outside/* lib/weights/*
     lib/dump/*
     lib/listing/* lib/llvm/*
     arch/*/jit/*,arch/lowerings.c

@@ -51,6 +51,7 @@ include %D%/safepoint/local.mk
 include %D%/pmu/local.mk
 include %D%/flow/local.mk
 include %D%/profile/local.mk
+include %D%/weights/local.mk
 include %D%/symbols/local.mk
 include %D%/snapshot/local.mk
 include %D%/format/local.mk

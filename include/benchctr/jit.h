@@ -50,6 +50,8 @@ enum bctr_profile_mode {
 	BCTR_PROFILE_BOTH /* the two side by side, to check one by the other */
 };
 
+struct bctr_snapshot;
+
 /* Nothing that these point to is needed once the load has returned. */
 struct bctr_jit_options {
 	size_t size;
@@ -69,6 +71,11 @@ struct bctr_jit_options {
 	uint32_t flags; /* none yet */
 	enum bctr_profile_mode profile;
 	uint32_t reserved;
+	/*
+	 * An earlier profile, as for bctr_graph_weigh(), or NULL. It places the
+	 * probes, and keeps branches that nearly always go one way as branches.
+	 */
+	const struct bctr_snapshot *weights;
 };
 
 struct bctr_program;
@@ -123,6 +130,9 @@ struct bctr_program_info {
 	uint32_t n_polls; /* as placed: edges may share one */
 	uint32_t n_entry_polls; /* those of n_polls that begin a function */
 	uint32_t n_polled_edges;
+	/* Functions that the option `weights` fits: see enum bctr_fit. */
+	uint32_t n_whole_fits;
+	uint32_t n_partial_fits;
 };
 
 BCTR_API const struct bctr_program_info *

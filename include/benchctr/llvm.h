@@ -7,7 +7,7 @@
 #ifndef BENCHCTR_LLVM_H
 #define BENCHCTR_LLVM_H
 
-#include <benchctr/common.h>
+#include <benchctr/probe.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -17,8 +17,6 @@ extern "C" {
 struct LLVMOpaqueBuilder;
 struct LLVMOpaqueModule;
 struct LLVMOpaqueValue;
-
-struct bctr_scope;
 
 /*
  * Builds code that gets the thread's base, and attaches the thread if need be.
@@ -44,6 +42,8 @@ struct bctr_llvm_options {
 	struct LLVMOpaqueValue *(*build_base)(struct LLVMOpaqueBuilder *builder,
 					      void *arg);
 	void *arg;
+	/* An earlier profile, as for bctr_graph_weigh(), or NULL. */
+	const struct bctr_snapshot *weights;
 };
 
 /* The scopes of one module. */
@@ -56,6 +56,10 @@ struct bctr_llvm_profile;
 BCTR_API int bctr_llvm_instrument(struct LLVMOpaqueModule *module,
 				  const struct bctr_llvm_options *options,
 				  struct bctr_llvm_profile **profile);
+
+/* How many of the functions with a scope the option `weights` fits so. */
+BCTR_API uint32_t bctr_llvm_profile_fits(
+	const struct bctr_llvm_profile *profile, enum bctr_fit fit);
 
 /* Releases the scopes, when no thread can run the module's code again. */
 BCTR_API void bctr_llvm_profile_free(struct bctr_llvm_profile *profile);

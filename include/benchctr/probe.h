@@ -18,7 +18,8 @@ extern "C" {
 
 /*
  * Guesses from the graph's loops how often each block and edge runs in one
- * call, and fills an array for each. What is unreachable gets 0.
+ * call, and fills an array for each. What is unreachable gets 0. After
+ * bctr_graph_weigh() it goes by the earlier profile.
  */
 BCTR_API int bctr_graph_estimate(const struct bctr_graph *graph,
 				 double *block_weights, double *edge_weights);
@@ -136,6 +137,45 @@ BCTR_API int bctr_probes_set_code(const struct bctr_probes *probes,
 BCTR_API int bctr_probes_read(const struct bctr_probes *probes,
 			      uint64_t *block_counts, uint64_t *edge_counts,
 			      uint64_t *entries);
+
+/* Weights: a snapshot whose profiles say where the next probes are cheapest */
+
+struct bctr_snapshot;
+
+enum bctr_fit {
+	BCTR_FIT_NONE, /* no block or edge of the graph has a count */
+	BCTR_FIT_PART, /* some counts are of another graph, or are missing */
+	BCTR_FIT_WHOLE
+};
+
+/*
+ * Has bctr_graph_estimate(), and so the probes, go by the rows of the scopes
+ * with this group and name, summed. Either may be NULL for any. Rows go by
+ * label, so call it once the graph is whole and described.
+ *
+ * Returns the fit. No weights can make a count wrong, or this call fail. With
+ * BCTR_FIT_NONE, as for NULL weights, the graph is as if it was never weighed.
+ */
+BCTR_API int bctr_graph_weigh(struct bctr_graph *graph,
+			      const struct bctr_snapshot *weights,
+			      const char *group, const char *name);
+
+/*
+ * A snapshot of just this scope's profile, which costs less than a whole one.
+ * It is empty for a NULL scope. Here and below, *weights is NULL after an
+ * error, and else for bctr_snapshot_free().
+ */
+BCTR_API int bctr_weights_take(struct bctr_scope *scope,
+			       struct bctr_snapshot **weights);
+
+#ifndef BCTR_NO_LIBC_
+/* Writes the profiles in any snapshot for a later run, and flushes. */
+BCTR_API int bctr_weights_write(const struct bctr_snapshot *weights,
+				FILE *stream);
+
+/* Reads those back. Anything else gives -EBADMSG. */
+BCTR_API int bctr_weights_read(FILE *stream, struct bctr_snapshot **weights);
+#endif
 
 #ifdef BCTR_DISABLE
 #include <benchctr/disabled/probe.h>

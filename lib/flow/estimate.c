@@ -103,6 +103,16 @@ static void estimate(const struct estimator *es)
 	}
 }
 
+static int copy_weights(const struct bctr_graph *graph, double *block_weights,
+			double *edge_weights)
+{
+	for (uint32_t block = 0; block < graph->n_blocks; block++)
+		block_weights[block] = graph->blocks[block].weight;
+	for (uint32_t edge = 0; edge < graph->n_edges; edge++)
+		edge_weights[edge] = graph->edges[edge].weight;
+	return 0;
+}
+
 int bctr_graph_estimate(const struct bctr_graph *graph, double *block_weights,
 			double *edge_weights)
 {
@@ -116,6 +126,8 @@ int bctr_graph_estimate(const struct bctr_graph *graph, double *block_weights,
 		return bctr_fail_null("the graph");
 	if (!block_weights || (!edge_weights && graph->n_edges))
 		return bctr_fail_null("the place for the weights");
+	if (graph->is_weighed)
+		return copy_weights(graph, block_weights, edge_weights);
 	es.nesting = scratch_new(&scratch, struct nesting, graph->n_blocks);
 	es.n_exits = scratch_new(&scratch, uint32_t, graph->n_blocks);
 	err = bctr_search_graph(graph, FROM_ENTRY, &scratch, &es.search) ?:

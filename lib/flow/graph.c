@@ -121,7 +121,7 @@ int bctr_graph_add_edge(struct bctr_graph *graph, uint32_t from, uint32_t to,
 	if (!edges)
 		return bctr_fail_memory("another edge");
 	graph->edges = edges;
-	edges[edge] = (struct graph_edge){ from, to, NONE, flags };
+	edges[edge] = (struct graph_edge){ from, to, NONE, flags, 0 };
 
 	source = &graph->blocks[from];
 	if (source->last_edge == NONE)

@@ -16,6 +16,7 @@ struct block_source {
 
 struct graph_block {
 	struct block_source *source; /* or NULL */
+	double weight;
 	/* Its edges are a list, in the order that they were added. */
 	uint32_t first_edge;
 	uint32_t last_edge;
@@ -29,6 +30,7 @@ struct graph_edge {
 	uint32_t to;
 	uint32_t next; /* from the same block, or NONE */
 	uint32_t flags;
+	double weight;
 };
 
 struct bctr_graph {
@@ -36,6 +38,7 @@ struct bctr_graph {
 	struct graph_edge *edges;
 	uint32_t n_blocks, block_room;
 	uint32_t n_edges, edge_room;
+	bool is_weighed; /* an earlier profile has given the weights */
 };
 
 #endif

@@ -56,6 +56,7 @@ static int run_passes(struct unit *unit)
 		{ .on_function = bctr_jit_count_directly,
 		  .modes = BCTR_PROFILE_BLOCKS },
 
+		{ .on_function = bctr_jit_weigh },
 		{ .on_function = bctr_jit_predicate },
 		{ .on_function = bctr_jit_unroll },
 		{ .on_function = bctr_jit_verify_polls },

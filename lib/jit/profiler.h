@@ -14,6 +14,7 @@
 
 #define NONE BCTR_FLOW_NONE
 #define PROFILE_GROUP "profile"
+#define BLOCK_LABEL "+%u" /* of its pc */
 #define NO_CELL 0 /* the sink, so that what is zeroed counts nothing */
 
 enum exit {

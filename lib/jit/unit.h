@@ -29,6 +29,9 @@ struct block {
 	struct edge exits[N_EXITS];
 	bool is_reachable;
 	bool is_predicated; /* the block before runs its ops: see predicate.c */
+	/* By an earlier profile, it seldom or mostly runs if that block does.
+	 */
+	bool is_lopsided;
 
 	uint32_t origin; /* its number before unrolling */
 	/* If it was unrolled: the first copy's header, and which it is. */
@@ -56,6 +59,7 @@ struct function {
 	struct frame frame;
 	bool needs_entry_poll; /* unless the strategy is none */
 	bool polls_on_entry;
+	bool is_weighed; /* an earlier profile has counts for it */
 	struct cell_pair cells; /* of its prologue */
 	uint32_t end_item; /* of its blocks: cold code follows */
 };

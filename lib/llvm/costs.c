@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: MIT
 /*
- * What a probe would cost in each place: how often it would run. A branch goes
- * by its weights if the IR has them, and else by the graph's loops and by
- * hints.
+ * What a probe would cost in each place: how often it would run. Without an
+ * earlier profile, a branch goes by its weights if the IR has them, and else by
+ * the graph's loops and by hints.
  */
 #include "lib/base/error.h"
 #include "lib/llvm/plan.h"
 
 #include <benchctr/frequency.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -104,10 +105,9 @@ static int weigh_branch(const struct function *function,
 }
 
 static double edge_cost(const struct function *function, uint32_t number,
-			const bctr_prob *odds, const double *block_costs)
+			double runs, const double *block_costs)
 {
 	const struct edge *edge = &function->edges[number];
-	double runs = block_costs[edge->from] * odds[number] / BCTR_PROB_ONE;
 
 	switch (bctr_plan_place(function, edge)) {
 	case IN_NEW_BLOCK:
@@ -136,9 +136,28 @@ int bctr_plan_costs(const struct function *function,
 	for (uint32_t i = 0; i < function->n_blocks && err >= 0; i++)
 		block_costs[i] = runs[i];
 	for (uint32_t i = 0; i < function->n_edges && err >= 0; i++)
-		edge_costs[i] = edge_cost(function, i, odds, block_costs);
+		edge_costs[i] = edge_cost(function, i,
+					  block_costs[function->edges[i].from] *
+						  odds[i] / BCTR_PROB_ONE,
+					  block_costs);
 	*entry_cost = CALLS;
 	free(odds);
 	free(runs);
 	return err < 0 ? err : 0;
+}
+
+int bctr_plan_weighed_costs(const struct function *function,
+			    const struct bctr_graph *graph, double *block_costs,
+			    double *edge_costs, double *entry_cost)
+{
+	int err = bctr_graph_estimate(graph, block_costs, edge_costs);
+
+	for (uint32_t i = 0; i < bctr_graph_edge_count(graph) && !err; i++)
+		edge_costs[i] = i < function->n_edges ?
+					edge_cost(function, i, edge_costs[i],
+						  block_costs) :
+					INFINITY;
+	block_costs[function->n_blocks] = INFINITY;
+	*entry_cost = 1;
+	return err;
 }

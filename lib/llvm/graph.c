@@ -147,6 +147,11 @@ static int choose_probes(const struct module *module, struct function *function,
 	err = bctr_plan_costs(function, graph, costs, costs + n_blocks,
 			      &options.entry_cost);
 	err = err ?: add_unfinished(module, function, graph);
+	err = err ?: bctr_plan_weigh(module, function, graph);
+	if (!err && function->fit)
+		err = bctr_plan_weighed_costs(function, graph, costs,
+					      costs + n_blocks,
+					      &options.entry_cost);
 	if (!err)
 		err = bctr_probes_register(scope, graph, &options,
 					   &function->probes);

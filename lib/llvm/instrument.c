@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 struct bctr_llvm_profile {
+	uint32_t n_fits[BCTR_FIT_WHOLE + 1];
 	uint32_t n_scopes;
 	struct bctr_scope *scopes[];
 };
@@ -69,6 +70,7 @@ static int plan_functions(const struct module *module,
 			continue;
 		profile->scopes[profile->n_scopes++] = scope;
 		err = bctr_plan_function(module, function, scope);
+		profile->n_fits[function->fit]++;
 	}
 	if (err)
 		bctr_llvm_profile_free(profile);
@@ -113,6 +115,14 @@ int bctr_llvm_instrument(LLVMModuleRef ir,
 		bctr_rewrite_module(&module);
 	free_plan(&module);
 	return err;
+}
+
+uint32_t bctr_llvm_profile_fits(const struct bctr_llvm_profile *profile,
+				enum bctr_fit fit)
+{
+	return profile && (unsigned int)fit <= BCTR_FIT_WHOLE ?
+		       profile->n_fits[fit] :
+		       0;
 }
 
 void bctr_llvm_profile_free(struct bctr_llvm_profile *profile)

@@ -51,6 +51,7 @@ struct function {
 	struct edge *edges;
 	uint32_t n_blocks, n_edges;
 	struct numbered *index; /* of its blocks */
+	enum bctr_fit fit;
 	struct bctr_probes *probes; /* NULL if it is left as it is */
 };
 
@@ -103,11 +104,17 @@ int bctr_plan_scope(const struct module *module, LLVMValueRef function,
 		    struct bctr_scope **scope);
 int bctr_plan_describe(const struct function *function,
 		       struct bctr_graph *graph);
+int bctr_plan_weigh(const struct module *module, struct function *function,
+		    struct bctr_graph *graph);
 
 /* costs.c. The graph has no unfinished block yet. */
 int bctr_plan_costs(const struct function *function,
 		    const struct bctr_graph *graph, double *block_costs,
 		    double *edge_costs, double *entry_cost);
+/* Once it has that block, and is weighed. */
+int bctr_plan_weighed_costs(const struct function *function,
+			    const struct bctr_graph *graph, double *block_costs,
+			    double *edge_costs, double *entry_cost);
 
 /* rewrite.c */
 void bctr_rewrite_module(const struct module *module);

@@ -23,18 +23,24 @@ static const char *file_of(LLVMValueRef value, char file[BCTR_MAX_NAME + 1])
 	return file;
 }
 
+static const char *name_of(LLVMValueRef function)
+{
+	size_t length;
+	const char *name = LLVMGetValueName2(function, &length);
+
+	return length ? name : UNNAMED;
+}
+
 int bctr_plan_scope(const struct module *module, LLVMValueRef function,
 		    struct bctr_scope **scope)
 {
 	char file[BCTR_MAX_NAME + 1];
-	size_t length;
-	const char *name = LLVMGetValueName2(function, &length);
 	BCTR_SIZED(bctr_scope_options, where, .parent = module->options.parent,
 		   .file = file_of(function, file),
 		   .line = LLVMGetDebugLocLine(function));
 
 	return bctr_scope_new(module->options.group ?: DEFAULT_GROUP,
-			      length ? name : UNNAMED, &where, scope);
+			      name_of(function), &where, scope);
 }
 
 /* Phis and notes for the debugger have the lines of declarations. */
@@ -63,4 +69,17 @@ int bctr_plan_describe(const struct function *function,
 			first ? LLVMGetDebugLocLine(first) : 0);
 	}
 	return err;
+}
+
+int bctr_plan_weigh(const struct module *module, struct function *function,
+		    struct bctr_graph *graph)
+{
+	int fit = bctr_graph_weigh(graph, module->options.weights,
+				   module->options.group ?: DEFAULT_GROUP,
+				   name_of(function->ir));
+
+	if (fit < 0)
+		return fit;
+	function->fit = fit;
+	return 0;
 }

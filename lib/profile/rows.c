@@ -51,50 +51,59 @@ static bool is_sound(const struct shape *shape, size_t size, size_t n_counts)
 	return steps_are_sound(shape, n_counts);
 }
 
+void bctr_shape_label(const struct shape *shape, uint32_t from, uint32_t to,
+		      char *label)
+{
+	const struct shape_block *blocks = shape_blocks(shape);
+	char joined[2 * MAX_SHOWN_LABEL + sizeof("->")];
+	const char *text = shape_text(shape);
+
+	snprintf(joined, sizeof(joined), "%.*s%s%.*s", MAX_SHOWN_LABEL,
+		 text + blocks[from].label, to == NONE ? "" : "->",
+		 MAX_SHOWN_LABEL, to == NONE ? "" : text + blocks[to].label);
+	bctr_escape_name(label, joined, strlen(joined));
+}
+
 /* The row of the block `from`, or with `to` that of an edge from it. */
 static int add_row(const struct lister *lister, uint64_t count, uint32_t key,
-		   const struct shape_block *from, const struct shape_block *to)
+		   uint32_t from, uint32_t to)
 {
-	char joined[2 * MAX_SHOWN_LABEL + sizeof("->")],
-		label[BCTR_MAX_NAME + 1], file[BCTR_MAX_NAME + 1];
+	const struct shape_block *block = &shape_blocks(lister->shape)[from];
+	char label[BCTR_MAX_NAME + 1], file[BCTR_MAX_NAME + 1];
 	const char *text = shape_text(lister->shape);
 	struct bctr_counter row = {
-		.name = to ? "edges" : "blocks",
+		.name = to == NONE ? BLOCKS_NAME : EDGES_NAME,
 		.total = count,
 		.flags = lister->flags,
 		.label = label,
 		.key = key,
-		.file = text[from->file] ? file : NULL,
-		.line = from->line,
-		.code_size = to ? 0 : from->code.size,
-		.code = to ? 0 : from->code.start,
+		.file = text[block->file] ? file : NULL,
+		.line = block->line,
+		.code_size = to == NONE ? block->code.size : 0,
+		.code = to == NONE ? block->code.start : 0,
 	};
 
 	if (!count)
 		return 0;
-	snprintf(joined, sizeof(joined), "%.*s%s%.*s", MAX_SHOWN_LABEL,
-		 text + from->label, to ? "->" : "", MAX_SHOWN_LABEL,
-		 to ? text + to->label : "");
-	bctr_escape_name(label, joined, strlen(joined));
-	bctr_escape_name(file, text + from->file, strlen(text + from->file));
+	bctr_shape_label(lister->shape, from, to, label);
+	bctr_escape_name(file, text + block->file, strlen(text + block->file));
 	return lister->add(&row, lister->arg);
 }
 
 static int add_results(const struct lister *lister, const uint64_t *results)
 {
 	const struct shape *shape = lister->shape;
-	const struct shape_block *blocks = shape_blocks(shape);
 	const struct shape_edge *edges = shape_edges(shape);
-	struct bctr_counter entries = { .name = "entries",
+	struct bctr_counter entries = { .name = ENTRIES_NAME,
 					.total = *results++,
 					.flags = lister->flags };
 	int err = lister->add(&entries, lister->arg);
 
 	for (uint32_t i = 0; i < shape->n_blocks && !err; i++)
-		err = add_row(lister, *results++, i, &blocks[i], NULL);
+		err = add_row(lister, *results++, i, i, NONE);
 	for (uint32_t i = 0; i < shape->n_edges && !err; i++)
-		err = add_row(lister, *results++, i, &blocks[edges[i].from],
-			      &blocks[edges[i].to]);
+		err = add_row(lister, *results++, i, edges[i].from,
+			      edges[i].to);
 	return err;
 }
 

@@ -11,6 +11,9 @@
 
 #include <benchctr/snapshot.h>
 
+#define ENTRIES_NAME "entries"
+#define BLOCKS_NAME "blocks"
+#define EDGES_NAME "edges"
 #define PROBES_NAME "probes"
 #define SHAPE_VERSION 1 /* or 0, alone, for a graph too large to keep */
 #define MAX_LABEL 200 /* bytes; a longer one is cut, and numbered */
@@ -71,6 +74,13 @@ static inline uint64_t shape_size(const struct shape *shape)
 struct shape *bctr_pack_shape(const struct bctr_graph *graph,
 			      const struct bctr_probes *probes,
 			      uint32_t *row_of, struct scratch *scratch);
+
+/*
+ * That of the row of block `from` or, unless `to` is NONE, of an edge from it.
+ * `label` has room for a name.
+ */
+void bctr_shape_label(const struct shape *shape, uint32_t from, uint32_t to,
+		      char *label);
 
 /*
  * Calls `add` with each row. It fills in a row's group and delta itself, and

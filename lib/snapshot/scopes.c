@@ -82,6 +82,7 @@ static int find_parent(const struct bctr_snapshot *snapshot,
 void bctr_snapshot_free_scope(struct bctr_snapshot *snapshot,
 			      struct bctr_snapshot *share)
 {
+	free(atomic_exchange(&snapshot->scopes_by_name, NULL));
 	tdelete(&share->scope, &snapshot->scopes_by_id, by_scope_id);
 	bctr_snapshot_free(share);
 }
@@ -126,6 +127,7 @@ int bctr_snapshot_add_scope(struct bctr_snapshot *snapshot,
 		bctr_snapshot_free(share);
 		return bctr_fail_memory("a snapshot's scopes");
 	}
+	free(atomic_exchange(&snapshot->scopes_by_name, NULL));
 	*result = scopes[snapshot->n_scopes++] = share;
 	return 0;
 }

@@ -31,6 +31,7 @@ struct bctr_snapshot {
 	struct bctr_snapshot **scopes;
 	size_t n_scopes;
 	void *scopes_by_id; /* a tree of the infos that have an id */
+	struct bctr_snapshot **_Atomic scopes_by_name; /* see lib/weights/ */
 	struct owned_string *strings;
 
 	bool by_thread;

@@ -85,6 +85,7 @@ struct variant compile_variant(const struct variant *native,
 		.name = path,
 		.strategy = strategy,
 		.profile = profile,
+		.weights = native->weights,
 	};
 	size_t length;
 	FILE *file;
@@ -98,7 +99,21 @@ struct variant compile_variant(const struct variant *native,
 	fclose(file);
 	bench_check(
 		bctr_jit_load_elf(object, length, &options, &variant.program));
+	if (native->weights && !bctr_jit_info(variant.program)->n_whole_fits)
+		bench_die("%s: its earlier profile does not fit", path);
 	return variant;
+}
+
+struct bctr_snapshot *take_weights(const struct variant *native)
+{
+	struct variant variant = compile_variant(
+		native, BCTR_STRATEGY_UNCOVERED, BCTR_PROFILE_EDGES);
+	struct bctr_snapshot *weights;
+
+	run_variant(&variant, 1);
+	bench_check(bctr_snapshot_take(NULL, &weights));
+	bctr_jit_free(variant.program);
+	return weights;
 }
 
 static int compare_doubles(const void *left, const void *right)

@@ -6,6 +6,7 @@
 #include "examples/bpf/native/list.h"
 
 #include <benchctr/jit.h>
+#include <benchctr/snapshot.h>
 
 #define MEMORY_SIZE ((size_t)256 * 1024)
 
@@ -14,6 +15,7 @@ struct variant {
 	const struct example *example;
 	/* Its object is FOLDER/NAME.BUILD.bpf.o. */
 	const char *folder, *build;
+	const struct bctr_snapshot *weights; /* to compile it by, or NULL */
 	struct bctr_program *program; /* NULL for native code */
 	uint64_t expected;
 	uint64_t n_runs; /* in all samples so far, on all threads */
@@ -25,6 +27,9 @@ struct variant native_variant(const struct example *example);
 struct variant compile_variant(const struct variant *native,
 			       enum bctr_strategy strategy,
 			       enum bctr_profile_mode profile);
+
+/* The profile of one run of it through the JIT. The caller frees that. */
+struct bctr_snapshot *take_weights(const struct variant *native);
 
 /* Nanoseconds for a run on one thread, roughly. */
 double time_roughly(struct variant *variant);

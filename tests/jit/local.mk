@@ -16,6 +16,7 @@ SUITES += \
 	%D%/reach \
 	%D%/refusals \
 	%D%/rfc \
+	%D%/weights \
 	%D%/write
 endif
 
@@ -51,6 +52,7 @@ CLEANFILES += $(JIT_TEST_OBJS)
 %C%_random_LDADD = %D%/libsuite.la
 %C%_refusals_LDADD = %D%/libsuite.la
 %C%_rfc_LDADD = %D%/libsuite.la
+%C%_weights_LDADD = %D%/libsuite.la
 %C%_write_LDADD = %D%/libsuite.la
 
 # These compare the examples with their native code.

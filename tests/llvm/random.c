@@ -180,14 +180,14 @@ static void compare_block(int to)
 	ck_assert_uint_eq(count_of("f", "blocks", label), runs);
 }
 
-START_TEST(counts_equal_the_tally)
+/* Of the function that `seed` gives. The caller frees it. */
+static char *write_function(uint64_t seed)
 {
 	char *text;
 	size_t size;
 	FILE *out = open_memstream(&text, &size);
-	void *f;
 
-	state = _i;
+	state = seed;
 	choose_blocks();
 	fputs(EXCEPTIONS
 	      "define void @f(i32 (i32, i32)* %step, void ()* %may_leave)" PERSONALITY
@@ -197,9 +197,13 @@ START_TEST(counts_equal_the_tally)
 		write_block(out, i);
 	fputs("}\n", out);
 	fclose(out);
-	f = compile(instrumented(text));
-	free(text);
+	return text;
+}
 
+static void run_and_compare(void *f, uint64_t seed)
+{
+	state = seed;
+	memset(tally, 0, sizeof(tally));
 	for (int i = 0; i < N_CALLS; i++)
 		call(f);
 	take_rows();
@@ -208,9 +212,51 @@ START_TEST(counts_equal_the_tally)
 	for (int i = 0; i < N_BLOCKS; i++)
 		compare_block(i);
 }
+
+START_TEST(counts_equal_the_tally)
+{
+	char *text = write_function(_i);
+
+	run_and_compare(compile(instrumented(text)), state);
+	free(text);
+}
+END_TEST
+
+/* Returns how many probes have run so far, and replaces the weights. */
+static uint64_t run_by(uint64_t seed, struct bctr_snapshot **weights,
+		       enum bctr_fit fit)
+{
+	BCTR_SIZED(bctr_llvm_options, options, .weights = *weights);
+	char *text = write_function(seed);
+	LLVMModuleRef module = parse(text);
+	struct bctr_llvm_profile *profile;
+
+	assert_ok(bctr_llvm_instrument(module, &options, &profile));
+	ck_assert_uint_gt(bctr_llvm_profile_fits(profile, fit), 0);
+	ck_assert_uint_eq(bctr_llvm_profile_fits(profile, BCTR_FIT_PART),
+			  fit == BCTR_FIT_PART);
+	run_and_compare(compile(module), seed);
+	bctr_snapshot_free(*weights);
+	assert_ok(bctr_snapshot_take(NULL, weights));
+	bctr_llvm_profile_free(profile);
+	free(text);
+	return probes_run();
+}
+
+START_TEST(earlier_profile_saves_probes)
+{
+	struct bctr_snapshot *weights = NULL;
+	uint64_t first = run_by(_i, &weights, BCTR_FIT_NONE);
+	uint64_t both = run_by(_i, &weights, BCTR_FIT_WHOLE);
+
+	ck_assert_uint_lt(both - first, first);
+	run_by(_i + 100, &weights, BCTR_FIT_PART);
+	bctr_snapshot_free(weights);
+}
 END_TEST
 
 void add_random_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, counts_equal_the_tally, 0, 30);
+	tcase_add_loop_test(tests, earlier_profile_saves_probes, 0, 4);
 }

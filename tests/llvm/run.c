@@ -96,13 +96,13 @@ void take_rows(void)
 
 const struct bctr_snapshot *scope_of(const char *function)
 {
-	const struct bctr_snapshot *scope;
+	const struct bctr_snapshot *scope, *newest = NULL;
 
 	for (size_t i = 0; (scope = bctr_snapshot_scope(rows, i)); i++)
 		if (!strcmp(bctr_snapshot_get_scope_info(scope)->name,
 			    function))
-			break;
-	return scope;
+			newest = scope;
+	return newest;
 }
 
 uint64_t count_of(const char *function, const char *name, const char *label)

@@ -33,6 +33,8 @@ static const char help[] =
 	"  --profile-output FILE\n"
 	"                    *.json, *.dot, or else text; - for standard output\n"
 	"                    (standard error). Alone, it means --profile edges.\n"
+	"  --weights FILE    compile by an earlier run's JSON profile or dump, so that\n"
+	"                    --profile edges costs less\n"
 	"\n"
 	"Dumps. Each flag overrides its BENCHCTR_* variable:\n"
 	"  --output PATH     - for standard output (standard error)\n"
@@ -59,6 +61,8 @@ struct arguments {
 	struct bctr_jit_options options;
 	struct job job;
 	struct profile_output profile;
+	const char *weights_path;
+	struct bctr_snapshot *weights;
 };
 
 static enum status take_strategy(const struct flag *flag, const char *value)
@@ -96,6 +100,7 @@ static enum status parse_arguments(struct arguments *args, int argc,
 		{ "profile", take_profile_mode, &args->options.profile,
 		  .given = &has_profile_mode },
 		{ "profile-output", take_text, .to = &args->profile.path },
+		{ "weights", take_text, .to = &args->weights_path },
 		{ "output", .take = take_setting },
 		{ "format", .take = take_setting },
 		{ "interval", .take = take_setting },
@@ -114,6 +119,8 @@ static enum status parse_arguments(struct arguments *args, int argc,
 		return status;
 	if (args->profile.path && !*args->profile.path)
 		return fail_usage("--profile-output: the path is empty");
+	if (args->weights_path && !*args->weights_path)
+		return fail_usage("--weights: the path is empty");
 	if (argc - optind != 1)
 		return fail_usage(
 			"run takes one file, not %d; see benchctr run --help",
@@ -164,6 +171,30 @@ static enum status read_program(const struct arguments *args,
 	return STATUS_OK;
 }
 
+static enum status take_weights(struct arguments *args)
+{
+	enum status status;
+
+	if (!read_weights)
+		return fail(
+			"--weights: this benchctr was built without yajl and libcsv");
+	status = read_weights(args->weights_path, &args->weights);
+	args->options.weights = args->weights;
+	return status;
+}
+
+static void report_fit(const struct arguments *args)
+{
+	const struct bctr_program_info *info = bctr_jit_info(args->job.program);
+
+	if (info->n_partial_fits)
+		report("%s: warning: its counts do not fit %u of the functions of %s, so the code may be slower",
+		       args->weights_path, info->n_partial_fits, args->path);
+	else if (!info->n_whole_fits)
+		report("%s: warning: it has no counts of the blocks of %s; --profile-output FILE.json writes them",
+		       args->weights_path, args->path);
+}
+
 /* The library starts here, so that no dump is due while clang works. */
 static enum status load_program(struct arguments *args,
 				const struct bytes *code)
@@ -176,6 +207,8 @@ static enum status load_program(struct arguments *args,
 			 bctr_jit_load_elf)(code->data, code->length,
 					    &args->options, &args->job.program))
 		return fail("%s", bctr_last_error());
+	if (args->weights)
+		report_fit(args);
 	if (args->options.profile &&
 	    open_profile(&args->profile, args->job.program))
 		return STATUS_FAILED;
@@ -222,6 +255,8 @@ static enum status carry_out(struct arguments *args, struct bytes *code,
 		args->job.memory = memory->data;
 		args->job.memory_size = memory->length;
 	}
+	if (args->weights_path && take_weights(args))
+		return STATUS_FAILED;
 	status = read_program(args, code) ?: load_program(args, code);
 	if (status)
 		return status;
@@ -247,6 +282,7 @@ enum status command_run(int argc, char **argv)
 		return status;
 	status = carry_out(&args, &code, &memory);
 	bctr_jit_free(args.job.program);
+	bctr_snapshot_free(args.weights);
 	free(code.data);
 	free(memory.data);
 	return status;

@@ -8,5 +8,8 @@ tools_benchctr_SOURCES += \
 	%D%/file.c \
 	%D%/profile.c \
 	%D%/workers.c
+if READERS
+tools_benchctr_SOURCES += %D%/weights.c
+endif
 COMMAND_JIT = libbenchctr-jit.la
 endif

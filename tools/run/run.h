@@ -73,6 +73,11 @@ enum status open_profile(struct profile_output *output,
 enum status write_profile(struct profile_output *output,
 			  const struct bctr_program *program);
 
+/* weights.c. Reads an earlier profile. It is NULL without yajl and libcsv. */
+
+enum status read_weights(const char *path, struct bctr_snapshot **weights)
+	__attribute__((weak));
+
 /* workers.c. Runs a program on several threads, until done or out of time. */
 
 struct job {

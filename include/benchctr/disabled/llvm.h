@@ -10,4 +10,7 @@ BCTR_GIVES_(int bctr_llvm_instrument(struct LLVMOpaqueModule *module,
 				     const struct bctr_llvm_options *options,
 				     struct bctr_llvm_profile **profile),
 	    BCTR_HANDLE_(bctr_llvm_profile, profile));
+BCTR_GIVES_(uint32_t bctr_llvm_profile_fits(
+		    const struct bctr_llvm_profile *profile, enum bctr_fit fit),
+	    0);
 BCTR_NOTHING_(void bctr_llvm_profile_free(struct bctr_llvm_profile *profile));

@@ -21,6 +21,20 @@ BCTR_GIVES_(int bctr_probes_set_code(const struct bctr_probes *probes,
 				     uint32_t block, const void *code,
 				     size_t size),
 	    0);
+BCTR_GIVES_(int bctr_graph_weigh(struct bctr_graph *graph,
+				 const struct bctr_snapshot *weights,
+				 const char *group, const char *name),
+	    BCTR_FIT_NONE);
+BCTR_GIVES_(int bctr_weights_take(struct bctr_scope *scope,
+				  struct bctr_snapshot **weights),
+	    BCTR_HANDLE_(bctr_snapshot, weights));
+#ifndef BCTR_NO_LIBC_
+BCTR_GIVES_(int bctr_weights_write(const struct bctr_snapshot *weights,
+				   FILE *stream),
+	    0);
+BCTR_GIVES_(int bctr_weights_read(FILE *stream, struct bctr_snapshot **weights),
+	    BCTR_HANDLE_(bctr_snapshot, weights));
+#endif
 
 /* These cannot know how long the arrays are that they should fill. */
 BCTR_GIVES_(int bctr_graph_estimate(const struct bctr_graph *graph,

@@ -14,4 +14,5 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/prober.h \
 	%D%/propagate.c \
 	%D%/targets.c \
-	%D%/unroll.c
+	%D%/unroll.c \
+	%D%/weigh.c

@@ -14,6 +14,7 @@ int bctr_jit_list_polled_edges(struct unit *unit);
 int bctr_jit_start_profiler(struct unit *unit);
 int bctr_jit_outline(struct unit *unit, struct function *function);
 int bctr_jit_count_directly(struct unit *unit, struct function *function);
+int bctr_jit_weigh(struct unit *unit, struct function *function);
 int bctr_jit_predicate(struct unit *unit, struct function *function);
 int bctr_jit_unroll(struct unit *unit, struct function *function);
 int bctr_jit_verify_polls(struct unit *unit, struct function *function);
@@ -33,5 +34,10 @@ struct select {
 /* Returns whether the block can be one. */
 bool bctr_jit_build_select(const struct unit *unit, const struct block *arm,
 			   struct select *select);
+
+/* Labels the function's graph, and returns as bctr_graph_weigh() does. */
+int bctr_jit_weigh_graph(const struct unit *unit,
+			 const struct function *function,
+			 struct bctr_graph *graph);
 
 #endif

@@ -119,7 +119,7 @@ int bctr_jit_predicate(struct unit *unit, struct function *function)
 		return 0;
 	for (uint32_t i = 1; i < function->n_blocks; i++)
 		blocks[i].is_predicated =
-			is_arm(unit, &blocks[i]) &&
+			!blocks[i].is_lopsided && is_arm(unit, &blocks[i]) &&
 			bctr_jit_build_select(unit, &blocks[i], &select);
 	/* There must be no other way in. */
 	for (uint32_t i = 0; i < function->n_blocks; i++)

@@ -38,8 +38,9 @@ static void weigh(const struct prober *prober)
 		enum exit jumps = should_flip(from, weighed->from) ? EXIT_NEXT :
 								     EXIT_TAKEN;
 
-		weighed->weight =
-			prober->edge_costs[i] * exit_bias(from, &blocks[to]);
+		weighed->weight = prober->edge_costs[i];
+		if (!prober->function->is_weighed)
+			weighed->weight *= exit_bias(from, &blocks[to]);
 		weighed->needs_detour = weighed->edge == &exits[jumps] &&
 					exits[!jumps].to != NONE &&
 					!from[1].is_predicated;
@@ -116,11 +117,24 @@ static void price_selects(const struct prober *prober)
 	}
 }
 
+/* Fills in the costs with how often each place runs in a call. */
+static int find_weights(const struct prober *prober)
+{
+	int fit = prober->function->is_weighed ?
+			  bctr_jit_weigh_graph(prober->unit, prober->function,
+					       prober->graph) :
+			  BCTR_FIT_NONE;
+
+	if (fit < 0)
+		return fit;
+	return bctr_graph_estimate(prober->graph, prober->block_costs,
+				   prober->edge_costs);
+}
+
 int bctr_jit_price_probes(const struct prober *prober)
 {
 	uint32_t n_edges = bctr_graph_edge_count(prober->graph);
-	int err = bctr_graph_estimate(prober->graph, prober->block_costs,
-				      prober->edge_costs);
+	int err = find_weights(prober);
 
 	if (err)
 		return err;

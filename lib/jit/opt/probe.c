@@ -77,7 +77,7 @@ static int describe(const struct prober *prober, struct counted_graph *counted)
 		char label[sizeof("+4294967295")];
 
 		counted->origins[i] = block - blocks;
-		snprintf(label, sizeof(label), "+%u", block->pc);
+		snprintf(label, sizeof(label), BLOCK_LABEL, block->pc);
 		err = bctr_graph_describe(prober->graph, i, label, block->file,
 					  block->line);
 	}

@@ -8,6 +8,7 @@ import re
 import shutil
 import sys
 import unittest
+from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
@@ -26,6 +27,7 @@ from run_command import (
     insn,
     needs_clang,
     run,
+    totals,
 )
 
 needs_dot = unittest.skipUnless(
@@ -70,6 +72,8 @@ CALLS = """
 # The same name in C, and as a profile shows it.
 ODD_SYMBOL = r"a\"b\\N<i>&amp;\033[2J\n\377\303\251"
 ODD_NAME = 'a"b\\N<i>&amp;\ufffd[2J\ufffd\ufffd\xe9'
+
+RELEASE = Path(__file__).resolve().parents[2] / "compat/releases/0.1.0"
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -306,6 +310,70 @@ class Outputs(ProfileCase):
         unasked = run(*flags).stderr
         self.assertIn("steps", unasked)
         self.assertNotIn("profile", unasked)
+
+
+class Weights(ProfileCase):
+    def setUp(self) -> None:
+        super().setUp()
+        # 1,200 trips, of which all but the last 9 run instruction 2.
+        start = insn(0xB7, imm=1200) + insn(0xA5, offset=1, imm=10)
+        self.program = self.raw(start + LOOP[len(start) :])
+
+    def counted(self, *arguments: object) -> tuple[Any, int, str]:
+        """The profile's functions, how many probes ran, and any warning."""
+        profile, dump = self.folder / "now.json", self.folder / "dump.json"
+        dump.unlink(missing_ok=True)
+        result = run("--profile-output", profile, "--output", dump, *arguments)
+        self.assertEqual(result.returncode, 0, result)
+        hits = totals(dump.read_text(), "profile")["probes"]
+        return json.loads(profile.read_text())["functions"], hits, result.stderr
+
+    def test_profile_or_dump_saves_probes(self) -> None:
+        functions, hits, _ = self.counted(*self.program)
+        dump = (self.folder / "dump.json").rename(self.folder / "earlier.json")
+        by_profile = self.counted("--weights", self.folder / "now.json", *self.program)
+        self.assertEqual((by_profile[0], by_profile[2]), (functions, ""))
+        self.assertLess(by_profile[1], hits / 2)
+        self.assertEqual(self.counted("--weights", dump, *self.program), by_profile)
+
+    def test_misfit_only_warns(self) -> None:
+        functions, _, _ = self.counted(*self.program)
+        text = (self.folder / "now.json").read_text()
+        stale = self.file("stale", text.replace('"pc":3,', '"pc":4,'))
+        zeros = self.file("zeros", re.sub(r'"count":\d+', '"count":0', text))
+        for path, warning in (
+            (stale, "do not fit 1 of the functions"),
+            (zeros, "has no counts"),
+            (RELEASE / "profile.json", "has no counts"),
+            (RELEASE / "dumps.json", "has no counts"),
+            (RELEASE / "dumps.csv", "has no counts"),
+        ):
+            found, _, errors = self.counted("--weights", path, *self.program)
+            self.assertEqual(found, functions)
+            self.assertRegex(errors, f"{path.name}: warning: .*{warning}")
+
+    @unittest.skipUnless(sys.byteorder == "little", "SKIP: the object is not for it")
+    def test_profile_of_the_first_release_fits(self) -> None:
+        flags = ("--mem-size", 100, RELEASE / "program.bpf")
+        functions, _, _ = self.counted(*flags)
+        found, _, errors = self.counted("--weights", RELEASE / "profile.json", *flags)
+        self.assertEqual((found, errors), (functions, ""))
+
+    def test_bad_file_is_refused(self) -> None:
+        good = self.written("good.json", *self.program)
+        for content, error in (
+            ("", "no whole dump"),
+            (good[:100], "cut off"),
+            (self.written("profile.txt", *self.program), "a JIT profile as text"),
+            (good.replace('"schema":1', '"schema":2'), "schema 2"),
+            (good.replace('"count":', '"count":-', 1), "count"),
+            (good.replace('"edges":[', '"arcs":['), "edges"),
+        ):
+            result = run("--weights", self.file("bad", content), *self.program)
+            self.fails(result, 1, f"bad.*{error}")
+        missing = run("--weights", self.folder / "missing", *self.program)
+        self.fails(missing, 1, "missing.*No such file")
+        self.fails(run("--weights=", *self.program), 2, "empty")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,6 @@
+libbenchctr_la_SOURCES += \
+	%D%/file.c \
+	%D%/gather.c \
+	%D%/take.c \
+	%D%/weigh.c \
+	%D%/weights.h

@@ -1,0 +1,1 @@
+SUITES += %D%/random %D%/sources
