@@ -48,7 +48,7 @@ static struct outcome run_by(const struct bytecode *code, const char *name,
 }
 
 /*
- * One trip in 64 runs an instruction that could be a conditional move, or else
+ * One trip in 256 runs an instruction that could be a conditional move, or else
  * all but one do. With no earlier profile, each trip may pay for a probe.
  */
 START_TEST(probes_keep_off_the_usual_way)
@@ -57,8 +57,8 @@ START_TEST(probes_keep_off_the_usual_way)
 		BYTECODE(INSN(ALU64 | MOV | K, R0, 0, 0, 0),
 			 INSN(ALU64 | MOV | K, R1, 0, 0, TRIPS),
 			 INSN(ALU64 | MOV | X, R2, R1, 0, 0),
-			 INSN(ALU64 | AND | K, R2, 0, 0, 63),
-			 INSN(JMP | (_i ? JGT : JLE) | K, R2, 0, 1, 62),
+			 INSN(ALU64 | AND | K, R2, 0, 0, 255),
+			 INSN(JMP | (_i ? JGT : JLE) | K, R2, 0, 1, 254),
 			 INSN(ALU64 | ADD | X, R0, R1, 0, 0),
 			 INSN(ALU64 | SUB | K, R1, 0, 0, 1),
 			 INSN(JMP | JNE | K, R1, 0, -6, 0), EXIT_INSN);
@@ -73,7 +73,7 @@ START_TEST(probes_keep_off_the_usual_way)
 	ck_assert_uint_eq(second.info.n_whole_fits, 1);
 	ck_assert_uint_eq(second.result, first.result);
 	/* The rare way, one of 16 copies of the loop, and the way out. */
-	ck_assert_uint_le(second.hits, TRIPS / 64 + TRIPS / 16 + 2);
+	ck_assert_uint_le(second.hits, TRIPS / 256 + TRIPS / 16 + 2);
 
 	ck_assert_uint_eq(tuned.result, first.result);
 #ifdef __x86_64__ /* the only target with conditional moves */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* A branch that goes its rarer way less often than this is well predicted. */
-#define LOPSIDED_SHARE (1.0 / 16)
+#define LOPSIDED_SHARE (1.0 / 64)
 
 int bctr_jit_weigh_graph(const struct unit *unit,
 			 const struct function *function,
