@@ -317,7 +317,7 @@ class Weights(ProfileCase):
         super().setUp()
         # 1,200 trips, of which all but the last 9 run instruction 2.
         start = insn(0xB7, imm=1200) + insn(0xA5, offset=1, imm=10)
-        self.program = self.raw(start + LOOP[len(start) :])
+        self.program = self.raw(start + LOOP[16:])
 
     def counted(self, *arguments: object) -> tuple[Any, int, str]:
         """The profile's functions, how many probes ran, and any warning."""

@@ -85,6 +85,40 @@ static void place_probes(const struct bctr_graph *graph)
 	TRY(bctr_scope_release(scope));
 }
 
+static int read_from_start(FILE *file, struct bctr_snapshot **weights)
+{
+	rewind(file);
+	return bctr_weights_read(file, weights);
+}
+
+/* By a run that passed each probe once, and by way of a file. */
+static void weigh(struct bctr_graph *graph)
+{
+	double block_weights[BLOCKS], edge_weights[EDGES];
+	const struct bctr_probe *probe;
+	struct bctr_snapshot *weights;
+	struct bctr_probes *probes;
+	struct bctr_scope *scope;
+	FILE *file = tmpfile();
+
+	TRY(bctr_scope_new("graphs", "earlier", NULL, &scope));
+	TRY(bctr_probes_register(scope, graph, NULL, &probes));
+	for (uint32_t i = 0; (probe = bctr_probes_get(probes, i)); i++)
+		bctr_add(probe->id, 1);
+	bctr_probes_free(probes);
+	TRY(bctr_weights_take(scope, &weights));
+	TRY(bctr_scope_release(scope));
+	CHECK(file && !bctr_weights_write(weights, file));
+	bctr_snapshot_free(weights);
+
+	TRY(read_from_start(file, &weights));
+	TRY(bctr_graph_weigh(graph, weights, "graphs", "earlier"));
+	TRY(bctr_graph_estimate(graph, block_weights, edge_weights));
+	NOTE_EACH(edge_weights);
+	bctr_snapshot_free(weights);
+	fclose(file);
+}
+
 void scenario_graphs(void)
 {
 	struct bctr_graph *graph;
@@ -100,6 +134,7 @@ void scenario_graphs(void)
 	place_polls(graph, BCTR_STRATEGY_BACK_EDGE);
 	place_polls(graph, BCTR_STRATEGY_PATH);
 	place_probes(graph);
+	weigh(graph);
 	bctr_graph_free(graph);
 }
 
