@@ -3,6 +3,11 @@
  * A static guess at how often things run. Each loop makes a fixed number of
  * trips, its exits share what entered it, and the other edges of a block share
  * the rest evenly.
+ *
+ * But in a *chain* of tests that skip to one place, as in `a && b && c`, what
+ * passed the first mostly passes the others. If each halved the flow, a long
+ * chain would seem cold, and get a probe after every test. The last is what
+ * decides, unless the chain is in a loop, whose trips mostly do their work.
  */
 #include "lib/flow/analysis.h"
 
@@ -12,12 +17,19 @@
 #define TRIPS 8
 #define MAX_WEIGHT 1e100 /* however deep the loops */
 #define EXCEPTION_SHARE 1e-3
+#define LATER_TEST_ODDS 0.125
+
+/* The tests, or nodes with two common edges, that lead to a node. */
+struct chain {
+	uint32_t n_tests, n_weighed;
+};
 
 struct estimator {
 	const struct bctr_graph *graph;
 	struct search search;
 	struct nesting *nesting;
 	uint32_t *n_exits; /* by header */
+	struct chain *chains; /* by the node that they skip to */
 	double *block_weights, *edge_weights;
 };
 
@@ -56,16 +68,36 @@ static double rare_weight(const struct estimator *es, uint32_t node,
 	return weight < most ? weight : most;
 }
 
+static bool is_test(const struct estimator *es, uint32_t node)
+{
+	uint32_t n_common = 0;
+
+	for_each_arc(arc, &es->search, node)
+		n_common += !is_exception(es, arc) &&
+			    !leaves_loop(es, node, arc);
+	return n_common == 2;
+}
+
+static double odds_of(const struct estimator *es, uint32_t node,
+		      const struct arc *arc)
+{
+	const struct chain *chain = &es->chains[arc->to];
+	bool decides = chain->n_weighed + 1 == chain->n_tests &&
+		       !es->nesting[node].depth;
+
+	return chain->n_weighed && !decides ? LATER_TEST_ODDS : 1;
+}
+
 static void share_out(const struct estimator *es, uint32_t node)
 {
-	double whole = *weight_of(es, node), left = whole;
-	uint32_t n_common = 0;
+	double whole = *weight_of(es, node), left = whole, all_odds = 0;
+	bool tests = is_test(es, node);
 
 	for_each_arc(arc, &es->search, node) {
 		double weight = rare_weight(es, node, arc);
 
 		if (weight < 0)
-			n_common++;
+			all_odds += tests ? odds_of(es, node, arc) : 1;
 		else
 			left -= weight;
 	}
@@ -75,22 +107,30 @@ static void share_out(const struct estimator *es, uint32_t node)
 		double weight = rare_weight(es, node, arc);
 
 		if (weight < 0)
-			weight = left / n_common;
+			weight = left / all_odds *
+				 (tests ? odds_of(es, node, arc) : 1);
 		es->edge_weights[arc->edge] = weight;
 		if (!is_retreating(&es->search, node, arc->to))
 			*weight_of(es, arc->to) += weight;
 	}
+	for_each_arc(arc, &es->search, node)
+		es->chains[arc->to].n_weighed += tests;
 }
 
 static void estimate(const struct estimator *es)
 {
 	const struct search *search = &es->search;
 
-	for (uint32_t node = 0; node < search->n_nodes; node++)
-		for_each_arc(arc, search, node)
+	for (uint32_t node = 0; node < search->n_nodes; node++) {
+		bool tests = is_test(es, node);
+
+		for_each_arc(arc, search, node) {
+			es->chains[arc->to].n_tests += tests;
 			if (!is_exception(es, arc) &&
 			    leaves_loop(es, node, arc))
 				es->n_exits[es->nesting[node].loop]++;
+		}
+	}
 
 	*weight_of(es, 0) = 1;
 	for (uint32_t i = search->n_nodes; i--;) {
@@ -118,6 +158,7 @@ int bctr_graph_estimate(const struct bctr_graph *graph, double *block_weights,
 		return bctr_fail_null("the place for the weights");
 	es.nesting = scratch_new(&scratch, struct nesting, graph->n_blocks);
 	es.n_exits = scratch_new(&scratch, uint32_t, graph->n_blocks);
+	es.chains = scratch_new(&scratch, struct chain, graph->n_blocks);
 	err = bctr_search_graph(graph, FROM_ENTRY, &scratch, &es.search) ?:
 		      bctr_find_nesting(&es.search, ALL_LOOPS, es.nesting);
 	if (!err) {

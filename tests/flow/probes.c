@@ -206,6 +206,31 @@ START_TEST(estimate_follows_the_loop)
 }
 END_TEST
 
+/* Blocks 0 to 3 each go on, or skip to 5. With _i, 5 goes back to 0. */
+START_TEST(estimate_gets_through_a_chain_of_tests)
+{
+	double blocks[7], edges[11], skips[4];
+	struct bctr_graph *graph;
+
+	assert_ok(bctr_graph_new(ARRAY_SIZE(blocks), &graph));
+	for (uint32_t i = 0; i < 4; i++)
+		bctr_graph_add_edge(graph, i, 5, 0);
+	for (uint32_t i = 0; i < 6; i++)
+		bctr_graph_add_edge(graph, i, i + 1, 0);
+	if (_i)
+		bctr_graph_add_edge(graph, 5, 0, 0);
+	assert_ok(bctr_graph_estimate(graph, blocks, edges));
+	for (int i = 0; i < 4; i++)
+		skips[i] = edges[i] / blocks[i];
+	ck_assert(skips[0] == 0.5);
+	ck_assert(skips[1] < 0.2 && skips[2] < 0.2);
+	ck_assert(_i ? skips[3] < 0.2 : skips[3] == 0.5);
+	ck_assert(blocks[5] > 0.999 * blocks[0] &&
+		  blocks[5] < 1.001 * blocks[0]);
+	bctr_graph_free(graph);
+}
+END_TEST
+
 START_TEST(probes_go_where_they_are_cheapest)
 {
 	static const double blocks[] = { 2, 100, 99, 1, 100, 2 };
@@ -290,6 +315,8 @@ void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, walks_give_the_derived_counts, 0, 3);
 	tcase_add_test(tests, estimate_follows_the_loop);
+	tcase_add_loop_test(tests, estimate_gets_through_a_chain_of_tests, 0,
+			    2);
 	tcase_add_test(tests, probes_go_where_they_are_cheapest);
 	tcase_add_test(tests, bad_options_are_refused);
 	tcase_add_loop_test(tests, large_graph_gets_a_probe_for_each_cycle, 0,
