@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * Two sets of programs through the JIT: what polls and an edge profile cost,
+ * Three sets of programs through the JIT: what polls and an edge profile cost,
  * and how far the code is from the C compiler's. Their own counts are compiled
  * out on both sides.
  */
@@ -13,7 +13,6 @@
 
 #define PROGRAMS_FOLDER EXAMPLES_FOLDER "/../../tests/bench/programs"
 
-#define WORST_TARGET 2.0 /* for any one program, over native code */
 #define FEW_PAIRS \
 	7 /* for a ratio that is not within a few percent of a target */
 
@@ -30,29 +29,44 @@ static const struct column {
 	double target; /* for the geometric mean, or 0 */
 	enum bctr_strategy strategy;
 	enum bctr_profile_mode profile;
+	double worst_target; /* for any one program, or 0 */
 } columns[] = {
-	{ "uncovered", "bench", NO_POLLS, MAX_PAIRS, 1.02,
+	{ "uncovered", "bench", NO_POLLS, MAX_PAIRS, 1.01,
 	  BCTR_STRATEGY_UNCOVERED, BCTR_PROFILE_NONE },
 	{ "back-edge", "bench", NO_POLLS, FEW_PAIRS, 0, BCTR_STRATEGY_BACK_EDGE,
 	  BCTR_PROFILE_NONE },
 	{ "path", "bench", NO_POLLS, FEW_PAIRS, 0, BCTR_STRATEGY_PATH,
 	  BCTR_PROFILE_NONE },
 	{ "edges", "bench", DEFAULT_POLLS, MAX_PAIRS, 1.05,
-	  BCTR_STRATEGY_UNCOVERED, BCTR_PROFILE_EDGES },
-	{ "as run", "bench", NATIVE, FEW_PAIRS, 1.35, BCTR_STRATEGY_UNCOVERED,
-	  BCTR_PROFILE_NONE },
+	  BCTR_STRATEGY_UNCOVERED, BCTR_PROFILE_EDGES, 1.25 },
+	{ "as run", "bench", NATIVE, MAX_PAIRS, 1, BCTR_STRATEGY_UNCOVERED,
+	  BCTR_PROFILE_NONE, 1.5 },
 	{ "v3", "bench-v3", NATIVE, FEW_PAIRS, 1.35, BCTR_STRATEGY_UNCOVERED,
-	  BCTR_PROFILE_NONE },
+	  BCTR_PROFILE_NONE, 2 },
 	{ "v1", "bench-v1", NATIVE, FEW_PAIRS, 1.35, BCTR_STRATEGY_UNCOVERED,
-	  BCTR_PROFILE_NONE },
+	  BCTR_PROFILE_NONE, 2 },
 };
 
 #define N_COLUMNS ARRAY_SIZE(columns)
 
 /* What is left of a column's ratios, once they are printed. */
 struct summary {
-	double mean, worst;
+	double log_sum, worst;
+	size_t n_rows;
 };
+
+static void add_ratio(struct summary *summary, double ratio)
+{
+	summary->log_sum += log(ratio);
+	summary->worst = fmax(summary->worst, ratio);
+	summary->n_rows++;
+}
+
+static double value_of(const struct summary *summary, bool of_worst)
+{
+	return of_worst ? summary->worst :
+			  exp(summary->log_sum / (double)summary->n_rows);
+}
 
 static void print_ratio(const struct column *column, double ratio)
 {
@@ -64,8 +78,8 @@ static void print_ratio(const struct column *column, double ratio)
 		printf(" %+8.1f%%", 100 * (ratio - 1));
 }
 
-static void measure_row(struct variant native, size_t n_rows,
-			struct summary *summaries)
+static void measure_row(struct variant native, struct summary *of_set,
+			struct summary *of_all)
 {
 	struct variant references[] = {
 		[NO_POLLS] = compile_variant(&native, BCTR_STRATEGY_NONE,
@@ -88,8 +102,8 @@ static void measure_row(struct variant native, size_t n_rows,
 		ratio = median_ratio(&variant, &references[column->reference],
 				     1, column->n_pairs);
 		bctr_jit_free(variant.program);
-		summaries[i].mean *= pow(ratio, 1.0 / (double)n_rows);
-		summaries[i].worst = fmax(summaries[i].worst, ratio);
+		add_ratio(&of_set[i], ratio);
+		add_ratio(&of_all[i], ratio);
 		print_ratio(column, ratio);
 	}
 	putchar('\n');
@@ -98,58 +112,72 @@ static void measure_row(struct variant native, size_t n_rows,
 	bctr_jit_free(references[DEFAULT_POLLS].program);
 }
 
-static void print_summary(const char *title, const struct summary *summaries,
-			  bool of_worst)
+static void print_summary(const struct summary *summaries, bool of_worst)
 {
-	double targets[N_COLUMNS], values[N_COLUMNS];
-
-	printf("%-15s", title);
-	for (size_t i = 0; i < N_COLUMNS; i++) {
-		values[i] = of_worst ? summaries[i].worst : summaries[i].mean;
-		targets[i] = of_worst ? 0 : columns[i].target;
-		if (of_worst && columns[i].reference == NATIVE)
-			targets[i] = WORST_TARGET;
-		print_ratio(&columns[i], values[i]);
-	}
-	printf("\n%-15s", "  at most");
+	printf("%-15s", of_worst ? "worst" : "geometric mean");
 	for (size_t i = 0; i < N_COLUMNS; i++)
+		print_ratio(&columns[i], value_of(&summaries[i], of_worst));
+	putchar('\n');
+}
+
+static void print_targets(const struct summary *summaries, bool of_worst)
+{
+	double targets[N_COLUMNS];
+
+	print_summary(summaries, of_worst);
+	printf("%-15s", "  at most");
+	for (size_t i = 0; i < N_COLUMNS; i++) {
+		targets[i] = of_worst ? columns[i].worst_target :
+					columns[i].target;
 		print_ratio(&columns[i], targets[i]);
+	}
 	printf("\n%-15s", "");
 	for (size_t i = 0; i < N_COLUMNS; i++)
 		printf(" %9s",
-		       targets[i] ? verdict(values[i], targets[i]) : "");
+		       targets[i] ? verdict(value_of(&summaries[i], of_worst),
+					    targets[i]) :
+				    "");
+	putchar('\n');
+}
+
+static void print_heading(const char *title, const char *unit)
+{
+	printf("\n%-8s %6s", title, unit);
+	for (size_t i = 0; i < N_COLUMNS; i++)
+		printf(" %9s", columns[i].name);
 	putchar('\n');
 }
 
 static void measure_set(const char *title, const char *folder,
-			const struct example *set, size_t n)
+			const struct example *set, size_t n,
+			struct summary *of_all)
 {
-	struct summary summaries[N_COLUMNS];
+	struct summary of_set[N_COLUMNS] = { 0 };
 
-	printf("\n%-8s %6s", title, "us");
-	for (size_t i = 0; i < N_COLUMNS; i++) {
-		printf(" %9s", columns[i].name);
-		summaries[i] = (struct summary){ .mean = 1 };
-	}
-	putchar('\n');
+	print_heading(title, "us");
 	for (size_t i = 0; i < n; i++) {
 		struct variant native = native_variant(&set[i]);
 
 		native.folder = folder;
-		measure_row(native, n, summaries);
+		measure_row(native, of_set, of_all);
 	}
-	print_summary("geometric mean", summaries, false);
-	print_summary("worst", summaries, true);
+	print_summary(of_set, false);
+	print_summary(of_set, true);
 }
 
 void bench_jit(void)
 {
+	struct summary all[N_COLUMNS] = { 0 };
+
 	printf("The JIT on %zu KiB: each strategy over none, and an edge profile over the default.\n"
 	       "Then the default over %s -O2, with BPF by %s, as run compiles it,\n"
 	       "and by %s with -mcpu=v3 and -mcpu=v1.\n",
 	       MEMORY_SIZE / 1024, NATIVE_COMPILER, BPF_COMPILER, CLANG);
-	measure_set("Examples", EXAMPLES_FOLDER, examples, n_examples);
-	measure_set("Others", PROGRAMS_FOLDER, programs, n_programs);
-	measure_set("Untuned", PROGRAMS_FOLDER, untuned, n_untuned);
+	measure_set("Examples", EXAMPLES_FOLDER, examples, n_examples, all);
+	measure_set("Others", PROGRAMS_FOLDER, programs, n_programs, all);
+	measure_set("Untuned", PROGRAMS_FOLDER, untuned, n_untuned, all);
+	print_heading("All", "");
+	print_targets(all, false);
+	print_targets(all, true);
 	end_variants();
 }

@@ -9,22 +9,23 @@
 #define PICK(n, salt, limit) (((n)*2654435761u + (salt)) / 4099 % (limit))
 #define FIELD(n, salt) record[PICK(n, (salt)*40503u, N_FIELDS)]
 
-#define RULES_8(n)                                          \
-	if (FIELD(n, 1) == PICK(n, 1, 256))                 \
-		score += PICK(n, 2, 1000);                  \
-	if (FIELD(n, 2) > 245 + PICK(n, 3, 10))             \
-		tallies[PICK(n, 4, N_TALLIES)]++;           \
-	if (FIELD(n, 3) == FIELD(n, 4))                     \
-		score = mix(score, n);                      \
-	if (FIELD(n, 5) < 2 + PICK(n, 5, 10))               \
-		score ^= score >> (1 + PICK(n, 6, 30));     \
-	if (FIELD(n, 6) < 16 && FIELD(n, 7) > 128)          \
-		tallies[PICK(n, 7, N_TALLIES)] += score;    \
-	if (((FIELD(n, 8) ^ score) & 63) == PICK(n, 8, 64)) \
-		score += tallies[PICK(n, 9, N_TALLIES)];    \
-	if (FIELD(n, 9) + FIELD(n, 10) > 480)               \
-		score = score * 33 + FIELD(n, 11);          \
-	if (FIELD(n, 12) > PICK(n, 10, 8) * 36)             \
+#define RULES_8(n)                                            \
+	if (FIELD(n, 1) == PICK(n, 1, 256))                   \
+		score += PICK(n, 2, 1000);                    \
+	if (FIELD(n, 2) > 245 + PICK(n, 3, 10))               \
+		tallies[PICK(n, 4, N_TALLIES)]++;             \
+	if (FIELD(n, 3) == FIELD(n, 4))                       \
+		score = mix(score, n);                        \
+	if (FIELD(n, 5) < 2 + PICK(n, 5, 10))                 \
+		score ^= score >> (1 + PICK(n, 6, 30));       \
+	if (FIELD(n, 6) > 3 && FIELD(n, 7) < 252 &&           \
+	    FIELD(n, 14) != FIELD(n, 15) && FIELD(n, 16) < 8) \
+		tallies[PICK(n, 7, N_TALLIES)] += score;      \
+	if (((FIELD(n, 8) ^ score) & 63) == PICK(n, 8, 64))   \
+		score += tallies[PICK(n, 9, N_TALLIES)];      \
+	if (FIELD(n, 9) + FIELD(n, 10) > 480)                 \
+		score = score * 33 + FIELD(n, 11);            \
+	if (FIELD(n, 12) > PICK(n, 10, 8) * 36)               \
 		score += FIELD(n, 13);
 /* clang-format off */
 #define RULES_32(n) \
