@@ -77,6 +77,7 @@ struct frame {
 /* An op that is not wide costs no more, so wide ones may be narrowed. */
 #define LOWERS_NARROW 0x4u
 #define LOWERS_SELECT 0x8u
+#define LOWERS_COUNT_AT 0x10u /* needs LOWERS_ROTATE and LOWERS_SELECT */
 
 /* A branch has this many forms. No code is longer than 1 GiB. */
 #define N_FORMS 3

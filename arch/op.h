@@ -108,6 +108,7 @@ enum op_kind {
 	OP_COMPARE, /* a with b, as OP_BRANCH does */
 	OP_MOVE_IF, /* dst = b, a register, if `cond` held */
 	OP_COUNT_IF, /* adds 1 to base[target] if it held */
+	OP_COUNT_AT, /* with LOWERS_COUNT_AT: adds 1 to base[target + a] */
 
 	OP_ENTER, /* a function's first op: makes its frame */
 	OP_RETURN, /* undoes that, and returns r0 */

@@ -22,10 +22,13 @@ enum exit {
 	N_EXITS
 };
 
+#define MAX_SLOT_ROWS 56
+
 /* A call through a register. */
 struct counted_call {
 	uint32_t pc;
 	struct bctr_type_profile targets;
+	bctr_id first_slot_cell; /* if each slot has a row, or else NO_CELL */
 };
 
 /* One way to count a function. Its graph may have copies of a block. */

@@ -177,9 +177,25 @@ static void put_arm(struct bytecode *code, uint64_t *random, const int *regs,
 	land(code, skip);
 }
 
+/* A test made into 0 or 1, or into something nearly like it. */
+static void put_flag(struct bytecode *code, uint64_t *random, const int *regs)
+{
+	int class = below(random, 2) ? ALU : ALU64, value = below(random, 2);
+	size_t skip;
+
+	put_imm(code, class | MOV, regs[T], below(random, 8) ? value : -1);
+	skip = put_test(code, random, regs);
+	put_imm(code, class | MOV, regs[T], below(random, 8) ? !value : 2);
+	if (!below(random, 4))
+		put_short_step(code, random, regs);
+	land(code, skip);
+}
+
 static void put_selections(struct bytecode *code, uint64_t *random,
 			   const int *regs, int local)
 {
+	if (below(random, 2))
+		put_flag(code, random, regs);
 	do
 		put_arm(code, random, regs, local,
 			put_test(code, random, regs));

@@ -32,6 +32,7 @@ endif
 EXTRA_%C%_libsuite_la_DEPENDENCIES = $(JIT_TEST_OBJS) $(BPF_OBJS)
 
 JIT_TEST_C = \
+	%D%/bpf/callees.c \
 	%D%/bpf/copies.c \
 	%D%/bpf/endless.c \
 	%D%/bpf/features.c \

@@ -234,6 +234,47 @@ START_TEST(snapshots_have_the_profile_after_the_free)
 }
 END_TEST
 
+/* Where functions have rows of their own, a near miss must not count in one. */
+START_TEST(targets_near_a_function_are_counted_apart)
+{
+	static const uint64_t skews[] = { 1, 4, 3 * sizeof(uint64_t),
+					  -3 * sizeof(uint64_t) };
+	struct bctr_jit_options options =
+		profiled_options(BCTR_STRATEGY_UNCOVERED);
+	struct bctr_program *program =
+		load_object_with("tests/jit/bpf/callees", _i, &options);
+	const struct bctr_profile_function *function;
+	const struct bctr_profile_call *call = NULL;
+	struct bctr_profile *profile;
+	uint64_t skew = 0;
+
+	if (!program)
+		return;
+	for (size_t i = 0; i < 3; i++)
+		for (size_t n = 0; n < 10 * (i + 1); n++)
+			ck_assert_uint_eq(must_run(program, &skew, i), i + 1);
+	for (size_t i = 0; i < ARRAY_SIZE(skews); i++) {
+		skew = skews[i];
+		for (size_t callee = 0; callee < 3; callee++)
+			ck_assert_int_eq(bctr_jit_run(program, &skew, callee,
+						      NULL),
+					 -EFAULT);
+	}
+	profile = must_read(program, BCTR_PROFILE_NONE);
+	for (uint32_t i = 0;
+	     !call && (function = bctr_profile_get_function(profile, i)); i++)
+		call = bctr_profile_get_call(function, 0);
+	ck_assert_ptr_nonnull(call);
+	ck_assert_uint_eq(call->count, 60 + 3 * ARRAY_SIZE(skews));
+	assert_target(call, 0, "third", 30);
+	assert_target(call, 1, "second", 20);
+	assert_target(call, 2, "first", 10);
+	assert_target(call, 3, "invalid", 1);
+	bctr_profile_free(profile);
+	bctr_jit_free(program);
+}
+END_TEST
+
 START_TEST(helpers_and_bad_values_are_targets_too)
 {
 	struct bytecode code =
@@ -334,6 +375,8 @@ void add_tests(TCase *tests)
 	tcase_add_loop_test(tests, calls_record_their_targets, 0, COMPILERS);
 	tcase_add_loop_test(tests, snapshots_have_the_profile_after_the_free, 0,
 			    2 * COMPILERS);
+	tcase_add_loop_test(tests, targets_near_a_function_are_counted_apart, 0,
+			    COMPILERS);
 	tcase_add_test(tests, helpers_and_bad_values_are_targets_too);
 	tcase_add_test(tests, what_is_not_counted_cannot_be_read);
 	tcase_add_test(tests, full_registry_refuses_the_load);

@@ -137,6 +137,16 @@ static void call_indirect(struct code *code, const struct op *op,
 	x86_land(code, done);
 }
 
+static void count_at(struct code *code, const struct op *op)
+{
+	const struct x86_mem slot = { .base = REG_BASE,
+				      .index = home(op->a),
+				      .scale = 3,
+				      .disp = op->target * sizeof(uint64_t) };
+
+	x86_alu_mem_imm(code, X86_ADD, slot, 1, false);
+}
+
 static void lower_op(struct code *code, const struct frame *frame,
 		     const struct op *op)
 {
@@ -160,6 +170,9 @@ static void lower_op(struct code *code, const struct frame *frame,
 	case OP_MOVE_IF:
 	case OP_COUNT_IF:
 		bctr_x86_64_lower_select(code, op);
+		break;
+	case OP_COUNT_AT:
+		count_at(code, op);
 		break;
 	case OP_ENTER:
 		lower_enter(code, frame);
@@ -207,7 +220,7 @@ const struct lowering bctr_x86_64_lowering = {
 	.is_host = true,
 #endif
 	.features = LOWERS_ROTATE | LOWERS_INDEX | LOWERS_NARROW |
-		    LOWERS_SELECT,
+		    LOWERS_SELECT | LOWERS_COUNT_AT,
 	.function_align = 32,
 	.loop_align = 64,
 	.enter_run = enter_run,

@@ -76,8 +76,7 @@ void bctr_jit_append_counts(struct items *items, const struct cell_pair *cells,
 	append_count(items, cells->probe, insn);
 }
 
-/* Returns the first of the labels for it. */
-static uint32_t owe_cold_code(struct items *items, uint32_t n_labels)
+uint32_t bctr_jit_owe_cold_code(struct items *items, uint32_t n_labels)
 {
 	if (!items->cold_from)
 		items->cold_from = items->unit->n_items;
@@ -88,7 +87,7 @@ void bctr_jit_append_poll(struct items *items, uint32_t cell, uint32_t insn)
 {
 	struct op test = make_op(OP_POLL_TEST, insn);
 
-	test.target = owe_cold_code(items, N_POLL_LABELS);
+	test.target = bctr_jit_owe_cold_code(items, N_POLL_LABELS);
 	bctr_jit_append(items, test, cell);
 	bctr_jit_append_to(items, OP_LABEL, test.target + LABEL_RESUME, insn);
 }
@@ -97,14 +96,14 @@ void bctr_jit_append_stack_check(struct items *items, uint32_t insn)
 {
 	struct op check = make_op(OP_CHECK_STACK, insn);
 
-	check.target = owe_cold_code(items, 1);
+	check.target = bctr_jit_owe_cold_code(items, 1);
 	bctr_jit_append(items, check, NO_CELL);
 }
 
 uint32_t bctr_jit_add_detour(struct items *items, const struct cell_pair *cells,
 			     uint32_t target, uint32_t insn)
 {
-	uint32_t label = owe_cold_code(items, 1);
+	uint32_t label = bctr_jit_owe_cold_code(items, 1);
 
 	items->detours[items->n_detours++] =
 		(struct detour){ label, target, insn, *cells };
@@ -154,6 +153,8 @@ void bctr_jit_append_cold_code(struct items *items)
 			append_leave(items, &item, item.op.target, EOVERFLOW);
 		else if (item.op.kind == OP_POLL_TEST)
 			append_slow_path(items, &item);
+		else if (item.op.kind == OP_COUNT_AT && !items->has_failed)
+			bctr_jit_append_cold_search(items, &unit->items[i]);
 	}
 	for (size_t i = end; i < unit->n_items; i++)
 		unit->items[i].is_cold = true;

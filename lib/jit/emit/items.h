@@ -42,7 +42,12 @@ void bctr_jit_append_copy(struct items *items, const struct op *op);
 /* shortcut.c: OP_CALL. */
 void bctr_jit_append_call(struct items *items, const struct op *call,
 			  uint32_t cell);
+/* callee.c: what goes just before OP_CALL_INDIRECT, and its cold code. */
+void bctr_jit_append_target_count(struct items *items, const struct op *call);
+void bctr_jit_append_cold_search(struct items *items, const struct item *count);
 
+/* Notes that the next items need cold code. Returns the first label for it. */
+uint32_t bctr_jit_owe_cold_code(struct items *items, uint32_t n_labels);
 /* These leave cold code to come. A detour returns its label. */
 void bctr_jit_append_poll(struct items *items, uint32_t cell, uint32_t insn);
 void bctr_jit_append_stack_check(struct items *items, uint32_t insn);

@@ -73,11 +73,9 @@ static void append_op(struct items *items, const struct block *block,
 		      const struct op *op)
 {
 	const struct cell_pair on_return = { .probe = block->return_cell };
-	struct op count = *op;
 
-	count.kind = OP_COUNT_TARGET;
 	if (op->kind == OP_CALL_INDIRECT && items->unit->program->profiler)
-		bctr_jit_append(items, count, NO_CELL);
+		bctr_jit_append_target_count(items, op);
 	if (op->kind == OP_RETURN)
 		bctr_jit_append_counts(items, &on_return, op->insn);
 	if (op->kind == OP_CALL)

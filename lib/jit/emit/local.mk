@@ -1,6 +1,7 @@
 libbenchctr_jit_la_SOURCES += \
 	%D%/align.c \
 	%D%/assemble.c \
+	%D%/callee.c \
 	%D%/copy.c \
 	%D%/emit.h \
 	%D%/exits.c \

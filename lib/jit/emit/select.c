@@ -25,7 +25,8 @@ static void prefer_carry(struct op *op)
 }
 
 /* `counts` has room for each cell of four pairs. Returns how many it gets. */
-static unsigned int list_counts(const struct block *arm,
+static unsigned int list_counts(const struct unit *unit,
+				const struct block *arm,
 				const struct op *compare, struct op *counts)
 {
 	const struct cell_pair *pairs[] = { &arm[-1].exits[EXIT_TAKEN].cells,
@@ -43,6 +44,13 @@ static unsigned int list_counts(const struct block *arm,
 		counts[n] = make_op(OP_COUNT_IF, compare->insn);
 		counts[n].cond = compare->cond ^ (cells == pairs[0]);
 		counts[n++].target = cell;
+		if (n > 1)
+			continue;
+		/* The first comes after the moves, and may add their result. */
+		counts->b = bctr_jit_find_flag(
+			unit, arm, cells == pairs[0] ? EXIT_TAKEN : EXIT_NEXT);
+		if (counts->b != OP_NONE)
+			counts->kind = OP_COUNT;
 	}
 	return n;
 }
@@ -57,7 +65,7 @@ void bctr_jit_append_select(struct items *items, const struct block *arm)
 	compare.kind = OP_COMPARE;
 	compare.cond ^= 1;
 	prefer_carry(&compare);
-	n_counts = list_counts(arm, &compare, counts);
+	n_counts = list_counts(items->unit, arm, &compare, counts);
 
 	for (unsigned int i = 0; i < select.n_ops; i++)
 		bctr_jit_append(items, select.ops[i], NO_CELL);

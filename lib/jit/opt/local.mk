@@ -4,6 +4,7 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/fuse_address.c \
 	%D%/fuse_bits.c \
 	%D%/fuser.h \
+	%D%/guess.c \
 	%D%/liveness.c \
 	%D%/opt.h \
 	%D%/outline.c \

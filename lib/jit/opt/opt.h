@@ -20,6 +20,16 @@ int bctr_jit_verify_polls(struct unit *unit, struct function *function);
 int bctr_jit_place_probes(struct unit *unit, struct function *function);
 int bctr_jit_register_calls(struct unit *unit);
 
+/*
+ * Whether a branch is likely to go one way far more than the other: a value
+ * seldom equals a constant, unless it is a truth value.
+ */
+static inline bool seems_lopsided(const struct op *branch)
+{
+	return (branch->cond == COND_EQ || branch->cond == COND_NE) &&
+	       branch->b == OP_IMM && branch->imm != 0 && branch->imm != 1;
+}
+
 #define MAX_SELECT_OPS 3
 #define MAX_SELECT_MOVES 2
 
@@ -33,5 +43,12 @@ struct select {
 /* Returns whether the block can be one. */
 bool bctr_jit_build_select(const struct unit *unit, const struct block *arm,
 			   struct select *select);
+
+/*
+ * The register that a predicated block leaves as 1 if the branch before it went
+ * that way, and as 0 if not. OP_NONE if there is none.
+ */
+unsigned int bctr_jit_find_flag(const struct unit *unit,
+				const struct block *arm, enum exit way);
 
 #endif

@@ -8,6 +8,9 @@
  *	r3 += 1				compare r1, r2
  * join:				r3 = spare if r1 <= r2
  *
+ * A lopsided branch is predicted well, and skips the ops, so it stays. But not
+ * in a loop, which may be scanning text, where a wrong guess costs many trips.
+ *
  * The graph stays as it is, and a profile adds the condition to its counters.
  */
 #include "lib/jit/effects.h"
@@ -87,13 +90,45 @@ bool bctr_jit_build_select(const struct unit *unit, const struct block *arm,
 	return add_moves(select, unit->live[arm->end - 1], arm->first);
 }
 
+static bool is_constant(const struct op *op, int64_t value)
+{
+	return op && op->kind == OP_MOV && op->b == OP_IMM && op->imm == value;
+}
+
+/* The last op to write the register, or NULL. */
+static const struct op *last_write(const struct unit *unit,
+				   const struct block *block, unsigned int reg)
+{
+	for (uint32_t at = block->end; at-- > block->first;)
+		if (regs_written(&unit->ops[at]) & reg_set(reg))
+			return &unit->ops[at];
+	return NULL;
+}
+
+unsigned int bctr_jit_find_flag(const struct unit *unit,
+				const struct block *arm, enum exit way)
+{
+	struct select select;
+	unsigned int reg;
+
+	if (!bctr_jit_build_select(unit, arm, &select) || !select.n_moves)
+		return OP_NONE;
+	reg = select.moves[0].dst;
+	if (is_constant(last_write(unit, arm - 1, reg), way == EXIT_TAKEN) &&
+	    is_constant(last_write(unit, arm, reg), way == EXIT_NEXT))
+		return reg;
+	return OP_NONE;
+}
+
 /* Whether a branch falls into it, or else goes where it goes. */
-static bool is_arm(const struct unit *unit, const struct block *arm)
+static bool is_arm(const struct unit *unit, const struct block *arm,
+		   bool may_loop)
 {
 	const struct op *branch = &unit->ops[arm->first - 1];
 	const struct edge *skip = &arm[-1].exits[EXIT_TAKEN];
 
 	return branch->kind == OP_BRANCH &&
+	       (may_loop || !seems_lopsided(branch)) &&
 	       !(regs_read(branch) & reg_set(OP_FP)) &&
 	       skip->to == sole_exit(arm)->to;
 }
@@ -117,10 +152,14 @@ int bctr_jit_predicate(struct unit *unit, struct function *function)
 
 	if (!(unit->lowering->features & LOWERS_SELECT))
 		return 0;
-	for (uint32_t i = 1; i < function->n_blocks; i++)
+	/* `top` is the first block that this one, or a later one, goes to. */
+	for (uint32_t i = function->n_blocks, top = i; --i;) {
+		for_each_exit(edge, &blocks[i])
+			top = edge->to < top ? edge->to : top;
 		blocks[i].is_predicated =
-			is_arm(unit, &blocks[i]) &&
+			is_arm(unit, &blocks[i], top < i) &&
 			bctr_jit_build_select(unit, &blocks[i], &select);
+	}
 	/* There must be no other way in. */
 	for (uint32_t i = 0; i < function->n_blocks; i++)
 		if (blocks[i].exits[EXIT_TAKEN].to != NONE)

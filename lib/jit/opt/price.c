@@ -6,12 +6,14 @@
  * - An edge that falls through, or is its block's only one, is counted in line.
  * - One edge into a block can have a *landing*: its count lies just before the
  *   block. Whatever fell into the block must then jump.
+ * - An early return is mostly counted by callers, in line: see shortcut.c.
  * - Any other edge takes a detour, which is one more jump.
  */
 #include "lib/jit/opt/prober.h"
 
 #define JUMP_PRICE 3 /* in adds */
 #define SELECT_PRICE 2
+#define FLAG_PRICE 1.1 /* of a select whose result is what to add */
 
 /*
  * The estimate has all copies in an unrolled loop share its exits evenly. But
@@ -83,12 +85,23 @@ static void find_heaviest(const struct prober *prober, bool must_have_probe)
 	}
 }
 
+static bool returns_early(const struct prober *prober,
+			  const struct weighed_edge *weighed)
+{
+	const struct block *to = &prober->function->blocks[weighed->edge->to];
+
+	return !weighed->from &&
+	       prober->unit->ops[to->end - 1].kind == OP_RETURN;
+}
+
 /* The extra jumps that a probe on the edge would bring. */
 static double extra_jumps(const struct prober *prober, uint32_t number)
 {
 	const struct weighed_edge *weighed = &prober->edges[number];
 	uint32_t to = weighed->edge->to;
 
+	if (returns_early(prober, weighed))
+		return 0;
 	if (prober->arrivals[to].heaviest == number)
 		return prober->arrivals[to].falling;
 	if (weighed->needs_detour || is_folded_jump(prober, weighed->from) ||
@@ -106,12 +119,18 @@ static void price_selects(const struct prober *prober)
 	for (uint32_t i = 0; i < n_edges; i++) {
 		uint32_t from = prober->edges[i].from;
 		uint32_t arm = blocks[from].is_predicated ? from : from + 1;
+		enum exit way = EXIT_NEXT;
+		double price = SELECT_PRICE;
 
 		if (!blocks[arm].is_predicated)
 			continue;
-		prober->edge_costs[i] =
-			SELECT_PRICE * prober->block_costs[arm - 1];
-		if (prober->edges[i].edge != &blocks[arm - 1].exits[EXIT_TAKEN])
+		if (prober->edges[i].edge == &blocks[arm - 1].exits[EXIT_TAKEN])
+			way = EXIT_TAKEN;
+		if (bctr_jit_find_flag(prober->unit, &blocks[arm], way) !=
+		    OP_NONE)
+			price = FLAG_PRICE;
+		prober->edge_costs[i] = price * prober->block_costs[arm - 1];
+		if (way == EXIT_NEXT)
 			prober->block_costs[arm] = prober->edge_costs[i];
 	}
 }
@@ -119,8 +138,7 @@ static void price_selects(const struct prober *prober)
 int bctr_jit_price_probes(const struct prober *prober)
 {
 	uint32_t n_edges = bctr_graph_edge_count(prober->graph);
-	int err = bctr_graph_estimate(prober->graph, prober->block_costs,
-				      prober->edge_costs);
+	int err = bctr_jit_guess_weights(prober);
 
 	if (err)
 		return err;

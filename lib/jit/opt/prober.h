@@ -30,6 +30,9 @@ struct prober {
 	double *block_costs, *edge_costs;
 };
 
+/* Fills in the costs with how often each place may run in a call. */
+int bctr_jit_guess_weights(const struct prober *prober);
+
 /* Expects `edge` and `from` in each edge. Fills in the rest, and the costs. */
 int bctr_jit_price_probes(const struct prober *prober);
 

@@ -2,6 +2,10 @@
 /*
  * The targets of calls through a register. Each such call has a type profile,
  * whose key is the register, in its function's scope.
+ *
+ * Searching its rows can cost as much as the call. So if the program takes the
+ * address of few functions, their rows are claimed now, in the order of their
+ * slots, and the code finds them by index. Only other targets are searched for.
  */
 #include "lib/jit/opt/opt.h"
 
@@ -36,6 +40,33 @@ static bool keep_names(struct unit *unit)
 	return true;
 }
 
+static uint32_t n_slot_rows(const struct unit *unit)
+{
+	uint32_t n = unit->program->n_slots;
+
+	return unit->lowering->features & LOWERS_COUNT_AT &&
+			       n <= MAX_SLOT_ROWS ?
+		       n :
+		       0;
+}
+
+static void claim_slot_rows(const struct unit *unit, struct counted_call *call)
+{
+	const struct bctr_program *program = unit->program;
+
+	/* A profile that is switched off has no rows. */
+	if (!call->targets.cells.n)
+		return;
+	for (uint32_t i = 0; i < n_slot_rows(unit); i++) {
+		bctr_id cell = bctr_type_profile_id(
+			&call->targets,
+			program->first_function + i * sizeof(*program->table));
+
+		if (!i)
+			call->first_slot_cell = cell;
+	}
+}
+
 static int register_call(struct unit *unit, struct op *op)
 {
 	struct profiler *profiler = unit->program->profiler;
@@ -43,6 +74,7 @@ static int register_call(struct unit *unit, struct op *op)
 		.size = sizeof(options),
 		.label = bctr_jit_name_target,
 		.label_arg = unit->program,
+		.rows = n_slot_rows(unit) + BCTR_DEFAULT_TYPE_ROWS,
 	};
 	struct counted_function *function =
 		&profiler->functions[bctr_jit_function_at(unit, op->insn)];
@@ -57,7 +89,10 @@ static int register_call(struct unit *unit, struct op *op)
 	snprintf(name, sizeof(name), "call+%u", call->pc);
 	err = bctr_scope_type_profile_register(scope_of(function), name,
 					       &options, &call->targets);
-	return err ? fail_at(unit, op->insn, -err, "%s", bctr_last_error()) : 0;
+	if (err)
+		return fail_at(unit, op->insn, -err, "%s", bctr_last_error());
+	claim_slot_rows(unit, call);
+	return 0;
 }
 
 int bctr_jit_register_calls(struct unit *unit)

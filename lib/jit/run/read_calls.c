@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-#define MAX_TARGETS (BCTR_DEFAULT_TYPE_ROWS + 1) /* with the key 0 */
+/* With the key 0. */
+#define MAX_TARGETS (MAX_SLOT_ROWS + BCTR_DEFAULT_TYPE_ROWS + 1)
 #define MADE_UP_SIZE sizeof("helper_18446744073709551615")
 
 static bool read_call(const struct bctr_program *program,
