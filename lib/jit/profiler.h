@@ -14,6 +14,7 @@
 
 #define NONE BCTR_FLOW_NONE
 #define PROFILE_GROUP "profile"
+#define BLOCK_LABEL "+%u" /* of its pc */
 #define NO_CELL 0 /* the sink, so that what is zeroed counts nothing */
 
 enum exit {
@@ -22,10 +23,13 @@ enum exit {
 	N_EXITS
 };
 
+#define MAX_SLOT_ROWS 56
+
 /* A call through a register. */
 struct counted_call {
 	uint32_t pc;
 	struct bctr_type_profile targets;
+	bctr_id first_slot_cell; /* if each slot has a row, or else NO_CELL */
 };
 
 /* One way to count a function. Its graph may have copies of a block. */

@@ -17,6 +17,7 @@ SUITES += \
 	%D%/refusals \
 	%D%/rfc \
 	%D%/shadow \
+	%D%/weights \
 	%D%/write
 endif
 
@@ -33,6 +34,7 @@ endif
 EXTRA_%C%_libsuite_la_DEPENDENCIES = $(JIT_TEST_OBJS) $(BPF_OBJS)
 
 JIT_TEST_C = \
+	%D%/bpf/callees.c \
 	%D%/bpf/copies.c \
 	%D%/bpf/endless.c \
 	%D%/bpf/features.c \
@@ -54,6 +56,7 @@ CLEANFILES += $(JIT_TEST_OBJS)
 %C%_rfc_LDADD = %D%/libsuite.la
 %C%_shadow_SOURCES = %D%/shadow.c %D%/shadow_model.c
 %C%_shadow_LDADD = %D%/libsuite.la -ldl
+%C%_weights_LDADD = %D%/libsuite.la
 %C%_write_LDADD = %D%/libsuite.la
 
 # These compare the examples with their native code.
