@@ -9,8 +9,10 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -23,7 +25,7 @@ struct injection *injection;
 _Atomic long heap_blocks, mapped_bytes;
 
 /* What a wrapped function allocates is part of that one call. */
-static __thread volatile bool in_wrapper;
+static __thread const char *volatile in_wrapper;
 
 static bool is_armed(void)
 {
@@ -77,9 +79,9 @@ static size_t shortened(size_t length)
                                                                         \
 		if (must_fail(#name, SITE, faults, error))              \
 			return failure;                                 \
-		in_wrapper = true;                                      \
+		in_wrapper = #name;                                     \
 		result = __real_##name arguments;                       \
-		in_wrapper = false;                                     \
+		in_wrapper = NULL;                                      \
 		return result;                                          \
 	}
 
@@ -249,17 +251,32 @@ void *malloc(size_t size)
 	return block;
 }
 
+/* libc keeps a block with each stack that it caches. How many is up to chance.
+ */
+static void *_Atomic of_stacks[64];
+
+static bool replace_of_stack(void *old, void *block)
+{
+	for (size_t i = 0; i < sizeof(of_stacks) / sizeof(*of_stacks); i++)
+		if (of_stacks[i] == old &&
+		    atomic_compare_exchange_strong(&of_stacks[i],
+						   &(void *){ old }, block))
+			return true;
+	return false;
+}
+
 void *calloc(size_t n, size_t size)
 {
 	void *block = fails_in_other_library() ? NULL : __libc_calloc(n, size);
+	bool is_of_stack = in_wrapper && !strcmp(in_wrapper, "pthread_create");
 
-	heap_blocks += block != NULL;
+	heap_blocks += block && !(is_of_stack && replace_of_stack(NULL, block));
 	return block;
 }
 
 void free(void *block)
 {
-	heap_blocks -= block != NULL;
+	heap_blocks -= block && !replace_of_stack(block, NULL);
 	__libc_free(block);
 }
 #endif
