@@ -15,9 +15,10 @@ find "$folder" -name '*.gcda' -delete
 
 quietly make -C "$root/build/native" -j"$jobs" check TESTS=
 export BENCHCTR_TEST_INSTRUMENTED=1
+# The slowest suites are left out: they test sizes, or link no shared library.
 # shellcheck disable=SC2016
 LD_LIBRARY_PATH=$folder/.libs quietly make -C "$root/build/native" -j"$jobs" \
-	check 'TESTS=$(SUITES)'
+	check 'TESTS=$(filter-out %/large %/store/memory %/sweep,$(SUITES))'
 
 gcovr --root "$root" --json "$folder/lines.json" "$folder"/{lib,arch}
 for part in lib arch/x86_64; do
