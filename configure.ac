@@ -76,13 +76,15 @@ BCTR_PART([llvm], [LLVM], [libbenchctr-llvm], [
 		 lacks="LLVM 14 or later is missing (Debian: llvm-dev; or set LLVM_CONFIG)"])
 	CPPFLAGS=$other_cppflags LIBS=$other_libs])
 
-dnl The examples are built with two versions of clang, if both are there.
+dnl The examples are built with up to three versions of clang.
 AC_ARG_VAR([CLANG], [the clang that compiles C to BPF])
 AC_ARG_VAR([CLANG19], [the same, of version 19 or later])
+AC_ARG_VAR([CLANG_NEWEST], [the same, of version 23 or later; it is not searched for])
 AC_CHECK_PROGS([CLANG], [clang clang-19])
 AC_CHECK_PROGS([CLANG19], [clang-19])
 AM_CONDITIONAL([HAVE_CLANG], [test -n "$CLANG"])
 AM_CONDITIONAL([HAVE_CLANG19], [test -n "$CLANG19"])
+AM_CONDITIONAL([HAVE_CLANG_NEWEST], [test -n "$CLANG_NEWEST"])
 AS_IF([test -z "$CLANG"], [left_out="$left_out
   the examples as BPF objects: clang is missing (Debian: clang)"])
 AC_C_BIGENDIAN([BPF_TARGET=bpfeb], [BPF_TARGET=bpfel])

@@ -119,7 +119,7 @@ configure_in() {
 	make_configure
 	say "Building in ${folder#"$root"/}"
 	# Configure again when the arguments or the installed packages change.
-	wanted="$* $(stat -c %Y /var/lib/dpkg/status 2>/dev/null || true)"
+	wanted="$*${CLANG_NEWEST:+ $CLANG_NEWEST} $(stat -c %Y /var/lib/dpkg/status 2>/dev/null || true)"
 	if [[ ! -e $folder/Makefile || $(cat "$folder/arguments" 2>&1) != "$wanted" ]]; then
 		rm -rf "$folder"
 		mkdir -p "$folder"

@@ -30,7 +30,7 @@ TEST_EXTENSIONS = .py .sh
 PY_LOG_COMPILER = python3
 SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export PYTHONPATH=$(abs_srcdir)/%D%/support \
-	PYTHONDONTWRITEBYTECODE=1;
+	PYTHONDONTWRITEBYTECODE=1 CLANG_NEWEST='$(CLANG_NEWEST)';
 
 # It has a main(), and is what a program links unless it names its own LDADD.
 SUITE = %D%/libsuite.la

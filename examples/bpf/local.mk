@@ -1,6 +1,7 @@
 # The examples for the JIT. From each NAME.c come:
 #   NAME.bpf.o     BPF in the host's byte order, for clang's default processor
 #   NAME.bpf19.o   the same from clang 19, with the newest instructions
+#   NAME.bpfnew.o  the same from $(CLANG_NEWEST)
 #   NAME.native.o  native code, whose entry is NAME_entry (see native/list.h)
 
 BPF_EXAMPLES = \
@@ -26,6 +27,9 @@ endif
 if HAVE_CLANG19
 BPF_SUFFIXES += .bpf19.o
 endif
+if HAVE_CLANG_NEWEST
+BPF_SUFFIXES += .bpfnew.o
+endif
 # The objects that this machine's compilers can make of some C files.
 bpf_objects = $(foreach suffix,$(BPF_SUFFIXES),$(1:.c=$(suffix)))
 
@@ -40,6 +44,9 @@ CLEANFILES += $(BPF_OBJS) $(NATIVE_OBJS)
 %.bpf19.o: %.c $(BPF_HEADERS_USED)
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)$(CLANG19) $(BPF_FLAGS) -mcpu=v4 -c -o $@ $<
+%.bpfnew.o: %.c $(BPF_HEADERS_USED)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(CLANG_NEWEST) $(BPF_FLAGS) -mcpu=v4 -c -o $@ $<
 %.native.o: %.c %D%/example.h $(pkginclude_HEADERS)
 	@$(MKDIR_P) $(@D)
 	$(AM_V_CC)$(COMPILE) -Dentry=$(*F)_entry -c -o $@ $<

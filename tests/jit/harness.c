@@ -169,17 +169,23 @@ void cancel_run(struct background_run *run)
 
 bool read_object(struct object *object, const char *stem, int compiler)
 {
-	static const char *const compilers[COMPILERS] = { CLANG, CLANG19 };
+	static const struct {
+		const char *program, *suffix, *if_missing;
+	} compilers[COMPILERS] = {
+		{ CLANG, "bpf", "no clang" },
+		{ CLANG19, "bpf19", "no clang 19" },
+		{ CLANG_NEWEST, "bpfnew", "no CLANG_NEWEST" },
+	};
 	struct stat status;
 	char *path;
 	FILE *file;
 
-	if (!*compilers[compiler]) {
-		report_skip(compiler ? "no clang 19" : "no clang");
+	if (!*compilers[compiler].program) {
+		report_skip(compilers[compiler].if_missing);
 		return false;
 	}
 	ck_assert_int_gt(asprintf(&path, "%s/%s.%s.o", BUILD_DIR, stem,
-				  compiler ? "bpf19" : "bpf"),
+				  compilers[compiler].suffix),
 			 0);
 	file = fopen(path, "re");
 	ck_assert_msg(file, "cannot read %s", path);

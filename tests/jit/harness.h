@@ -68,8 +68,9 @@ void wait_for_word(const uint64_t *word, uint64_t at_least);
 /* Returns once the run has ended with -ECANCELED. */
 void cancel_run(struct background_run *run);
 
-/* What make has compiled to BPF, with clang and with clang 19. */
-#define COMPILERS 2
+/* What make has compiled to BPF, with clang, clang 19 and the newest clang. */
+#define COMPILERS 3
+#define NEWEST_COMPILER (COMPILERS - 1)
 
 struct object {
 	unsigned char *bytes; /* to be freed */

@@ -27,7 +27,7 @@ endif
 	%D%/interpreter.c \
 	%D%/profiled.c
 %C%_libsuite_la_CPPFLAGS = $(AM_CPPFLAGS) -DBUILD_DIR='"$(abs_builddir)"' \
-	-DCLANG='"$(CLANG)"' -DCLANG19='"$(CLANG19)"'
+	-DCLANG='"$(CLANG)"' -DCLANG19='"$(CLANG19)"' -DCLANG_NEWEST='"$(CLANG_NEWEST)"'
 %C%_libsuite_la_LIBADD = libbenchctr-jit.la $(SUITE)
 EXTRA_%C%_libsuite_la_DEPENDENCIES = $(JIT_TEST_OBJS) $(BPF_OBJS)
 
