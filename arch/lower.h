@@ -46,7 +46,7 @@ struct run {
 	uint64_t (*dispatch)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
 			     struct run *);
 	uint64_t host[4]; /* for enter_run(), to find its way back */
-	const uintptr_t *table; /* for OP_CALL_INDIRECT */
+	const uintptr_t *table; /* for OP_CALL_INDIRECT and OP_JUMP_TABLE */
 	struct position left_at; /* if `status` is not 0 */
 };
 

@@ -26,6 +26,9 @@
 #define OP_SPARE 13
 #define OP_N_SPARES 2
 
+/* Turns the address of a label into its key: see lib/jit/load/labels.c. */
+#define KEY_FACTOR 0x40000001
+
 /*
  * An `imm` that stands for `b` fits int32_t, and is sign extended, also where
  * the op is unsigned or not wide. Only OP_MOV and calls have larger ones.
@@ -84,6 +87,9 @@ enum op_kind {
 	OP_ATOMIC_XOR,
 	OP_XCHG, /* dst is b */
 	OP_CMPXCHG, /* stores b if the old value equals r0; dst is r0 */
+	/* Likewise aligned, but on 1, 2, 4 or 8 bytes, and ordered one way. */
+	OP_LOAD_ACQUIRE, /* into dst, zero extended, before any later access */
+	OP_STORE_RELEASE, /* from b, a register, after any earlier access */
 
 	/*
 	 * Calls pass r1 to r5, and set r0. They keep r6 to r10, and leave r1 to
@@ -112,6 +118,14 @@ enum op_kind {
 	OP_ENTER, /* a function's first op: makes its frame */
 	OP_RETURN, /* undoes that, and returns r0 */
 	OP_LEAVE, /* sets run->status to `imm`, and goes to run->leave */
+	/*
+	 * If b * KEY_FACTOR - imm, unsigned, is below `offset`, it goes to the
+	 * address that many entries past run->table[target]. Otherwise it does
+	 * nothing. `b` is a register.
+	 */
+	OP_JUMP_TABLE,
+	OP_JUMP_PAD, /* lies at each such address, for a processor that checks
+		      */
 
 	/* These go to a label, and to lowering.branch(). */
 	OP_JUMP,

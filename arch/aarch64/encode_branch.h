@@ -80,6 +80,12 @@ static inline void a64_br(struct code *code, unsigned int reg)
 	a64_put(code, 0xd61f0000 | reg << 5);
 }
 
+/* bti j, where a br may land. An older processor takes it for a nop. */
+static inline void a64_bti_j(struct code *code)
+{
+	a64_put(code, 0xd503249f);
+}
+
 static inline void a64_blr(struct code *code, unsigned int reg)
 {
 	a64_put(code, 0xd63f0000 | reg << 5);

@@ -52,6 +52,20 @@ static inline void a64_access_indexed(struct code *code, enum a64_access access,
 		       base);
 }
 
+/* ldar reg, [base]: an acquire */
+static inline void a64_ldar(struct code *code, unsigned int bytes,
+			    unsigned int reg, unsigned int base)
+{
+	a64_put_access(code, bytes, 0x08dffc00, reg, base);
+}
+
+/* stlr reg, [base]: a release */
+static inline void a64_stlr(struct code *code, unsigned int bytes,
+			    unsigned int reg, unsigned int base)
+{
+	a64_put_access(code, bytes, 0x089ffc00, reg, base);
+}
+
 /* ldaxr reg, [base]: an acquire */
 static inline void a64_ldaxr(struct code *code, unsigned int bytes,
 			     unsigned int reg, unsigned int base)

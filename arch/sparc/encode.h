@@ -169,10 +169,23 @@ static inline void sparc_cas(struct code *code, bool wide, unsigned int rs1,
 		 primary_space << 5 | rs2, rd);
 }
 
-/* membar #StoreStore|#LoadStore|#StoreLoad|#LoadLoad */
+/* Which earlier accesses a membar orders before which later ones. */
+enum sparc_order {
+	SPARC_LOAD_LOAD = 1,
+	SPARC_STORE_LOAD = 2,
+	SPARC_LOAD_STORE = 4,
+	SPARC_STORE_STORE = 8,
+};
+
+static inline void sparc_membar(struct code *code, unsigned int orders)
+{
+	sparc_put(code, 0x8143e000 | orders);
+}
+
 static inline void sparc_barrier(struct code *code)
 {
-	sparc_put(code, 0x8143e00f);
+	sparc_membar(code, SPARC_LOAD_LOAD | SPARC_STORE_LOAD |
+				   SPARC_LOAD_STORE | SPARC_STORE_STORE);
 }
 
 /* sllx rs1, count, rd */

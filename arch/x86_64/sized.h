@@ -349,6 +349,13 @@ static inline void x86_transfer_mem(struct code *code, enum x86_transfer op,
 	x86_sized_mem(code, 4, 0xff, op, mem);
 }
 
+/* notrack jmp [mem]: its target needs no endbr64 */
+static inline void x86_jump_untracked(struct code *code, struct x86_mem mem)
+{
+	put_byte(code, 0x3e);
+	x86_transfer_mem(code, X86_JMP, mem);
+}
+
 /* jcc or jmp, to the offset `to` in `code`. Returns whether it reaches. */
 static inline bool x86_jump(struct code *code, enum x86_cond cond,
 			    bool is_short, int64_t to)

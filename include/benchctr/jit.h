@@ -98,9 +98,9 @@ BCTR_API int bctr_jit_load_elf(const void *object, size_t length,
  *
  * Returns 0 with r0 in *result, which may be NULL. Or else -ECANCELED after
  * bctr_thread_cancel(), -EOVERFLOW if it ran out of stack, -EFAULT for a call
- * through a register that held no function or helper, -ENOEXEC if a noreturn
- * call returned, or an error of bctr_managed_enter(). What it counted until
- * then stands.
+ * or a jump through a register that held no valid target, -ENOEXEC if it
+ * trapped or a noreturn call returned, or an error of bctr_managed_enter().
+ * What it counted until then stands.
  */
 BCTR_API int bctr_jit_run(struct bctr_program *program, void *memory,
 			  size_t length, uint64_t *result);

@@ -81,7 +81,8 @@ struct bctr_profile_block {
 	uint32_t pc;
 	uint32_t n_insns;
 	uint32_t first_edge; /* the edges that leave it are consecutive */
-	uint32_t n_edges; /* 0 if it returns, and at most 2 */
+	uint32_t n_edges; /* 0 if it returns or traps; past 2 only for a jump
+			     table */
 	const char *file; /* of its first line; NULL unless clang had -g */
 	uint32_t line;
 };

@@ -65,6 +65,7 @@ static int run_passes(struct unit *unit)
 		  .modes = BCTR_PROFILE_BOTH },
 
 		/* emit/ */
+		{ .on_program = bctr_jit_make_table },
 		{ .on_function = bctr_jit_lay_out },
 		{ .on_program = bctr_jit_align_loops },
 		{ .on_program = bctr_jit_assemble },
@@ -82,8 +83,17 @@ static int run_passes(struct unit *unit)
 
 static void free_unit(struct unit *unit)
 {
-	for (uint32_t i = 0; i < unit->n_functions; i++)
-		free(unit->functions[i].blocks);
+	for (uint32_t i = 0; i < unit->n_functions; i++) {
+		struct function *function = &unit->functions[i];
+
+		for (uint32_t j = 0; function->blocks && j < function->n_blocks;
+		     j++)
+			free(function->blocks[j].cases);
+		free(function->blocks);
+	}
+	for (size_t i = 0; i < unit->n_tables; i++)
+		free(unit->tables[i].labels);
+	free(unit->tables);
 	free(unit->functions);
 	free(unit->helper_names);
 	free(unit->insns);

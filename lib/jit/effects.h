@@ -73,7 +73,15 @@ static inline bool was_call(const struct op *op)
 /* The run can be abandoned in it. A plain helper always returns. */
 static inline bool can_abandon_at(const struct op *op)
 {
-	return is_call(op) && op->kind != OP_CALL_HELPER;
+	return (is_call(op) && op->kind != OP_CALL_HELPER) ||
+	       op->kind == OP_JUMP_TABLE || op->kind == OP_LEAVE;
+}
+
+/* Control never goes on from it to the next instruction. */
+static inline bool never_falls(const struct op *op)
+{
+	return op->kind == OP_JUMP || op->kind == OP_JUMP_TABLE ||
+	       op->kind == OP_RETURN || op->kind == OP_LEAVE;
 }
 
 /* It does nothing but set `dst`. */
@@ -89,7 +97,7 @@ static inline bool is_plain_access(const struct op *op)
 
 static inline bool is_atomic(const struct op *op)
 {
-	return op->kind >= OP_ATOMIC_ADD && op->kind <= OP_CMPXCHG;
+	return op->kind >= OP_ATOMIC_ADD && op->kind <= OP_STORE_RELEASE;
 }
 
 static inline bool is_shift(const struct op *op)

@@ -22,6 +22,7 @@ void bctr_jit_free(struct bctr_program *program)
 	bctr_jit_unmap(&program->data);
 	free(program->polled_edges);
 	bctr_jit_free_profiler(program);
+	free(program->function_names);
 	free(program->made_up_names);
 	free(program->sources);
 	free(program->symbols);

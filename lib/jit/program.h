@@ -25,6 +25,25 @@ struct helper {
 	bool is_safepoint;
 };
 
+/* Why a run ended at one of its own instructions. */
+enum fault {
+	FAULT_TRAP,
+	FAULT_BAD_JUMP,
+	FAULT_DEAD_END, /* a call returned, and no code follows it */
+	N_FAULTS
+};
+
+/* It is above 0, and any other status of a run is a negative errno. */
+static inline int32_t fault_status(enum fault fault, uint32_t insn)
+{
+	return 1 + fault + N_FAULTS * insn;
+}
+
+struct function_name {
+	const char *name;
+	uint32_t end; /* of its instructions */
+};
+
 struct mapping {
 	uint8_t *start;
 	size_t length;
@@ -46,6 +65,7 @@ struct bctr_program {
 	 * A program holds a function's address as first_function plus the
 	 * offset of its slot here. Data can so be linked before there is code,
 	 * a bad address is caught, and each load of a program sees the same.
+	 * After the slots come the cases of its jumps through registers.
 	 */
 	uintptr_t *table;
 	uint32_t n_slots;
@@ -57,6 +77,7 @@ struct bctr_program {
 	size_t sources_size;
 
 	struct bctr_polled_edge *polled_edges;
+	struct function_name *function_names;
 	/* Functions' names point into these. */
 	char *symbols; /* a copy of the object's table of strings */
 	char (*made_up_names)[sizeof("function_4294967295")];

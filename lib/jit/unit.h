@@ -21,12 +21,15 @@ struct edge {
 };
 
 /*
- * Only its last op can be a jump, a branch or a return. The copies that
+ * Only its last op can be a jump, a branch, a return or a trap. The copies that
  * unrolling makes of it share its ops.
  */
 struct block {
 	uint32_t first, end; /* its ops */
 	struct edge exits[N_EXITS];
+	/* Its exits instead, if it jumps through a register: see cases.c. */
+	struct edge *cases;
+	uint32_t n_cases;
 	bool is_reachable;
 	bool is_predicated; /* the block before runs its ops: see predicate.c */
 
@@ -42,10 +45,18 @@ struct block {
 	uint32_t first_item; /* once it is laid out, or else 0 */
 };
 
+static inline const struct edge *end_of_exits(const struct block *block)
+{
+	return block->cases ? block->cases + block->n_cases :
+			      block->exits + N_EXITS;
+}
+
+#define first_exit(block) ((block)->cases ? (block)->cases : (block)->exits)
+
 /* The exits that lead somewhere, in the order of their numbers in a graph. */
-#define for_each_exit(name, block)                               \
-	for (typeof (&(block)->exits[0])(name) = (block)->exits; \
-	     (name) < (block)->exits + N_EXITS; (name)++)        \
+#define for_each_exit(name, block)                                  \
+	for (typeof (&(block)->exits[0])(name) = first_exit(block); \
+	     (name) < end_of_exits(block); (name)++)                \
 		if ((name)->to != NONE)
 
 struct function {
@@ -53,6 +64,7 @@ struct function {
 	uint32_t first, end; /* its instructions, and so its ops */
 	struct block *blocks; /* in the order of their code */
 	uint32_t n_blocks;
+	uint32_t n_cases; /* of all its blocks */
 	struct frame frame;
 	bool needs_entry_poll; /* unless the strategy is none */
 	bool polls_on_entry;
@@ -82,6 +94,13 @@ struct helper_name {
 	uint64_t id;
 };
 
+/* The labels that a jump through a register may go to. */
+struct jump_table {
+	const struct insn **labels; /* each once, in order of key */
+	uint32_t n_labels;
+	uint32_t lowest, highest; /* of their instructions */
+};
+
 struct unit {
 	struct bctr_program *program;
 	struct bctr_jit_options options;
@@ -96,6 +115,11 @@ struct unit {
 	uint64_t hash; /* of its code: the same in each load */
 	struct function *functions;
 	uint32_t n_functions;
+	struct jump_table *tables; /* by their symbols: most are empty */
+	size_t n_tables;
+	uint32_t n_keys; /* that labels have taken */
+	uint32_t n_cases; /* of all functions */
+	uint32_t n_laid_out_cases;
 
 	/* ops[i] began as insns[i]. One that is removed becomes OP_NOP. */
 	struct op *ops;
@@ -112,6 +136,12 @@ static inline struct counted_function *
 counted_of(const struct unit *unit, const struct function *function)
 {
 	return &unit->program->profiler->functions[function - unit->functions];
+}
+
+/* No fewer than its graph has. */
+static inline size_t max_edges(const struct function *function)
+{
+	return (size_t)N_EXITS * function->n_blocks + function->n_cases;
 }
 
 /*

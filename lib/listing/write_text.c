@@ -83,6 +83,7 @@ static void put_line(FILE *out, const struct listing *listing,
 	bctr_prob share =
 		bctr_prob_of(instructions_run(block), listing->instructions);
 	unsigned int per_mille = (bctr_freq_mul(2000, share) + 1) / 2;
+	unsigned int n_shown = 0;
 
 	fprintf(out, "%*" PRIu64 "  %*s  %3u.%u%%  ", listing->count_width,
 		block->count, listing->frequency_width, frequency_of(line).text,
@@ -91,9 +92,13 @@ static void put_line(FILE *out, const struct listing *listing,
 	for (uint32_t i = 0; i < block->n_edges; i++) {
 		const struct bctr_profile_edge *edge =
 			bctr_profile_get_edge(function, block->first_edge + i);
-		uint64_t departures = bctr_profile_departures(function, edge);
+		uint64_t departures;
 
-		fprintf(out, "%s +%u (%s%%)", i ? "," : " ->",
+		/* Of a jump table's many edges, only those that were taken. */
+		if (!edge->count && block->n_edges > 2)
+			continue;
+		departures = bctr_profile_departures(function, edge);
+		fprintf(out, "%s +%u (%s%%)", n_shown++ ? "," : " ->",
 			bctr_profile_get_block(function, edge->to)->pc,
 			bctr_profile_percent(edge->count, departures).text);
 	}

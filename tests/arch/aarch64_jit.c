@@ -67,6 +67,8 @@ static void list_branches(void)
 	intend("ret");
 	a64_trap(out);
 	intend("udf #0");
+	a64_bti_j(out);
+	intend("bti j");
 	a64_barrier(out);
 	intend("dmb ish");
 }
@@ -146,6 +148,12 @@ static void list_accesses(int log_bytes, unsigned int reg, unsigned int base)
 		intend("%sr%s %c%u, [x%u, x%u]", op, suffix, r, reg, base,
 		       30 - reg);
 	}
+	a64_ldar(out, bytes, reg, base);
+	intend("ldar%s %c%u, [x%u]", suffixes[0][log_bytes], "wx"[bytes == 8],
+	       reg, base);
+	a64_stlr(out, bytes, reg, base);
+	intend("stlr%s %c%u, [x%u]", suffixes[0][log_bytes], "wx"[bytes == 8],
+	       reg, base);
 	if (bytes < 4)
 		return;
 	a64_ldaxr(out, bytes, reg, base);

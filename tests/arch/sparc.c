@@ -137,6 +137,10 @@ static void list_branches(void)
 	intend("nop");
 	sparc_trap(out);
 	intend("illtrap 0");
+	sparc_membar(out, SPARC_LOAD_LOAD | SPARC_LOAD_STORE);
+	intend("membar #LoadStore|#LoadLoad");
+	sparc_membar(out, SPARC_LOAD_STORE | SPARC_STORE_STORE);
+	intend("membar #StoreStore|#LoadStore");
 	sparc_barrier(out);
 	intend("membar #StoreStore|#LoadStore|#StoreLoad|#LoadLoad");
 }

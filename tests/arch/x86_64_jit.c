@@ -81,6 +81,8 @@ static void list_accesses(unsigned int size, unsigned int reg,
 	intend("cmpxchg %s,%s", place(size, mem), name(size, reg));
 	x86_exchange(out, size, X86_XADD, mem, reg);
 	intend("xadd %s,%s", place(size, mem), name(size, reg));
+	x86_jump_untracked(out, mem);
+	intend("notrack jmp %s", place(8, mem));
 	x86_transfer_mem(out, size == 4 ? X86_CALL : X86_JMP, mem);
 	intend("%s %s", size == 4 ? "call" : "jmp", place(8, mem));
 }

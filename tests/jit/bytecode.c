@@ -77,6 +77,41 @@ size_t put_exit(struct bytecode *code)
 	return put(code, JMP | EXIT, 0, 0, 0, 0);
 }
 
+static void *with_one_more(void *array, size_t n, size_t size)
+{
+	array = reallocarray(array, n + 1, size);
+	if (!array)
+		abort();
+	return array;
+}
+
+static size_t put_link(struct bytecode *code, struct link link)
+{
+	code->links = with_one_more(code->links, code->n_links, sizeof(link));
+	code->links[code->n_links++] = link;
+	return link.insn;
+}
+
+size_t put_trap(struct bytecode *code)
+{
+	return put_link(code, (struct link){ put_call(code, CALL_LOCAL, -1),
+					     true, 0, 0 });
+}
+
+size_t put_table_load(struct bytecode *code, int dst, size_t first, size_t n)
+{
+	return put_link(code, (struct link){ put_wide(code, dst, 0), false,
+					     first, n });
+}
+
+size_t put_entry(struct bytecode *code, size_t to)
+{
+	code->entries =
+		with_one_more(code->entries, code->n_entries, sizeof(uint64_t));
+	code->entries[code->n_entries] = to * sizeof(struct insn);
+	return code->n_entries++;
+}
+
 void aim(struct bytecode *code, size_t from, size_t to)
 {
 	struct insn *insn = &code->insns[from];
@@ -98,6 +133,8 @@ void land(struct bytecode *code, size_t from)
 void free_bytecode(struct bytecode *code)
 {
 	free(code->insns);
+	free(code->links);
+	free(code->entries);
 	*code = (struct bytecode){ 0 };
 }
 
@@ -106,6 +143,13 @@ int access_bytes(int opcode)
 	static const int bytes[] = { 4, 2, 1, 8 };
 
 	return bytes[(opcode & SIZE_MASK) >> 3];
+}
+
+bool is_load(struct insn insn)
+{
+	return (insn.opcode & CLASS_MASK) == LDX ||
+	       ((insn.opcode & MODE_MASK) == ATOMIC &&
+		insn.imm == LOAD_ACQUIRE);
 }
 
 /* The low two bits of an index choose the width and the source. */
@@ -178,12 +222,17 @@ struct insn memory_form(size_t index)
 		AND | FETCH, XOR,	  XOR | FETCH, XCHG,	   CMPXCHG,
 	};
 
-	_Static_assert(ARRAY_SIZE(plain) + 2 * ARRAY_SIZE(atomics) ==
+	_Static_assert(ARRAY_SIZE(plain) + 8 + 2 * ARRAY_SIZE(atomics) ==
 			       MEMORY_FORMS,
 		       "MEMORY_FORMS is wrong");
 	if (index < ARRAY_SIZE(plain))
 		return (struct insn){ .opcode = plain[index] };
 	index -= ARRAY_SIZE(plain);
+	if (index < 8)
+		return (struct insn){ .opcode = STX | ATOMIC | index / 2 << 3,
+				      .imm = index & 1 ? LOAD_ACQUIRE :
+							 STORE_RELEASE };
+	index -= 8;
 	return (struct insn){ .opcode = STX | ATOMIC | (index & 1 ? DW : W),
 			      .imm = atomics[index / 2] };
 }

@@ -6,6 +6,7 @@
 #ifndef TESTS_JIT_BYTECODE_H
 #define TESTS_JIT_BYTECODE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -108,7 +109,9 @@ enum {
 enum {
 	FETCH = 0x01,
 	XCHG = 0xe0 | FETCH,
-	CMPXCHG = 0xf0 | FETCH
+	CMPXCHG = 0xf0 | FETCH,
+	LOAD_ACQUIRE = 0x100,
+	STORE_RELEASE = 0x110
 };
 enum {
 	SIGNED = 1
@@ -125,11 +128,22 @@ enum {
 	}
 #define EXIT_INSN INSN(JMP | EXIT, 0, 0, 0, 0)
 
-/* Starts zeroed. */
+/* An instruction with a relocation: it calls __bpf_trap, or loads a table. */
+struct link {
+	size_t insn;
+	bool is_trap;
+	size_t first, n; /* the table's entries */
+};
+
+/* Starts zeroed. If it has links, it is loaded as an object. */
 struct bytecode {
 	struct insn *insns;
 	size_t count;
 	size_t room;
+	struct link *links;
+	size_t n_links;
+	uint64_t *entries; /* of all jump tables: offsets in bytes */
+	size_t n_entries;
 };
 
 /* These return the index of what they add. */
@@ -143,6 +157,11 @@ size_t put_load(struct bytecode *code, int dst, int base, int offset);
 size_t put_store(struct bytecode *code, int base, int offset, int src);
 size_t put_call(struct bytecode *code, int kind, int32_t imm);
 size_t put_exit(struct bytecode *code);
+size_t put_trap(struct bytecode *code);
+/* A wide load of the address of the table of `n` entries from `first` on. */
+size_t put_table_load(struct bytecode *code, int dst, size_t first, size_t n);
+/* Of an entry for the instruction `to`. */
+size_t put_entry(struct bytecode *code, size_t to);
 
 /* Points the jump or local call at `from` to `to`, or to what is added next. */
 void aim(struct bytecode *code, size_t from, size_t to);
@@ -152,6 +171,8 @@ void free_bytecode(struct bytecode *code);
 
 /* How many bytes a load, store or atomic touches. */
 int access_bytes(int opcode);
+/* Whether its address is in src, and not in dst. */
+bool is_load(struct insn insn);
 
 /*
  * Every valid form of each kind, with registers 0. An operand that is free to
@@ -159,7 +180,7 @@ int access_bytes(int opcode);
  */
 #define ALU_FORMS 72
 #define BRANCH_FORMS 44
-#define MEMORY_FORMS 35
+#define MEMORY_FORMS 43
 struct insn alu_form(size_t index);
 struct insn branch_form(size_t index);
 struct insn memory_form(size_t index);

@@ -14,6 +14,7 @@
 #define MAX_BLOCKS 10
 #define MAX_STATEMENTS 8
 #define MAX_CALLS (MAX_FUNCTIONS * MAX_BLOCKS * MAX_STATEMENTS)
+#define MAX_TABLE_BITS 3
 #define MAX_FUEL 12
 #define CALL_DEPTH 2
 #define LOCAL_BYTES 32
@@ -35,6 +36,7 @@ struct generator {
 	struct bytecode *code;
 	uint64_t random;
 	int functions;
+	bool has_tables; /* so that it is loaded as an object */
 	int call_count;
 	struct reference calls[MAX_CALLS];
 
@@ -45,6 +47,7 @@ struct generator {
 	bool leaf;
 	size_t early_return; /* its block, or 0 */
 	size_t twin; /* a second jump to where the block goes, or 0 */
+	size_t table, table_size; /* its last, if the size is not 0 */
 };
 
 static int below(struct generator *gen, int limit)
@@ -99,7 +102,7 @@ static void put_access(struct generator *gen)
 {
 	struct insn insn =
 		with_operands(gen, memory_form(below(gen, MEMORY_FORMS)));
-	bool load = (insn.opcode & CLASS_MASK) == LDX, local = !below(gen, 3);
+	bool load = is_load(insn), local = !below(gen, 3);
 	int bytes = access_bytes(insn.opcode), base = R10;
 
 	if (local) {
@@ -220,16 +223,46 @@ static size_t put_jump_back(struct generator *gen)
 	return jump;
 }
 
+/* It needs r8, as no result may depend on an address. */
+static void put_table_jump(struct generator *gen, int blocks)
+{
+	struct bytecode *code = gen->code;
+	int index = any_register(gen);
+	size_t spent;
+
+	if (!gen->table_size || below(gen, 3)) {
+		gen->table = code->n_entries;
+		gen->table_size = 1 << below(gen, MAX_TABLE_BITS + 1);
+		/* They hold blocks, until the function is done. */
+		for (size_t i = 0; i < gen->table_size; i++)
+			put_entry(code, below(gen, blocks + 1));
+	}
+	put_imm(code, ALU64 | SUB, gen->fuel, 1);
+	spent = put_imm(code, JMP | JSLE, gen->fuel, 0);
+	put_imm(code, ALU64 | AND, index, 8 * (gen->table_size - 1));
+	put_table_load(code, R8, gen->table, gen->table_size);
+	put_reg(code, ALU64 | ADD, R8, index);
+	put_load(code, R8, R8, 0);
+	/* This hides which table it was. */
+	if (!below(gen, 3)) {
+		put_store(code, R10, SPARE_SLOT, R8);
+		put_load(code, R8, R10, SPARE_SLOT);
+	}
+	put_reg(code, JMP | JA, R8, 0);
+	land(code, spent);
+}
+
 static void put_prologue(struct generator *gen, bool entry)
 {
 	static const int frames[] = { 64, 64, 512, 520, 4096, 8200, 32768 };
 	int fuel = 1 + below(gen, MAX_FUEL);
 
 	/* With all ten in use, or with few, so that some need no saving. */
-	gen->registers = below(gen, 2) ? R10 : R6 + below(gen, 4);
+	gen->registers = !gen->has_tables && below(gen, 2) ? R10 :
+							     R6 + below(gen, 4);
 	gen->fuel = gen->registers < R10 ? R9 : 0;
 	gen->locals = -frames[below(gen, ARRAY_SIZE(frames))];
-	gen->early_return = 0;
+	gen->early_return = gen->table_size = 0;
 	gen->leaf = !entry && !below(gen, 3);
 
 	if (entry) {
@@ -276,6 +309,7 @@ static void put_function(struct generator *gen, bool entry)
 	int blocks = 1 + below(gen, MAX_BLOCKS);
 	struct reference jumps[MAX_BLOCKS];
 	size_t starts[MAX_BLOCKS + 1], twins[MAX_BLOCKS];
+	size_t entry_at = gen->code->n_entries;
 
 	put_prologue(gen, entry);
 	for (int block = 0; block < blocks; block++) {
@@ -284,6 +318,8 @@ static void put_function(struct generator *gen, bool entry)
 		starts[block] = gen->code->count;
 		for (int left = below(gen, MAX_STATEMENTS + 1); left; left--)
 			put_statement(gen);
+		if (gen->has_tables && gen->registers <= R8 && !below(gen, 3))
+			put_table_jump(gen, blocks);
 		gen->twin = 0;
 		jumps[block].to = to;
 		jumps[block].from = to <= block ? put_jump_back(gen) :
@@ -297,6 +333,11 @@ static void put_function(struct generator *gen, bool entry)
 		if (twins[block])
 			aim(gen->code, twins[block], starts[jumps[block].to]);
 	}
+	for (; entry_at < gen->code->n_entries; entry_at++) {
+		uint64_t *to = &gen->code->entries[entry_at];
+
+		*to = starts[*to / sizeof(struct insn)] * sizeof(struct insn);
+	}
 }
 
 void generate_program(struct bytecode *code, uint64_t seed)
@@ -306,6 +347,7 @@ void generate_program(struct bytecode *code, uint64_t seed)
 	size_t starts[MAX_FUNCTIONS];
 
 	gen.functions = functions;
+	gen.has_tables = !below(&gen, 3);
 	for (int function = 0; function < functions; function++) {
 		starts[function] = code->count;
 		put_function(&gen, function == 0);

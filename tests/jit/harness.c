@@ -62,8 +62,17 @@ int try_load(const struct bytecode *code,
 	     const struct bctr_jit_options *options,
 	     struct bctr_program **program)
 {
-	return bctr_jit_load(code->insns, code->count * sizeof(struct insn),
-			     options, program);
+	struct object object;
+	int status;
+
+	if (!code->n_links)
+		return bctr_jit_load(code->insns,
+				     code->count * sizeof(struct insn), options,
+				     program);
+	object = make_object(code);
+	status = bctr_jit_load_elf(object.bytes, object.size, options, program);
+	free(object.bytes);
+	return status;
 }
 
 /* These run often, and Check writes to a file for each assertion that holds. */

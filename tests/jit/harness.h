@@ -77,6 +77,9 @@ struct object {
 	size_t size;
 };
 
+/* With its jump tables and its links, laid out as clang does. */
+struct object make_object(const struct bytecode *code);
+
 /* `stem` is as in "examples/bpf/sort". Reports a skip if it returns false. */
 bool read_object(struct object *object, const char *stem, int compiler);
 struct bctr_program *must_load_object(const struct object *object,

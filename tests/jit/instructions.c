@@ -85,7 +85,7 @@ static void fill_row(struct row *row, struct insn insn, size_t pair)
 	/* So that a compare and exchange often matches, in either half. */
 	if (insn.imm == CMPXCHG && below(2))
 		row->reg[R0] = below(2) ? first : first >> 32 | first << 32;
-	row->reg[class == LDX ? insn.src : insn.dst] =
+	row->reg[is_load(insn) ? insn.src : insn.dst] =
 		(uintptr_t)&row->cell - insn.offset +
 		(below(8) & -access_bytes(insn.opcode));
 }

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* RFC 9669 as plainly as it can be put, for one thread. */
+/* RFC 9669 and what clang adds, as plainly as it can be put, for one thread. */
 #include "tests/jit/interpreter.h"
 
 #include "tests/support/support.h"
 
 #include <endian.h>
+#include <stdlib.h>
 
 #define FRAME_WORDS (32768 / 8)
 
@@ -136,14 +137,14 @@ static void access_memory(struct insn insn, uint64_t *reg)
 {
 	int class = insn.opcode & CLASS_MASK, mode = insn.opcode & MODE_MASK;
 	int bytes = access_bytes(insn.opcode), bits = 8 * bytes;
-	uint64_t base = reg[class == LDX ? insn.src : insn.dst];
+	uint64_t base = reg[is_load(insn) ? insn.src : insn.dst];
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 	void *address = (void *)(base + insn.offset);
 	uint64_t value = class == ST ? (uint64_t)insn.imm : reg[insn.src];
 	uint64_t old = 0;
 
 	memcpy(low_end(&old, bytes), address, bytes);
-	if (class == LDX) {
+	if (is_load(insn)) {
 		reg[insn.dst] =
 			mode == MEMSX ? (uint64_t)sign_extend(old, bits) : old;
 		return;
@@ -152,7 +153,7 @@ static void access_memory(struct insn insn, uint64_t *reg)
 		if (old != low_bits(reg[R0], bits))
 			value = old;
 		reg[R0] = old;
-	} else if (mode == ATOMIC) {
+	} else if (mode == ATOMIC && insn.imm != STORE_RELEASE) {
 		if (insn.imm != XCHG)
 			value = calculate(insn.imm & ~FETCH, 0, old, value, 64);
 		if (insn.imm & FETCH)
@@ -162,15 +163,45 @@ static void access_memory(struct insn insn, uint64_t *reg)
 }
 
 struct tracer {
-	const struct insn *first;
-	struct trace trace; /* zeroed for none */
+	const struct bytecode *code;
+	struct trace *trace; /* zeroed for none */
 };
 
 static void note(const struct tracer *tracer, uint64_t *counts,
 		 const struct insn *pc)
 {
 	if (counts)
-		counts[pc - 1 - tracer->first]++;
+		counts[pc - 1 - tracer->code->insns]++;
+}
+
+/* `pc` is at its second half. */
+static uint64_t wide_value(const struct bytecode *code, const struct insn *pc)
+{
+	for (size_t i = 0; i < code->n_links; i++)
+		if (&code->insns[code->links[i].insn] == pc - 1)
+			return (uintptr_t)&code->entries[code->links[i].first];
+	return (uint64_t)pc->imm << 32 | (uint32_t)pc[-1].imm;
+}
+
+/* Here a label's address is its offset. */
+static const struct insn *jump_to(const struct tracer *tracer,
+				  const struct insn *pc, uint64_t label)
+{
+	struct table_jump jump = { pc - 1 - tracer->code->insns,
+				   label / sizeof(*pc) };
+	struct trace *trace = tracer->trace;
+
+	if (trace->begun) {
+		struct table_jump *grown =
+			reallocarray(trace->table_jumps,
+				     trace->n_table_jumps + 1, sizeof(jump));
+
+		if (!grown)
+			abort();
+		grown[trace->n_table_jumps++] = jump;
+		trace->table_jumps = grown;
+	}
+	return &tracer->code->insns[jump.to];
 }
 
 static uint64_t run_function(const struct tracer *tracer, const struct insn *pc,
@@ -207,10 +238,9 @@ static uint64_t run_function(const struct tracer *tracer, const struct insn *pc,
 							  (uint64_t)insn.imm,
 					bits);
 
-		note(tracer, tracer->trace.begun, pc);
+		note(tracer, tracer->trace->begun, pc);
 		if (class == LD) {
-			reg[insn.dst] = (uint64_t)pc++->imm << 32 |
-					(uint32_t)insn.imm;
+			reg[insn.dst] = wide_value(tracer->code, pc++);
 		} else if (class == LDX || class == ST || class == STX) {
 			access_memory(insn, reg);
 		} else if (class == ALU || class == ALU64) {
@@ -224,20 +254,22 @@ static uint64_t run_function(const struct tracer *tracer, const struct insn *pc,
 			return reg[R0];
 		} else if (code == CALL) {
 			reg[R0] = call(tracer, insn, pc, reg);
+		} else if (insn.opcode == (JMP | JA | X)) {
+			pc = jump_to(tracer, pc, dst);
 		} else if (insn.opcode == (JMP32 | JA)) {
-			note(tracer, tracer->trace.jumped, pc);
+			note(tracer, tracer->trace->jumped, pc);
 			pc += insn.imm;
 		} else if (holds(code, dst, src, bits)) {
-			note(tracer, tracer->trace.jumped, pc);
+			note(tracer, tracer->trace->jumped, pc);
 			pc += insn.offset;
 		}
 	}
 }
 
 uint64_t interpret_traced(const struct bytecode *code, void *memory,
-			  size_t size, const struct trace *trace)
+			  size_t size, struct trace *trace)
 {
-	const struct tracer tracer = { code->insns, *trace };
+	const struct tracer tracer = { code, trace };
 	uint64_t reg[REGISTERS] = { [R1] = (uintptr_t)memory, [R2] = size };
 
 	return run_function(&tracer, code->insns, reg);

@@ -9,6 +9,7 @@ SUITES += \
 	%D%/instructions \
 	%D%/large \
 	%D%/lifetime \
+	%D%/newest \
 	%D%/objects \
 	%D%/profile_api \
 	%D%/profiles \
@@ -16,6 +17,7 @@ SUITES += \
 	%D%/reach \
 	%D%/refusals \
 	%D%/rfc \
+	%D%/tables \
 	%D%/write
 endif
 
@@ -25,6 +27,7 @@ endif
 	%D%/harness.c \
 	%D%/idioms.c \
 	%D%/interpreter.c \
+	%D%/make_object.c \
 	%D%/profiled.c
 %C%_libsuite_la_CPPFLAGS = $(AM_CPPFLAGS) -DBUILD_DIR='"$(abs_builddir)"' \
 	-DCLANG='"$(CLANG)"' -DCLANG19='"$(CLANG19)"' -DCLANG_NEWEST='"$(CLANG_NEWEST)"'
@@ -38,6 +41,11 @@ JIT_TEST_C = \
 	%D%/bpf/huge.c \
 	%D%/bpf/long_group.c
 JIT_TEST_OBJS = $(call bpf_objects,$(JIT_TEST_C))
+if HAVE_CLANG_NEWEST
+JIT_TEST_OBJS += %D%/bpf/newest.bpfnew.o
+# It must fit the fuzzer's longest input.
+%D%/bpf/newest.bpfnew.o: BPF_FLAGS += -g0
+endif
 CLEANFILES += $(JIT_TEST_OBJS)
 
 %C%_bad_objects_LDADD = %D%/libsuite.la
@@ -47,10 +55,12 @@ CLEANFILES += $(JIT_TEST_OBJS)
 %C%_instructions_LDADD = %D%/libsuite.la
 %C%_large_LDADD = %D%/libsuite.la
 %C%_lifetime_LDADD = %D%/libsuite.la -ldl
+%C%_newest_LDADD = %D%/libsuite.la
 %C%_profile_api_LDADD = %D%/libsuite.la
 %C%_random_LDADD = %D%/libsuite.la
 %C%_refusals_LDADD = %D%/libsuite.la
 %C%_rfc_LDADD = %D%/libsuite.la
+%C%_tables_LDADD = %D%/libsuite.la
 %C%_write_LDADD = %D%/libsuite.la
 
 # These compare the examples with their native code.

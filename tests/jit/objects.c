@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Objects from both versions of clang: bpf/features.c, and the examples. */
+/* Objects from each version of clang: bpf/features.c, and the examples. */
 #include "examples/bpf/native/list.h"
 #include "tests/jit/harness.h"
 
@@ -100,7 +100,10 @@ START_TEST(call_that_should_not_return_fails_the_run)
 
 	if (!program)
 		return;
-	assert_fails(bctr_jit_run(program, NULL, 0, NULL), ENOEXEC, "returned");
+	assert_fails(bctr_jit_run(program, NULL, 0, NULL), ENOEXEC,
+		     _i == NEWEST_COMPILER ?
+			     "in ends_with_a_call: a trap" :
+			     "in ends_with_a_call: a call returned");
 	ck_assert_uint_eq(must_run(program, NULL, 7), 7);
 	bctr_jit_free(program);
 }

@@ -39,6 +39,17 @@ static void *run_generated(void *arg)
 	return NULL;
 }
 
+static uint64_t count_table_jumps(const struct trace *trace, size_t from,
+				  size_t to)
+{
+	uint64_t count = 0;
+
+	for (size_t i = 0; i < trace->n_table_jumps; i++)
+		count += trace->table_jumps[i].from == from &&
+			 trace->table_jumps[i].to == to;
+	return count;
+}
+
 static bool is_as_traced(const struct bctr_profile_function *function,
 			 const struct trace *trace, uint64_t threads)
 {
@@ -53,7 +64,11 @@ static bool is_as_traced(const struct bctr_profile_function *function,
 		const struct bctr_profile_block *from =
 			bctr_profile_get_block(function, edge->from);
 		uint32_t first = function->first_insn + from->pc;
-		uint64_t count = trace->jumped[first + from->n_insns - 1];
+		uint32_t last = first + from->n_insns - 1;
+		uint32_t to = function->first_insn +
+			      bctr_profile_get_block(function, edge->to)->pc;
+		uint64_t count = trace->jumped[last] +
+				 count_table_jumps(trace, last, to);
 
 		if (!(edge->flags & BCTR_PROFILE_EDGE_JUMPS))
 			count = trace->begun[first] - count;
@@ -70,7 +85,7 @@ static void check_generated(int seed, enum bctr_profile_mode mode, int threads)
 	uint64_t memory[MEMORY_WORDS];
 	struct bytecode code = { 0 };
 	struct bctr_profile *profile;
-	struct trace trace;
+	struct trace trace = { 0 };
 	struct job job;
 
 	generate_program(&code, seed);
@@ -99,6 +114,7 @@ static void check_generated(int seed, enum bctr_profile_mode mode, int threads)
 	bctr_profile_free(profile);
 	free(trace.begun);
 	free(trace.jumped);
+	free(trace.table_jumps);
 	free_bytecode(&code);
 }
 

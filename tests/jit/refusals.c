@@ -51,7 +51,11 @@ static const struct {
 	{ INSN(STX | MEM | W, R1, R2, 0, 1), ENOEXEC },
 	{ INSN(STX | ATOMIC | W, R1, R2, 0, SUB), ENOEXEC },
 	{ INSN(STX | ATOMIC | W, R1, R2, 0, XCHG & ~FETCH), ENOEXEC },
-	{ INSN(STX | ATOMIC | W, R1, R2, 0, 0x100), ENOEXEC },
+	{ INSN(STX | ATOMIC | W, R1, R2, 0, LOAD_ACQUIRE | FETCH), ENOEXEC },
+	{ INSN(STX | ATOMIC | W, R1, R2, 0, 0x120), ENOEXEC },
+	{ INSN(STX | ATOMIC | B, R1, R2, 0, ADD), ENOEXEC },
+	{ INSN(STX | ATOMIC | H, R1, R2, 0, CMPXCHG), ENOEXEC },
+	{ INSN(STX | ATOMIC | DW, R10, R1, -8, LOAD_ACQUIRE), ENOEXEC },
 	{ INSN(JMP | JA, R1, 0, 0, 0), ENOEXEC },
 	{ INSN(JMP | JA, 0, 0, 0, 1), ENOEXEC },
 	{ INSN(JMP32 | JA, 0, 0, 2, 0), ENOEXEC },
@@ -78,6 +82,10 @@ static const struct {
 	{ INSN(LDX | MEM | B, R0, R10, 0, 0), ENOEXEC },
 	{ INSN(ST | MEM | DW, R10, 0, -4, 0), ENOEXEC },
 	{ INSN(STX | ATOMIC | DW, R10, R0, 8, ADD), ENOEXEC },
+	{ INSN(STX | ATOMIC | B, R0, R10, 0, LOAD_ACQUIRE), ENOEXEC },
+	{ INSN(STX | ATOMIC | B, R10, R0, 0, STORE_RELEASE), ENOEXEC },
+	/* An array has no jump tables */
+	{ INSN(JMP | JA | X, R0, 0, 0, 0), ENOEXEC },
 	/* Helpers */
 	{ INSN(JMP | CALL, 0, 0, 0, 77), ENOENT },
 	{ INSN(JMP | CALL, 0, 0, 0, -1), ENOENT },
@@ -251,7 +259,8 @@ START_TEST(mutated_programs_load_or_are_refused)
 			 code.insns)[next_random(&state) % (8 * code.count)] ^=
 			1 << next_random(&state) % 8;
 		status = try_load(&code, &options, &program);
-		if (status && !strstr(bctr_last_error(), "instruction"))
+		if (status && !strstr(bctr_last_error(), "instruction") &&
+		    !strstr(bctr_last_error(), "relocation"))
 			ck_abort_msg("round %d: %s", round, bctr_last_error());
 		refused += status != 0;
 		bctr_jit_free(program);

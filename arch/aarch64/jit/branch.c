@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Ops with a label. In a longer form, the opposite branch skips a jump. */
+/* Jumps and branches. In a longer form, the opposite branch skips a jump. */
 #include "arch/aarch64/jit/lower.h"
 
 enum form {
@@ -83,4 +83,19 @@ bool bctr_a64_lower_branch(struct code *code, const struct op *op,
 				 target - (int64_t)code->length);
 	branch_if(code, op, cond ^ 1, (1 + skipped) * INSN_BYTES);
 	return jump(code, false, form, target);
+}
+
+void bctr_a64_lower_table(struct code *code, const struct op *op)
+{
+	set_constant(code, REG_VALUE, -(uint64_t)KEY_FACTOR);
+	set_constant(code, REG_ADDRESS, -(uint64_t)op->imm);
+	a64_msub(code, true, REG_ADDRESS, home[op->b], REG_VALUE, REG_ADDRESS);
+	set_constant(code, REG_OLD, op->target * sizeof(uintptr_t));
+	set_constant(code, REG_VALUE, op->offset);
+	a64_op(code, A64_OP_SUBS, true, A64_ZERO, REG_ADDRESS, REG_VALUE);
+	a64_b_cond(code, A64_HS, 5 * INSN_BYTES);
+	load_from_run(code, REG_VALUE, RUN_OFFSET(table));
+	a64_op_shifted(code, A64_OP_ADD, REG_VALUE, REG_VALUE, REG_ADDRESS, 3);
+	a64_access_indexed(code, A64_LDR, 8, REG_ADDRESS, REG_VALUE, REG_OLD);
+	a64_br(code, REG_ADDRESS);
 }

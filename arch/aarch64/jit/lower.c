@@ -186,6 +186,12 @@ static void lower_control(struct code *code, const struct frame *frame,
 	case OP_CALL_INDIRECT:
 		call_indirect(code, op);
 		break;
+	case OP_JUMP_TABLE:
+		bctr_a64_lower_table(code, op);
+		break;
+	case OP_JUMP_PAD:
+		a64_bti_j(code);
+		break;
 	case OP_ENTER:
 		enter(code, frame);
 		break;

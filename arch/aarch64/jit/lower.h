@@ -77,6 +77,7 @@ void bctr_a64_lower_alu(struct code *code, const struct op *op);
 void bctr_a64_lower_access(struct code *code, const struct frame *frame,
 			   const struct op *op);
 void bctr_a64_lower_atomic(struct code *code, const struct op *op);
+void bctr_a64_lower_table(struct code *code, const struct op *op);
 bool bctr_a64_lower_branch(struct code *code, const struct op *op,
 			   unsigned int form, int64_t distance);
 

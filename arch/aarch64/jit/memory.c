@@ -2,7 +2,7 @@
 /*
  * Loads, stores and atomics.
  *
- * An atomic is a loop of ldaxr and stlxr, which every AArch64 processor has.
+ * An update is a loop of ldaxr and stlxr, which every AArch64 processor has.
  * The release orders all earlier accesses before it, and the acquire orders it
  * after an earlier release, also when a comparison fails and nothing is stored.
  * The dmb at the end keeps later plain accesses from passing the store. No
@@ -46,7 +46,7 @@ static unsigned int address_of(struct code *code, const struct op *op)
 	return REG_ADDRESS;
 }
 
-void bctr_a64_lower_atomic(struct code *code, const struct op *op)
+static void update(struct code *code, const struct op *op)
 {
 	static const enum a64_op updates[] = {
 		[OP_ATOMIC_ADD] = A64_OP_ADD,
@@ -73,4 +73,14 @@ void bctr_a64_lower_atomic(struct code *code, const struct op *op)
 	a64_barrier(code);
 	if (op->dst != OP_NONE)
 		a64_mov(code, home[op->dst], REG_OLD);
+}
+
+void bctr_a64_lower_atomic(struct code *code, const struct op *op)
+{
+	if (op->kind == OP_LOAD_ACQUIRE)
+		a64_ldar(code, op->size, home[op->dst], address_of(code, op));
+	else if (op->kind == OP_STORE_RELEASE)
+		a64_stlr(code, op->size, home[op->b], address_of(code, op));
+	else
+		update(code, op);
 }

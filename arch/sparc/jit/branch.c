@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Ops with a label. In a longer form, the opposite branch skips a jump. */
+/* Jumps and branches. In a longer form, the opposite branch skips a jump. */
 #include "arch/sparc/jit/lower.h"
 
 enum form {
@@ -83,4 +83,20 @@ bool bctr_sparc_lower_branch(struct code *code, const struct op *op,
 		return branch_if(code, op, cond, distance_to(code, target));
 	branch_if(code, op, sparc_invert(cond), (2 + skipped) * INSN_BYTES);
 	return jump(code, form, target);
+}
+
+void bctr_sparc_lower_table(struct code *code, const struct op *op)
+{
+	op_constant(code, SPARC_MULX, home[op->b], KEY_FACTOR, REG_ADDRESS);
+	set_constant(code, op->imm, REG_VALUE);
+	sparc_op(code, SPARC_SUB, REG_ADDRESS, REG_VALUE, REG_ADDRESS);
+	load_from_run(code, RUN_OFFSET(table), REG_VALUE);
+	op_constant(code, SPARC_ADD, REG_VALUE, op->target * sizeof(uintptr_t),
+		    REG_VALUE);
+	op_constant(code, SPARC_SUBCC, REG_ADDRESS, op->offset, SPARC_G0);
+	sparc_branch(code, SPARC_GEU, true, false, 5 * INSN_BYTES);
+	sparc_sllx(code, REG_ADDRESS, 3, REG_ADDRESS);
+	sparc_op(code, SPARC_LDX, REG_VALUE, REG_ADDRESS, REG_ADDRESS);
+	sparc_op(code, SPARC_JMPL, REG_ADDRESS, SPARC_G0, SPARC_G0);
+	sparc_nop(code);
 }

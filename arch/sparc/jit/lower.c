@@ -162,6 +162,11 @@ static void lower_control(struct code *code, const struct frame *frame,
 	case OP_CALL_INDIRECT:
 		call_indirect(code, op);
 		break;
+	case OP_JUMP_TABLE:
+		bctr_sparc_lower_table(code, op);
+		break;
+	case OP_JUMP_PAD:
+		break;
 	case OP_ENTER:
 		enter(code, frame);
 		break;

@@ -106,6 +106,7 @@ static inline unsigned int operand_b(struct code *code, const struct op *op)
 void bctr_sparc_lower_alu(struct code *code, const struct op *op);
 void bctr_sparc_lower_access(struct code *code, const struct op *op);
 void bctr_sparc_lower_atomic(struct code *code, const struct op *op);
+void bctr_sparc_lower_table(struct code *code, const struct op *op);
 bool bctr_sparc_lower_branch(struct code *code, const struct op *op,
 			     unsigned int form, int64_t distance);
 

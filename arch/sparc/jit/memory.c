@@ -5,7 +5,7 @@
  * A misaligned access would raise SIGBUS. So one that is not known to be
  * aligned tests its address, and goes byte by byte if it must.
  *
- * An atomic is a cas between two full barriers, which order it with all earlier
+ * An update is a cas between two full barriers, which order it with all earlier
  * and later accesses under any of V9's memory models.
  */
 #include "arch/sparc/jit/lower.h"
@@ -104,6 +104,18 @@ static void update(struct code *code, const struct op *op)
 void bctr_sparc_lower_atomic(struct code *code, const struct op *op)
 {
 	op_constant(code, SPARC_ADD, home[op->a], op->offset, REG_ADDRESS);
+	if (op->kind == OP_LOAD_ACQUIRE) {
+		sparc_op_imm(code, sparc_load_op(op->size, false), REG_ADDRESS,
+			     0, home[op->dst]);
+		sparc_membar(code, SPARC_LOAD_LOAD | SPARC_LOAD_STORE);
+		return;
+	}
+	if (op->kind == OP_STORE_RELEASE) {
+		sparc_membar(code, SPARC_LOAD_STORE | SPARC_STORE_STORE);
+		sparc_op_imm(code, sparc_store_op(op->size), REG_ADDRESS, 0,
+			     home[op->b]);
+		return;
+	}
 	sparc_barrier(code);
 	if (op->kind == OP_CMPXCHG)
 		compare_exchange(code, op);

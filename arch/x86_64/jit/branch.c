@@ -56,6 +56,30 @@ void bctr_x86_64_lower_select(struct code *code, const struct op *op)
 		count_if(code, op);
 }
 
+void bctr_x86_64_lower_table(struct code *code, const struct frame *frame,
+			     const struct op *op)
+{
+	const struct x86_mem entry = { .base = X86_RDX,
+				       .index = X86_RCX,
+				       .scale = 3,
+				       .disp = op->target * sizeof(uintptr_t) };
+	size_t is_outside;
+
+	x86_imul_imm(code, 8, X86_RCX, source(code, frame, op->b, X86_RCX),
+		     KEY_FACTOR);
+	if (fits_signed(op->imm, 32)) {
+		x86_alu_imm(code, 8, X86_SUB, X86_RCX, op->imm);
+	} else {
+		x86_mov_imm(code, X86_RDX, op->imm);
+		x86_alu(code, 8, X86_SUB, X86_RCX, X86_RDX);
+	}
+	x86_alu_imm(code, 8, X86_CMP, X86_RCX, op->offset);
+	is_outside = x86_skip(code, X86_AE);
+	x86_load(code, X86_RDX, IN_RUN(table));
+	x86_jump_untracked(code, entry);
+	x86_land(code, is_outside);
+}
+
 bool bctr_x86_64_lower_branch(struct code *code, const struct op *op,
 			      unsigned int form, int64_t distance)
 {

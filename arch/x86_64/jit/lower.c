@@ -161,6 +161,11 @@ static void lower_op(struct code *code, const struct frame *frame,
 	case OP_COUNT_IF:
 		bctr_x86_64_lower_select(code, op);
 		break;
+	case OP_JUMP_TABLE:
+		bctr_x86_64_lower_table(code, frame, op);
+		break;
+	case OP_JUMP_PAD: /* the jump is not tracked */
+		break;
 	case OP_ENTER:
 		lower_enter(code, frame);
 		break;

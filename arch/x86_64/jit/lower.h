@@ -68,6 +68,8 @@ void bctr_x86_64_lower_division(struct code *code, const struct op *op,
 
 /* The ops that compare, or that use a comparison. */
 void bctr_x86_64_lower_select(struct code *code, const struct op *op);
+void bctr_x86_64_lower_table(struct code *code, const struct frame *frame,
+			     const struct op *op);
 bool bctr_x86_64_lower_branch(struct code *code, const struct op *op,
 			      unsigned int form, int64_t distance);
 

@@ -78,12 +78,13 @@ void bctr_x86_64_lower_access(struct code *code, const struct frame *frame,
 {
 	struct x86_mem mem = address_of(code, frame, op);
 
-	if (op->kind == OP_LOAD || op->kind == OP_LOAD_SIGNED)
+	/* Only a load may pass a store, so each acquires or releases anyway. */
+	if (op->b == OP_NONE)
 		x86_load_sized(code, op->size, home(op->dst), mem,
 			       op->kind == OP_LOAD_SIGNED);
 	else if (op->b == OP_IMM)
 		x86_store_imm(code, op->size, mem, op->imm);
-	else if (op->kind == OP_STORE)
+	else if (op->kind == OP_STORE || op->kind == OP_STORE_RELEASE)
 		x86_store_sized(code, op->size, mem,
 				source(code, frame, op->b, X86_RCX));
 	else

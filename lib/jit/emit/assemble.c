@@ -256,6 +256,11 @@ static void publish(const struct assembler *as)
 		if (slot)
 			program->table[slot - 1] = code + as->labels[i];
 	}
+	for (uint32_t i = 0; i < unit->n_laid_out_cases; i++) {
+		uintptr_t *entry = &program->table[program->n_slots + i];
+
+		*entry = code + as->labels[*entry];
+	}
 	program->enter_run = (uint64_t(*)(struct run *))program->code.start;
 	program->leave = code + as->leave;
 	program->entry =

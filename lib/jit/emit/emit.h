@@ -5,6 +5,7 @@
 
 #include "lib/jit/opt/opt.h"
 
+int bctr_jit_make_table(struct unit *unit);
 int bctr_jit_lay_out(struct unit *unit, struct function *function);
 int bctr_jit_align_loops(struct unit *unit);
 int bctr_jit_assemble(struct unit *unit);

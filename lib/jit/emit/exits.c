@@ -53,6 +53,8 @@ void bctr_jit_append_exits(struct layout *layout, uint32_t number,
 		append_jump(layout, taken, last.insn);
 	else if (last.kind == OP_BRANCH)
 		append_branch(layout, last, taken);
+	else if (last.kind == OP_JUMP_TABLE)
+		bctr_jit_append_cases(layout, block, last);
 
 	if (next->to == number + 1 && !block[1].landing)
 		bctr_jit_append_counts(&layout->items, &next->cells, last.insn);

@@ -40,6 +40,17 @@ static void fall_into(struct layout *layout, uint32_t label)
 	}
 }
 
+static void append_label(struct layout *layout, uint32_t number,
+			 enum block_label label)
+{
+	uint32_t insn = layout->function->blocks[number].first;
+
+	bctr_jit_append_to(&layout->items, OP_LABEL,
+			   labels_of(layout, number) + label, insn);
+	if (layout->needs[number] & NEEDS_PAD(label))
+		bctr_jit_append_to(&layout->items, OP_JUMP_PAD, 0, insn);
+}
+
 static void append_head(struct layout *layout, uint32_t number)
 {
 	struct block *block = &layout->function->blocks[number];
@@ -48,8 +59,7 @@ static void append_head(struct layout *layout, uint32_t number)
 	struct items *items = &layout->items;
 
 	if (block->landing) {
-		bctr_jit_append_to(items, OP_LABEL, labels + LABEL_LANDING,
-				   block->first);
+		append_label(layout, number, LABEL_LANDING);
 		bctr_jit_append_counts(items, &block->landing->cells,
 				       block->first);
 	}
@@ -58,13 +68,11 @@ static void append_head(struct layout *layout, uint32_t number)
 	fall_into(layout, labels + LABEL_HEAD);
 	block->first_item = items->unit->n_items;
 	if (has_poll) {
-		bctr_jit_append_to(items, OP_LABEL, labels + LABEL_POLL,
-				   block->first);
+		append_label(layout, number, LABEL_POLL);
 		bctr_jit_append_poll(items, block->poll_cell, block->first);
 	}
 	if (layout->needs[number] & NEEDS_LABEL || block->landing)
-		bctr_jit_append_to(items, OP_LABEL, labels + LABEL_HEAD,
-				   block->first);
+		append_label(layout, number, LABEL_HEAD);
 	bctr_jit_append_counts(items, &block->cells, block->first);
 }
 
@@ -94,7 +102,7 @@ static void append_dead_end(struct items *items, const struct block *block)
 	const struct cell_pair on_return = { .probe = block->return_cell };
 	struct op leave = make_op(OP_LEAVE, block->end - 1);
 
-	leave.imm = -ENOEXEC;
+	leave.imm = fault_status(FAULT_DEAD_END, leave.insn);
 	bctr_jit_append_counts(items, &on_return, leave.insn);
 	bctr_jit_append(items, leave, NO_CELL);
 }
@@ -110,7 +118,8 @@ static void append_block(struct layout *layout, uint32_t number)
 		enum op_kind kind = ops[at].kind;
 
 		bctr_jit_keep_cold_code_near(items, at);
-		if (kind != OP_NOP && kind != OP_JUMP && kind != OP_BRANCH)
+		if (kind != OP_NOP && kind != OP_JUMP && kind != OP_BRANCH &&
+		    kind != OP_JUMP_TABLE)
 			append_op(items, block, &ops[at]);
 	}
 	if (!block[1].is_predicated)
@@ -152,7 +161,10 @@ static void survey(struct layout *layout, struct function *function)
 		for_each_exit(edge, block) {
 			if (edge->is_polled)
 				layout->needs[edge->to] |= NEEDS_POLL;
-			if (edge == &block->exits[EXIT_TAKEN] ||
+			if (block->cases)
+				layout->needs[edge->to] |=
+					NEEDS_PAD(case_label(layout, edge));
+			if (edge != &block->exits[EXIT_NEXT] ||
 			    edge->to != i + 1)
 				layout->needs[edge->to] |= NEEDS_LABEL;
 		}

@@ -8,9 +8,11 @@
 
 #define NEEDS_LABEL 0x1u /* something jumps to it */
 #define NEEDS_POLL 0x2u /* which the polled edges into it share */
+#define NEEDS_PAD(label) \
+	(0x4u << (label)) /* a jump through a register goes there */
 
 /* The labels of a block. */
-enum {
+enum block_label {
 	LABEL_LANDING,
 	LABEL_POLL,
 	LABEL_HEAD,
@@ -36,6 +38,20 @@ static inline uint32_t edge_label(const struct layout *layout,
 	       (edge->is_polled ? LABEL_POLL : LABEL_HEAD);
 }
 
+/* Where a case enters its block, or N_BLOCK_LABELS if it takes a detour. */
+static inline enum block_label case_label(const struct layout *layout,
+					  const struct edge *edge)
+{
+	if (layout->function->blocks[edge->to].landing == edge)
+		return LABEL_LANDING;
+	if (has_cells(&edge->cells))
+		return N_BLOCK_LABELS;
+	return edge->is_polled ? LABEL_POLL : LABEL_HEAD;
+}
+
+/* tables.c: the OP_JUMP_TABLE that ends the block. */
+void bctr_jit_append_cases(struct layout *layout, const struct block *block,
+			   struct op jump);
 /* `last` is the block's last op, which is left to append if it jumps. */
 void bctr_jit_append_exits(struct layout *layout, uint32_t number,
 			   struct op last);

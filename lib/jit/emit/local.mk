@@ -9,4 +9,5 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/perf_map.c \
 	%D%/places.c \
 	%D%/select.c \
-	%D%/shortcut.c
+	%D%/shortcut.c \
+	%D%/tables.c

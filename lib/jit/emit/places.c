@@ -5,11 +5,6 @@
 
 #include <stdlib.h>
 
-static bool is_abandon_point(const struct item *item)
-{
-	return item->op.kind == OP_LEAVE || can_abandon_at(&item->op);
-}
-
 int bctr_jit_list_abandon_points(struct unit *unit)
 {
 	struct profiler *profiler = unit->program->profiler;
@@ -17,7 +12,7 @@ int bctr_jit_list_abandon_points(struct unit *unit)
 	size_t n = 0;
 
 	for (size_t i = 0; i < unit->n_items; i++)
-		n += is_abandon_point(&unit->items[i]);
+		n += can_abandon_at(&unit->items[i].op);
 	profiler->abandon_points =
 		calloc(n + 1, sizeof(*profiler->abandon_points));
 	if (!profiler->abandon_points)
@@ -30,7 +25,7 @@ int bctr_jit_list_abandon_points(struct unit *unit)
 			function = item->op.target;
 			profiler->functions[function].frame =
 				unit->functions[function].frame;
-		} else if (is_abandon_point(item)) {
+		} else if (can_abandon_at(&item->op)) {
 			profiler->abandon_points[profiler->n_abandon_points++] =
 				(struct abandon_point){ item->offset +
 								item->length,

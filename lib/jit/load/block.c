@@ -21,7 +21,9 @@ static uint32_t number_blocks(const struct unit *unit,
 	for (uint32_t i = 0; i < length; i++) {
 		if (is_jump(&ops[i]))
 			block_at[ops[i].target - function->first] = true;
-		if (is_jump(&ops[i]) || ops[i].kind == OP_RETURN)
+		if (unit->insns[function->first + i].key)
+			block_at[i] = true;
+		if (is_jump(&ops[i]) || never_falls(&ops[i]))
 			block_at[i + 1] = true;
 	}
 	block_at[0] = true;
@@ -43,8 +45,7 @@ static void link_blocks(const struct unit *unit, struct function *function,
 	for (uint32_t i = 0; i < function->n_blocks; i++) {
 		struct block *block = &function->blocks[i];
 		const struct op *last = &unit->ops[block->end - 1];
-		bool falls = last->kind != OP_JUMP && last->kind != OP_RETURN &&
-			     block->end < function->end;
+		bool falls = !never_falls(last) && block->end < function->end;
 
 		block->origin = i;
 		block->first = i ? block[-1].end : first;
@@ -75,6 +76,7 @@ int bctr_jit_find_blocks(struct unit *unit, struct function *function)
 {
 	uint32_t *scratch =
 		calloc(function->end - function->first + 1, sizeof(*scratch));
+	int err;
 
 	if (!scratch)
 		return fail_memory();
@@ -82,10 +84,14 @@ int bctr_jit_find_blocks(struct unit *unit, struct function *function)
 	function->blocks = calloc(function->n_blocks + 1, sizeof(struct block));
 	if (function->blocks) {
 		link_blocks(unit, function, scratch);
-		mark_reachable(function, scratch);
+		err = bctr_jit_find_cases(unit, function, scratch);
+	} else {
+		err = fail_memory();
 	}
+	if (!err)
+		mark_reachable(function, scratch);
 	free(scratch);
-	return function->blocks ? 0 : fail_memory();
+	return err;
 }
 
 bool bctr_jit_can_abandon_in(const struct unit *unit, const struct block *block)

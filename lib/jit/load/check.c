@@ -63,7 +63,7 @@ static int check_call(struct unit *unit, uint32_t at)
 	if (insn->src > CALL_BTF)
 		return malformed(unit, at, "a call with the unknown src %u",
 				 insn->src);
-	if (insn->src == CALL_HELPER && !insn->is_linked) {
+	if (insn->src == CALL_HELPER && !insn->is_linked && !insn->is_trap) {
 		helper = bctr_jit_find_helper(unit->program, insn->imm);
 		if (!helper)
 			return fail_at(unit, at, ENOENT, "unknown helper %d",
@@ -97,6 +97,8 @@ static int check_jump(struct unit *unit, uint32_t at)
 		return OFFSET;
 	case OPCODE_JA32:
 		return IMM;
+	case OPCODE_GOTOX:
+		return DST;
 	case OPCODE_CALL:
 		return check_call(unit, at);
 	case OPCODE_CALLX:
@@ -142,6 +144,14 @@ static int check_atomic(const struct unit *unit, uint32_t at)
 	const int fields = DST | SRC | OFFSET | IMM;
 	int32_t code = unit->insns[at].imm;
 
+	if (code == ATOMIC_LOAD_ACQUIRE)
+		return fields | WRITES_DST;
+	if (code == ATOMIC_STORE_RELEASE)
+		return fields;
+	if (insn_access_size(&unit->insns[at]) < 4)
+		return malformed(unit, at,
+				 "the atomic operation %#x needs 4 or 8 bytes",
+				 (unsigned int)code);
 	if (code == ATOMIC_CMPXCHG)
 		return fields;
 	if (code == ATOMIC_XCHG)
@@ -171,12 +181,12 @@ static int check_access(const struct unit *unit, uint32_t at)
 		fields = DST | OFFSET |
 			 (insn_class(insn) == CLASS_ST ? IMM : SRC);
 	else if (insn_mode(insn) == MODE_ATOMIC &&
-		 insn_class(insn) == CLASS_STX && size >= 4)
+		 insn_class(insn) == CLASS_STX)
 		fields = check_atomic(unit, at);
 	else
 		return bad_opcode(unit, at);
 
-	if (fields < 0 || (loads ? insn->src : insn->dst) != OP_FP)
+	if (fields < 0 || (insn_is_load(insn) ? insn->src : insn->dst) != OP_FP)
 		return fields;
 	if (insn->offset + size > 0)
 		return malformed(

@@ -51,6 +51,8 @@ static enum section_role role_of(const struct section *section)
 {
 	const GElf_Shdr *header = &section->header;
 
+	if (section->holds_jump_tables)
+		return SECTION_CONSTANTS;
 	if (!(header->sh_flags & SHF_ALLOC) ||
 	    !strcmp(section->name, ".eh_frame"))
 		return SECTION_IGNORED;
@@ -81,6 +83,8 @@ static int read_section(struct object *object, size_t index, size_t names)
 		return bad_object(
 			"section %s: constructors, destructors and thread-local data are not supported",
 			section->name);
+	section->holds_jump_tables = header->sh_type == SHT_PROGBITS &&
+				     !strcmp(section->name, ".jumptables");
 	section->role = role_of(section);
 	section->holds_counts = section->role == SECTION_CONSTANTS &&
 				!strcmp(section->name, ".bctr_counts");

@@ -91,7 +91,7 @@ int bctr_jit_size_frame(struct unit *unit, struct function *function)
 			size = MIN_FRAME;
 		if (depth > size)
 			size = depth;
-		if (op->kind == OP_JUMP || op->kind == OP_RETURN)
+		if (never_falls(op))
 			known = at_start;
 	}
 	function->frame.size = round_up(size, FRAME_ALIGN);

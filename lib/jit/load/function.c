@@ -52,21 +52,36 @@ static int mark_callees(struct unit *unit)
 	return 0;
 }
 
+static int check_labels(const struct unit *unit, uint32_t at,
+			const struct function *function)
+{
+	const struct insn *insn = &unit->insns[at];
+
+	if (insn->key && insn->is_second_half)
+		return malformed(unit, at, "a label lies within a wide load");
+	if (insn->loads_table &&
+	    (unit->tables[insn->ref].lowest < function->first ||
+	     unit->tables[insn->ref].highest >= function->end))
+		return malformed(unit, at,
+				 "its jump table leads outside its function");
+	return 0;
+}
+
 static int check_function(const struct unit *unit,
 			  const struct function *function)
 {
 	const struct insn *last = &unit->insns[function->end - 1];
 
 	for (uint32_t at = function->first; at < function->end; at++) {
-		int err = 0;
+		int err = check_labels(unit, at, function);
 
-		if (insn_is_jump(&unit->insns[at]))
+		if (!err && insn_is_jump(&unit->insns[at]))
 			err = check_target(unit, at, "jump", function->first,
 					   function->end);
 		if (err)
 			return err;
 	}
-	if (last->opcode == OPCODE_EXIT ||
+	if (last->opcode == OPCODE_EXIT || last->opcode == OPCODE_GOTOX ||
 	    (insn_is_jump(last) && insn_code(last) == JMP_JA))
 		return 0;
 	/* clang writes nothing after a call that cannot return. */
@@ -103,7 +118,9 @@ int bctr_jit_find_functions(struct unit *unit)
 	unit->functions = calloc(n, sizeof(*unit->functions));
 	unit->program->made_up_names =
 		calloc(n, sizeof(*unit->program->made_up_names));
-	if (!unit->functions || !unit->program->made_up_names)
+	unit->program->function_names = calloc(n, sizeof(struct function_name));
+	if (!unit->functions || !unit->program->made_up_names ||
+	    !unit->program->function_names)
 		return fail_memory();
 
 	for (uint32_t at = 1; at <= unit->n_insns && !err; at++) {
@@ -112,8 +129,9 @@ int bctr_jit_find_functions(struct unit *unit)
 		if (at < unit->n_insns && !unit->insns[at].starts_function)
 			continue;
 		function = &unit->functions[unit->n_functions];
-		function->name =
-			name_function(unit, unit->n_functions++, first);
+		function->name = name_function(unit, unit->n_functions, first);
+		unit->program->function_names[unit->n_functions++] =
+			(struct function_name){ function->name, at };
 		function->first = first;
 		function->end = first = at;
 		err = check_function(unit, function);

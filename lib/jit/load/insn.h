@@ -65,6 +65,7 @@ enum insn_mode {
 enum insn_opcode {
 	OPCODE_JA = 0x05,
 	OPCODE_JA32 = 0x06,
+	OPCODE_GOTOX = 0x0d, /* not in the RFC */
 	OPCODE_WIDE_LOAD = 0x18,
 	OPCODE_CALL = 0x85,
 	OPCODE_CALLX = 0x8d, /* not in the RFC */
@@ -88,6 +89,8 @@ enum atomic_code {
 	ATOMIC_XOR = 0xa0,
 	ATOMIC_XCHG = 0xe1,
 	ATOMIC_CMPXCHG = 0xf1,
+	ATOMIC_LOAD_ACQUIRE = 0x100, /* these two are not in the RFC */
+	ATOMIC_STORE_RELEASE = 0x110,
 };
 
 struct insn {
@@ -100,7 +103,10 @@ struct insn {
 	bool is_second_half; /* of a wide load */
 	bool is_count; /* it adds `imm`, or else `dst`, to the counter `ref` */
 	bool is_linked; /* it calls the helper `ref` */
+	bool is_trap; /* it calls __bpf_trap */
+	bool loads_table; /* it is a wide load of the jump table `ref` */
 	uint32_t ref;
+	uint64_t key; /* if not 0, it is a label: see labels.c */
 	uint32_t slot; /* if not 0, its function's address is table[slot - 1] */
 	uint32_t stack_size; /* of the function that it starts, if known */
 	uint32_t file,
@@ -136,12 +142,21 @@ static inline unsigned int insn_access_size(const struct insn *insn)
 	return sizes[insn->opcode >> 3 & 3];
 }
 
+/* It reads the memory at `src`. Any other access is at `dst`. */
+static inline bool insn_is_load(const struct insn *insn)
+{
+	return insn_class(insn) == CLASS_LDX ||
+	       (insn_mode(insn) == MODE_ATOMIC &&
+		insn->imm == ATOMIC_LOAD_ACQUIRE);
+}
+
+/* To a place that it names itself. */
 static inline bool insn_is_jump(const struct insn *insn)
 {
 	return (insn_class(insn) == CLASS_JMP ||
 		insn_class(insn) == CLASS_JMP32) &&
 	       insn_code(insn) != JMP_CALL && insn_code(insn) != JMP_EXIT &&
-	       !insn->is_count;
+	       insn->opcode != OPCODE_GOTOX && !insn->is_count;
 }
 
 static inline bool insn_is_local_call(const struct insn *insn)

@@ -50,7 +50,7 @@ static int find_insn(const struct object *object, const struct symbol *symbol,
 			  symbol->name, (int64_t)addend);
 }
 
-static uint64_t function_address(struct unit *unit, uint32_t first)
+uint64_t bctr_jit_function_address(struct unit *unit, uint32_t first)
 {
 	struct insn *insn = &unit->insns[first];
 
@@ -86,8 +86,11 @@ static int resolve(const struct object *object, const struct symbol *symbol,
 				  symbol->name);
 	if (section->role == SECTION_TEXT) {
 		err = find_insn(object, symbol, *value, &insn);
-		if (!err)
-			*value = function_address(object->unit, insn);
+		/* clang names a label, as a static function, by its section. */
+		if (!err && GELF_ST_TYPE(symbol->elf.st_info) == STT_FUNC)
+			*value = bctr_jit_function_address(object->unit, insn);
+		else if (!err)
+			*value = bctr_jit_label_address(object->unit, insn);
 		return err;
 	}
 	*value += (uintptr_t)object->unit->program->data.start +
@@ -115,7 +118,7 @@ static struct insn *relocated_insn(const struct object *object,
 	return &object->unit->insns[insn_in(at->section, at->offset)];
 }
 
-static int relocate_wide_load(const struct object *object,
+static int relocate_wide_load(struct object *object,
 			      const struct relocation *at)
 {
 	struct insn *insn = relocated_insn(object, at, 2);
@@ -128,6 +131,10 @@ static int relocate_wide_load(const struct object *object,
 	err = resolve(object, at->symbol, &value);
 	insn[0].imm = (int32_t)value;
 	insn[1].imm = (int32_t)(value >> 32);
+	if (!err && at->symbol->section &&
+	    at->symbol->section->holds_jump_tables)
+		err = bctr_jit_link_table(object, at->section, insn,
+					  at->symbol);
 	return err;
 }
 
@@ -142,10 +149,13 @@ static int relocate_call(const struct object *object,
 	if (!insn || !insn_is_local_call(insn))
 		return misplaced(object, at, "a call");
 	if (at->symbol->elf.st_shndx == SHN_UNDEF) {
+		insn->src = CALL_HELPER;
+		insn->is_trap = !strcmp(at->symbol->name, "__bpf_trap");
+		if (insn->is_trap)
+			return 0;
 		err = find_extern(object, at->symbol, &helper);
 		if (err)
 			return err;
-		insn->src = CALL_HELPER;
 		insn->is_linked = true;
 		insn->ref = helper - object->unit->program->helpers;
 		return 0;
@@ -192,7 +202,7 @@ static void hash_relocation(struct unit *unit, const struct relocation *at)
 	unit->hash = hash_text(hash, at->symbol->name);
 }
 
-static int apply(const struct object *object, const struct section *section,
+static int apply(struct object *object, const struct section *section,
 		 const GElf_Rel *rel)
 {
 	struct relocation at = { section, rel->r_offset, NULL };
@@ -226,7 +236,7 @@ static int apply(const struct object *object, const struct section *section,
 	}
 }
 
-static int apply_all(const struct object *object, const struct section *table)
+static int apply_all(struct object *object, const struct section *table)
 {
 	const struct section *section;
 	Elf_Data *data;
@@ -239,6 +249,9 @@ static int apply_all(const struct object *object, const struct section *table)
 	if (section->role == SECTION_IGNORED && !section->holds_stack_sizes &&
 	    section != object->btf_ext)
 		return 0;
+	if (section->holds_jump_tables)
+		return bad_object(
+			".jumptables has relocations, but must hold plain offsets");
 	data = elf_getdata(table->scn, NULL);
 	if (!data || data->d_type != ELF_T_REL)
 		return bad_object(
@@ -267,8 +280,5 @@ int bctr_jit_relocate(struct object *object)
 	for (size_t i = 0; i < object->n_sections && !err; i++)
 		if (holds_relocations(&object->sections[i]))
 			err = apply_all(object, &object->sections[i]);
-	if (err)
-		return err;
-	program->table = calloc(program->n_slots + 1, sizeof(*program->table));
-	return program->table ? 0 : fail_memory();
+	return err;
 }

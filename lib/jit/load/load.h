@@ -8,6 +8,9 @@
 
 #include "lib/jit/unit.h"
 
+/* The most entries of all jump tables, and the most cases of all jumps. */
+#define MAX_CASES 1000000
+
 /* Reading */
 
 int bctr_jit_new_program(struct unit *unit,
@@ -37,9 +40,14 @@ int bctr_jit_translate(struct unit *unit);
 int bctr_jit_size_frame(struct unit *unit, struct function *function);
 int bctr_jit_find_blocks(struct unit *unit, struct function *function);
 
+/* `block_at` has the block of each of the function's instructions. */
+int bctr_jit_find_cases(struct unit *unit, struct function *function,
+			const uint32_t *block_at);
+/* Puts its labels in order of key, and drops those that are there twice. */
+void bctr_jit_sort_labels(struct jump_table *table);
 /* The number of the function that holds an instruction. */
 uint32_t bctr_jit_function_at(const struct unit *unit, uint32_t insn);
-/* Whether the run can be abandoned at one of its calls. */
+/* Whether the run can be abandoned at one of its ops. */
 bool bctr_jit_can_abandon_in(const struct unit *unit,
 			     const struct block *block);
 /* The function's blocks, with their exits as edges, in order. */

@@ -1,6 +1,7 @@
 libbenchctr_jit_la_SOURCES += \
 	%D%/array.c \
 	%D%/block.c \
+	%D%/cases.c \
 	%D%/check.c \
 	%D%/count.c \
 	%D%/elf.c \
@@ -8,6 +9,7 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/function.c \
 	%D%/helper.c \
 	%D%/insn.h \
+	%D%/labels.c \
 	%D%/lines.c \
 	%D%/link.c \
 	%D%/load.h \

@@ -21,6 +21,7 @@ struct section {
 	enum section_role role;
 	bool holds_counts; /* the records of BCTR_COUNT */
 	bool holds_stack_sizes;
+	bool holds_jump_tables;
 	/* Its first instruction, or its offset in the program's data. */
 	size_t start;
 };
@@ -42,6 +43,7 @@ struct object {
 	size_t n_symbols;
 	const struct section *btf, *btf_ext; /* NULL unless it is profiled */
 	size_t constants_size; /* whole pages, at the start of the data */
+	size_t n_table_entries; /* that have been read */
 };
 
 #define bad_object(...) bctr_fail(ENOEXEC, __VA_ARGS__)
@@ -57,6 +59,13 @@ int bctr_jit_read_line(const struct object *object, uint64_t offset,
 int bctr_jit_read_stack_size(const struct object *object,
 			     const struct section *section, uint64_t offset,
 			     const struct symbol *symbol);
+
+/* What the program holds as the address of a function, or of a label. */
+uint64_t bctr_jit_function_address(struct unit *unit, uint32_t first);
+uint64_t bctr_jit_label_address(struct unit *unit, uint32_t at);
+/* For `load`, a wide load in `text` of a symbol in .jumptables. */
+int bctr_jit_link_table(struct object *object, const struct section *text,
+			struct insn *load, const struct symbol *symbol);
 
 /* The instruction at `offset` bytes into a text section, or NONE. */
 static inline uint32_t insn_in(const struct section *section, uint64_t offset)

@@ -137,7 +137,13 @@ static void translate_jump(const struct unit *unit, struct op *op,
 		[JMP_JSET] = COND_SET,
 	};
 
-	if (insn_code(insn) == JMP_CALL) {
+	if (insn->is_trap) {
+		op->kind = OP_LEAVE;
+		op->imm = fault_status(FAULT_TRAP, op->insn);
+	} else if (insn->opcode == OPCODE_GOTOX) {
+		op->kind = OP_JUMP_TABLE;
+		op->b = insn->dst;
+	} else if (insn_code(insn) == JMP_CALL) {
 		translate_call(unit, op, insn);
 	} else if (insn_code(insn) == JMP_EXIT) {
 		op->kind = OP_RETURN;
@@ -165,6 +171,8 @@ static enum op_kind atomic_kind(int32_t code)
 		return OP_ATOMIC_AND;
 	case ATOMIC_XOR | ATOMIC_FETCH:
 		return OP_ATOMIC_XOR;
+	case ATOMIC_STORE_RELEASE | ATOMIC_FETCH:
+		return OP_STORE_RELEASE;
 	case ATOMIC_XCHG:
 		return OP_XCHG;
 	default:
@@ -174,11 +182,14 @@ static enum op_kind atomic_kind(int32_t code)
 
 static void translate_access(struct op *op, const struct insn *insn)
 {
+	static const uint8_t loads[] = { [MODE_MEM] = OP_LOAD,
+					 [MODE_MEMSX] = OP_LOAD_SIGNED,
+					 [MODE_ATOMIC] = OP_LOAD_ACQUIRE };
+
 	op->size = insn_access_size(insn);
 	op->offset = insn->offset;
-	if (insn_class(insn) == CLASS_LDX) {
-		op->kind = insn_mode(insn) == MODE_MEM ? OP_LOAD :
-							 OP_LOAD_SIGNED;
+	if (insn_is_load(insn)) {
+		op->kind = loads[insn_mode(insn)];
 		op->dst = insn->dst;
 		op->a = insn->src;
 		return;

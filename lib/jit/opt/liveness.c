@@ -10,11 +10,16 @@
 #include <stdlib.h>
 
 struct node {
-	uint32_t live_in;
-	/* Lists of the edges into a block, as N_EXITS * source + exit. */
-	uint32_t first_edge, next_edge[N_EXITS];
+	uint32_t live_in, live_out;
+	const struct way_in *ways_in;
 	uint32_t next_queued;
 	bool is_queued;
+};
+
+/* A list of the edges into a block. */
+struct way_in {
+	uint32_t from;
+	const struct way_in *next;
 };
 
 static uint32_t halves_read(const struct op *op, uint32_t live_after)
@@ -43,12 +48,8 @@ static uint32_t live_before(const struct op *op, uint32_t live_after)
 
 /* Fills in unit->live for a block, and returns what is live at its head. */
 static uint32_t scan_block(struct unit *unit, const struct block *block,
-			   const struct node *nodes)
+			   uint32_t live)
 {
-	uint32_t live = 0;
-
-	for_each_exit(edge, block)
-		live |= nodes[edge->to].live_in;
 	for (uint32_t at = block->end; at-- > block->first;) {
 		unit->live[at] = live;
 		live = live_before(&unit->ops[at], live);
@@ -56,18 +57,13 @@ static uint32_t scan_block(struct unit *unit, const struct block *block,
 	return live;
 }
 
-static void list_edges(const struct function *function, struct node *nodes)
+static void list_edges(const struct function *function, struct node *nodes,
+		       struct way_in *way)
 {
-	for (uint32_t i = 0; i < function->n_blocks; i++)
-		nodes[i].first_edge = NONE;
 	for (uint32_t i = 0; i < function->n_blocks; i++) {
-		for (int exit = 0; exit < N_EXITS; exit++) {
-			uint32_t to = function->blocks[i].exits[exit].to;
-
-			if (to == NONE)
-				continue;
-			nodes[i].next_edge[exit] = nodes[to].first_edge;
-			nodes[to].first_edge = N_EXITS * i + exit;
+		for_each_exit(edge, &function->blocks[i]) {
+			*way = (struct way_in){ i, nodes[edge->to].ways_in };
+			nodes[edge->to].ways_in = way++;
 		}
 	}
 }
@@ -81,6 +77,14 @@ static void enqueue(struct node *nodes, uint32_t *queue, uint32_t block)
 	*queue = block;
 }
 
+static void add_live_out(struct node *nodes, uint32_t *queue, uint32_t block,
+			 uint32_t live)
+{
+	if (live & ~nodes[block].live_out)
+		enqueue(nodes, queue, block);
+	nodes[block].live_out |= live;
+}
+
 /* A block's set only grows, and has 22 members at most, so this is linear. */
 static void solve(struct unit *unit, const struct function *function,
 		  struct node *nodes)
@@ -91,17 +95,17 @@ static void solve(struct unit *unit, const struct function *function,
 		enqueue(nodes, &queue, i);
 	while (queue != NONE) {
 		struct node *node = &nodes[queue];
-		uint32_t live =
-			scan_block(unit, &function->blocks[queue], nodes);
+		uint32_t live = scan_block(unit, &function->blocks[queue],
+					   node->live_out);
 
 		queue = node->next_queued;
 		node->is_queued = false;
 		if (live == node->live_in)
 			continue;
 		node->live_in = live;
-		for (uint32_t edge = node->first_edge; edge != NONE;
-		     edge = nodes[edge / N_EXITS].next_edge[edge % N_EXITS])
-			enqueue(nodes, &queue, edge / N_EXITS);
+		for (const struct way_in *way = node->ways_in; way;
+		     way = way->next)
+			add_live_out(nodes, &queue, way->from, live);
 	}
 }
 
@@ -120,12 +124,17 @@ static void prune_op(const struct unit *unit, struct op *op, uint32_t live)
 int bctr_jit_prune(struct unit *unit, struct function *function)
 {
 	struct node *nodes = calloc(function->n_blocks, sizeof(*nodes));
+	struct way_in *ways = calloc(max_edges(function), sizeof(*ways));
+	int err = nodes && ways ? 0 : fail_memory();
 
-	if (!nodes)
-		return fail_memory();
-	list_edges(function, nodes);
-	solve(unit, function, nodes);
+	if (!err) {
+		list_edges(function, nodes, ways);
+		solve(unit, function, nodes);
+	}
+	free(ways);
 	free(nodes);
+	if (err)
+		return err;
 	for (uint32_t at = function->first; at < function->end; at++)
 		prune_op(unit, &unit->ops[at], unit->live[at]);
 	return 0;

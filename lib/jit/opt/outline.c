@@ -42,7 +42,7 @@ static const struct insn *outline_block(const struct unit *unit,
 			(struct bctr_profile_edge){
 				.from = number,
 				.to = edge->to,
-				.flags = edge == &block->exits[EXIT_TAKEN] ?
+				.flags = edge != &block->exits[EXIT_NEXT] ?
 						 BCTR_PROFILE_EDGE_JUMPS :
 						 0,
 			};
@@ -65,8 +65,7 @@ int bctr_jit_outline(struct unit *unit, struct function *function)
 	const struct insn *line = NULL;
 
 	outline->blocks = calloc(function->n_blocks, sizeof(*outline->blocks));
-	outline->edges =
-		calloc(function->n_blocks, N_EXITS * sizeof(*outline->edges));
+	outline->edges = calloc(max_edges(function), sizeof(*outline->edges));
 	if (!outline->blocks || !outline->edges)
 		return fail_memory();
 	outline->shown.name = function->name;

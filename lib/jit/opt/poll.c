@@ -85,7 +85,7 @@ int bctr_jit_verify_polls(struct unit *unit, struct function *function)
 	err = make_covered_graph(unit, function, &graph);
 	if (err)
 		return err;
-	polled = calloc(function->n_blocks, N_EXITS);
+	polled = calloc(max_edges(function), 1);
 	for (uint32_t i = 0; i < function->n_blocks && polled; i++)
 		for_each_exit(edge, &function->blocks[i])
 			polled[number++] = edge->is_polled;

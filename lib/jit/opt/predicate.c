@@ -123,9 +123,9 @@ int bctr_jit_predicate(struct unit *unit, struct function *function)
 			bctr_jit_build_select(unit, &blocks[i], &select);
 	/* There must be no other way in. */
 	for (uint32_t i = 0; i < function->n_blocks; i++)
-		if (blocks[i].exits[EXIT_TAKEN].to != NONE)
-			blocks[blocks[i].exits[EXIT_TAKEN].to].is_predicated =
-				false;
+		for_each_exit(edge, &blocks[i])
+			if (edge != &blocks[i].exits[EXIT_NEXT])
+				blocks[edge->to].is_predicated = false;
 	for (uint32_t i = 1; i < function->n_blocks; i++)
 		if (blocks[i].is_predicated)
 			merge_polls(&blocks[i]);

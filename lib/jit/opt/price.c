@@ -43,6 +43,7 @@ static void weigh(const struct prober *prober)
 		weighed->needs_detour = weighed->edge == &exits[jumps] &&
 					exits[!jumps].to != NONE &&
 					!from[1].is_predicated;
+		weighed->needs_detour |= from->n_cases > 0;
 		prober->arrivals[to].n_edges++;
 		if (to == weighed->from + 1 && !weighed->needs_detour)
 			prober->arrivals[to].falling =

@@ -119,8 +119,8 @@ static int count(struct unit *unit, struct function *function,
 	counted->origins = calloc(n, sizeof(*counted->origins));
 	prober.abandons = calloc(n, sizeof(*prober.abandons));
 	prober.block_costs = calloc(n, sizeof(double));
-	prober.edge_costs = calloc(N_EXITS * n, sizeof(double));
-	prober.edges = calloc(N_EXITS * n, sizeof(*prober.edges));
+	prober.edge_costs = calloc(max_edges(function), sizeof(double));
+	prober.edges = calloc(max_edges(function), sizeof(*prober.edges));
 	prober.arrivals = calloc(n, sizeof(*prober.arrivals));
 	if (counted->origins && prober.abandons && prober.block_costs &&
 	    prober.edge_costs && prober.edges && prober.arrivals)

@@ -67,8 +67,11 @@ static void choose_loops(struct unroller *un)
 			const struct op *op = &un->unit->ops[at];
 
 			loop->n_ops += op->kind != OP_NOP;
-			/* Beside a call, a poll costs next to nothing. */
-			if (is_call(op))
+			/*
+			 * Beside a call, a poll costs next to nothing. And the
+			 * copies of a block would share its cases.
+			 */
+			if (is_call(op) || block->cases)
 				loop->n_copies = 1;
 			if (loop->n_ops * loop->n_copies > MAX_UNROLLED_OPS)
 				loop->n_copies = (loop->n_copies + 1) / 2;

@@ -9,8 +9,10 @@
 static bool read_counts(struct profiled_function *function,
 			const struct counted_graph *counted)
 {
-	uint64_t *counts =
-		calloc(counted->n_copies, (1 + N_EXITS) * sizeof(*counts));
+	/* A block with more exits than N_EXITS has only one copy. */
+	uint64_t *counts = calloc((size_t)counted->n_copies * (1 + N_EXITS) +
+					  function->shown.n_edges,
+				  sizeof(*counts));
 	uint64_t *edge_count = counts ? counts + counted->n_copies : NULL;
 	/* -EDOM is of runs under way, which fill() finds more surely. */
 	bool has_read = counts &&

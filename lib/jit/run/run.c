@@ -28,9 +28,34 @@ static uint64_t dispatch(uint64_t r1, uint64_t r2, uint64_t r3, uint64_t r4,
 	return result;
 }
 
+static int explain_fault(const struct bctr_program *program, int64_t status)
+{
+	static const struct {
+		int error;
+		const char *text;
+	} faults[N_FAULTS] = {
+		[FAULT_TRAP] = { ENOEXEC,
+				 "a trap: the program reached __builtin_trap(), or code that its compiler took for unreachable" },
+		[FAULT_BAD_JUMP] = { EFAULT,
+				     "a jump through a register that holds none of its labels" },
+		[FAULT_DEAD_END] = { ENOEXEC,
+				     "a call returned, and its function has no code after it" },
+	};
+	const struct function_name *function = program->function_names;
+	enum fault fault = (status - 1) % N_FAULTS;
+	uint32_t insn = (status - 1) / N_FAULTS;
+
+	while (function->end <= insn)
+		function++;
+	return bctr_fail(faults[fault].error, "instruction %u, in %.48s: %s",
+			 insn, function->name, faults[fault].text);
+}
+
 static int explain_status(const struct bctr_program *program,
 			  const struct run *run)
 {
+	if (run->status > 0)
+		return explain_fault(program, run->status);
 	switch (run->status) {
 	case -EOVERFLOW:
 		return bctr_fail(EOVERFLOW,
@@ -42,10 +67,6 @@ static int explain_status(const struct bctr_program *program,
 			"a call through a register that holds %#" PRIx64
 			", which is no function or helper",
 			run->callee);
-	case -ENOEXEC:
-		return bctr_fail(
-			ENOEXEC,
-			"a call returned, and its function has no code after it");
 	default:
 		return bctr_fail(ECANCELED, "the run was cancelled");
 	}

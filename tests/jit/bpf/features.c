@@ -71,8 +71,9 @@ IN_SECTION("second") ENTRY(sections)
 	return square_of_next(triple(n));
 }
 
-static uint64_t (*const functions[])(uint64_t) = { add_one, triple,
-						   square_of_next };
+/* Were it not volatile, clang 23 would call each function directly. */
+static uint64_t (*const volatile functions[])(uint64_t) = { add_one, triple,
+							    square_of_next };
 
 ENTRY(function_pointers)
 {

@@ -215,6 +215,26 @@ class Running(Case):
         body = "volatile int64_t a[999]; a[len] = -84; a[0] = -2; return a[len] / a[0];"
         self.prints(run("--mem-size", 998, self.c(body)), 42)
 
+    @unittest.skipUnless(os.environ.get("CLANG_NEWEST"), "CLANG_NEWEST is not set")
+    def test_jump_tables_traps_and_ordered_accesses(self):
+        cases = "".join(
+            f"case {i}: a = a * {i + 2} + a % {i + 7}; break;" for i in range(20)
+        )
+        program = self.c(
+            f"volatile uint64_t a = 1; switch (len) {{ {cases} default: stop(); }}"
+            "__atomic_store_n(&g, a, __ATOMIC_RELEASE);"
+            "return __atomic_load_n(&g, __ATOMIC_ACQUIRE);",
+            "uint64_t g;"
+            "__attribute__((noinline)) void stop(void) { __builtin_trap(); }",
+        )
+        newest = {"CLANG": os.environ["CLANG_NEWEST"]}
+        self.prints(run("--mem-size", 5, program, **newest), 8)
+        self.fails(run("--mem-size", 20, program, **newest), 1, "in stop: a trap")
+        result = run("--mem-size", 5, "--profile", "edges", program, **newest)
+        self.assertIn("(100%)", result.stdout + result.stderr)
+        # Of the twenty cases, the listing has the one that ran.
+        self.assertNotRegex(result.stdout + result.stderr, r"->.*,.*,")
+
     @needs_clang
     def test_once_installed_it_uses_the_installed_header(self):
         headers = self.folder / "include/benchctr"

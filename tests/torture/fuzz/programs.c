@@ -63,6 +63,11 @@ static void mend_access(struct raw *raw)
 	if ((loads ? raw->src : raw->dst) == 10 && raw->offset > -8)
 		raw->offset = -8 - (raw->offset & 0xff);
 	if (mode == MODE_ATOMIC && CLASS(raw) == CLASS_STX &&
+	    raw->imm & ATOMIC_LOAD_ACQUIRE) {
+		raw->imm &= ATOMIC_STORE_RELEASE;
+		return;
+	}
+	if (mode == MODE_ATOMIC && CLASS(raw) == CLASS_STX &&
 	    size % 0x18 == 0) {
 		raw->imm &= 0xf1;
 		return;
