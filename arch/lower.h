@@ -11,7 +11,7 @@
  * delay slot is filled within its op.
  *
  * How one function calls another is its own affair, so it may use register
- * windows: only r1 to r5 go in, and only r0 comes out.
+ * windows: only r1 to r5 go in, and only r0 and r2 come out.
  */
 #ifndef ARCH_LOWER_H
 #define ARCH_LOWER_H

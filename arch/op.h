@@ -26,6 +26,9 @@
 #define OP_SPARE 13
 #define OP_N_SPARES 2
 
+/* The `size` of an OP_RETURN that returns r2 as well as r0. */
+#define OP_PAIR_SIZE 16
+
 /*
  * An `imm` that stands for `b` fits int32_t, and is sign extended, also where
  * the op is unsigned or not wide. Only OP_MOV and calls have larger ones.
@@ -87,7 +90,7 @@ enum op_kind {
 
 	/*
 	 * Calls pass r1 to r5, and set r0. They keep r6 to r10, and leave r1 to
-	 * r5 undefined.
+	 * r5 undefined, but for the r2 of a function that returns a pair.
 	 */
 	OP_CALL_HELPER, /* the C function at the address `imm` */
 	/*
@@ -110,7 +113,7 @@ enum op_kind {
 	OP_COUNT_IF, /* adds 1 to base[target] if it held */
 
 	OP_ENTER, /* a function's first op: makes its frame */
-	OP_RETURN, /* undoes that, and returns r0 */
+	OP_RETURN, /* undoes that, and returns r0 or a pair */
 	OP_LEAVE, /* sets run->status to `imm`, and goes to run->leave */
 
 	/* These go to a label, and to lowering.branch(). */

@@ -38,6 +38,8 @@ static int run_passes(struct unit *unit)
 		{ .on_program = bctr_jit_translate },
 		{ .on_function = bctr_jit_size_frame },
 		{ .on_function = bctr_jit_find_blocks },
+		{ .on_function = bctr_jit_refuse_undefined },
+		{ .on_program = bctr_jit_find_pairs },
 
 		/* opt/. The first round makes work for the second. */
 		{ .on_function = bctr_jit_propagate },
@@ -48,6 +50,7 @@ static int run_passes(struct unit *unit)
 		{ .on_function = bctr_jit_fuse },
 
 		{ .on_program = bctr_jit_find_entry_polls },
+		{ .on_program = bctr_jit_size_stack },
 		{ .on_function = bctr_jit_place_polls },
 		{ .on_program = bctr_jit_list_polled_edges },
 		{ .on_program = bctr_jit_start_profiler,

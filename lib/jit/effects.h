@@ -70,6 +70,11 @@ static inline bool was_call(const struct op *op)
 	return op->kind >= OP_COPY && op->kind <= OP_ORDER;
 }
 
+static inline bool returns_pair(const struct op *op)
+{
+	return op->kind == OP_RETURN && op->size == OP_PAIR_SIZE;
+}
+
 /* The run can be abandoned in it. A plain helper always returns. */
 static inline bool can_abandon_at(const struct op *op)
 {
@@ -131,6 +136,8 @@ static inline uint32_t regs_read(const struct op *op)
 		return regs | ARGUMENT_REGS;
 	if (was_call(op))
 		return reg_set(1) | (op->kind == OP_FILL ? 0 : reg_set(2));
+	if (returns_pair(op))
+		return reg_set(0) | reg_set(2);
 	if (op->kind == OP_RETURN || op->kind == OP_CMPXCHG)
 		return regs | reg_set(0);
 	return regs;

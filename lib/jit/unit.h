@@ -54,6 +54,7 @@ struct function {
 	struct block *blocks; /* in the order of their code */
 	uint32_t n_blocks;
 	struct frame frame;
+	uint32_t frame_margin; /* bytes of it that no code shows a need for */
 	bool needs_entry_poll; /* unless the strategy is none */
 	bool polls_on_entry;
 	struct cell_pair cells; /* of its prologue */

@@ -98,6 +98,38 @@ START_TEST(call_through_a_bad_register_fails_the_run)
 }
 END_TEST
 
+/* One callee works on `scratch`, and the next leaves it alone. */
+static size_t code_size_with(int scratch, int read)
+{
+	struct bytecode code = { 0 };
+	size_t first = put_call(&code, CALL_LOCAL, 0);
+	size_t second = put_call(&code, CALL_LOCAL, 0), size;
+	struct bctr_program *program;
+
+	put_reg(&code, ALU64 | ADD, R0, read);
+	put_exit(&code);
+	aim(&code, first, code.count);
+	for (int i = 0; i < 100; i++)
+		put_reg(&code, ALU64 | MUL, scratch, R1);
+	put_exit(&code);
+	aim(&code, second, code.count);
+	put_imm(&code, ALU64 | MOV, R0, 1);
+	put_exit(&code);
+
+	program = must_load(&code, BCTR_STRATEGY_UNCOVERED);
+	size = bctr_jit_info(program)->code_size;
+	bctr_jit_free(program);
+	free_bytecode(&code);
+	return size;
+}
+
+START_TEST(r2_is_computed_only_for_a_caller_that_reads_it)
+{
+	ck_assert_uint_eq(code_size_with(R2, R0), code_size_with(R3, R0));
+	ck_assert_uint_gt(code_size_with(R2, R2), code_size_with(R3, R2));
+}
+END_TEST
+
 static const int frames[] = { 8, 512, 4096, BCTR_JIT_MAX_FRAME };
 
 /* Sums 1 to r2 by recursion, keeping each term at the bottom of a frame. */
@@ -240,6 +272,7 @@ void add_tests(TCase *tests)
 			    helper_gets_five_arguments_and_an_aligned_stack, R5,
 			    R10);
 	tcase_add_test(tests, call_through_a_bad_register_fails_the_run);
+	tcase_add_test(tests, r2_is_computed_only_for_a_caller_that_reads_it);
 	tcase_add_loop_test(tests, overflow_fails_only_that_run, 0,
 			    ARRAY_SIZE(frames));
 	tcase_add_loop_test(tests, recursion_with_no_frame_overflows_too, 0,

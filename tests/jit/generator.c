@@ -145,7 +145,10 @@ static void put_helper_call(struct generator *gen)
 	set_registers(gen, R1, R5);
 }
 
-/* The callee gets the memory in r1, its depth in r2, and three values. */
+/*
+ * The callee gets the memory in r1, its depth in r2, and three values.
+ * Half of the calls use the r2 that it returns.
+ */
 static void put_local_call(struct generator *gen, int callee)
 {
 	size_t skip;
@@ -157,7 +160,8 @@ static void put_local_call(struct generator *gen, int callee)
 	gen->calls[gen->call_count++] =
 		(struct reference){ put_call(gen->code, CALL_LOCAL, 0),
 				    callee };
-	set_registers(gen, R1, R5);
+	set_registers(gen, R1, below(gen, 2) ? R1 : R2);
+	set_registers(gen, R3, R5);
 	land(gen->code, skip);
 }
 
@@ -264,6 +268,7 @@ static void put_epilogue(struct generator *gen)
 		put_load(gen->code, R1, R10, gen->locals + at);
 		fold_into_result(gen, R1);
 	}
+	put_reg(gen->code, ALU64 | XOR, R2, R0);
 	if (gen->early_return && below(gen, 2))
 		aim(gen->code, put_imm(gen->code, JMP | JA, 0, 0),
 		    gen->early_return);

@@ -207,6 +207,9 @@ size_t put_early_return(struct bytecode *code, uint64_t *random)
 		put_short_step(code, random, regs);
 	put_reg(code, (below(random, 2) ? ALU : ALU64) | ADD, R0,
 		regs[below(random, NAMES)]);
+	if (!below(random, 3))
+		put_imm(code, (below(random, 2) ? ALU : ALU64) | ADD, R2,
+			below(random, 2));
 	put_exit(code);
 	land(code, over);
 	return start;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* RFC 9669 as plainly as it can be put, for one thread. */
+/* RFC 9669 as plainly as it can be put, for one thread, with r2 returned. */
 #include "tests/jit/interpreter.h"
 
 #include "tests/support/support.h"
@@ -174,11 +174,11 @@ static void note(const struct tracer *tracer, uint64_t *counts,
 }
 
 static uint64_t run_function(const struct tracer *tracer, const struct insn *pc,
-			     const uint64_t *caller);
+			     uint64_t *caller);
 
 /* `pc` is past the call. A register that is called holds a helper's number. */
 static uint64_t call(const struct tracer *tracer, struct insn insn,
-		     const struct insn *pc, const uint64_t *reg)
+		     const struct insn *pc, uint64_t *reg)
 {
 	uint64_t number = insn.imm;
 
@@ -191,7 +191,7 @@ static uint64_t call(const struct tracer *tracer, struct insn insn,
 }
 
 static uint64_t run_function(const struct tracer *tracer, const struct insn *pc,
-			     const uint64_t *caller)
+			     uint64_t *caller)
 {
 	uint64_t frame[FRAME_WORDS];
 	uint64_t reg[REGISTERS] = { [R10] = (uintptr_t)(frame + FRAME_WORDS) };
@@ -221,6 +221,7 @@ static uint64_t run_function(const struct tracer *tracer, const struct insn *pc,
 							   dst, src, bits),
 						 bits);
 		} else if (code == EXIT) {
+			caller[R2] = reg[R2];
 			return reg[R0];
 		} else if (code == CALL) {
 			reg[R0] = call(tracer, insn, pc, reg);

@@ -56,6 +56,17 @@ START_TEST(feature_gives_its_result)
 }
 END_TEST
 
+START_TEST(pairs_are_returned)
+{
+	struct bctr_program *program = load_feature("pairs", NEWEST_COMPILER);
+
+	if (!program)
+		return;
+	ck_assert_uint_eq(must_run(program, NULL, 4), 0x0f1a041c);
+	bctr_jit_free(program);
+}
+END_TEST
+
 START_TEST(short_copies_overlap_either_way)
 {
 	struct bctr_program *program;
@@ -210,6 +221,7 @@ void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, feature_gives_its_result, 0,
 			    COMPILERS * ARRAY_SIZE(features));
+	tcase_add_test(tests, pairs_are_returned);
 	tcase_add_loop_test(tests, short_copies_overlap_either_way, 0,
 			    COMPILERS);
 	tcase_add_loop_test(tests, helpers_resolve_by_name, 0, COMPILERS);

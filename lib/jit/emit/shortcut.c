@@ -77,6 +77,12 @@ static bool trace(const struct sum *sums, uint8_t *reg, bool wide)
 	       (sum->wide || !wide);
 }
 
+/* The caller sets r0 before its test, but r2 must still be the argument. */
+static bool keeps_r2(const struct sum *sums)
+{
+	return sums[2].reg == 2 && sums[2].wide && !sums[2].imm;
+}
+
 static bool make_result(struct op *op, struct sum sum)
 {
 	op->dst = 0;
@@ -119,7 +125,9 @@ static bool find_shortcut(const struct unit *unit,
 	       follow(unit, first, sums) &&
 	       trace(sums, &found->branch.a, found->branch.wide) &&
 	       trace(sums, &found->branch.b, found->branch.wide) &&
-	       follow(unit, last, sums) && make_result(&found->result, sums[0]);
+	       follow(unit, last, sums) &&
+	       (!returns_pair(&unit->ops[last->end - 1]) || keeps_r2(sums)) &&
+	       make_result(&found->result, sums[0]);
 }
 
 void bctr_jit_append_call(struct items *items, const struct op *call,

@@ -10,6 +10,8 @@
 #define WRITES_DST (0x10 | DST)
 #define WRITES_SRC (0x20 | SRC)
 
+#define STACK_ARGUMENTS 11 /* the register by which clang 23 finds them */
+
 /* Each check_CLASS() returns those, or a negative errno. */
 
 static int bad_opcode(const struct unit *unit, uint32_t at)
@@ -204,6 +206,11 @@ static int check_fields(const struct unit *unit, uint32_t at, int fields)
 				unit, at,
 				"the reserved field %s of opcode 0x%02x is %d",
 				all[i].name, insn->opcode, all[i].value);
+	if (unit->is_object &&
+	    (insn->dst == STACK_ARGUMENTS || insn->src == STACK_ARGUMENTS))
+		return malformed(
+			unit, at,
+			"arguments on the stack (r11) are not supported; pass at most five, where a struct above 8 bytes counts as two");
 	if (insn->dst > OP_FP || insn->src > OP_FP)
 		return malformed(unit, at, "there is no register r%u",
 				 insn->dst > OP_FP ? insn->dst : insn->src);

@@ -2,6 +2,9 @@
 /*
  * Sizes a function's frame from its uses of r10: accesses through it, and
  * through copies of it that constants were added to. An object may say more.
+ *
+ * clang's code may name only the end of an array. So if an object gives no size
+ * for a function that takes an address in its frame, it gets the largest.
  */
 #include "lib/jit/effects.h"
 #include "lib/jit/load/load.h"
@@ -70,10 +73,17 @@ static int64_t reach(struct known *known, const struct op *op)
 	return is_first_step || depth <= BCTR_JIT_MAX_FRAME ? depth : 0;
 }
 
+static bool takes_address(const struct op *op)
+{
+	return op->b == OP_FP ||
+	       (op->a == OP_FP && !is_plain_access(op) && !is_atomic(op));
+}
+
 int bctr_jit_size_frame(struct unit *unit, struct function *function)
 {
 	const struct known at_start = { .pointers = reg_set(OP_FP) };
 	struct known known = at_start;
+	bool has_address = false;
 	int64_t size = 0;
 
 	for (uint32_t at = function->first; at < function->end; at++) {
@@ -91,9 +101,14 @@ int bctr_jit_size_frame(struct unit *unit, struct function *function)
 			size = MIN_FRAME;
 		if (depth > size)
 			size = depth;
+		has_address |= takes_address(op);
 		if (op->kind == OP_JUMP || op->kind == OP_RETURN)
 			known = at_start;
 	}
-	function->frame.size = round_up(size, FRAME_ALIGN);
+	size = round_up(size, FRAME_ALIGN);
+	if (has_address && unit->is_object &&
+	    !unit->insns[function->first].stack_size)
+		function->frame_margin = BCTR_JIT_MAX_FRAME - size;
+	function->frame.size = size + function->frame_margin;
 	return 0;
 }

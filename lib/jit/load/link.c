@@ -34,8 +34,12 @@ static int find_extern(const struct object *object, const struct symbol *symbol,
 	*helper = bctr_jit_helper_named(object->unit, symbol->name);
 	if (*helper)
 		return 0;
-	return bctr_fail(ENOENT, "symbol %s is undefined, and is not a helper",
-			 symbol->name);
+	return bctr_fail(
+		ENOENT, "symbol %s is undefined, and is not a helper%s",
+		symbol->name,
+		strncmp(symbol->name, "__", 2) ?
+			"" :
+			"; clang calls such functions for what eBPF lacks, such as 128-bit products");
 }
 
 static int find_insn(const struct object *object, const struct symbol *symbol,

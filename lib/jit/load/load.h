@@ -36,6 +36,8 @@ int bctr_jit_find_functions(struct unit *unit);
 int bctr_jit_translate(struct unit *unit);
 int bctr_jit_size_frame(struct unit *unit, struct function *function);
 int bctr_jit_find_blocks(struct unit *unit, struct function *function);
+int bctr_jit_refuse_undefined(struct unit *unit, struct function *function);
+int bctr_jit_find_pairs(struct unit *unit);
 
 /* The number of the function that holds an instruction. */
 uint32_t bctr_jit_function_at(const struct unit *unit, uint32_t insn);

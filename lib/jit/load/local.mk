@@ -13,6 +13,8 @@ libbenchctr_jit_la_SOURCES += \
 	%D%/load.h \
 	%D%/object.h \
 	%D%/options.c \
+	%D%/pairs.c \
 	%D%/stack_sizes.c \
 	%D%/symbol.c \
-	%D%/translate.c
+	%D%/translate.c \
+	%D%/undefined.c

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * Finds the functions that must poll on entry: those that can recurse, and
- * those atop so large a tree of calls that it would take as long.
+ * those atop so large a tree of calls that it would take as long. Then sizes
+ * the stack, which also depends on which can recurse.
  */
 #include "lib/jit/opt/opt.h"
 
@@ -113,4 +114,26 @@ int bctr_jit_find_entry_polls(struct unit *unit)
 	free(nodes);
 	free(component);
 	return err < 0 ? err : 0;
+}
+
+/*
+ * The margins of frames come on top of the stack that the host asked for, so
+ * they cost a recursion no depth. Most of their pages are never touched.
+ */
+int bctr_jit_size_stack(struct unit *unit)
+{
+	uint64_t asked = unit->program->stack_size, once = 0, repeated = 0;
+
+	for (uint32_t i = 0; i < unit->n_functions; i++) {
+		const struct function *function = &unit->functions[i];
+		uint64_t margin = function->frame_margin;
+		uint64_t rest = function->frame.size - margin + FRAME_ALIGN;
+
+		if (function->needs_entry_poll)
+			repeated = max_u64(repeated, asked * margin / rest);
+		else
+			once += margin;
+	}
+	unit->program->stack_size += once + round_up(repeated, FRAME_ALIGN);
+	return 0;
 }

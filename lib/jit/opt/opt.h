@@ -9,6 +9,7 @@ int bctr_jit_propagate(struct unit *unit, struct function *function);
 int bctr_jit_prune(struct unit *unit, struct function *function);
 int bctr_jit_fuse(struct unit *unit, struct function *function);
 int bctr_jit_find_entry_polls(struct unit *unit);
+int bctr_jit_size_stack(struct unit *unit);
 int bctr_jit_place_polls(struct unit *unit, struct function *function);
 int bctr_jit_list_polled_edges(struct unit *unit);
 int bctr_jit_start_profiler(struct unit *unit);

@@ -153,6 +153,44 @@ ENTRY(stack_that_grows_down)
 	return sum;
 }
 
+#if __clang_major__ >= 23
+/* It is returned in r0 and r2. */
+struct pair {
+	uint64_t a, b;
+};
+
+static __attribute__((noinline)) struct pair make_pair(uint64_t n)
+{
+	return (struct pair){ 3 * n, 5 * n + 1 };
+}
+
+static __attribute__((noinline)) struct pair other_pair(uint64_t n)
+{
+	return (struct pair){ n, 7 * n };
+}
+
+static __attribute__((noinline)) struct pair pass_on(uint64_t n)
+{
+	return make_pair(n + 1);
+}
+
+static __attribute__((noinline)) uint64_t join(uint64_t a, uint64_t b)
+{
+	return a << 8 | b;
+}
+
+/* Here r2 goes from one call to the next, and no instruction names it. */
+ENTRY(pairs)
+{
+	struct pair (*volatile make)(uint64_t) = other_pair;
+	struct pair direct = pass_on(n);
+	uint64_t joined = join(direct.a, direct.b);
+	struct pair indirect = make(n);
+
+	return joined << 16 | indirect.a << 8 | indirect.b;
+}
+#endif
+
 /* Returns the low bits of an aligned local's address, in each of n frames. */
 static __attribute__((noinline)) uint64_t misalignment(uint64_t n)
 {
