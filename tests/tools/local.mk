@@ -14,7 +14,7 @@ endif
 %C%_scopes_host_LDADD = libbenchctr.la
 
 if RUN
-SCRIPT_TESTS += %D%/run/profiles.py %D%/run/run_command.py
+SCRIPT_TESTS += %D%/run/compilers.py %D%/run/profiles.py %D%/run/run_command.py
 endif
 
 # An emulator would take minutes over it.

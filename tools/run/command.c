@@ -20,6 +20,10 @@ static const char help[] =
 	"\n"
 	"  --raw             FILE is an array of eBPF instructions\n"
 	"  --entry NAME      the function to call (entry, or the only global one)\n"
+	"  -I, --include-dir FOLDER\n"
+	"                    look there for C's headers\n"
+	"  -D, --define MACRO\n"
+	"                    define NAME, or NAME=VALUE, for C\n"
 	"  --mem FILE        each run gets a fresh copy of this, and its length\n"
 	"  --mem-size BYTES  or of this many zeros: 4096, 64k, 16M\n"
 	"  --threads N       run on N threads at once (1)\n"
@@ -53,6 +57,7 @@ static const char help[] =
 struct arguments {
 	const char *path;
 	const char *memory_path;
+	struct c_flags c_flags;
 	bool raw;
 	bool list_polls;
 	bool perf_map;
@@ -74,6 +79,13 @@ static bool is_profile_format(enum bctr_format format)
 	return format == BCTR_FORMAT_TEXT || format == BCTR_FORMAT_JSON;
 }
 
+static bool is_c(const struct arguments *args)
+{
+	const char *extension = strrchr(args->path, '.');
+
+	return !args->raw && extension && !strcasecmp(extension, ".c");
+}
+
 static enum status parse_arguments(struct arguments *args, int argc,
 				   char **argv)
 {
@@ -84,6 +96,8 @@ static enum status parse_arguments(struct arguments *args, int argc,
 	const struct flag flags[] = {
 		{ "raw", .given = &args->raw },
 		{ "entry", take_text, .to = &args->options.entry },
+		{ "include-dir", take_c_flag, &args->c_flags, .letter = 'I' },
+		{ "define", take_c_flag, &args->c_flags, .letter = 'D' },
 		{ "mem", take_text, .to = &args->memory_path },
 		{ "mem-size", take_size, &job->memory_size,
 		  .given = &has_memory_size },
@@ -132,6 +146,9 @@ static enum status parse_arguments(struct arguments *args, int argc,
 			"--profile-output: a profile cannot be written as %s, only as text, .json or .dot",
 			format_name(format_of_path(args->profile.path)));
 	args->path = argv[optind];
+	if (args->c_flags.n_words && !is_c(args))
+		return fail_usage("-I and -D are for C, and %s is not compiled",
+				  args->path);
 	args->options.name = args->path;
 	return protect_input(&args->profile, args->path)		?:
 		       protect_input(&args->profile, args->memory_path) ?:
@@ -149,12 +166,12 @@ static bool shows_lines(const struct arguments *args)
 static enum status read_program(const struct arguments *args,
 				struct bytes *code)
 {
-	const char *path = args->path, *extension = strrchr(path, '.');
+	const char *path = args->path;
 
 	if (args->raw)
 		return read_file(path, CONTENT_INSNS, code);
-	if (extension && !strcasecmp(extension, ".c"))
-		return compile_c(path, shows_lines(args), code);
+	if (is_c(args))
+		return compile_c(path, &args->c_flags, shows_lines(args), code);
 	if (read_file(path, CONTENT_ELF, code))
 		return STATUS_FAILED;
 	if (strncmp(code->data, ELFMAG, SELFMAG) != 0)
@@ -243,9 +260,9 @@ enum status command_run(int argc, char **argv)
 	enum status status = parse_arguments(&args, argc, argv);
 	struct bytes code = { 0 }, memory = { 0 };
 
-	if (status)
-		return status;
-	status = carry_out(&args, &code, &memory);
+	if (!status)
+		status = carry_out(&args, &code, &memory);
+	free(args.c_flags.words);
 	bctr_jit_free(args.job.program);
 	free(code.data);
 	free(memory.data);

@@ -1,8 +1,10 @@
 if RUN
 tools_benchctr_SOURCES += \
 	%D%/run.h \
+	%D%/child.c \
 	%D%/clang.c \
 	%D%/command.c \
+	%D%/copies.c \
 	%D%/dumps.c \
 	%D%/fault.c \
 	%D%/file.c \

@@ -8,6 +8,8 @@
 #include <benchctr/jit.h>
 #include <limits.h>
 #include <stddef.h>
+#include <stdio.h>
+#include <sys/types.h>
 
 /* file.c. Reads whole files, up to a limit. */
 
@@ -28,8 +30,38 @@ enum status read_file(const char *path, enum content content,
 enum status read_to_end(int fd, const char *name, enum content content,
 			struct bytes *bytes);
 
-/* Compiles C to a BPF object. clang's own messages go to standard error. */
-enum status compile_c(const char *path, bool with_lines, struct bytes *object);
+/* child.c. Starts clang. */
+
+struct child {
+	FILE *input, *errors; /* NULL for our own */
+	pid_t pid;
+	int output;
+};
+
+/* Returns an errno, and reports nothing. */
+int start_child(const char *const *argv, struct child *child);
+
+/* Reads all that it writes, and tells whether it succeeded. */
+bool finish_child(const struct child *child, struct bytes *output);
+
+/* clang.c. Compiles C to a BPF object. */
+
+/* The words of -I and -D, in their order. The caller frees the array. */
+struct c_flags {
+	const char **words;
+	size_t n_words;
+};
+
+/* To a struct c_flags. The flag's letter is clang's. */
+flag_taker take_c_flag;
+
+/* clang's own messages go to standard error. */
+enum status compile_c(const char *path, const struct c_flags *flags,
+		      bool with_lines, struct bytes *object);
+
+/* copies.c. Writes LLVM's IR again, with calls for long copies and fills. */
+
+void call_for_long_copies(char *ir, FILE *to);
 
 /* dumps.c. Dump flags. Each takes the place of its BENCHCTR_* variable. */
 
