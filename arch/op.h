@@ -26,6 +26,9 @@
 #define OP_SPARE 13
 #define OP_N_SPARES 2
 
+/* The `size` of an OP_RETURN that returns r2 as well as r0. */
+#define OP_PAIR_SIZE 16
+
 /* Turns the address of a label into its key: see lib/jit/load/labels.c. */
 #define KEY_FACTOR 0x40000001
 
@@ -93,7 +96,7 @@ enum op_kind {
 
 	/*
 	 * Calls pass r1 to r5, and set r0. They keep r6 to r10, and leave r1 to
-	 * r5 undefined.
+	 * r5 undefined, but for the r2 of a function that returns a pair.
 	 */
 	OP_CALL_HELPER, /* the C function at the address `imm` */
 	/*
@@ -116,7 +119,7 @@ enum op_kind {
 	OP_COUNT_IF, /* adds 1 to base[target] if it held */
 
 	OP_ENTER, /* a function's first op: makes its frame */
-	OP_RETURN, /* undoes that, and returns r0 */
+	OP_RETURN, /* undoes that, and returns r0 or a pair */
 	OP_LEAVE, /* sets run->status to `imm`, and goes to run->leave */
 	/*
 	 * If b * KEY_FACTOR - imm, unsigned, is below `offset`, it goes to the
@@ -124,8 +127,7 @@ enum op_kind {
 	 * nothing. `b` is a register.
 	 */
 	OP_JUMP_TABLE,
-	OP_JUMP_PAD, /* lies at each such address, for a processor that checks
-		      */
+	OP_JUMP_PAD, /* a landing pad, at each such address */
 
 	/* These go to a label, and to lowering.branch(). */
 	OP_JUMP,

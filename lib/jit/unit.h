@@ -66,6 +66,7 @@ struct function {
 	uint32_t n_blocks;
 	uint32_t n_cases; /* of all its blocks */
 	struct frame frame;
+	uint32_t frame_margin; /* bytes of it that no code shows a need for */
 	bool needs_entry_poll; /* unless the strategy is none */
 	bool polls_on_entry;
 	struct cell_pair cells; /* of its prologue */

@@ -39,6 +39,8 @@ int bctr_jit_find_functions(struct unit *unit);
 int bctr_jit_translate(struct unit *unit);
 int bctr_jit_size_frame(struct unit *unit, struct function *function);
 int bctr_jit_find_blocks(struct unit *unit, struct function *function);
+int bctr_jit_refuse_undefined(struct unit *unit, struct function *function);
+int bctr_jit_find_pairs(struct unit *unit);
 
 /* `block_at` has the block of each of the function's instructions. */
 int bctr_jit_find_cases(struct unit *unit, struct function *function,
