@@ -17,6 +17,7 @@ SUITES += \
 	%D%/reach \
 	%D%/refusals \
 	%D%/rfc \
+	%D%/shadow \
 	%D%/tables \
 	%D%/write
 endif
@@ -60,6 +61,8 @@ CLEANFILES += $(JIT_TEST_OBJS)
 %C%_random_LDADD = %D%/libsuite.la
 %C%_refusals_LDADD = %D%/libsuite.la
 %C%_rfc_LDADD = %D%/libsuite.la
+%C%_shadow_SOURCES = %D%/shadow.c %D%/shadow_model.c
+%C%_shadow_LDADD = %D%/libsuite.la -ldl
 %C%_tables_LDADD = %D%/libsuite.la
 %C%_write_LDADD = %D%/libsuite.la
 
