@@ -80,12 +80,6 @@ static inline void a64_br(struct code *code, unsigned int reg)
 	a64_put(code, 0xd61f0000 | reg << 5);
 }
 
-/* bti j, where a br may land. An older processor takes it for a nop. */
-static inline void a64_bti_j(struct code *code)
-{
-	a64_put(code, 0xd503249f);
-}
-
 static inline void a64_blr(struct code *code, unsigned int reg)
 {
 	a64_put(code, 0xd63f0000 | reg << 5);
@@ -101,6 +95,7 @@ enum a64_hint {
 	A64_PACIASP = 25,
 	A64_AUTIASP = 29,
 	A64_BTI_C = 34,
+	A64_BTI_J = 36,
 	A64_CHKFEAT = 40
 };
 

@@ -73,7 +73,7 @@ static void list_branches(void)
 	intend("autiasp");
 	a64_trap(out);
 	intend("udf #0");
-	a64_bti_j(out);
+	a64_hint(out, A64_BTI_J);
 	intend("bti j");
 	a64_barrier(out);
 	intend("dmb ish");

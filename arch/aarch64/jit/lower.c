@@ -201,7 +201,7 @@ static void lower_control(struct code *code, const struct frame *frame,
 		bctr_a64_lower_table(code, op);
 		break;
 	case OP_JUMP_PAD:
-		a64_bti_j(code);
+		a64_hint(code, A64_BTI_J);
 		break;
 	case OP_ENTER:
 		enter(code, frame);
