@@ -10,8 +10,13 @@
  *   to r0 in a block that returns it is a use.
  * - A store to the frame, which may be a spill.
  * - A store of r1, which clang picks when any register will do.
- * - An instruction with a twin that finds the register set. clang copies a
- *   short block to the end of each path that leads to it.
+ *
+ * clang also copies a short block from a join to the end of each path, even of
+ * one that does not set its operands. It copies none that branches or returns.
+ *
+ * - If it had given out registers by then, the instruction has a twin that
+ *   finds its own set.
+ * - If not, the operand is r1, or the register that gets the result.
  */
 #include "lib/jit/effects.h"
 #include "lib/jit/load/load.h"
@@ -123,18 +128,28 @@ static int check_use(const struct checker *checker, uint32_t at, uint32_t regs)
 		__builtin_ctz(regs));
 }
 
+static uint32_t regs_excused(const struct op *op, const struct op *last)
+{
+	if (last->kind == OP_BRANCH || last->kind == OP_RETURN)
+		return 0;
+	return reg_set(1) | (is_pure(op) ? reg_set(op->dst) : 0);
+}
+
 static int check_block(const struct checker *checker, const struct block *block)
 {
 	const struct op *ops = checker->unit->ops;
+	const struct op *last = &ops[block->end - 1];
 	uint32_t result = NONE; /* the last op that wrote r0 */
 	int err = 0;
 
 	for (uint32_t at = block->first; at < block->end && !err; at++) {
-		err = check_use(checker, at, regs_used(&ops[at]));
+		err = check_use(checker, at,
+				regs_used(&ops[at]) &
+					~regs_excused(&ops[at], last));
 		if (regs_written(&ops[at]) & reg_set(0))
 			result = at;
 	}
-	if (err || result == NONE || ops[block->end - 1].kind != OP_RETURN)
+	if (err || result == NONE || last->kind != OP_RETURN)
 		return err;
 	return check_use(checker, result, regs_moved(&ops[result]));
 }

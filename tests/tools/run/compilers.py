@@ -44,16 +44,20 @@ static struct pair half(uint64_t n) {{ struct pair p; p.a = n; return p; }}
 
 {APART} void show(uint64_t n) {{ struct pair p; p.a = n; note(); shown = p; }}
 
-{APART} void fill(struct pair *to, uint64_t n)
+{APART} void keep(struct pair *to, uint64_t n)
 {{
-    struct pair p;
+    if (n > 1) {{
+        struct pair p;
 
-    p.a = n;
-    if (n & 1)
+        if (n & 1)
+            seen = 1;
+        else
+            p.b = seen / n;
+        __builtin_memcpy(&to->b, &p.b, 8);
+    }} else {{
         note();
-    else
-        p.b = seen * seen / n;
-    *to = p;
+    }}
+    seen = 2;
 }}"""
 
 COPIES = """
@@ -138,6 +142,7 @@ class Conventions(Compiled):
             ("call callee; r0 = *(u64 *)(r1 + 0)", 1, 1),
             ("call callee; r6 = r4; call 5; r0 += r6", 3, 6),
             ("call callee; if r0 == 0 goto +1; r0 = 2; if r4 > 1 goto +0", 3, 4),
+            ("call callee; r0 += r3; goto +0; r0 += 1", 1, 3),
             ("r0 += 1", 0, 0),
             ("r0 = r9", 0, 9),
         ):
@@ -152,17 +157,18 @@ class Conventions(Compiled):
             "r6 = r10; call callee; *(u64 *)(r6 - 8) = r1; r0 = 3",
             "r0 = 3; if r2 != 0 goto +1; r6 = 1; r0 *= r6",
             "r0 = 3; if r2 == 0 goto +2; r0 |= r6; exit; r6 = 0; r0 |= r6",
+            "call callee; r6 -= r1; goto +0; r0 = 3",
         ):
             with self.subTest(code):
                 self.prints(run(self.assembled(code)), 3)
 
     def test_partly_set_structs_at_each_level(self):
         body = """
-            struct pair p, q = half(len);
+            struct pair q = half(len);
             show(len);
-            fill(&p, len);
+            keep(&q, len);
             shown.b = q.a;
-            return p.a + shown.a + shown.b;"""
+            return len + shown.a + shown.b;"""
         for clang in EVERY_CLANG:
             for level in ("-O1", "-O3", "-Oz"):
                 with self.subTest(clang, level=level):
