@@ -29,7 +29,7 @@ SUM = f"""
     return total + own[total % 32];
 }}"""
 
-# Each is correct C, and has some clang read a register that holds nothing.
+# These copy fields that are not set, so clang reads registers that hold nothing.
 PARTLY_SET = f"""
 struct pair {{ uint64_t a, b; }};
 volatile uint64_t seen;
@@ -42,7 +42,15 @@ volatile struct pair shown;
 #endif
 static struct pair half(uint64_t n) {{ struct pair p; p.a = n; return p; }}
 
-{APART} void show(uint64_t n) {{ struct pair p; p.a = n; note(); shown = p; }}
+{APART} void show(uint64_t n)
+{{
+    struct pair p;
+
+    p.a = n;
+    note();
+    shown.b = p.b;
+    shown.a = p.a;
+}}
 
 {APART} void keep(struct pair *to, uint64_t n)
 {{
@@ -50,7 +58,7 @@ static struct pair half(uint64_t n) {{ struct pair p; p.a = n; return p; }}
         struct pair p;
 
         if (n & 1)
-            seen = 1;
+            note();
         else
             p.b = seen / n;
         __builtin_memcpy(&to->b, &p.b, 8);
