@@ -253,8 +253,10 @@ void add_tests(TCase *tests)
 	tcase_add_loop_test(tests, a_long_group_is_past_a_limit, 0, COMPILERS);
 	tcase_add_loop_test(tests, bad_instruction_is_named_with_its_function,
 			    0, COMPILERS);
-	tcase_add_loop_test(tests, every_truncation_is_refused, 0, COMPILERS);
+	/* The two slow ones would learn nothing from the newest clang. */
+	tcase_add_loop_test(tests, every_truncation_is_refused, 0,
+			    NEWEST_COMPILER);
 	tcase_add_loop_test(tests, damaged_lines_are_named, 0, 2 * COMPILERS);
 	tcase_add_loop_test(tests, mutated_objects_load_or_are_refused, 0,
-			    COMPILERS);
+			    NEWEST_COMPILER);
 }

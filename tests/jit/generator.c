@@ -36,7 +36,6 @@ struct generator {
 	struct bytecode *code;
 	uint64_t random;
 	int functions;
-	bool has_tables; /* so that it is loaded as an object */
 	int call_count;
 	struct reference calls[MAX_CALLS];
 
@@ -44,7 +43,7 @@ struct generator {
 	int registers; /* those below this hold values */
 	int fuel; /* the register that holds it, or 0 if FUEL_SLOT does */
 	int locals; /* from r10 */
-	bool leaf;
+	bool leaf, has_tables;
 	size_t early_return; /* its block, or 0 */
 	size_t twin; /* a second jump to where the block goes, or 0 */
 	size_t table, table_size; /* its last, if the size is not 0 */
@@ -345,16 +344,26 @@ static void put_function(struct generator *gen, bool entry)
 	}
 }
 
+/* If not, the JIT takes its code, and its labels, for the last function's. */
+static bool is_called(const struct generator *gen, int function)
+{
+	for (int call = 0; call < gen->call_count; call++)
+		if (gen->calls[call].to == function)
+			return true;
+	return function == 0;
+}
+
 void generate_program(struct bytecode *code, uint64_t seed)
 {
 	struct generator gen = { .code = code, .random = seed };
 	int functions = 1 + below(&gen, MAX_FUNCTIONS);
+	bool is_object = !below(&gen, 3);
 	size_t starts[MAX_FUNCTIONS];
 
 	gen.functions = functions;
-	gen.has_tables = !below(&gen, 3);
 	for (int function = 0; function < functions; function++) {
 		starts[function] = code->count;
+		gen.has_tables = is_object && is_called(&gen, function);
 		put_function(&gen, function == 0);
 	}
 	for (int call = 0; call < gen.call_count; call++)

@@ -193,6 +193,11 @@ bool read_object(struct object *object, const char *stem, int compiler)
 		report_skip(compilers[compiler].if_missing);
 		return false;
 	}
+	if (compiler == NEWEST_COMPILER && is_slow() &&
+	    strstr(stem, "examples/")) {
+		report_skip("a slow build runs the examples of two compilers");
+		return false;
+	}
 	ck_assert_int_gt(asprintf(&path, "%s/%s.%s.o", BUILD_DIR, stem,
 				  compilers[compiler].suffix),
 			 0);

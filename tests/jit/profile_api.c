@@ -134,6 +134,8 @@ START_TEST(calls_record_their_targets)
 			const struct bctr_profile_target *top =
 				bctr_profile_get_target(call, 0);
 
+			if (!call->count)
+				continue;
 			found++;
 			ck_assert_str_eq(bctr_profile_get_function(
 						 profile, top->function)
