@@ -11,7 +11,7 @@
  * delay slot is filled within its op.
  *
  * How one function calls another is its own affair, so it may use register
- * windows: only r1 to r5 go in, and only r0 comes out.
+ * windows: only r1 to r5 go in, and only r0 and r2 come out.
  */
 #ifndef ARCH_LOWER_H
 #define ARCH_LOWER_H
@@ -46,7 +46,7 @@ struct run {
 	uint64_t (*dispatch)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
 			     struct run *);
 	uint64_t host[4]; /* for enter_run(), to find its way back */
-	const uintptr_t *table; /* for OP_CALL_INDIRECT */
+	const uintptr_t *table; /* for OP_CALL_INDIRECT and OP_JUMP_TABLE */
 	struct position left_at; /* if `status` is not 0 */
 	/* The end of its empty shadow stack, with a token below it; or 0. */
 	uintptr_t shadow_top;

@@ -26,6 +26,12 @@
 #define OP_SPARE 13
 #define OP_N_SPARES 2
 
+/* The `size` of an OP_RETURN that returns r2 as well as r0. */
+#define OP_PAIR_SIZE 16
+
+/* Turns the address of a label into its key: see lib/jit/load/labels.c. */
+#define KEY_FACTOR 0x40000001
+
 /*
  * An `imm` that stands for `b` fits int32_t, and is sign extended, also where
  * the op is unsigned or not wide. Only OP_MOV and calls have larger ones.
@@ -84,10 +90,13 @@ enum op_kind {
 	OP_ATOMIC_XOR,
 	OP_XCHG, /* dst is b */
 	OP_CMPXCHG, /* stores b if the old value equals r0; dst is r0 */
+	/* Likewise aligned, but on 1, 2, 4 or 8 bytes, and ordered one way. */
+	OP_LOAD_ACQUIRE, /* into dst, zero extended, before any later access */
+	OP_STORE_RELEASE, /* from b, a register, after any earlier access */
 
 	/*
 	 * Calls pass r1 to r5, and set r0. They keep r6 to r10, and leave r1 to
-	 * r5 undefined.
+	 * r5 undefined, but for the r2 of a function that returns a pair.
 	 */
 	OP_CALL_HELPER, /* the C function at the address `imm` */
 	/*
@@ -111,8 +120,15 @@ enum op_kind {
 	OP_COUNT_AT, /* with LOWERS_COUNT_AT: adds 1 to base[target + a] */
 
 	OP_ENTER, /* a function's first op: makes its frame */
-	OP_RETURN, /* undoes that, and returns r0 */
+	OP_RETURN, /* undoes that, and returns r0 or a pair */
 	OP_LEAVE, /* sets run->status to `imm`, and goes to run->leave */
+	/*
+	 * If b * KEY_FACTOR - imm, unsigned, is below `offset`, it goes to the
+	 * address that many entries past run->table[target]. Otherwise it does
+	 * nothing. `b` is a register.
+	 */
+	OP_JUMP_TABLE,
+	OP_JUMP_PAD, /* a landing pad, at each such address */
 
 	/* These go to a label, and to lowering.branch(). */
 	OP_JUMP,

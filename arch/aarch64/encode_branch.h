@@ -95,6 +95,7 @@ enum a64_hint {
 	A64_PACIASP = 25,
 	A64_AUTIASP = 29,
 	A64_BTI_C = 34,
+	A64_BTI_J = 36,
 	A64_CHKFEAT = 40
 };
 

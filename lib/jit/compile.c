@@ -38,6 +38,8 @@ static int run_passes(struct unit *unit)
 		{ .on_program = bctr_jit_translate },
 		{ .on_function = bctr_jit_size_frame },
 		{ .on_function = bctr_jit_find_blocks },
+		{ .on_function = bctr_jit_refuse_undefined },
+		{ .on_program = bctr_jit_find_pairs },
 
 		/* opt/. The first round makes work for the second. */
 		{ .on_function = bctr_jit_propagate },
@@ -48,6 +50,7 @@ static int run_passes(struct unit *unit)
 		{ .on_function = bctr_jit_fuse },
 
 		{ .on_program = bctr_jit_find_entry_polls },
+		{ .on_program = bctr_jit_size_stack },
 		{ .on_function = bctr_jit_place_polls },
 		{ .on_program = bctr_jit_list_polled_edges },
 		{ .on_program = bctr_jit_start_profiler,
@@ -66,6 +69,7 @@ static int run_passes(struct unit *unit)
 		  .modes = BCTR_PROFILE_BOTH },
 
 		/* emit/ */
+		{ .on_program = bctr_jit_make_table },
 		{ .on_function = bctr_jit_lay_out },
 		{ .on_program = bctr_jit_align_loops },
 		{ .on_program = bctr_jit_assemble },
@@ -83,8 +87,17 @@ static int run_passes(struct unit *unit)
 
 static void free_unit(struct unit *unit)
 {
-	for (uint32_t i = 0; i < unit->n_functions; i++)
-		free(unit->functions[i].blocks);
+	for (uint32_t i = 0; i < unit->n_functions; i++) {
+		struct function *function = &unit->functions[i];
+
+		for (uint32_t j = 0; function->blocks && j < function->n_blocks;
+		     j++)
+			free(function->blocks[j].cases);
+		free(function->blocks);
+	}
+	for (size_t i = 0; i < unit->n_tables; i++)
+		free(unit->tables[i].labels);
+	free(unit->tables);
 	free(unit->functions);
 	free(unit->helper_names);
 	free(unit->insns);

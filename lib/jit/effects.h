@@ -70,10 +70,23 @@ static inline bool was_call(const struct op *op)
 	return op->kind >= OP_COPY && op->kind <= OP_ORDER;
 }
 
+static inline bool returns_pair(const struct op *op)
+{
+	return op->kind == OP_RETURN && op->size == OP_PAIR_SIZE;
+}
+
 /* The run can be abandoned in it. A plain helper always returns. */
 static inline bool can_abandon_at(const struct op *op)
 {
-	return is_call(op) && op->kind != OP_CALL_HELPER;
+	return (is_call(op) && op->kind != OP_CALL_HELPER) ||
+	       op->kind == OP_JUMP_TABLE || op->kind == OP_LEAVE;
+}
+
+/* Control never goes on from it to the next instruction. */
+static inline bool never_falls(const struct op *op)
+{
+	return op->kind == OP_JUMP || op->kind == OP_JUMP_TABLE ||
+	       op->kind == OP_RETURN || op->kind == OP_LEAVE;
 }
 
 /* It does nothing but set `dst`. */
@@ -89,7 +102,7 @@ static inline bool is_plain_access(const struct op *op)
 
 static inline bool is_atomic(const struct op *op)
 {
-	return op->kind >= OP_ATOMIC_ADD && op->kind <= OP_CMPXCHG;
+	return op->kind >= OP_ATOMIC_ADD && op->kind <= OP_STORE_RELEASE;
 }
 
 static inline bool is_shift(const struct op *op)
@@ -131,6 +144,8 @@ static inline uint32_t regs_read(const struct op *op)
 		return regs | ARGUMENT_REGS;
 	if (was_call(op))
 		return reg_set(1) | (op->kind == OP_FILL ? 0 : reg_set(2));
+	if (returns_pair(op))
+		return reg_set(0) | reg_set(2);
 	if (op->kind == OP_RETURN || op->kind == OP_CMPXCHG)
 		return regs | reg_set(0);
 	return regs;

@@ -62,8 +62,17 @@ int try_load(const struct bytecode *code,
 	     const struct bctr_jit_options *options,
 	     struct bctr_program **program)
 {
-	return bctr_jit_load(code->insns, code->count * sizeof(struct insn),
-			     options, program);
+	struct object object;
+	int status;
+
+	if (!code->n_links)
+		return bctr_jit_load(code->insns,
+				     code->count * sizeof(struct insn), options,
+				     program);
+	object = make_object(code);
+	status = bctr_jit_load_elf(object.bytes, object.size, options, program);
+	free(object.bytes);
+	return status;
 }
 
 /* These run often, and Check writes to a file for each assertion that holds. */
@@ -169,17 +178,28 @@ void cancel_run(struct background_run *run)
 
 bool read_object(struct object *object, const char *stem, int compiler)
 {
-	static const char *const compilers[COMPILERS] = { CLANG, CLANG19 };
+	static const struct {
+		const char *program, *suffix, *if_missing;
+	} compilers[COMPILERS] = {
+		{ CLANG, "bpf", "no clang" },
+		{ CLANG19, "bpf19", "no clang 19" },
+		{ CLANG_NEWEST, "bpfnew", "no CLANG_NEWEST" },
+	};
 	struct stat status;
 	char *path;
 	FILE *file;
 
-	if (!*compilers[compiler]) {
-		report_skip(compiler ? "no clang 19" : "no clang");
+	if (!*compilers[compiler].program) {
+		report_skip(compilers[compiler].if_missing);
+		return false;
+	}
+	if (compiler == NEWEST_COMPILER && is_slow() &&
+	    strstr(stem, "examples/")) {
+		report_skip("a slow build runs the examples of two compilers");
 		return false;
 	}
 	ck_assert_int_gt(asprintf(&path, "%s/%s.%s.o", BUILD_DIR, stem,
-				  compiler ? "bpf19" : "bpf"),
+				  compilers[compiler].suffix),
 			 0);
 	file = fopen(path, "re");
 	ck_assert_msg(file, "cannot read %s", path);

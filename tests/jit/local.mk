@@ -9,6 +9,7 @@ SUITES += \
 	%D%/instructions \
 	%D%/large \
 	%D%/lifetime \
+	%D%/newest \
 	%D%/objects \
 	%D%/profile_api \
 	%D%/profiles \
@@ -18,6 +19,7 @@ SUITES += \
 	%D%/rfc \
 	%D%/shadow \
 	%D%/weights \
+	%D%/tables \
 	%D%/write
 endif
 
@@ -27,9 +29,10 @@ endif
 	%D%/harness.c \
 	%D%/idioms.c \
 	%D%/interpreter.c \
+	%D%/make_object.c \
 	%D%/profiled.c
 %C%_libsuite_la_CPPFLAGS = $(AM_CPPFLAGS) -DBUILD_DIR='"$(abs_builddir)"' \
-	-DCLANG='"$(CLANG)"' -DCLANG19='"$(CLANG19)"'
+	-DCLANG='"$(CLANG)"' -DCLANG19='"$(CLANG19)"' -DCLANG_NEWEST='"$(CLANG_NEWEST)"'
 %C%_libsuite_la_LIBADD = libbenchctr-jit.la $(SUITE)
 EXTRA_%C%_libsuite_la_DEPENDENCIES = $(JIT_TEST_OBJS) $(BPF_OBJS)
 
@@ -41,6 +44,11 @@ JIT_TEST_C = \
 	%D%/bpf/huge.c \
 	%D%/bpf/long_group.c
 JIT_TEST_OBJS = $(call bpf_objects,$(JIT_TEST_C))
+if HAVE_CLANG_NEWEST
+JIT_TEST_OBJS += %D%/bpf/newest.bpfnew.o
+# It must fit the fuzzer's longest input.
+%D%/bpf/newest.bpfnew.o: BPF_FLAGS += -g0
+endif
 CLEANFILES += $(JIT_TEST_OBJS)
 
 %C%_bad_objects_LDADD = %D%/libsuite.la
@@ -50,6 +58,7 @@ CLEANFILES += $(JIT_TEST_OBJS)
 %C%_instructions_LDADD = %D%/libsuite.la
 %C%_large_LDADD = %D%/libsuite.la
 %C%_lifetime_LDADD = %D%/libsuite.la -ldl
+%C%_newest_LDADD = %D%/libsuite.la
 %C%_profile_api_LDADD = %D%/libsuite.la
 %C%_random_LDADD = %D%/libsuite.la
 %C%_refusals_LDADD = %D%/libsuite.la
@@ -57,6 +66,7 @@ CLEANFILES += $(JIT_TEST_OBJS)
 %C%_shadow_SOURCES = %D%/shadow.c %D%/shadow_model.c
 %C%_shadow_LDADD = %D%/libsuite.la -ldl
 %C%_weights_LDADD = %D%/libsuite.la
+%C%_tables_LDADD = %D%/libsuite.la
 %C%_write_LDADD = %D%/libsuite.la
 
 # These compare the examples with their native code.

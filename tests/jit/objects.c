@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Objects from both versions of clang: bpf/features.c, and the examples. */
+/* Objects from each version of clang: bpf/features.c, and the examples. */
 #include "examples/bpf/native/list.h"
 #include "tests/jit/harness.h"
 
@@ -56,6 +56,17 @@ START_TEST(feature_gives_its_result)
 }
 END_TEST
 
+START_TEST(pairs_are_returned)
+{
+	struct bctr_program *program = load_feature("pairs", NEWEST_COMPILER);
+
+	if (!program)
+		return;
+	ck_assert_uint_eq(must_run(program, NULL, 4), 0x0f1a041c);
+	bctr_jit_free(program);
+}
+END_TEST
+
 START_TEST(short_copies_overlap_either_way)
 {
 	struct bctr_program *program;
@@ -100,7 +111,10 @@ START_TEST(call_that_should_not_return_fails_the_run)
 
 	if (!program)
 		return;
-	assert_fails(bctr_jit_run(program, NULL, 0, NULL), ENOEXEC, "returned");
+	assert_fails(bctr_jit_run(program, NULL, 0, NULL), ENOEXEC,
+		     _i == NEWEST_COMPILER ?
+			     "in ends_with_a_call: a trap" :
+			     "in ends_with_a_call: a call returned");
 	ck_assert_uint_eq(must_run(program, NULL, 7), 7);
 	bctr_jit_free(program);
 }
@@ -210,6 +224,7 @@ void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, feature_gives_its_result, 0,
 			    COMPILERS * ARRAY_SIZE(features));
+	tcase_add_test(tests, pairs_are_returned);
 	tcase_add_loop_test(tests, short_copies_overlap_either_way, 0,
 			    COMPILERS);
 	tcase_add_loop_test(tests, helpers_resolve_by_name, 0, COMPILERS);

@@ -180,6 +180,11 @@ static void lower_op(struct code *code, const struct frame *frame,
 	case OP_COUNT_AT:
 		count_at(code, op);
 		break;
+	case OP_JUMP_TABLE:
+		bctr_x86_64_lower_table(code, frame, op);
+		break;
+	case OP_JUMP_PAD: /* the jump is not tracked */
+		break;
 	case OP_ENTER:
 		lower_enter(code, frame);
 		break;
