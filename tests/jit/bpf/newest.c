@@ -54,7 +54,10 @@ uint64_t two_switches(const uint8_t *bytes, uint64_t n)
 	return sum;
 }
 
-#define NEXT goto *labels[n-- ? 1 + *bytes++ % 4 : 0]
+#define NEXT                                              \
+	do {                                              \
+		goto *labels[n-- ? 1 + *bytes++ % 4 : 0]; \
+	} while (0)
 #define INTERPRET(storage)                                                  \
 	storage void *labels[] = { &&done, &&add, &&call, &&add, &&shift }; \
 	uint64_t sum = 1;                                                   \
