@@ -127,7 +127,14 @@ START_TEST(a_ring_of_jumps_is_cancelled)
 		put_store(&code, R1, 0, R0);
 		put_jump(&code, R3, length, (i + 1) % length, false);
 	}
+	/* With no count on the way, the table itself must lead to the poll. */
+	program = must_load(&code, polling[_i % ARRAY_SIZE(polling)]);
+	start_run(&run, program);
+	cancel_run(&run);
+	bctr_jit_free(program);
+
 	program = load_profiled(&code, polling[_i % ARRAY_SIZE(polling)]);
+	run = (struct background_run){ 0 };
 	start_run(&run, program);
 	wait_for_word(run.memory, 1000);
 	cancel_run(&run);
