@@ -26,6 +26,15 @@ static double exit_bias(const struct block *from, const struct block *to)
 	return from->n_copies / ((from->copy + 1.0) * (from->copy + 2));
 }
 
+static bool returns_early(const struct prober *prober,
+			  const struct weighed_edge *weighed)
+{
+	const struct block *to = &prober->function->blocks[weighed->edge->to];
+
+	return !weighed->from &&
+	       prober->unit->ops[to->end - 1].kind == OP_RETURN;
+}
+
 static void weigh(const struct prober *prober)
 {
 	const struct block *blocks = prober->function->blocks;
@@ -44,6 +53,7 @@ static void weigh(const struct prober *prober)
 			prober->edge_costs[i] * exit_bias(from, &blocks[to]);
 		weighed->needs_detour = weighed->edge == &exits[jumps] &&
 					exits[!jumps].to != NONE &&
+					!returns_early(prober, weighed) &&
 					!from[1].is_predicated;
 		prober->arrivals[to].n_edges++;
 		if (to == weighed->from + 1 && !weighed->needs_detour)
@@ -85,23 +95,12 @@ static void find_heaviest(const struct prober *prober, bool must_have_probe)
 	}
 }
 
-static bool returns_early(const struct prober *prober,
-			  const struct weighed_edge *weighed)
-{
-	const struct block *to = &prober->function->blocks[weighed->edge->to];
-
-	return !weighed->from &&
-	       prober->unit->ops[to->end - 1].kind == OP_RETURN;
-}
-
 /* The extra jumps that a probe on the edge would bring. */
 static double extra_jumps(const struct prober *prober, uint32_t number)
 {
 	const struct weighed_edge *weighed = &prober->edges[number];
 	uint32_t to = weighed->edge->to;
 
-	if (returns_early(prober, weighed))
-		return 0;
 	if (prober->arrivals[to].heaviest == number)
 		return prober->arrivals[to].falling;
 	if (weighed->needs_detour || is_folded_jump(prober, weighed->from) ||
