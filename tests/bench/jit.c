@@ -32,11 +32,11 @@ static const struct column {
 	double worst_target; /* for any one program, or 0 */
 } columns[] = {
 	{ "uncovered", "bench", NO_POLLS, MAX_PAIRS, 1.01,
-	  BCTR_STRATEGY_UNCOVERED, BCTR_PROFILE_NONE },
+	  BCTR_STRATEGY_UNCOVERED, BCTR_PROFILE_NONE, 0 },
 	{ "back-edge", "bench", NO_POLLS, FEW_PAIRS, 0, BCTR_STRATEGY_BACK_EDGE,
-	  BCTR_PROFILE_NONE },
+	  BCTR_PROFILE_NONE, 0 },
 	{ "path", "bench", NO_POLLS, FEW_PAIRS, 0, BCTR_STRATEGY_PATH,
-	  BCTR_PROFILE_NONE },
+	  BCTR_PROFILE_NONE, 0 },
 	{ "edges", "bench", DEFAULT_POLLS, MAX_PAIRS, 1.05,
 	  BCTR_STRATEGY_UNCOVERED, BCTR_PROFILE_EDGES, 1.25 },
 	{ "as run", "bench", NATIVE, MAX_PAIRS, 1, BCTR_STRATEGY_UNCOVERED,
