@@ -5,7 +5,7 @@ libbenchctr_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden \
 	-ffunction-sections -fdata-sections
 # nodelete: threads run our destructor at their exit, even after dlclose().
 # now: a signal handler's first count must not enter the dynamic linker.
-libbenchctr_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,now \
+libbenchctr_la_LDFLAGS = -version-info 1:0:1 -Wl,-z,nodelete -Wl,-z,now \
 	-Wl,--version-script=$(srcdir)/%D%/benchctr.map
 EXTRA_libbenchctr_la_DEPENDENCIES = %D%/benchctr.map
 EXTRA_DIST += %D%/benchctr.map

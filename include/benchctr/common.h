@@ -22,7 +22,7 @@
 #include <stdint.h>
 
 #define BCTR_VERSION_MAJOR 0
-#define BCTR_VERSION_MINOR 1
+#define BCTR_VERSION_MINOR 2
 #define BCTR_VERSION_PATCH 0
 
 /* BCTR_ENABLED is for `if`, round counts that a generator encodes by itself. */
@@ -73,7 +73,7 @@ extern "C" {
 /* Names a counter. 0 is a sink: valid everywhere, and never reported. */
 typedef uint32_t bctr_id;
 
-/* The version of the library that is running, such as "0.1.0". */
+/* The version of the library that is running, such as "0.2.0". */
 BCTR_API const char *bctr_version(void);
 
 /* Why this thread's last failed call failed. Good until its next failure. */

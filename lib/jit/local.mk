@@ -7,7 +7,7 @@ libbenchctr_jit_la_CPPFLAGS = $(AM_CPPFLAGS) $(ELF_CFLAGS)
 libbenchctr_jit_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 libbenchctr_jit_la_LIBADD = libbenchctr.la $(ELF_LIBS)
 # nodelete: threads unmap their stacks at their exit, even after dlclose().
-libbenchctr_jit_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete \
+libbenchctr_jit_la_LDFLAGS = -version-info 1:0:1 -Wl,-z,nodelete \
 	-Wl,--version-script=$(srcdir)/%D%/benchctr-jit.map
 EXTRA_libbenchctr_jit_la_DEPENDENCIES = %D%/benchctr-jit.map
 EXTRA_DIST += %D%/benchctr-jit.map

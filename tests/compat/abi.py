@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 
 from product import BUILD, HEADERS, output
 
-LIBRARIES = "libbenchctr", "libbenchctr-jit"
+LIBRARIES = "libbenchctr", "libbenchctr-jit", "libbenchctr-llvm"
 
 # Besides those that start with `size`, only these may grow: the library hands
 # them out one at a time, and never reads one that a program made.

@@ -126,6 +126,13 @@ class Stored(pane.Case):
                     text = benchctr(release, *command.split(), dumps)
                     self.assert_same(text, release / name)
 
+    def test_distributions_notes_and_scopes_stay_whole(self) -> None:
+        stored = [path for release in RELEASES for path in release.glob("with_*")]
+        self.assertTrue(stored)
+        for path in stored:
+            text = benchctr(path.parent, "report", f"--format={path.suffix[1:]}", path)
+            self.assert_same(text, path)
+
     def test_dumpers_write_the_same_metrics(self) -> None:
         for release in RELEASES:
             self.assert_same(as_prometheus(release), release / "dumps.prom")

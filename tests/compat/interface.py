@@ -37,7 +37,7 @@ class Releases(unittest.TestCase):
         need(shutil.which("abidiff"), "abidiff")
         for library in abi.LIBRARIES:
             today = abi.describe(library)
-            for release in RELEASES:
+            for release in [r for r in RELEASES if (r / f"{library}.abi").exists()]:
                 with self.subTest(release=release.name, library=library):
                     if faults := abi.breaks(stored(release, library), today):
                         self.fail(faults)

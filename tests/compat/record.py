@@ -10,6 +10,7 @@ from pathlib import Path
 import abi
 import constants
 import programs
+from built import COMMAND
 from outputs import FROM_DUMPS, as_prometheus, run_program
 from product import BUILD, HERE, SOURCE, VERSION, benchctr, configured, flags, output
 
@@ -122,6 +123,17 @@ def record_dumps(folder: Path) -> None:
     (folder / "dumps.prom").write_text(as_prometheus(folder))
 
 
+def record_details(folder: Path) -> None:
+    """What dumps hold besides counts."""
+    stat = "stat", "-o", folder / "with_distributions.json", "--"
+    output(COMMAND, *stat, "examples/gc/gc", "1", "2000")
+    scopes = run_program(folder, "--profile=edges")["program.json"]
+    (folder / "with_scopes.json").write_text(scopes)
+    for dumps in list(folder.glob("with_*.json")):
+        text = benchctr(folder, "report", "--format=csv", dumps)
+        dumps.with_suffix(".csv").write_bytes(text.encode())
+
+
 def main() -> None:
     release = HERE / "releases" / VERSION
     if release.exists():
@@ -133,6 +145,7 @@ def main() -> None:
         record_interface(folder)
         record_program(folder)
         record_dumps(folder)
+        record_details(folder)
         shutil.copytree(folder, release)
 
 
