@@ -7,7 +7,7 @@ from pathlib import Path
 
 from product import BUILD, HEADERS, SOURCE, configured, output
 
-NOT_VALUES = re.compile(r"BCTR_(API|\w*INLINE_|VERSION_\w+)")
+NOT_VALUES = re.compile(r"BCTR_(API|IN_MEMORY|\w*INLINE_|VERSION_\w+)")
 
 PROGRAM = r"""
 #include <stdio.h>
