@@ -179,7 +179,10 @@ class Stored(pane.Case):
                 ("events", "total", "total"),
                 ("gauges", "value", "last"),
             ):
-                self.assertEqual(column(page[kind], shown), totals(release, kind, key))
+                rows = column(page[kind], shown)
+                # Dumps keep this apart from the counters.
+                rows.pop((*HISTOGRAM, "(sum)"), None)
+                self.assertEqual(rows, totals(release, kind, key))
             self.assertEqual(
                 column(page["windows"], "count"), {("", "minor gc", None): 1}
             )
@@ -245,10 +248,18 @@ class Stored(pane.Case):
             made = run_program(release, "--profile-output=profile.json")
             self.assert_same(made["program.txt"], release / "program.txt")
             self.assert_same(made["profile.json"], release / "profile.json")
-            now = json.loads(made["program.json"])["counters"]
             # The promises leave out the JIT's own counters.
-            now = [counter for counter in now if counter["group"] != "profile"]
-            then = json.loads((release / "program.json").read_text())["counters"]
+            now, then = (
+                [
+                    row
+                    for row in json.loads(text)["counters"]
+                    if row["group"] != "profile"
+                ]
+                for text in (
+                    made["program.json"],
+                    (release / "program.json").read_text(),
+                )
+            )
             self.assert_holds(sorted(now, key=name_of), sorted(then, key=name_of), "")
 
 

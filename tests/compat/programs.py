@@ -33,5 +33,5 @@ def run_kept(release: Path, headers: Path | None = None) -> list[str]:
             command = "env", "BENCHCTR_FORMAT=graal", "./a.out", *arguments.split()
             lines += output(*command, folder=folder).splitlines()
     # Pauses are timed, so they differ from run to run.
-    timed = re.compile(";0$|_ns|^distributions;")
+    timed = re.compile(";0$|_ns|;pause|^distributions;")
     return sorted(line for line in lines if not timed.search(line))

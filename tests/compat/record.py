@@ -127,7 +127,7 @@ def record_details(folder: Path) -> None:
     """What dumps hold besides counts."""
     stat = "stat", "-o", folder / "with_distributions.json", "--"
     output(COMMAND, *stat, "examples/gc/gc", "1", "2000")
-    scopes = run_program(folder, "--profile=edges")["program.json"]
+    scopes = run_program(folder, "--profile-output=profile.json")["program.json"]
     (folder / "with_scopes.json").write_text(scopes)
     for dumps in list(folder.glob("with_*.json")):
         text = benchctr(folder, "report", "--format=csv", dumps)
