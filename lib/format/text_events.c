@@ -20,21 +20,30 @@ static const struct ratio {
 	{ "*-prefetch-misses", "*-prefetches", "% of prefetches", 100 },
 };
 
-/* Whether a name, less its modifiers, fits. Sets the length of the '*'. */
+/* Where the modifiers start, in "cycles:u" or "cpu/cycles/u". */
+static size_t unmodified_length(const char *name)
+{
+	const char *slash = strrchr(name, '/');
+
+	return slash ? (size_t)(slash - name) : strcspn(name, ":#");
+}
+
+/* Whether a name, less its modifiers, fits. `stem` is its PMU, and the '*'. */
 static bool fits(const char *name, const char *pattern, size_t *stem)
 {
-	size_t length = strcspn(name, ":#");
+	size_t length = unmodified_length(name);
 	size_t fixed = strlen(pattern) - (*pattern == '*');
 
 	*stem = length - fixed;
-	return (*pattern == '*' ? length > fixed : length == fixed) &&
+	return (length > fixed ? *pattern == '*' || name[*stem - 1] == '/' :
+				 length == fixed && *pattern != '*') &&
 	       !strncasecmp(name + *stem, pattern + (*pattern == '*'), fixed);
 }
 
 static bool have_same_modifiers(const char *a, const char *b)
 {
-	a += strcspn(a, ":#");
-	b += strcspn(b, ":#");
+	a += unmodified_length(a);
+	b += unmodified_length(b);
 	return strcspn(a, "#") == strcspn(b, "#") &&
 	       !strncmp(a, b, strcspn(a, "#"));
 }

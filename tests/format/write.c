@@ -208,6 +208,34 @@ START_TEST(events_show_and_an_unavailable_one_has_no_number)
 }
 END_TEST
 
+START_TEST(a_ratio_is_within_one_pmu_and_mode)
+{
+	static const char *const names[] = {
+		"cycles",	   "big/cycles/", "cpu/cycles/u",
+		"cpu/ref-cycles/", "cpu/cycles/", "cpu/instructions/"
+	};
+	const struct bctr_snapshot_info info = { .size = sizeof(info) };
+	const struct bctr_write_options options = {
+		sizeof(options), .format = BCTR_FORMAT_TEXT
+	};
+	struct bctr_snapshot *snapshot;
+	FILE *file = fopen("out", "we");
+
+	assert_ok(bctr_snapshot_new(&info, &snapshot));
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		const struct bctr_event event = { sizeof(event), names[i],
+						  .total = 9, .delta = i + 1 };
+
+		assert_ok(bctr_snapshot_add_event(snapshot, &event));
+	}
+	assert_ok(bctr_snapshot_write(snapshot, file, &options));
+	assert_contains(read_file("out"),
+			"cpu/instructions/  # 1.20 instructions per cycle\n");
+	fclose(file);
+	bctr_snapshot_free(snapshot);
+}
+END_TEST
+
 START_TEST(too_many_events_are_refused)
 {
 	char name[16];
@@ -274,6 +302,7 @@ void add_tests(TCase *tests)
 	tcase_add_loop_test(tests,
 			    events_show_and_an_unavailable_one_has_no_number,
 			    BCTR_FORMAT_TEXT, ARRAY_SIZE(with_events));
+	tcase_add_test(tests, a_ratio_is_within_one_pmu_and_mode);
 	tcase_add_test(tests, too_many_events_are_refused);
 	tcase_add_test(tests, write_reports_a_full_disk);
 	tcase_add_test(tests, built_snapshots_match_by_name);
