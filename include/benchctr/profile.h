@@ -75,16 +75,19 @@ struct bctr_profile_function {
 BCTR_API const struct bctr_profile_function *
 bctr_profile_get_function(const struct bctr_profile *profile, uint32_t index);
 
+/* It ends in a trap, and not in a return. */
+#define BCTR_PROFILE_BLOCK_TRAPS 0x1u
+
 /* They go in order of `pc`. A call does not end a block. */
 struct bctr_profile_block {
 	uint64_t count; /* times that it was entered */
 	uint32_t pc;
 	uint32_t n_insns;
 	uint32_t first_edge; /* the edges that leave it are consecutive */
-	uint32_t n_edges; /* 0 if it returns or traps; past 2 only for a jump
-			     table */
+	uint32_t n_edges; /* 0 if it returns or traps; past 2 for jump tables */
 	const char *file; /* of its first line; NULL unless clang had -g */
 	uint32_t line;
+	uint32_t flags; /* BCTR_PROFILE_BLOCK_* */
 };
 
 BCTR_API const struct bctr_profile_block *

@@ -102,7 +102,9 @@ static void put_line(FILE *out, const struct listing *listing,
 			bctr_profile_get_block(function, edge->to)->pc,
 			bctr_profile_percent(edge->count, departures).text);
 	}
-	if (!block->n_edges)
+	if (block->flags & BCTR_PROFILE_BLOCK_TRAPS)
+		fputs(" ends in a trap", out);
+	else if (!block->n_edges)
 		fputs(" ends in a return", out);
 	if (block->file) {
 		fputs("  at ", out);

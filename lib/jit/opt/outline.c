@@ -37,6 +37,8 @@ static const struct insn *outline_block(const struct unit *unit,
 	shown->pc = block->first - function->first;
 	shown->n_insns = block->end - block->first;
 	shown->first_edge = outline->shown.n_edges;
+	if (unit->insns[block->end - 1].is_trap)
+		shown->flags = BCTR_PROFILE_BLOCK_TRAPS;
 	for_each_exit(edge, block) {
 		outline->edges[outline->shown.n_edges++] =
 			(struct bctr_profile_edge){
