@@ -103,6 +103,7 @@ struct insn {
 	bool is_second_half; /* of a wide load */
 	bool is_count; /* it adds `imm`, or else `dst`, to the counter `ref` */
 	bool is_linked; /* it calls the helper `ref` */
+	bool is_delimited; /* the object says where its function starts */
 	bool is_trap; /* it calls __bpf_trap */
 	bool loads_table; /* it is a wide load of the jump table `ref` */
 	uint32_t ref;

@@ -65,6 +65,19 @@ uint64_t bctr_jit_function_address(struct unit *unit, uint32_t first)
 	       (insn->slot - 1) * sizeof(*unit->program->table);
 }
 
+/*
+ * clang names both a label and a static function by their section. Only what
+ * lies in a known function is a label, as the other may have lost its symbol.
+ */
+static uint64_t code_address(struct unit *unit, const struct symbol *symbol,
+			     uint32_t at)
+{
+	if (GELF_ST_TYPE(symbol->elf.st_info) != STT_FUNC &&
+	    unit->insns[at].is_delimited)
+		return bctr_jit_label_address(unit, at);
+	return bctr_jit_function_address(unit, at);
+}
+
 /* Turns *value from an addend into an address. */
 static int resolve(const struct object *object, const struct symbol *symbol,
 		   uint64_t *value)
@@ -90,11 +103,8 @@ static int resolve(const struct object *object, const struct symbol *symbol,
 				  symbol->name);
 	if (section->role == SECTION_TEXT) {
 		err = find_insn(object, symbol, *value, &insn);
-		/* clang names a label, as a static function, by its section. */
-		if (!err && GELF_ST_TYPE(symbol->elf.st_info) == STT_FUNC)
-			*value = bctr_jit_function_address(object->unit, insn);
-		else if (!err)
-			*value = bctr_jit_label_address(object->unit, insn);
+		if (!err)
+			*value = code_address(object->unit, symbol, insn);
 		return err;
 	}
 	*value += (uintptr_t)object->unit->program->data.start +
@@ -240,7 +250,8 @@ static int apply(struct object *object, const struct section *section,
 	}
 }
 
-static int apply_all(struct object *object, const struct section *table)
+static int apply_all(struct object *object, const struct section *table,
+		     bool for_stack_sizes)
 {
 	const struct section *section;
 	Elf_Data *data;
@@ -250,6 +261,8 @@ static int apply_all(struct object *object, const struct section *table)
 	if (table->header.sh_info >= object->n_sections)
 		return bad_object("%s relocates no known section", table->name);
 	section = &object->sections[table->header.sh_info];
+	if (section->holds_stack_sizes != for_stack_sizes)
+		return 0;
 	if (section->role == SECTION_IGNORED && !section->holds_stack_sizes &&
 	    section != object->btf_ext)
 		return 0;
@@ -272,17 +285,25 @@ static bool holds_relocations(const struct section *section)
 	       section->header.sh_type == SHT_RELA;
 }
 
+static int apply_tables(struct object *object, bool for_stack_sizes)
+{
+	int err = 0;
+
+	for (size_t i = 0; i < object->n_sections && !err; i++)
+		if (holds_relocations(&object->sections[i]))
+			err = apply_all(object, &object->sections[i],
+					for_stack_sizes);
+	return err;
+}
+
 int bctr_jit_relocate(struct object *object)
 {
 	struct unit *unit = object->unit;
 	struct bctr_program *program = unit->program;
-	int err = 0;
 
 	bctr_jit_hash_insns(unit);
 	program->first_function = FUNCTION_MARK |
 				  (unit->hash & FUNCTION_HASH_BITS);
-	for (size_t i = 0; i < object->n_sections && !err; i++)
-		if (holds_relocations(&object->sections[i]))
-			err = apply_all(object, &object->sections[i]);
-	return err;
+	/* Stack sizes go first, as they tell where functions start. */
+	return apply_tables(object, true) ?: apply_tables(object, false);
 }

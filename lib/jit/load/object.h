@@ -60,6 +60,10 @@ int bctr_jit_read_stack_size(const struct object *object,
 			     const struct section *section, uint64_t offset,
 			     const struct symbol *symbol);
 
+/* The object says that a function starts there, and has `size` at most. */
+void bctr_jit_delimit(struct unit *unit, const struct section *text,
+		      uint32_t first, uint64_t size);
+
 /* What the program holds as the address of a function, or of a label. */
 uint64_t bctr_jit_function_address(struct unit *unit, uint32_t first);
 uint64_t bctr_jit_label_address(struct unit *unit, uint32_t at);

@@ -36,6 +36,8 @@ int bctr_jit_read_stack_size(const struct object *object,
 	}
 	if (insn == NONE)
 		return bad_object("section %s is damaged", section->name);
+	/* Each function has a record, even one whose symbol was stripped. */
+	bctr_jit_delimit(object->unit, symbol->section, insn, UINT64_MAX);
 	object->unit->insns[insn].stack_size = min_size(size, UINT32_MAX);
 	return 0;
 }

@@ -13,6 +13,18 @@ static bool is_function(const struct symbol *symbol)
 	       symbol->section && symbol->section->role == SECTION_TEXT;
 }
 
+void bctr_jit_delimit(struct unit *unit, const struct section *text,
+		      uint32_t first, uint64_t size)
+{
+	uint64_t end = min_size(first + size / INSN_SIZE,
+				text->start + text->header.sh_size / INSN_SIZE);
+
+	unit->insns[first].starts_function = true;
+	for (uint32_t at = first; at < end && !unit->insns[at].is_delimited;
+	     at++)
+		unit->insns[at].is_delimited = true;
+}
+
 static int read_symbol(struct object *object, Elf_Data *table, size_t index,
 		       size_t names_size)
 {
@@ -36,7 +48,7 @@ static int read_symbol(struct object *object, Elf_Data *table, size_t index,
 	if (insn == NONE)
 		return bad_object("function %s starts at no instruction of %s",
 				  symbol->name, symbol->section->name);
-	object->unit->insns[insn].starts_function = true;
+	bctr_jit_delimit(object->unit, symbol->section, insn, elf->st_size);
 	object->unit->insns[insn].symbol = symbol->name;
 	return 0;
 }

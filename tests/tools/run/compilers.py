@@ -3,6 +3,7 @@
 """What each clang makes of C: its frames, conventions, copies and flags."""
 
 import os
+import shutil
 import sys
 import unittest
 
@@ -66,6 +67,23 @@ static struct pair half(uint64_t n) {{ struct pair p; p.a = n; return p; }}
         note();
     }}
     seen = 2;
+}}"""
+
+POINTERS = f"""
+static uint64_t only_listed(uint64_t n) {{ return n * 3; }}
+static {APART} uint64_t also_called(uint64_t n) {{ return n + 100; }}
+static uint64_t (*volatile table[])(uint64_t) = {{ only_listed, also_called }};"""
+
+HOP = f"""
+{APART} uint64_t hop(uint64_t n)
+{{
+    static void *volatile labels[] = {{ &&add, &&square }};
+
+    goto *labels[n % 2];
+add:
+    return n + 7;
+square:
+    return n * n;
 }}"""
 
 COPIES = """
@@ -190,6 +208,15 @@ class Conventions(Compiled):
         self.prints(run("--mem-size", 15, program, CLANG=NEWEST), 8)
 
     @needs_newest
+    def test_the_listing_tells_a_trap_from_a_return(self):
+        program = self.c("if (len == 1) __builtin_trap(); return len;")
+        for size, shown, other in ((1, "trap", "return"), (2, "return", "trap")):
+            flags = "--mem-size", size, "--profile", "edges"
+            listing = run(*flags, program, CLANG=NEWEST).stderr
+            self.assertIn(f"ends in a {shown}", listing)
+            self.assertNotIn(f"ends in a {other}", listing)
+
+    @needs_newest
     def test_a_sixth_argument_is_refused(self):
         names = ", ".join(f"long {name}" for name in "abcdef")
         six = f"{APART} long six({names}) {{ return a + f; }}"
@@ -200,6 +227,35 @@ class Conventions(Compiled):
     def test_a_128_bit_product_is_refused(self):
         result = run(self.c("return (__int128)len * len >> 64;"), CLANG=NEWEST)
         self.fails(result, 1, "__multi3.*128-bit")
+
+
+@needs_clang
+@unittest.skipUnless(shutil.which("llvm-strip"), "llvm-strip is missing")
+class Stripped(Compiled):
+    def stripped(self, clang, source, *flags):
+        path = self.plain(clang, source, *flags)
+        self.assertEqual(execute("llvm-strip", "--strip-unneeded", path).returncode, 0)
+        self.assertNotIn(b"only_listed", path.read_bytes())
+        return path
+
+    def test_static_functions_are_called_through_pointers(self):
+        source = self.c("return table[len % 2](len) + also_called(len + 1);", POINTERS)
+        for clang in EVERY_CLANG:
+            for flags in ([], ["-fstack-size-section"]):
+                with self.subTest(clang, flags=flags):
+                    program = self.stripped(clang, source, *flags)
+                    self.prints(run("--mem-size", 4, program), 12 + 105)
+                    self.prints(run("--mem-size", 5, program), 105 + 106)
+
+    @needs_newest
+    def test_labels_are_told_from_them(self):
+        body = "return table[0](hop(len)) + table[1](len);"
+        for linkage, flags in (("", []), ("static", ["-fstack-size-section"])):
+            with self.subTest(linkage):
+                source = self.c(body, linkage + HOP + POINTERS)
+                program = self.stripped(NEWEST, source, "-mcpu=v4", *flags)
+                self.prints(run("--mem-size", 4, program), 3 * 11 + 104)
+                self.prints(run("--mem-size", 5, program), 3 * 25 + 105)
 
 
 @needs_clang
