@@ -71,8 +71,7 @@ struct frame {
 	uint32_t size;
 	uint16_t written; /* bit n: it writes rn, so r6 to r9 need saving */
 	bool calls; /* it has a call of any kind; stubs are not calls */
-	/* The entry, or one in run->table: OP_ENTER starts with a landing pad.
-	 */
+	/* The entry, or one in run->table: OP_ENTER has a landing pad. */
 	bool is_called_indirectly;
 };
 
@@ -91,8 +90,7 @@ struct lowering {
 	bool is_host; /* the library runs on this processor */
 	/* Whether the calling thread has one. NULL if no thread can. */
 	bool (*has_shadow_stack)(void);
-	/* The flag of mprotect() that enforces landing pads, or 0. May be NULL.
-	 */
+	/* mprotect()'s flag that enforces landing pads, or 0. May be NULL. */
 	int (*guard_flag)(void);
 	uint32_t features; /* LOWERS_* */
 	/* Powers of two, up to 64. */

@@ -32,8 +32,7 @@ struct block {
 	uint32_t n_cases;
 	bool is_reachable;
 	bool is_predicated; /* the block before runs its ops: see predicate.c */
-	/* By an earlier profile, it seldom or mostly runs if that block does.
-	 */
+	/* By an earlier profile, it seldom or mostly follows that block. */
 	bool is_lopsided;
 
 	uint32_t origin; /* its number before unrolling */

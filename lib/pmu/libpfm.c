@@ -107,8 +107,7 @@ static bool next_core_pmu(int *id, struct libpfm_pmu *pmu)
 	return false;
 }
 
-/* Expects pfm_lock. Any Intel processor gets a default PMU, with a few events.
- */
+/* Expects pfm_lock. Any Intel processor gets a default PMU, of few events. */
 static bool knows_this_processor(void)
 {
 	struct libpfm_pmu pmu;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * Weights in a file, which this library reads back with no parser of JSON.
- *After the first line, each has three fields. Tabs part them, as no name has
- *one:
+ * After the first line, each has three fields. Tabs part them, as no name has
+ * one:
  *
  *	scope	GROUP	NAME
  *	entries		TOTAL

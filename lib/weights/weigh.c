@@ -65,8 +65,7 @@ static uint64_t total_or_0(const struct bctr_counter *row)
 	return row ? row->total : 0;
 }
 
-/* Rows are missing if blocks were entered more, or less, than they were left.
- */
+/* Rows are missing if blocks were not entered as often as they were left. */
 static enum bctr_fit judge_fit(const struct weigher *weigher, uint64_t entries)
 {
 	uint64_t in_blocks = 0, on_edges = 0;

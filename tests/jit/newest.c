@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* What the newest clang makes of bpf/newest.c, against the same C run natively.
- */
+/* What the newest clang makes of bpf/newest.c, against its native code. */
 #include "tests/jit/bpf/newest.c" /* NOLINT(bugprone-suspicious-include) */
 #include "tests/jit/profiled.h"
 

@@ -4,8 +4,7 @@
 
 #define N_LABELS 3
 
-/* The register gets the table's entry number `entry`, plus the memory's size.
- */
+/* The register gets the table's entry `entry`, plus the memory's size. */
 static size_t put_jump(struct bytecode *code, int reg, size_t n, int entry,
 		       bool adds_size)
 {
@@ -212,8 +211,7 @@ START_TEST(a_malformed_table_is_refused)
 }
 END_TEST
 
-/* Each of `n` blocks may jump to each: it goes to the next, and the last ends.
- */
+/* Each of `n` blocks may jump to each, and does to the next. */
 static void put_square(struct bytecode *code, int n)
 {
 	put_imm(code, ALU64 | MOV, R0, 0);

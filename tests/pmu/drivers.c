@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Our handling of what Linux's drivers answer, by the rules in their sources.
- */
+/* Our handling of what Linux's drivers answer, by their sources' rules. */
 #include "tests/pmu/machine.h"
 
 #include <errno.h>

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Weights from a scope, a snapshot and a file, and how they find their blocks.
- */
+/* Weights from a scope, a snapshot and a file, and how they find blocks. */
 #include "tests/support/support.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * A jump through a register. It has an OP_JUMP_TABLE for each row of cases
- *whose keys follow one another, which mostly means one. Each case has an entry
- *in the program's table, so a counted case costs the others nothing.
+ * whose keys follow one another, which mostly means one. Each case has an entry
+ * in the program's table, so a counted case costs the others nothing.
  *
  *		go to the entry for the key, if it is in the first row
  *		likewise for any other row
