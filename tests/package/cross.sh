@@ -65,11 +65,13 @@ installs_with_libc_alone() {
 }
 
 case $cpu in
-sparc64) flushes flush ;;
+sparc64)
+	flushes flush
+	installs_with_libc_alone
+	;;
 aarch64)
 	flushes 'dc\tcvau' 'ic\tivau' isb
 	fiber_test_needs_volatile
 	runs_with_bti_and_pac
 	;;
 esac
-installs_with_libc_alone

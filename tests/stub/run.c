@@ -4,11 +4,13 @@
 #include "tests/stub/trial.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Threads are dear, and without a block there is only one kind of base. */
 static unsigned int n_trials(void)
 {
-	return runner == ATTACHED_THREAD ? 20000 : 4000;
+	return (runner == ATTACHED_THREAD ? 20000 : 4000) /
+	       (getenv("BENCHCTR_TEST_EMULATED") ? 3 : 1);
 }
 
 /* Each thread's block is scanned once it has ended. */

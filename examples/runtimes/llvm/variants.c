@@ -67,7 +67,7 @@ struct variant variants[N_VARIANTS] = {
 		    .jit = { .folder = "unoptimised",
 			     .instrument = in_benchctr,
 			     .optimise = true } },
-	[CLANG] = { .name = "clang", .jit = { .folder = "clang" } },
+	[CLANG_PLAIN] = { .name = "clang", .jit = { .folder = "clang" } },
 	[CLANG_ATOMIC] = { .name = "clang, atomic",
 			   .jit = { .folder = "clang-atomic" } },
 };
