@@ -30,7 +30,7 @@ fiber_test_needs_volatile() {
 	sed -i 's/__asm__ __volatile__("mrs/__asm__("mrs/' include/benchctr/inline.h
 	cross_arguments "$cpu" "$root/build/sysroot/$cpu"
 	quietly "$built/libtool" --tag=CC --mode=link "$cpu-linux-gnu-gcc" -O2 -no-install \
-		-D_GNU_SOURCE -Iinclude -I"$root/build/sysroot/$cpu/usr/include" \
+		-D_GNU_SOURCE -Iinclude -I"$root" -I"$root/build/sysroot/$cpu/usr/include" \
 		-L"$libdir" -Wl,-rpath-link,"$libdir" -o fiber \
 		"$root/tests/core/fiber.c" "$built/tests/libsuite.la"
 	"qemu-$cpu" fiber >fiber.log && die "the fiber test passed without volatile"

@@ -243,6 +243,10 @@ START_TEST(locked_blocks_go_back_to_tmpfs)
 
 	if (skip_unless_root())
 		return;
+	if (getenv("BENCHCTR_TEST_EMULATED")) {
+		report_skip("qemu-user ignores MADV_REMOVE");
+		return;
+	}
 	if (mlockall(MCL_FUTURE | MCL_ONFAULT)) {
 		report_skip("it may not lock memory");
 		return;

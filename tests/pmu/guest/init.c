@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <sys/mount.h>
 #include <sys/reboot.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <time.h>
@@ -50,6 +51,8 @@ int main(int argc, char **argv)
 	must_mount("proc", "/proc");
 	must_mount("sysfs", "/sys");
 	must_mount("devtmpfs", "/dev");
+	mkdir("/dev/shm", 0755);
+	must_mount("tmpfs", "/dev/shm");
 	setenv("BENCHCTR_TEST_GUEST", "1", 1);
 
 	for (int i = 1; i < argc; i++)
