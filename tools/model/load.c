@@ -19,7 +19,7 @@ struct loader {
 		char name[MAX_NAME + 1];
 		uint64_t line;
 		bool is_phase;
-	} listed[MAX_FORMULAS];
+	} * listed; /* MAX_FORMULAS of them, too many for a small stack */
 };
 
 #define refuse(loader, ...) fail_line(&(loader)->lines, __VA_ARGS__)
@@ -225,11 +225,16 @@ static enum status load(struct loader *loader)
 
 struct model *model_load(const char *path)
 {
-	struct loader loader = { .model = calloc(1, sizeof(struct model)) };
+	struct loader loader = {
+		.model = calloc(1, sizeof(struct model)),
+		.listed = calloc(MAX_FORMULAS, sizeof(struct listed)),
+	};
 	enum status status;
 
-	if (!loader.model) {
+	if (!loader.model || !loader.listed) {
 		report("out of memory");
+		free(loader.model);
+		free(loader.listed);
 		return NULL;
 	}
 	if (!strcmp(path, "gc"))
@@ -239,6 +244,7 @@ struct model *model_load(const char *path)
 		status = lines_open(&loader.lines, path, MAX_MODEL_LINE);
 	status = status ?: load(&loader);
 	lines_close(&loader.lines);
+	free(loader.listed);
 	if (!status)
 		return loader.model;
 	model_free(loader.model);
