@@ -5,6 +5,7 @@
 #include "tools/model/rows.h"
 #include "tools/read/reader.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char help[] =
@@ -143,24 +144,25 @@ static enum status read_log(struct job *job)
 static enum status stream(const struct arguments *args, struct model *model,
 			  struct reader *reader)
 {
-	struct job job = {
-		.reader = reader,
-		.rows.model = model,
-		.rows.table = args->table,
-		.rows.input = &reader->lines,
-		.rows.noun = args->from_gclog ? "record" : "row",
-		.rows.window = args->window,
-	};
+	struct job *job = calloc(1, sizeof(*job));
 	enum status status;
 
-	job.rows.table.model = model;
-	status = args->from_gclog ? read_log(&job) :
-				    reader_each(reader, take_dump, &job);
+	if (!job)
+		return fail("out of memory");
+	job->reader = reader;
+	job->rows.table = args->table;
+	job->rows.table.model = job->rows.model = model;
+	job->rows.input = &reader->lines;
+	job->rows.noun = args->from_gclog ? "record" : "row";
+	job->rows.window = args->window;
+	status = args->from_gclog ? read_log(job) :
+				    reader_each(reader, take_dump, job);
 	if (!status)
-		status = job.rows.n ?
-				 rows_finish(&job.rows) :
-				 explain_no_rows(args, &job.rows, job.any_read);
-	rows_free(&job.rows);
+		status = job->rows.n ? rows_finish(&job->rows) :
+				       explain_no_rows(args, &job->rows,
+						       job->any_read);
+	rows_free(&job->rows);
+	free(job);
 	return status;
 }
 

@@ -51,6 +51,7 @@ struct model {
 		*order[MAX_FORMULAS]; /* each comes after those it uses */
 	struct formula *columns[MAX_FORMULAS];
 	struct model_value values[MAX_FORMULAS + 1];
+	struct reading readings[MAX_SOURCES]; /* of the latest snapshot */
 };
 
 /* `path` may also name a shipped model. Returns NULL once it has said why. */

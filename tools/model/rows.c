@@ -134,7 +134,7 @@ enum status rows_add(struct rows *rows, struct bctr_snapshot *snapshot)
 				    &rows->windows :
 				    &rows->dumps;
 	struct model *model = rows->model;
-	struct reading readings[MAX_SOURCES];
+	struct reading *readings = model->readings;
 	struct history *history;
 	struct row row = { .info = info };
 	enum status status;

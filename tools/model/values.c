@@ -13,7 +13,7 @@ const struct model_value *model_values(struct model *model,
 	bool of_totals = bctr_snapshot_get_info(snapshot)->reason !=
 			 BCTR_REASON_WINDOW;
 	struct model_value *value = model->values;
-	struct reading readings[MAX_SOURCES];
+	struct reading *readings = model->readings;
 	enum status status = model_read(model, snapshot, of_totals, readings);
 
 	model_evaluate(model, readings);
