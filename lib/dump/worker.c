@@ -280,6 +280,7 @@ static void *run_dumper(void *arg)
 	uint64_t interval = dumper->options.interval_ns;
 	uint64_t due_ns = clock_ns(CLOCK_MONOTONIC) + interval;
 	uint64_t look_ns = clock_ns(CLOCK_MONOTONIC) + NS_PER_S;
+	uint64_t sweep_ns = UINT64_MAX;
 
 	bctr_own_thread_begin(OWN_THREAD_PREFIX "dump", 0);
 	if (dumper->options.flags & BCTR_DUMP_THREADS)
@@ -287,8 +288,9 @@ static void *run_dumper(void *arg)
 	unblock_own_signal(dumper);
 	if (dumper->output.kept)
 		bctr_keep_sample(false);
+	/* Not at once: a daemon that has just started is reopening 0 to 2. */
 	if (dumper->forks == bctr_process.forks)
-		bctr_dump_dead_strangers(dumper);
+		sweep_ns = clock_ns(CLOCK_MONOTONIC) + NS_PER_S / 10;
 	for (;;) {
 		/* Before the look for work. Pairs with bctr_futex_raise(). */
 		uint32_t seen = atomic_load(&dumper->wakes);
@@ -297,11 +299,16 @@ static void *run_dumper(void *arg)
 		if (!serve_dumper(dumper, &due_ns))
 			return NULL;
 		now_ns = clock_ns(CLOCK_MONOTONIC);
+		if (now_ns >= sweep_ns) {
+			bctr_dump_dead_strangers(dumper);
+			sweep_ns = UINT64_MAX;
+		}
 		if (now_ns >= look_ns) {
 			each_second(dumper);
 			look_ns = clock_ns(CLOCK_MONOTONIC) + NS_PER_S;
 			continue;
 		}
+		until_ns = min_size(until_ns, sweep_ns);
 		if (interval)
 			until_ns = min_size(until_ns, due_ns);
 		if (dumper->expects_windows)
